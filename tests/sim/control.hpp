@@ -1,0 +1,157 @@
+#pragma once
+
+// The controls of the simulated CUDA runtime. This header needs neither CUDA nor the simulator at
+// link time, so one compiled test runs against both the simulator and a real GPU.
+
+#include <dlfcn.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+namespace gpuferry_sim {
+
+/// What CUDA leaves open. The seed draws each one unless a test overrides it.
+enum class behaviour {
+  /// All of a GPU's streams share one hardware queue: work starts in submission order, so a value
+  /// wait or a host function that stalls one stream stalls every later submission on that GPU.
+  shared_queue,
+  /// Host functions of unrelated streams run one at a time.
+  serial_host_functions,
+  /// A copy between GPUs is direct when access is on in either direction. Otherwise it needs access
+  /// from the GPU that drives it: the destination if the stream is its own, else the source.
+  either_direction_is_direct,
+  /// A copy between GPUs that the driver stages through the host blocks the caller.
+  staged_peer_copy_blocks,
+  /// cudaMemcpyAsync between GPUs refuses pool or virtual memory with no grant, instead of staging.
+  ungranted_pool_copy_fails,
+  /// cudaFree waits for every GPU, instead of only the one that owns the memory.
+  free_waits_for_peers,
+  /// A sticky fault on one GPU spreads to every context.
+  fault_spreads,
+  /// The runtime refuses to enable an incapable pair with InvalidDevice, not PeerAccessUnsupported.
+  incapable_peer_is_invalid_device,
+  /// Granting a pool never used to an incapable GPU succeeds, and its next allocation fails.
+  pool_grant_fails_late,
+};
+inline constexpr std::size_t behaviour_count = 9;
+
+/// How a direct link loses writes. No call reports an error, and staged copies still arrive.
+enum class link_fault {
+  none,
+  all_writes,               ///< Nothing arrives.
+  tail,                     ///< The last 64 bytes of each copy (all, if it is shorter) are lost.
+  pool_memory,              ///< Copies to or from pool memory are lost.
+  source_side_stream,       ///< Copies on a stream of the source GPU are lost.
+  destination_side_stream,  ///< Copies on a stream of the destination GPU are lost.
+};
+
+/// Which call to fail. A failed call has no effect. Calls that cannot fail in reality are exempt
+/// and are not counted by `nth`: getting or setting the current context, getting the current
+/// device, error names and strings, reading the last error, exchanging the capture mode, and
+/// looking up driver entry points.
+struct failure {
+  std::string_view call{};  ///< A name without suffix, such as "cuMemcpyAsync"; empty for any call.
+  std::uint64_t nth = 1;    ///< 1 is the next matching call, on any thread.
+  int code = 999;           ///< The cudaError_t or CUresult to return; 999 is "unknown error".
+  bool always = false;      ///< Fail every matching call from the nth on, until clear_failure().
+};
+
+/// Resources that the program has acquired and not released, over all GPUs.
+struct resources {
+  std::size_t device_bytes =
+      0;  ///< Plain, managed, virtual and pool allocations; no idle pool memory.
+  std::size_t pinned_bytes = 0;  ///< Allocated and registered.
+  std::size_t streams = 0;       ///< Default streams do not count.
+  std::size_t events = 0;
+
+  friend bool operator==(const resources&, const resources&) = default;
+};
+
+inline constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+
+/// Every member is thread-safe, creates no context and is not counted as a CUDA call.
+class control {
+ public:
+  // The machine.
+
+  /// GPUFERRY_SIM, or "nvlink2". Besides the seven machines there are "no_driver" and "no_gpu".
+  [[nodiscard]] virtual std::string_view machine() const = 0;
+  /// GPUFERRY_SIM_SEED, or 0. Seed 0 draws every behaviour as false.
+  [[nodiscard]] virtual std::uint64_t seed() const = 0;
+  /// Restarts the order of work and redraws the behaviours that are not overridden.
+  virtual void reseed(std::uint64_t seed) = 0;
+  [[nodiscard]] virtual bool behaves(behaviour which) const = 0;
+  /// Fixes a behaviour, or with nullopt returns it to the seed. Call it with no work queued.
+  virtual void set_behaviour(behaviour which, std::optional<bool> value) = 0;
+
+  // Traffic, counted when a copy runs. A copy that the driver stages counts on both host links, and
+  // a lost write counts as sent.
+
+  [[nodiscard]] virtual std::uint64_t peer_bytes(int from, int to) const = 0;
+  [[nodiscard]] virtual std::uint64_t host_to_device_bytes(int device) const = 0;
+  [[nodiscard]] virtual std::uint64_t device_to_host_bytes(int device) const = 0;
+  [[nodiscard]] virtual std::uint64_t local_bytes(int device) const = 0;
+  virtual void reset_traffic() = 0;
+
+  /// The modelled time in seconds as the host sees it: each call adds its cost, and a call that
+  /// synchronises moves it to the end of the work it waited for.
+  [[nodiscard]] virtual double clock() const = 0;
+
+  // Calls, named as in CUDA's headers without suffix: "cuMemAlloc", "cudaMemcpyAsync".
+
+  [[nodiscard]] virtual std::uint64_t calls(std::string_view name) const = 0;
+  [[nodiscard]] virtual std::uint64_t total_calls() const = 0;
+  /// Frees and unregistrations of the kinds that wait for the GPU, whether or not it was busy.
+  [[nodiscard]] virtual std::uint64_t blocking_frees() const = 0;
+  /// Zeroes the three counts above.
+  virtual void reset_calls() = 0;
+  /// Whether the calling thread is executing simulator code. It takes no lock and allocates
+  /// nothing, so a replacement operator new can ask it. Call find() before counting starts.
+  [[nodiscard]] virtual bool inside_simulator() const noexcept = 0;
+
+  // Faults.
+
+  /// Arms a failure, replacing the previous one and forgetting whether that fired.
+  virtual void fail(const failure& what) = 0;
+  /// Disarms the failure; failed_call() keeps its answer.
+  virtual void clear_failure() = 0;
+  /// The name of the first call that the last armed failure hit, or empty if it has not fired.
+  [[nodiscard]] virtual std::string_view failed_call() const = 0;
+
+  /// Gives a GPU a sticky error, as a kernel's bad access does (700). Its queued work is dropped,
+  /// host functions are skipped, stream callbacks fire with the error, and calls that use its
+  /// context return the error until the device is reset.
+  virtual void raise_fault(int device, int code = 700) = 0;
+  /// Sets how direct copies from one GPU's memory to another's are lost.
+  virtual void break_link(int from, int to, link_fault how) = 0;
+
+  /// Caps one GPU's memory in use, idle pool memory included; `unlimited` restores its real size.
+  virtual void limit_device_memory(int device, std::size_t bytes) = 0;
+  /// Caps resources::pinned_bytes; `unlimited` lifts the cap.
+  virtual void limit_pinned_memory(std::size_t bytes) = 0;
+
+  // State.
+
+  [[nodiscard]] virtual bool has_context(int device) const = 0;
+  [[nodiscard]] virtual bool ever_had_context(int device) const = 0;
+  /// Whether `from` has enabled access to the memory of `to`.
+  [[nodiscard]] virtual bool peer_enabled(int from, int to) const = 0;
+  [[nodiscard]] virtual resources live() const = 0;
+
+ protected:
+  ~control() = default;
+};
+
+/// The simulator's controls, or null when the program is linked against the real CUDA runtime.
+[[nodiscard]] inline control* find() noexcept {
+  static control* const found = [] {
+    void* const entry = ::dlsym(RTLD_DEFAULT, "gpuferry_sim_control");
+    return entry != nullptr ? reinterpret_cast<control* (*)()>(entry)() : nullptr;
+  }();
+  return found;
+}
+
+}  // namespace gpuferry_sim
