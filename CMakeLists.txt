@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(gpuferry
+  VERSION 0.1.0
+  DESCRIPTION "Moves data between GPUs and the host at the speed of the link"
+  LANGUAGES CXX)
+
+option(GPUFERRY_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+find_package(CUDAToolkit 12.0 REQUIRED)
+find_package(Threads REQUIRED)
+
+# The library without a CUDA runtime, for programs that bring their own.
+add_library(gpuferry_headers INTERFACE)
+add_library(gpuferry::headers ALIAS gpuferry_headers)
+set_target_properties(gpuferry_headers PROPERTIES EXPORT_NAME headers)
+target_include_directories(gpuferry_headers INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# An installed package looks for the toolkit again, so this path is never exported.
+target_include_directories(gpuferry_headers SYSTEM INTERFACE
+  "$<BUILD_INTERFACE:${CUDAToolkit_INCLUDE_DIRS}>")
+target_compile_features(gpuferry_headers INTERFACE cxx_std_20)
+target_link_libraries(gpuferry_headers INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+# Each consumer gets the runtime that its CUDA_RUNTIME_LIBRARY property names (Static, the default;
+# Shared; None), which is the one CMake gives its CUDA sources: a program never links two.
+add_library(gpuferry INTERFACE)
+add_library(gpuferry::gpuferry ALIAS gpuferry)
+set(runtime "$<UPPER_CASE:$<GENEX_EVAL:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>>")
+target_link_libraries(gpuferry INTERFACE
+  gpuferry_headers
+  "$<$<STREQUAL:${runtime},SHARED>:CUDA::cudart>"
+  "$<$<OR:$<STREQUAL:${runtime},STATIC>,$<STREQUAL:${runtime},>>:CUDA::cudart_static>")
+
+if(GPUFERRY_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/developer.cmake)
+endif()

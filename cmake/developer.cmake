@@ -1,0 +1,39 @@
+# Tests, benchmarks and examples. A project that embeds gpuferry never reads this file.
+option(GPUFERRY_BUILD_TESTS "Build the tests and the simulator (needs Catch2)" ON)
+option(GPUFERRY_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" ON)
+option(GPUFERRY_BUILD_EXAMPLES "Build the examples and the demo" ON)
+option(GPUFERRY_WARNINGS_AS_ERRORS "Make compiler warnings fail the build" OFF)
+set(GPUFERRY_SANITIZERS "" CACHE STRING "Value of -fsanitize=, such as address,undefined")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# nvcc's generated host code trips -Wpedantic and -Wconversion, so CUDA sources get fewer flags.
+add_library(gpuferry_warnings INTERFACE)
+target_compile_options(gpuferry_warnings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion;-Wshadow;-Wpedantic>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+if(GPUFERRY_WARNINGS_AS_ERRORS)
+  target_compile_options(gpuferry_warnings INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
+endif()
+
+if(GPUFERRY_SANITIZERS)
+  set(flags -fsanitize=${GPUFERRY_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+  add_link_options(-fsanitize=${GPUFERRY_SANITIZERS})
+endif()
+
+enable_testing()
+foreach(directory tests benchmarks examples)
+  string(TOUPPER ${directory} name)
+  if(GPUFERRY_BUILD_${name} AND EXISTS ${PROJECT_SOURCE_DIR}/${directory}/CMakeLists.txt)
+    add_subdirectory(${directory})
+  endif()
+endforeach()

@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+
+if(METHOD STREQUAL "find_package")
+  find_package(gpuferry 0.1 REQUIRED)
+elseif(METHOD STREQUAL "add_subdirectory")
+  add_subdirectory(${GPUFERRY_SOURCE} gpuferry)
+else()
+  include(FetchContent)
+  FetchContent_Declare(gpuferry SOURCE_DIR ${GPUFERRY_SOURCE})
+  FetchContent_MakeAvailable(gpuferry)
+endif()
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE gpuferry::gpuferry)
+
+get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+if("CUDA" IN_LIST languages OR TARGET gpuferry_warnings)
+  message(FATAL_ERROR "gpuferry's developer setup leaked into its consumer")
+endif()
