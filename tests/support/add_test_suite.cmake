@@ -1,0 +1,48 @@
+set(GPUFERRY_SIM_MACHINES nvlink2 no_p2p cube8 broken_p2p nvswitch8 pcie10 single)
+
+# The exit status of a test program that could run nothing. Catch2 v3 uses the same.
+set(GPUFERRY_SKIP_STATUS 4)
+
+# gpuferry_add_test_suite(<name> SOURCES <file>... [MACHINES <machine>...] [SEEDS <seed>...]
+#                         [LIBRARIES <target>...] [TIMEOUT <seconds>])
+#
+# Compiles the sources once, as the object library <name>_objects, and links them twice:
+#   <name>_sim  against the simulator: one ctest for each machine and seed, labelled "sim"
+#   <name>_gpu  against the CUDA runtime: one ctest labelled "gpu", skipped where there is no GPU
+function(gpuferry_add_test_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "SOURCES;MACHINES;SEEDS;LIBRARIES")
+  if(NOT DEFINED arg_MACHINES)
+    set(arg_MACHINES ${GPUFERRY_SIM_MACHINES})
+  endif()
+  if(NOT DEFINED arg_SEEDS)
+    set(arg_SEEDS 1 2 3)
+  endif()
+  if(NOT DEFINED arg_TIMEOUT)
+    set(arg_TIMEOUT 600)
+  endif()
+
+  add_library(${name}_objects OBJECT ${arg_SOURCES})
+  target_link_libraries(${name}_objects PUBLIC gpuferry_test_main ${arg_LIBRARIES})
+  set_target_properties(${name}_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+
+  add_executable(${name}_sim)
+  target_link_libraries(${name}_sim PRIVATE ${name}_objects gpuferry_test_main gpuferry_sim)
+  foreach(machine IN LISTS arg_MACHINES)
+    foreach(seed IN LISTS arg_SEEDS)
+      add_test(NAME ${name}.${machine}.seed${seed} COMMAND ${name}_sim)
+      set_tests_properties(
+        ${name}.${machine}.seed${seed}
+        PROPERTIES LABELS sim
+                   TIMEOUT ${arg_TIMEOUT}
+                   SKIP_RETURN_CODE ${GPUFERRY_SKIP_STATUS}
+                   ENVIRONMENT "GPUFERRY_SIM=${machine};GPUFERRY_SIM_SEED=${seed}")
+    endforeach()
+  endforeach()
+
+  add_executable(${name}_gpu)
+  target_link_libraries(${name}_gpu PRIVATE ${name}_objects gpuferry_test_main gpuferry::gpuferry)
+  add_test(NAME ${name}.gpu COMMAND ${name}_gpu)
+  set_tests_properties(
+    ${name}.gpu PROPERTIES LABELS gpu TIMEOUT ${arg_TIMEOUT} RESOURCE_LOCK gpu
+                           SKIP_RETURN_CODE ${GPUFERRY_SKIP_STATUS})
+endfunction()
