@@ -30,6 +30,12 @@ if(GPUFERRY_SANITIZERS)
   add_link_options(-fsanitize=${GPUFERRY_SANITIZERS})
 endif()
 
+# Never built: it is here to give clang-tidy a compile command.
+add_library(gpuferry_analysis OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/analysis/library.cpp)
+target_link_libraries(gpuferry_analysis PRIVATE gpuferry_headers)
+
+include(${CMAKE_CURRENT_LIST_DIR}/programs.cmake)
+
 enable_testing()
 foreach(directory tests benchmarks examples)
   string(TOUPPER ${directory} name)
