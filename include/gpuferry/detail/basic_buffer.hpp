@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include <gpuferry/detail/process.hpp>
+#include <gpuferry/span.hpp>
+#include <gpuferry/stream.hpp>
+
+namespace gpuferry::detail {
+
+/// Owns an allocation, and hands it back to the heap that made it.
+class storage {
+ public:
+  storage() = default;
+  storage(allocation* block, heap& source) noexcept : block_{block}, source_{&source} {}
+
+  storage(storage&& other) noexcept
+      : block_{std::exchange(other.block_, nullptr)},
+        source_{other.source_},
+        moved_from_{std::exchange(other.moved_from_, true)} {}
+
+  storage& operator=(storage&& other) noexcept {
+    storage taken{std::move(other)};
+    std::swap(block_, taken.block_);
+    std::swap(source_, taken.source_);
+    std::swap(moved_from_, taken.moved_from_);
+    return *this;
+  }
+
+  ~storage() {
+    if (block_ != nullptr && may_clean_up()) {
+      source_->retire(*block_);
+    }
+  }
+
+  [[nodiscard]] std::byte* data() const noexcept { return block_ ? block_->data : nullptr; }
+  [[nodiscard]] std::size_t bytes() const noexcept { return block_ ? block_->bytes : 0; }
+
+  /// Null for an empty buffer.
+  [[nodiscard]] allocation* block() const {
+    if (moved_from_) {
+      refuse("gpuferry: the buffer has been moved from");
+    }
+    return block_;
+  }
+
+  void used_on(stream_ref stream) const {
+    allocation* const used = block();
+    if (used == nullptr) {
+      return;
+    }
+    require_usable_process();
+    try {
+      const queue user = borrow(stream).resolve();
+      used->admit(user);
+      if (!user.capturing) {
+        note_lasting_use(user, used->uses);
+      }
+    } catch (const error&) {
+      rethrow_from("used_on for a buffer of %zu bytes", used->bytes);
+    }
+  }
+
+ private:
+  allocation* block_ = nullptr;
+  heap* source_ = nullptr;
+  bool moved_from_ = false;
+};
+
+/// What device and pinned buffers have in common. Their elements start uninitialised.
+template <class T, space Space>
+class basic_buffer {
+  static_assert(element<T> && !std::is_const_v<T>,
+                "gpuferry: the element type must be safe to copy bitwise, and not const");
+
+  using view = basic_span<T, Space>;
+  using const_view = basic_span<const T, Space>;
+
+ public:
+  using value_type = T;
+
+  [[nodiscard]] T* data() noexcept { return reinterpret_cast<T*>(storage_.data()); }
+  [[nodiscard]] const T* data() const noexcept { return reinterpret_cast<T*>(storage_.data()); }
+  [[nodiscard]] std::size_t size() const noexcept { return size_bytes() / sizeof(T); }
+  [[nodiscard]] std::size_t size_bytes() const noexcept { return storage_.bytes(); }
+  [[nodiscard]] bool empty() const noexcept { return size_bytes() == 0; }
+
+  [[nodiscard]] view span() { return {data(), size(), storage_.block()}; }
+  [[nodiscard]] const_view span() const { return {data(), size(), storage_.block()}; }
+
+  // NOLINTBEGIN(google-explicit-constructor): a buffer can be passed where a span is wanted.
+  operator view() { return span(); }
+  operator const_view() const { return span(); }
+  // NOLINTEND(google-explicit-constructor)
+
+  [[nodiscard]] view subspan(std::size_t offset) { return span().subspan(offset); }
+  [[nodiscard]] const_view subspan(std::size_t offset) const { return span().subspan(offset); }
+  [[nodiscard]] view subspan(std::size_t offset, std::size_t count) {
+    return span().subspan(offset, count);
+  }
+  [[nodiscard]] const_view subspan(std::size_t offset, std::size_t count) const {
+    return span().subspan(offset, count);
+  }
+  [[nodiscard]] view first(std::size_t count) { return span().first(count); }
+  [[nodiscard]] const_view first(std::size_t count) const { return span().first(count); }
+
+  template <class U>
+  [[nodiscard]] basic_span<U, Space> as() {
+    return span().template as<U>();
+  }
+  template <class U>
+  [[nodiscard]] basic_span<const U, Space> as() const {
+    return span().template as<U>();
+  }
+
+  /// Keeps the memory alive for your own work on the stream. A `stream` counts until the buffer is
+  /// destroyed; a raw handle counts for the work queued so far, so call this after the launch.
+  /// Work queued on the stream afterwards also waits for a pool buffer's allocation.
+  void used_on(stream_ref stream) const { storage_.used_on(stream); }
+
+ protected:
+  basic_buffer() = default;
+  explicit basic_buffer(storage memory) noexcept : storage_{std::move(memory)} {}
+
+  [[nodiscard]] const storage& memory() const noexcept { return storage_; }
+
+ private:
+  storage storage_;
+};
+
+}  // namespace gpuferry::detail

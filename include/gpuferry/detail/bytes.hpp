@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <gpuferry/detail/message.hpp>
+
+namespace gpuferry::detail {
+
+inline constexpr std::size_t kib = std::size_t{1} << 10;
+inline constexpr std::size_t mib = std::size_t{1} << 20;
+inline constexpr std::size_t gib = std::size_t{1} << 30;
+
+[[nodiscard]] constexpr std::size_t ceil_div(std::size_t value, std::size_t divisor) noexcept {
+  return value / divisor + (value % divisor != 0 ? 1 : 0);
+}
+
+[[nodiscard]] constexpr std::size_t round_up(std::size_t value, std::size_t unit) noexcept {
+  return ceil_div(value, unit) * unit;
+}
+
+[[nodiscard]] inline std::uintptr_t address_of(const void* pointer) noexcept {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+[[nodiscard]] inline bool overlap(const void* a, std::size_t a_bytes, const void* b,
+                                  std::size_t b_bytes) noexcept {
+  return address_of(a) < address_of(b) + b_bytes && address_of(b) < address_of(a) + a_bytes;
+}
+
+/// The size of `count` elements. Results fit `ptrdiff_t`, so rounding them up cannot overflow.
+[[nodiscard]] inline std::size_t checked_bytes(std::size_t count, std::size_t element_size) {
+  if (count > static_cast<std::size_t>(PTRDIFF_MAX) / element_size) {
+    refuse("gpuferry: the size of %zu elements of %zu bytes overflows", count, element_size);
+  }
+  return count * element_size;
+}
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,159 @@
+#pragma once
+
+#include <atomic>
+#include <forward_list>
+#include <mutex>
+
+#include <gpuferry/detail/cuda/driver.hpp>
+
+namespace gpuferry::detail {
+
+/// One life of a CUDA context. A device reset keeps the handle but starts a new life.
+struct context {
+  CUcontext handle;
+  unsigned long long id;
+  int device;
+
+  /// False once a reset has destroyed everything made in this context.
+  [[nodiscard]] bool alive() const noexcept {
+    unsigned long long now = 0;
+    const CUresult result = driver().context_id.attempt(handle, &now);
+    // Callers free and forget what a dead context held, so only certain death counts.
+    return result == CUDA_SUCCESS
+               ? now == id
+               : result != CUDA_ERROR_CONTEXT_IS_DESTROYED &&
+                     result != CUDA_ERROR_INVALID_CONTEXT && result != CUDA_ERROR_DEINITIALIZED;
+  }
+};
+
+/// Makes a context current for a scope. Restoring a null context creates none, unlike restoring
+/// "device 0" through the runtime.
+class context_guard {
+ public:
+  explicit context_guard(const context& wanted) noexcept : context_guard{wanted.handle} {}
+
+  explicit context_guard(CUcontext wanted) noexcept {
+    driver().get_context.attempt(&previous_);
+    switched_ = previous_ != wanted && driver().set_context.succeeds(wanted);
+  }
+
+  context_guard(const context_guard&) = delete;
+  context_guard& operator=(const context_guard&) = delete;
+
+  ~context_guard() {
+    if (switched_) {
+      driver().set_context.attempt(previous_);
+    }
+  }
+
+ private:
+  CUcontext previous_ = nullptr;
+  bool switched_ = false;
+};
+
+/// Every context met so far. Entries are never removed, so their addresses identify them.
+class context_table {
+ public:
+  /// The device's primary context, created if need be: call it only for a device in use.
+  const context& primary(int device) {
+    if (const context* known = find([&](const entry& e) { return e.retained == device; });
+        known != nullptr && known->alive()) {
+      return *known;
+    }
+    CUcontext handle = nullptr;
+    driver().retain_primary(&handle, device);
+    return enter(handle, device);
+  }
+
+  const context& of(CUcontext handle) {
+    unsigned long long id = 0;
+    driver().context_id(handle, &id);
+    const context* known = find([&](const entry& e) { return e.life.id == id; });
+    return known != nullptr ? *known : enter(handle, not_retained);
+  }
+
+  /// The context that a runtime call on this thread would use.
+  const context& current() {
+    const context* bound = bound_to_thread();
+    return bound != nullptr ? *bound : primary(runtime_device());
+  }
+
+  /// A context for work that needs any, such as pinning: one that exists, else that of the first
+  /// device the program named, and only then the runtime's default.
+  const context& any() {
+    if (const context* bound = bound_to_thread()) {
+      return *bound;
+    }
+    for (int device = 0; device < driver().device_count; ++device) {
+      unsigned flags = 0;
+      int active = 0;
+      driver().primary_state(device, &flags, &active);
+      if (active != 0) {
+        return primary(device);
+      }
+    }
+    const int named = first_named_;
+    return primary(named >= 0 ? named : runtime_device());
+  }
+
+  void note_named(int device) noexcept {
+    int none = -1;
+    first_named_.compare_exchange_strong(none, device);
+  }
+
+ private:
+  static constexpr int not_retained = -1;
+
+  struct entry {
+    context life;
+    int retained;  ///< The device whose primary context this is, once the library holds it.
+  };
+
+  static int runtime_device() {
+    int device = 0;
+    call_runtime("cudaGetDevice", [&] { return cudaGetDevice(&device); });
+    return device;
+  }
+
+  const context* bound_to_thread() {
+    CUcontext handle = nullptr;
+    unsigned long long id = 0;
+    driver().get_context(&handle);
+    return handle != nullptr && driver().context_id.succeeds(handle, &id) ? &of(handle) : nullptr;
+  }
+
+  template <class Predicate>
+  const context* find(Predicate matches) {
+    const std::lock_guard lock{mutex_};
+    for (const entry& known : entries_) {
+      if (matches(known)) {
+        return &known.life;
+      }
+    }
+    return nullptr;
+  }
+
+  [[gnu::cold]] const context& enter(CUcontext handle, int retained) {
+    context life{handle, 0, 0};
+    driver().context_id(handle, &life.id);
+    {
+      const context_guard guard{handle};
+      driver().context_device(&life.device);
+    }
+    const std::lock_guard lock{mutex_};
+    for (entry& known : entries_) {
+      if (known.life.id == life.id) {
+        known.retained = retained == not_retained ? known.retained : retained;
+        return known.life;
+      }
+    }
+    entries_.push_front({life, retained});
+    return entries_.front().life;
+  }
+
+  std::mutex mutex_;
+  std::forward_list<entry> entries_;  // Newest first.
+  std::atomic<int> first_named_{-1};
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <gpuferry/detail/bytes.hpp>
+#include <gpuferry/detail/cuda/entry_point.hpp>
+#include <gpuferry/detail/host/process_phase.hpp>
+
+namespace gpuferry::detail {
+
+[[gnu::cold]] inline int count_devices() {
+  int count = 0;
+  call_runtime("cudaGetDeviceCount", [&] { return cudaGetDeviceCount(&count); });
+  if (count == 0) {
+    throw_cuda(cudaErrorNoDevice, "cudaGetDeviceCount");
+  }
+  return count;
+}
+
+/// Every CUDA call that the library makes. Unlike the runtime's, these never touch the thread's
+/// last-error slot, never create a context unasked, and mean the same in every translation unit.
+struct driver_api {
+  int device_count = count_devices();
+
+  entry_point<PFN_cuDeviceGetName_v2000> device_name{"cuDeviceGetName"};
+  entry_point<PFN_cuDeviceGetAttribute_v2000> device_attribute{"cuDeviceGetAttribute"};
+  entry_point<PFN_cuDeviceGetPCIBusId_v4010> device_bus_id{"cuDeviceGetPCIBusId"};
+  entry_point<PFN_cuDeviceCanAccessPeer_v4000> can_access_peer{"cuDeviceCanAccessPeer"};
+  entry_point<PFN_cuDeviceGetP2PAttribute_v8000> peer_attribute{"cuDeviceGetP2PAttribute"};
+
+  entry_point<PFN_cuDevicePrimaryCtxRetain_v7000> retain_primary{"cuDevicePrimaryCtxRetain"};
+  entry_point<PFN_cuDevicePrimaryCtxGetState_v7000> primary_state{"cuDevicePrimaryCtxGetState"};
+  entry_point<PFN_cuCtxGetCurrent_v4000> get_context{"cuCtxGetCurrent"};
+  entry_point<PFN_cuCtxSetCurrent_v4000> set_context{"cuCtxSetCurrent"};
+  entry_point<PFN_cuCtxGetDevice_v2000> context_device{"cuCtxGetDevice"};
+  entry_point<PFN_cuCtxGetId_v12000> context_id{"cuCtxGetId"};
+  entry_point<PFN_cuCtxEnablePeerAccess_v4000> enable_peer{"cuCtxEnablePeerAccess"};
+  entry_point<PFN_cuCtxDisablePeerAccess_v4000> disable_peer{"cuCtxDisablePeerAccess"};
+
+  entry_point<PFN_cuStreamCreate_v2000> create_stream{"cuStreamCreate"};
+  entry_point<PFN_cuStreamDestroy_v4000> destroy_stream{"cuStreamDestroy"};
+  entry_point<PFN_cuStreamSynchronize_v2000> synchronize_stream{"cuStreamSynchronize"};
+  entry_point<PFN_cuStreamQuery_v2000> query_stream{"cuStreamQuery"};
+  entry_point<PFN_cuStreamGetCtx_v9020> stream_context{"cuStreamGetCtx"};
+  entry_point<PFN_cuStreamGetId_v12000> stream_id{"cuStreamGetId"};
+  entry_point<PFN_cuStreamWaitEvent_v3020> wait_event{"cuStreamWaitEvent"};
+  entry_point<PFN_cuStreamWaitValue32_v11070> wait_value{"cuStreamWaitValue32"};
+  entry_point<PFN_cuStreamWriteValue32_v11070> write_value{"cuStreamWriteValue32"};
+
+  entry_point<PFN_cuEventCreate_v2000> create_event{"cuEventCreate"};
+  entry_point<PFN_cuEventDestroy_v4000> destroy_event{"cuEventDestroy"};
+  entry_point<PFN_cuEventRecord_v2000> record_event{"cuEventRecord"};
+  entry_point<PFN_cuEventQuery_v2000> query_event{"cuEventQuery"};
+  entry_point<PFN_cuEventSynchronize_v2000> synchronize_event{"cuEventSynchronize"};
+  entry_point<PFN_cuEventElapsedTime_v2000> elapsed_time{"cuEventElapsedTime"};
+
+  entry_point<PFN_cuStreamIsCapturing_v10000> is_capturing{"cuStreamIsCapturing"};
+  entry_point<PFN_cuStreamGetCaptureInfo_v11030> capture_info{"cuStreamGetCaptureInfo"};
+  entry_point<PFN_cuThreadExchangeStreamCaptureMode_v10010> exchange_capture_mode{
+      "cuThreadExchangeStreamCaptureMode"};
+  entry_point<PFN_cuUserObjectCreate_v11030> create_user_object{"cuUserObjectCreate"};
+  entry_point<PFN_cuUserObjectRelease_v11030> release_user_object{"cuUserObjectRelease"};
+  entry_point<PFN_cuGraphRetainUserObject_v11030> retain_in_graph{"cuGraphRetainUserObject"};
+
+  entry_point<PFN_cuMemAlloc_v3020> allocate{"cuMemAlloc"};
+  entry_point<PFN_cuMemFree_v3020> free{"cuMemFree"};
+  entry_point<PFN_cuMemHostRegister_v6050> register_host{"cuMemHostRegister"};
+  entry_point<PFN_cuMemHostUnregister_v4000> unregister_host{"cuMemHostUnregister"};
+  entry_point<PFN_cuMemHostGetDevicePointer_v3020> host_device_pointer{"cuMemHostGetDevicePointer"};
+  entry_point<PFN_cuPointerGetAttributes_v7000> pointer_attributes{"cuPointerGetAttributes"};
+  entry_point<PFN_cuMemRetainAllocationHandle_v11000> retain_mapping{"cuMemRetainAllocationHandle"};
+  entry_point<PFN_cuMemRelease_v10020> release_mapping{"cuMemRelease"};
+  entry_point<PFN_cuMemGetAccess_v10020> mapping_access{"cuMemGetAccess"};
+
+  entry_point<PFN_cuMemPoolCreate_v11020> create_pool{"cuMemPoolCreate"};
+  entry_point<PFN_cuMemPoolDestroy_v11020> destroy_pool{"cuMemPoolDestroy"};
+  entry_point<PFN_cuMemPoolSetAttribute_v11020> set_pool_attribute{"cuMemPoolSetAttribute"};
+  entry_point<PFN_cuMemPoolSetAccess_v11020> set_pool_access{"cuMemPoolSetAccess"};
+  entry_point<PFN_cuMemPoolGetAccess_v11020> pool_access{"cuMemPoolGetAccess"};
+  entry_point<PFN_cuMemPoolTrimTo_v11020> trim_pool{"cuMemPoolTrimTo"};
+  entry_point<PFN_cuMemAllocFromPoolAsync_v11020> allocate_from_pool{"cuMemAllocFromPoolAsync"};
+  entry_point<PFN_cuMemFreeAsync_v11020> free_in_order{"cuMemFreeAsync"};
+
+  entry_point<PFN_cuMemcpyAsync_v4000> copy_unified{"cuMemcpyAsync"};
+  entry_point<PFN_cuMemcpyHtoDAsync_v3020> copy_up{"cuMemcpyHtoDAsync"};
+  entry_point<PFN_cuMemcpyDtoHAsync_v3020> copy_down{"cuMemcpyDtoHAsync"};
+  entry_point<PFN_cuMemcpyPeerAsync_v4000> copy_peer{"cuMemcpyPeerAsync"};
+  entry_point<PFN_cuMemsetD8Async_v3020> set_8{"cuMemsetD8Async"};
+  entry_point<PFN_cuMemsetD16Async_v3020> set_16{"cuMemsetD16Async"};
+  entry_point<PFN_cuMemsetD32Async_v3020> set_32{"cuMemsetD32Async"};
+};
+
+[[gnu::cold, gnu::noinline]] inline const driver_api* load_driver() try {
+  const auto* api = new driver_api;
+  follow_fork_and_exit();
+  return api;
+} catch (const error&) {
+  rethrow_from("starting CUDA");
+}
+
+inline namespace shared_v1 {
+[[gnu::visibility("default")]] inline const driver_api& driver() {
+  static const driver_api* const api = load_driver();
+  return *api;
+}
+}  // namespace shared_v1
+
+[[nodiscard]] inline CUdeviceptr device_address(const void* pointer) noexcept {
+  return address_of(pointer);
+}
+
+[[nodiscard]] inline std::byte* as_pointer(CUdeviceptr address) noexcept {
+  return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// The answer of a stream or event query; throws if the work failed.
+[[nodiscard]] inline bool is_complete(CUresult result, const char* call) {
+  if (result == CUDA_ERROR_NOT_READY) {
+    return false;
+  }
+  check(result, call);
+  return true;
+}
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include <gpuferry/detail/cuda/context.hpp>
+
+namespace gpuferry::detail {
+
+/// What CUDA knows of an address. Ordinary host memory leaves every field zero.
+struct pointer_facts {
+  unsigned type = 0;  ///< A `CUmemorytype`.
+  unsigned managed = 0;
+  int device = 0;
+  CUdeviceptr start = 0;
+  std::size_t size = 0;
+
+  [[nodiscard]] bool known() const noexcept { return type != 0; }
+
+  /// The bytes from `pointer` to the end of its allocation or registration.
+  [[nodiscard]] std::size_t bytes_from(const void* pointer) const noexcept {
+    return start + size - device_address(pointer);
+  }
+};
+
+/// Needs no context and creates none.
+[[nodiscard]] inline pointer_facts facts_about(const void* pointer) {
+  pointer_facts facts;
+  std::array asked{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                   CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                   CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::array<void*, asked.size()> answers{&facts.type, &facts.managed, &facts.device, &facts.start,
+                                          &facts.size};
+  driver().pointer_attributes(asked.size(), asked.data(), answers.data(), device_address(pointer));
+  return facts;
+}
+
+/// Whether anybody has mapped this device memory into another device's context.
+[[nodiscard]] inline bool is_mapped_in(const context& other, const void* pointer) {
+  const context_guard guard{other};
+  CUdeviceptr mapped = 0;
+  CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
+  void* answer = &mapped;
+  return driver().pointer_attributes.succeeds(1, &asked, &answer, device_address(pointer)) &&
+         mapped != 0;
+}
+
+/// How device memory came to be, which decides what opens it to a peer.
+enum class peer_visibility {
+  with_peer_access,  ///< From cudaMalloc.
+  granted,           ///< From a pool or the virtual memory API, and its owner let the peer in.
+  not_granted,
+};
+
+[[nodiscard]] inline peer_visibility visibility_from(int peer, void* pointer) {
+  const CUmemLocation location{CU_MEM_LOCATION_TYPE_DEVICE, peer};
+  const auto verdict = [](bool granted) {
+    return granted ? peer_visibility::granted : peer_visibility::not_granted;
+  };
+
+  CUmemoryPool pool = nullptr;
+  CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE;
+  void* answer = &pool;
+  driver().pointer_attributes(1, &asked, &answer, device_address(pointer));
+  if (pool != nullptr) {
+    CUmemAccess_flags flags = CU_MEM_ACCESS_FLAGS_PROT_NONE;
+    CUmemLocation writable_location = location;
+    return verdict(driver().pool_access.succeeds(&flags, pool, &writable_location) &&
+                   flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+  }
+
+  CUmemGenericAllocationHandle mapping = 0;
+  if (!driver().retain_mapping.succeeds(&mapping, pointer)) {
+    return peer_visibility::with_peer_access;
+  }
+  driver().release_mapping(mapping);
+  unsigned long long flags = 0;
+  return verdict(driver().mapping_access.succeeds(&flags, &location, device_address(pointer)) &&
+                 flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+}
+
+}  // namespace gpuferry::detail

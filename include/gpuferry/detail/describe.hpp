@@ -1,0 +1,83 @@
+#pragma once
+
+#include <string>
+
+#include <gpuferry/detail/cuda/pointer.hpp>
+#include <gpuferry/detail/planning/operand.hpp>
+#include <gpuferry/detail/process.hpp>
+
+namespace gpuferry::detail {
+
+inline void describe_owned(operand& side, const char* role) {
+  const allocation& block = *side.owner;
+  if (!block.home->alive()) {
+    refuse("the %s was allocated before device %d was reset; allocate it again", role,
+           block.home->device);
+  }
+  const std::size_t room = block.bytes - (address_of(side.data) - address_of(block.data));
+  if (side.bytes > room && block.kind != origin::registered) {
+    refuse("the %s runs %zu bytes past the end of its buffer", role, side.bytes - room);
+  }
+  if (block.on_host()) {
+    side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
+  } else {
+    side.kind = memory_kind::device;
+    side.device = block.home->device;
+  }
+}
+
+inline void describe_foreign(operand& side, const char* role) {
+  const pointer_facts facts = facts_about(side.data);
+  if (!facts.known()) {
+    side.kind = memory_kind::pageable;
+    return;
+  }
+  const std::size_t room = facts.bytes_from(side.data);
+  if (facts.managed == 0 && facts.type == CU_MEMORYTYPE_HOST) {
+    side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
+    return;
+  }
+  if (side.bytes > room) {
+    refuse("the %s runs %zu bytes past the end of its allocation", role, side.bytes - room);
+  }
+  side.kind = facts.managed != 0 ? memory_kind::managed : memory_kind::device;
+  side.device = facts.device;
+}
+
+/// Finds out what some memory is, and refuses it if it is not what the caller said.
+[[nodiscard]] inline operand describe(const memory_ref& given, const char* role,
+                                      process_state& state) {
+  operand side{given};
+  if (side.data == nullptr) {
+    refuse("the %s is a null pointer", role);
+  }
+  if (side.owner == nullptr) {
+    side.owner = state.memory.index.find(side.data);
+  }
+  if (side.owner != nullptr) {
+    describe_owned(side, role);
+  } else {
+    describe_foreign(side, role);
+  }
+  if (side.declared_on_device && side.on_host()) {
+    refuse("the %s was given as device memory, but %p is a host pointer or has been freed", role,
+           static_cast<void*>(side.data));
+  }
+  return side;
+}
+
+/// Where an operand is, for messages.
+[[nodiscard, gnu::cold]] inline std::string place_of(const operand& side) {
+  switch (side.kind) {
+    case memory_kind::device:
+      return format("device %d", side.device);
+    case memory_kind::managed:
+      return "managed memory";
+    case memory_kind::pinned:
+      return "pinned host memory";
+    default:
+      return "pageable host memory";
+  }
+}
+
+}  // namespace gpuferry::detail

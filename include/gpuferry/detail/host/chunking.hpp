@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include <gpuferry/detail/bytes.hpp>
+
+namespace gpuferry::detail {
+
+/// A transfer cut into equal chunks (the last may be short) that take turns in a ring's slots.
+struct chunking {
+  static constexpr std::size_t slots = 4;
+
+  std::size_t total;
+  std::size_t chunk;
+
+  [[nodiscard]] static chunking whole(std::size_t total) noexcept { return {total, total}; }
+
+  [[nodiscard]] std::size_t count() const noexcept { return ceil_div(total, chunk); }
+  [[nodiscard]] std::size_t offset_of(std::size_t index) const noexcept { return index * chunk; }
+  [[nodiscard]] std::size_t size_of(std::size_t index) const noexcept {
+    return std::min(chunk, total - offset_of(index));
+  }
+  [[nodiscard]] static std::size_t slot_of(std::size_t index) noexcept { return index % slots; }
+  [[nodiscard]] std::size_t ring_offset_of(std::size_t index) const noexcept {
+    return slot_of(index) * chunk;
+  }
+
+  [[nodiscard]] std::size_t ring_bytes() const noexcept { return std::min(total, slots * chunk); }
+
+  /// The same transfer through a ring of `capacity` bytes.
+  [[nodiscard]] chunking within(std::size_t capacity) const noexcept {
+    return ring_bytes() <= capacity ? *this : chunking{total, capacity / slots};
+  }
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <gpuferry/detail/message.hpp>
+#include <gpuferry/settings.hpp>
+
+namespace gpuferry::detail {
+
+inline constexpr unsigned most_host_threads = 1024;
+
+[[nodiscard]] inline bool is_any_of(std::string_view word,
+                                    std::initializer_list<const char*> choices) noexcept {
+  return std::find(choices.begin(), choices.end(), word) != choices.end();
+}
+
+/// Removes leading digits from `text` and returns them.
+inline std::string_view take_digits(std::string_view& text) noexcept {
+  const std::string_view digits{text.data(),
+                                std::min(text.find_first_not_of("0123456789"), text.size())};
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+[[nodiscard]] inline long double value_of(std::string_view digits) noexcept {
+  long double value = 0;
+  for (const char digit : digits) {
+    value = value * 10 + (digit - '0');
+  }
+  return value;
+}
+
+// The parsers take lower-case text with no space around it.
+
+[[nodiscard, gnu::cold]] inline std::optional<bool> parse_switch(std::string_view text) noexcept {
+  if (is_any_of(text, {"1", "on", "true", "yes"})) {
+    return true;
+  }
+  return is_any_of(text, {"0", "off", "false", "no"}) ? std::optional{false} : std::nullopt;
+}
+
+[[nodiscard, gnu::cold]] inline std::optional<peer_mode> parse_peer_mode(
+    std::string_view text) noexcept {
+  if (text == "trust") {
+    return peer_mode::trust;
+  }
+  if (const auto on = is_any_of(text, {"verify", "auto"}) ? true : parse_switch(text)) {
+    return *on ? peer_mode::verify : peer_mode::off;
+  }
+  return std::nullopt;
+}
+
+[[nodiscard, gnu::cold]] inline std::optional<unsigned> parse_threads(
+    std::string_view text) noexcept {
+  if (text == "auto") {
+    return 0;
+  }
+  const long double count = value_of(take_digits(text));
+  if (!text.empty() || count > most_host_threads) {
+    return std::nullopt;
+  }
+  return static_cast<unsigned>(count);
+}
+
+/// Units are powers of 1,024 however they are spelt. The decimal mark is a point in any locale.
+[[nodiscard, gnu::cold]] inline std::optional<std::size_t> parse_size(
+    std::string_view text) noexcept {
+  if (parse_switch(text) == false) {
+    return 0;
+  }
+  const std::string_view whole = take_digits(text);
+  std::string_view fraction;
+  if (text.starts_with('.')) {
+    text.remove_prefix(1);
+    fraction = take_digits(text);
+  }
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+
+  long double bytes = value_of(fraction);
+  for (std::size_t place = 0; place < fraction.size(); ++place) {
+    bytes /= 10;
+  }
+  bytes += value_of(whole);
+
+  const std::size_t unit = text.empty() ? text.npos : std::string_view{"kmgt"}.find(text.front());
+  const bool has_unit = unit != text.npos;
+  if (has_unit) {
+    bytes *= static_cast<long double>(std::size_t{1} << (10 * (unit + 1)));
+    text.remove_prefix(1);
+  }
+  const bool well_formed = has_unit ? is_any_of(text, {"", "b", "i", "ib"})
+                                    : is_any_of(text, {"", "b"}) && fraction.empty();
+  if (!well_formed || (whole.empty() && fraction.empty()) ||
+      !(bytes < static_cast<long double>(PTRDIFF_MAX))) {
+    return std::nullopt;
+  }
+  return static_cast<std::size_t>(bytes);
+}
+
+/// The variable's value in lower case with no space around it; empty if it is not set.
+[[nodiscard, gnu::cold]] inline std::string normalised(const char* raw) {
+  std::string text{raw != nullptr ? raw : ""};
+  constexpr const char* space = " \t\r\n";
+  text.erase(text.find_last_not_of(space) + 1);
+  text.erase(0, text.find_first_not_of(space));
+  for (char& letter : text) {
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  }
+  return text;
+}
+
+[[nodiscard, gnu::cold]] inline settings settings_from_environment() {
+  const auto read = [](const char* name, auto& setting, auto parse, const char* expected) {
+    const char* raw = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): only read.
+    if (const std::string text = normalised(raw); !text.empty()) {
+      const auto value = parse(text);
+      if (!value) {
+        refuse("%s is \"%s\", but must be %s", name, raw, expected);
+      }
+      setting = *value;
+    }
+  };
+  constexpr const char* a_size = "a size such as 512M, 512MiB or 1.5G";
+  settings chosen;
+  read("GPUFERRY_P2P", chosen.peer, parse_peer_mode, "verify (or on), trust or off");
+  read("GPUFERRY_HOST_THREADS", chosen.host_threads, parse_threads, "auto, or from 0 to 1024");
+  read("GPUFERRY_PINNED_BUDGET", chosen.pinned_budget, parse_size, a_size);
+  read("GPUFERRY_PINNED_CACHE", chosen.pinned_cache, parse_size, a_size);
+  read("GPUFERRY_LOG", chosen.log_routes, parse_switch, "on or off");
+  return chosen;
+}
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,229 @@
+#pragma once
+
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <utility>
+
+#include <gpuferry/detail/bytes.hpp>
+#include <gpuferry/detail/host/chunking.hpp>
+#include <gpuferry/detail/host/host_copy.hpp>
+
+namespace gpuferry::detail {
+
+using steady_clock = std::chrono::steady_clock;
+
+/// A counter that a stream and the host share. It only rises, and may wrap.
+struct alignas(cache_line) counter : std::atomic<std::uint32_t> {
+  counter() noexcept : std::atomic<std::uint32_t>{0} {}
+
+  [[nodiscard]] bool has_reached(std::uint32_t value) const noexcept {
+    return static_cast<std::int32_t>(load(std::memory_order_acquire) - value) >= 0;
+  }
+
+  void raise_to(std::uint32_t value) noexcept {
+    std::uint32_t seen = load(std::memory_order_relaxed);
+    while (static_cast<std::int32_t>(value - seen) > 0 &&
+           !compare_exchange_weak(seen, value, std::memory_order_release)) {
+    }
+  }
+};
+
+/// How a job keeps step with a stream. Without counters, a job is free to run at once.
+struct handshake {
+  counter* stream_side = nullptr;
+  counter* host_side = nullptr;
+  std::uint32_t base = 0;  ///< Above every value that earlier jobs used on these counters.
+  std::size_t lead = 0;    ///< How many chunks the host may be ahead of the stream.
+
+  /// What the stream writes once it has done `chunks` chunks; 0 says that it has arrived.
+  [[nodiscard]] std::uint32_t stream_did(std::size_t chunks) const noexcept {
+    return base + 1 + static_cast<std::uint32_t>(chunks);
+  }
+  [[nodiscard]] std::uint32_t host_did(std::size_t chunks) const noexcept {
+    return base + static_cast<std::uint32_t>(chunks);
+  }
+};
+
+/// Polls on the CPU for a short while, which is quicker than being woken.
+class spinner {
+ public:
+  /// Pauses briefly. False once `patience` has passed since the first pause after a `reset`.
+  bool pause(std::chrono::microseconds patience) noexcept {
+    const auto now = steady_clock::now();
+    if (!std::exchange(waiting_, true)) {
+      since_ = now;
+    }
+    if (now - since_ >= patience) {
+      return false;
+    }
+    sched_yield();
+    return true;
+  }
+
+  void reset() noexcept { waiting_ = false; }
+  [[nodiscard]] steady_clock::duration waited() const noexcept {
+    return steady_clock::now() - since_;
+  }
+
+ private:
+  steady_clock::time_point since_;
+  bool waiting_ = false;
+};
+
+/// The host's half of a transfer. Any thread may take the next slice once the stream allows it;
+/// finished chunks are published in order. Only `fault` may call CUDA.
+class host_job {
+ public:
+  host_job(const chunking& shape, std::size_t slice, const handshake& steps = {}) noexcept
+      : shape_{shape},
+        steps_{steps},
+        slice_{std::min(slice, shape.chunk)},
+        slices_per_chunk_{ceil_div(shape.chunk, slice_)},
+        slices_{(shape.count() - 1) * slices_per_chunk_ + slices_in(shape.count() - 1)} {}
+
+  host_job(const host_job&) = delete;
+  host_job& operator=(const host_job&) = delete;
+  virtual ~host_job() = default;
+
+  /// Does one slice if any is ready, and says whether it did. `on_claim` runs just before.
+  template <class OnClaim>
+  bool step(OnClaim on_claim) noexcept {
+    if (stopped_) {
+      // Releasing the waits any earlier would also release those of a job ahead on the ring.
+      if (!finished_ && stream_allows(0)) {
+        release_stream();
+      }
+      return false;
+    }
+    std::size_t index = next_.load(std::memory_order_relaxed);
+    do {
+      if (index >= slices_ || !is_ready(index / slices_per_chunk_)) {
+        return false;
+      }
+    } while (!next_.compare_exchange_weak(index, index + 1, std::memory_order_relaxed));
+    on_claim(slices_ - index - 1);
+    run_slice(index);
+    return true;
+  }
+
+  /// Ends all access to the caller's memory. The stream's waits are released when it arrives.
+  void stop() noexcept {
+    stopped_ = true;
+    while (running_ != 0) {
+      sched_yield();
+    }
+  }
+
+  /// Stops a job whose stream will never get there, and records why.
+  void abandon(int cuda_code) noexcept {
+    stop();
+    if (!finished_) {
+      failure_ = cuda_code;
+      release_stream();
+    }
+  }
+
+  void wait_until_finished() noexcept {
+    std::unique_lock lock{mutex_};
+    while (!finished_) {
+      done_.wait(lock);
+    }
+  }
+
+  [[nodiscard]] bool finished() const noexcept { return finished_; }
+  [[nodiscard]] int failure() const noexcept { return failure_; }
+  [[nodiscard]] std::size_t slices() const noexcept { return slices_; }
+  [[nodiscard]] std::size_t slices_left() const noexcept { return slices_ - next_; }
+
+  /// Whether the job has yet to use any of this host memory.
+  [[nodiscard]] virtual bool touches(const void* /*data*/, std::size_t /*bytes*/) const noexcept {
+    return false;
+  }
+
+  /// The CUDA error that has killed the job's stream, or 0.
+  [[nodiscard]] virtual int fault() const noexcept { return 0; }
+
+ protected:
+  /// Handles `bytes` from `offset` in the transfer, which lie at `ring_offset` in the ring.
+  virtual void process(std::size_t offset, std::size_t ring_offset, std::size_t bytes) noexcept = 0;
+
+ private:
+  [[nodiscard]] std::size_t slices_in(std::size_t chunk) const noexcept {
+    return ceil_div(shape_.size_of(chunk), slice_);
+  }
+
+  [[nodiscard]] bool stream_allows(std::size_t chunks_done) const noexcept {
+    return steps_.stream_side == nullptr ||
+           steps_.stream_side->has_reached(steps_.stream_did(chunks_done));
+  }
+
+  [[nodiscard]] bool is_ready(std::size_t chunk) const noexcept {
+    return stream_allows(chunk < steps_.lead ? 0 : chunk + 1 - steps_.lead);
+  }
+
+  void run_slice(std::size_t index) noexcept {
+    const std::size_t chunk = index / slices_per_chunk_;
+    const std::size_t within = index % slices_per_chunk_ * slice_;
+    ++running_;
+    if (!stopped_) {
+      process(shape_.offset_of(chunk) + within, shape_.ring_offset_of(chunk) + within,
+              std::min(slice_, shape_.size_of(chunk) - within));
+      if (++slices_done_[shape_.slot_of(chunk)] == slices_in(chunk)) {
+        publish();
+      }
+    }
+    --running_;
+  }
+
+  void publish() noexcept {
+    const std::lock_guard lock{mutex_};
+    while (published_ < shape_.count() &&
+           slices_done_[shape_.slot_of(published_)] == slices_in(published_)) {
+      slices_done_[shape_.slot_of(published_++)] = 0;
+    }
+    announce();
+  }
+
+  void release_stream() noexcept {
+    const std::lock_guard lock{mutex_};
+    published_ = shape_.count();
+    announce();
+  }
+
+  void announce() noexcept {
+    if (steps_.host_side != nullptr) {
+      steps_.host_side->raise_to(steps_.host_did(published_));
+    }
+    if (published_ == shape_.count()) {
+      finished_ = true;
+      done_.notify_all();
+    }
+  }
+
+  const chunking shape_;
+  const handshake steps_;
+  const std::size_t slice_;
+  const std::size_t slices_per_chunk_;
+  const std::size_t slices_;
+
+  std::atomic<std::size_t> next_{0};
+  std::atomic<int> running_{0};
+  std::array<std::atomic<std::size_t>, chunking::slots> slices_done_{};
+  std::atomic<bool> stopped_{false};
+  std::atomic<bool> finished_{false};
+  std::atomic<int> failure_{0};
+
+  std::mutex mutex_;
+  std::condition_variable done_;
+  std::size_t published_ = 0;
+};
+
+}  // namespace gpuferry::detail

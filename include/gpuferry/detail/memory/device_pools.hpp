@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <gpuferry/detail/memory/allocation.hpp>
+
+namespace gpuferry::detail {
+
+/// The library's own stream-ordered pool on one device, so that no other pool's settings change.
+class device_pool {
+ public:
+  [[gnu::cold]] explicit device_pool(const context& home)
+      : home_{&home}, idle_{std::make_shared<timeline>(home)} {
+    const context_guard guard{home};
+    const relaxed_capture relaxed;
+    CUmemPoolProps properties{};
+    properties.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
+    properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, home.device};
+    driver().create_pool(&pool_, &properties);
+    try {
+      cuuint64_t keep_everything = std::numeric_limits<cuuint64_t>::max();
+      driver().set_pool_attribute(pool_, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &keep_everything);
+      int never = 0;  // Reuse must not make one of the caller's streams wait for another.
+      driver().set_pool_attribute(pool_, CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES, &never);
+    } catch (...) {
+      driver().destroy_pool.attempt(pool_);
+      throw;
+    }
+  }
+
+  [[nodiscard]] const context& home() const noexcept { return *home_; }
+
+  /// A stream that holds nothing but this pool's bookkeeping.
+  [[nodiscard]] queue idle_stream() const noexcept { return queue::of(*idle_); }
+
+  [[nodiscard]] std::byte* allocate(std::size_t bytes, const queue& stream) const {
+    const context_guard guard{*stream.home};
+    const relaxed_capture relaxed;
+    CUdeviceptr address = 0;
+    driver().allocate_from_pool(&address, bytes, pool_, stream.handle);
+    return as_pointer(address);
+  }
+
+  [[nodiscard]] bool free(std::byte* data, const queue& stream) noexcept {
+    const context_guard guard{*stream.home};
+    const relaxed_capture relaxed;
+    if (!driver().free_in_order.succeeds(device_address(data), stream.handle)) {
+      return false;
+    }
+    try {
+      note_use(stream, &frees_);
+    } catch (const std::exception&) {
+      drain(stream.handle, *stream.home);
+    }
+    return true;
+  }
+
+  void set_access(int peer, bool granted) const {
+    const context_guard guard{*home_};
+    const relaxed_capture relaxed;
+    const CUmemAccessDesc access{
+        {CU_MEM_LOCATION_TYPE_DEVICE, peer},
+        granted ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_NONE};
+    driver().set_pool_access(pool_, &access, 1);
+  }
+
+  /// Waits for the queued frees, then hands all idle memory back to the device.
+  [[gnu::cold]] void trim() {
+    frees_.wait();
+    const context_guard guard{*home_};
+    const relaxed_capture relaxed;
+    driver().trim_pool.attempt(pool_, 0);
+  }
+
+ private:
+  const context* home_;
+  std::shared_ptr<timeline> idle_;
+  CUmemoryPool pool_ = nullptr;
+  use_list frees_;
+};
+
+/// One pool for each life of each device's primary context, made on first need and never removed.
+class device_pools {
+ public:
+  device_pool& of(const context& primary) {
+    const std::lock_guard lock{mutex_};
+    for (const auto& pool : pools_) {
+      if (&pool->home() == &primary) {
+        return *pool;
+      }
+    }
+    pools_.reserve(pools_.size() + 1);
+    return *pools_.emplace_back(std::make_unique<device_pool>(primary));
+  }
+
+  /// Trims the pools for which `chosen(context)` holds.
+  template <class Predicate>
+  void trim(Predicate chosen) {
+    for (std::size_t index = 0; device_pool* pool = at(index); ++index) {
+      if (chosen(pool->home()) && pool->home().alive()) {
+        pool->trim();
+      }
+    }
+  }
+
+ private:
+  device_pool* at(std::size_t index) {
+    const std::lock_guard lock{mutex_};
+    return index < pools_.size() ? pools_[index].get() : nullptr;
+  }
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<device_pool>> pools_;
+};
+
+}  // namespace gpuferry::detail

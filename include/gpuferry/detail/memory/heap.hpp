@@ -1,0 +1,203 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include <gpuferry/detail/memory/allocation_index.hpp>
+#include <gpuferry/detail/memory/device_pools.hpp>
+#include <gpuferry/detail/memory/pinned_cache.hpp>
+#include <gpuferry/detail/memory/retired_list.hpp>
+#include <gpuferry/detail/memory/staging_pool.hpp>
+
+namespace gpuferry::detail {
+
+/// Whether an allocation may free other memory first. Frees block behind queued work.
+enum class may_free : bool { no, yes };
+
+/// Makes the buffers' memory, and releases it once its last use is over.
+class heap {
+ public:
+  heap(context_table& contexts, worker_pool& workers, staging_pool& staging) noexcept
+      : contexts_{&contexts}, workers_{&workers}, staging_{&staging} {}
+
+  allocation_index index;
+  device_pools pools;
+  pinned_cache cache;
+
+  [[gnu::cold]] allocation* allocate_device(std::size_t bytes, const context& home,
+                                            may_free policy) {
+    if (policy == may_free::yes) {
+      tidy();
+    }
+    const auto block = std::make_shared<allocation>(origin::device, bytes, home);
+    retrying(policy, home.device, [&] {
+      const context_guard guard{home};
+      const relaxed_capture relaxed;
+      CUdeviceptr address = 0;
+      driver().allocate(&address, bytes);
+      block->data = as_pointer(address);
+    });
+    return index.add(block);
+  }
+
+  [[gnu::noinline]] allocation* allocate_pooled(std::size_t bytes, const queue& caller,
+                                                may_free policy) {
+    device_pool& pool = pools.of(contexts_->primary(caller.device()));
+    // A captured allocation would belong to the graph, and exist only while that runs.
+    const queue stream = caller.capturing ? pool.idle_stream() : caller;
+    return_to_pool(pool, stream);
+
+    const auto block = std::make_shared<allocation>(origin::pool, bytes, pool.home());
+    block->allocated = make_event(*stream.home);
+    retrying(policy, stream.device(), [&] { block->data = pool.allocate(bytes, stream); });
+    try {
+      stream.record(block->allocated);
+      block->allocated_on = stream.owner;
+      block->awaited = true;
+      note_lasting_use(stream, block->uses);
+      if (caller.capturing) {
+        block->admit(caller);
+      }
+    } catch (...) {
+      static_cast<void>(pool.free(block->data, stream));
+      throw;
+    }
+    return index.add(block);
+  }
+
+  [[gnu::cold]] allocation* allocate_pinned(std::size_t bytes, const context& home,
+                                            may_free policy) {
+    if (policy == may_free::yes) {
+      release_finished([](const allocation& block) { return block.on_host(); });
+    }
+    pinned_cache::block pages = cache.take(bytes);
+    if (policy == may_free::yes) {
+      tidy();
+    }
+    if (!pages) {
+      retrying(policy, host, [&] {
+        pages = std::make_unique<pinned_pages>(bytes, home, any_numa_node, *workers_);
+      });
+    }
+    const auto block = std::make_shared<allocation>(origin::pinned, bytes, pages->home());
+    block->data = pages->data();
+    block->pages = std::move(pages);
+    return index.add(block);
+  }
+
+  /// Takes a block back from its buffer. Never frees, so never blocks behind queued work.
+  [[gnu::noinline]] void retire(const allocation& destroyed) noexcept {
+    const std::shared_ptr<allocation> block = index.remove(destroyed);
+    try {
+      block->uses.mark();
+      if (block->kind != origin::pinned || block->graphs.any() || !block->uses.all_finished() ||
+          !cache.put(block->pages, false)) {
+        retired_.add(block);
+      }
+    } catch (const std::exception&) {
+      static_cast<void>(block->pages.release());  // No memory to track it with: a leak is safe.
+    }
+  }
+
+  [[nodiscard]] std::size_t awaiting_release() { return retired_.size_bytes(); }
+
+  /// Waits for and frees everything that is idle or retired, unless a graph holds it.
+  [[gnu::cold]] void trim() {
+    reclaim(host);
+    reclaim(every_device);
+  }
+
+  /// Runs `allocate`, and once more after reclaiming, if it runs out of memory at `place`.
+  template <class Allocate>
+  void retrying(may_free policy, int place, Allocate allocate) {
+    try {
+      allocate();
+    } catch (const out_of_memory&) {
+      if (policy == may_free::no) {
+        throw;
+      }
+      reclaim(place);
+      allocate();
+    }
+  }
+
+  static constexpr int host = -1;  ///< A place, beside the device ordinals.
+
+ private:
+  static constexpr int every_device = -2;
+
+  // A free makes the whole device wait, so frees are saved up.
+  static constexpr std::size_t bytes_worth_freeing = 64 * mib;
+  static constexpr std::size_t blocks_worth_freeing = 256;
+
+  void tidy() {
+    if (retired_.size_bytes() >= bytes_worth_freeing || retired_.size() >= blocks_worth_freeing) {
+      release_finished([](const allocation&) { return true; });
+    }
+    cache.shrink_to_capacity();
+  }
+
+  void release_finished(bool (*chosen)(const allocation&)) {
+    retired_.sweep(false, chosen, [&](allocation& block) {
+      block.uses.mark();  // Again, in case a stream was capturing when the block retired.
+      return block.uses.all_finished() && release(block);
+    });
+  }
+
+  /// Blocks that no other stream still uses go back in this one's order, ready for its allocation.
+  void return_to_pool(device_pool& pool, const queue& stream) {
+    const stream_key key = stream.key();
+    retired_.sweep(
+        false,
+        [&](const allocation& block) {
+          return block.kind == origin::pool && block.home == &pool.home();
+        },
+        [&](allocation& block) {
+          block.uses.mark();
+          const bool finished = block.uses.all_finished();
+          return (finished || block.uses.only_on(key)) && pool.free(block.data, stream);
+        });
+  }
+
+  [[gnu::cold]] void reclaim(int place) {
+    const auto includes = [&](const context& home) {
+      return place == every_device || place == home.device;
+    };
+    retired_.sweep(
+        true,
+        [&](const allocation& block) {
+          return block.on_host() ? place == host : includes(*block.home);
+        },
+        [&](allocation& block) { return block.uses.wait() && release(block); });
+    if (place == host) {
+      cache.clear();
+      staging_->trim();
+    } else {
+      pools.trim(includes);
+    }
+  }
+
+  [[gnu::noinline]] bool release(allocation& block) {
+    if (block.kind == origin::pinned) {
+      return cache.put(block.pages, true);
+    }
+    if (block.kind == origin::pool) {  // Pool memory survives a reset, and still needs freeing.
+      device_pool& pool = pools.of(contexts_->primary(block.home->device));
+      return pool.free(block.data, pool.idle_stream()) || !block.home->alive();
+    }
+    if (!block.home->alive()) {
+      return true;
+    }
+    const context_guard guard{*block.home};
+    const relaxed_capture relaxed;
+    return driver().free.succeeds(device_address(block.data));
+  }
+
+  context_table* contexts_;
+  worker_pool* workers_;
+  staging_pool* staging_;
+  retired_list retired_;
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <gpuferry/detail/cuda/handles.hpp>
+#include <gpuferry/detail/memory/timeline.hpp>
+
+namespace gpuferry::detail {
+
+/// A stream as one operation sees it: with its context found and its capture status known.
+struct queue {
+  CUstream handle;
+  const context* home;
+  timeline* owner = nullptr;  ///< Null for a borrowed stream.
+  bool capturing = false;
+
+  [[nodiscard]] static queue of(timeline& owned) noexcept {
+    return {owned.owned_handle(), owned.key().home, &owned};
+  }
+
+  [[nodiscard]] int device() const noexcept { return home->device; }
+
+  /// Not while capturing.
+  [[nodiscard]] stream_key key() const {
+    return owner != nullptr ? owner->key() : stream_key::of(handle, *home);
+  }
+
+  void record(const owned_event& event) const {
+    const context_guard guard{*home};
+    driver().record_event(event.get(), handle);
+  }
+
+  void wait(const owned_event& event, unsigned flags = CU_EVENT_WAIT_DEFAULT) const {
+    const context_guard guard{*home};
+    driver().wait_event(handle, event.get(), flags);
+  }
+
+  void synchronize() const { check(drain(handle, *home), "cuStreamSynchronize"); }
+};
+
+}  // namespace gpuferry::detail

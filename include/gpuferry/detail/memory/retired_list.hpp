@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include <gpuferry/detail/memory/allocation.hpp>
+
+namespace gpuferry::detail {
+
+/// The blocks of destroyed buffers, until their last use is over and somebody may release them.
+class retired_list {
+ public:
+  void add(std::shared_ptr<allocation> block) {
+    const std::lock_guard lock{mutex_};
+    blocks_.push_back(std::move(block));
+    bytes_ += blocks_.back()->bytes;
+  }
+
+  [[nodiscard]] std::size_t size_bytes() {
+    const std::lock_guard lock{mutex_};
+    return bytes_;
+  }
+
+  [[nodiscard]] std::size_t size() {
+    const std::lock_guard lock{mutex_};
+    return blocks_.size();
+  }
+
+  /// Offers each block that no graph holds to `release`, which says whether it released it. A
+  /// block in another thread's hands is passed over, or with `patient` waited for, so that memory
+  /// about to be freed is never reported as missing.
+  template <class Predicate, class Release>
+  void sweep(bool patient, Predicate chosen, Release release) {
+    for (const auto& block : snapshot()) {
+      if (!chosen(*block) || block->graphs.any()) {
+        continue;
+      }
+      std::unique_lock releasing{block->release_mutex, std::defer_lock};
+      if (patient) {
+        releasing.lock();
+      } else if (!releasing.try_lock()) {
+        continue;
+      }
+      if (!block->released && release(*block)) {
+        block->released = true;
+        forget(block);
+      }
+    }
+  }
+
+ private:
+  [[gnu::noinline]] std::vector<std::shared_ptr<allocation>> snapshot() {
+    const std::lock_guard lock{mutex_};
+    return blocks_;
+  }
+
+  [[gnu::noinline]] void forget(const std::shared_ptr<allocation>& block) {
+    const std::lock_guard lock{mutex_};
+    std::erase(blocks_, block);
+    bytes_ -= block->bytes;
+  }
+
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<allocation>> blocks_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace gpuferry::detail

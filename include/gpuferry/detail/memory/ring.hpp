@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <forward_list>
+#include <memory>
+#include <new>
+#include <optional>
+
+#include <gpuferry/detail/host/host_job.hpp>
+#include <gpuferry/detail/memory/pinned_pages.hpp>
+#include <gpuferry/detail/memory/queue.hpp>
+
+namespace gpuferry::detail {
+
+/// A private stream beside the caller's, with an event for each slot of a ring.
+struct lane {
+  lane(const context& home, int number) : index{number}, stream{make_stream(home)} {
+    for (owned_event& event : slot_done) {
+      event = make_event(home);
+    }
+  }
+
+  int index;
+  owned_stream stream;
+  std::array<owned_event, chunking::slots> slot_done;
+  owned_event finished = make_event(stream.home());
+};
+
+/// What one transfer in flight needs: pinned slots (perhaps none), the counters that keep workers
+/// and stream in step, and lanes. Only the thread that has leased a ring may call it.
+class ring {
+ public:
+  ring() = default;
+
+  [[gnu::cold]] ring(std::size_t capacity, const context& home, int numa_node, worker_pool& workers)
+      : capacity_{capacity}, numa_node_{numa_node} {
+    pages_.emplace(footprint(capacity), home, numa_node, workers);
+    counters_ = new (pages_->data() + capacity) counter_pair;
+  }
+
+  /// The pinned bytes behind a ring: its slots, and a page for the counters.
+  [[nodiscard]] static std::size_t footprint(std::size_t capacity) noexcept {
+    return capacity == 0 ? 0 : round_up(capacity + sizeof(counter_pair), page_size());
+  }
+
+  [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
+  [[nodiscard]] int numa_node() const noexcept { return numa_node_; }
+  [[nodiscard]] std::byte* data() const noexcept { return pages_->data(); }
+  [[nodiscard]] std::shared_ptr<const mapping> keep_mapped() const noexcept {
+    return pages_->keep_mapped();
+  }
+
+  /// False once a device reset has unpinned the slots.
+  [[nodiscard]] bool usable() const noexcept { return !pages_ || pages_->home().alive(); }
+
+  /// Reserves counter values for the next job.
+  [[nodiscard]] handshake next_handshake(std::size_t chunks, std::size_t lead) noexcept {
+    const handshake steps{&counters_->stream_side, &counters_->host_side, next_base_, lead};
+    next_base_ = steps.stream_did(chunks);
+    return steps;
+  }
+
+  [[gnu::noinline]] lane& lane_on(const context& home, int index) {
+    for (lane& known : lanes_) {
+      if (&known.stream.home() == &home && known.index == index) {
+        return known;
+      }
+    }
+    return lanes_.emplace_front(home, index);
+  }
+
+  /// Events for a caller's stream, which records only those of its own context.
+  struct anchor {
+    owned_event start;
+    std::shared_ptr<owned_event> end;  ///< Never recorded in a capture, so safe to query.
+  };
+
+  [[gnu::noinline]] anchor& anchor_on(const context& home) {
+    for (anchor& known : anchors_) {
+      if (&known.start.home() == &home) {
+        return known;
+      }
+    }
+    return anchors_.emplace_front(
+        anchor{make_event(home), std::make_shared<owned_event>(make_event(home))});
+  }
+
+ private:
+  struct counter_pair {
+    counter stream_side;
+    counter host_side;
+  };
+
+  std::size_t capacity_ = 0;
+  int numa_node_ = any_numa_node;
+  std::optional<pinned_pages> pages_;
+  counter_pair* counters_ = nullptr;
+  std::uint32_t next_base_ = 0;
+  std::forward_list<lane> lanes_;
+  std::forward_list<anchor> anchors_;
+};
+
+}  // namespace gpuferry::detail

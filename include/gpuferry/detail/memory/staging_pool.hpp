@@ -1,0 +1,250 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <limits>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <new>
+#include <utility>
+
+#include <gpuferry/detail/memory/ring.hpp>
+
+namespace gpuferry::detail {
+
+/// Lends out rings within the pinned budget. A ring in flight belongs to one stream, which may use
+/// it again at once; any other must find it idle. Nothing here waits for a ring or frees one.
+class staging_pool {
+  /// A stream, or one stream's part in one capture.
+  struct tenant {
+    stream_key stream;
+    CUstream captured = nullptr;
+
+    friend bool operator==(const tenant&, const tenant&) = default;
+  };
+
+  struct entry {
+    std::unique_ptr<ring> staging;
+    std::atomic<bool> leased{true};
+    tenant last_tenant;
+    const owned_event* in_flight_until = nullptr;
+    graph_holds graphs;
+  };
+
+ public:
+  /// Sole use of a ring while a transfer is queued. Empty if there was none to be had.
+  class lease {
+   public:
+    lease() = default;
+    lease(entry* lent, const tenant& user) noexcept : entry_{lent}, user_{user} {}
+
+    explicit operator bool() const noexcept { return entry_ != nullptr; }
+    ring& operator*() const noexcept { return *entry_->staging; }
+    ring* operator->() const noexcept { return entry_->staging.get(); }
+
+    /// Runs `enqueue`, which must leave all its work ordered on `stream` even when it throws, and
+    /// keeps the ring for that stream until the work is over.
+    template <class Enqueue>
+    void use(const queue& stream, Enqueue enqueue) {
+      const owned_event& end = *entry_->staging->anchor_on(*stream.home).end;
+      if (stream.capturing) {
+        entry_->graphs.add(capture_of(stream.handle).graph);
+      }
+      entry_->last_tenant = user_;
+      try {
+        enqueue();
+      } catch (...) {
+        mark_end(stream, end);
+        throw;
+      }
+      mark_end(stream, end);
+    }
+
+   private:
+    struct give_back {
+      void operator()(entry* lent) const noexcept { lent->leased = false; }
+    };
+
+    [[gnu::noinline]] void mark_end(const queue& stream, const owned_event& end) {
+      if (stream.capturing) {
+        return;
+      }
+      try {
+        stream.record(end);
+        entry_->in_flight_until = &end;
+      } catch (const error&) {
+        entry* const lent = entry_.release();  // Lost for good unless its work is known to be over.
+        stream.synchronize();
+        entry_.reset(lent);
+      }
+    }
+
+    std::unique_ptr<entry, give_back> entry_;
+    tenant user_;
+  };
+
+  explicit staging_pool(worker_pool& workers) noexcept : workers_{&workers} {}
+
+  void set_budget(std::size_t bytes) {
+    const std::lock_guard lock{mutex_};
+    budget_ = bytes;
+  }
+
+  [[nodiscard]] std::size_t size_bytes() {
+    const std::lock_guard lock{mutex_};
+    return held_;
+  }
+
+  /// A ring of at least `wanted` bytes near `gpu`, or else the largest smaller one that the budget
+  /// and the system allow. `stream` is null when the ring will not be used.
+  [[gnu::noinline]] lease borrow(std::size_t wanted, const queue* stream, const context& gpu) {
+    const tenant user = tenant_of(stream);
+    const int node = wanted == 0 ? any_numa_node : numa_node_of(gpu.device);
+
+    std::unique_lock lock{mutex_};
+    drop_unpinned();
+    lease best{best_available(wanted, node, user), user};
+    std::size_t capacity = affordable(wanted, best ? pinnable_ : unlimited);
+    const auto improves = [&] {
+      if (!best) {
+        return capacity != 0 || wanted == 0;
+      }
+      const std::size_t has = std::min(best->capacity(), wanted);
+      const std::size_t would_have = std::min(capacity, wanted);
+      return would_have > has || (would_have == has && best->numa_node() != node);
+    };
+    while (improves()) {
+      held_ += ring::footprint(capacity);
+      lock.unlock();
+      std::list<entry> made = make(capacity, gpu, node);
+      lock.lock();
+      if (!made.empty()) {
+        entries_.splice(entries_.end(), made);
+        return {&entries_.back(), user};
+      }
+      held_ -= ring::footprint(capacity);
+      pinnable_ = capacity / 2;
+      capacity = affordable(wanted, pinnable_);
+      if (wanted == 0) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  /// A ring with no slots, for its lanes alone.
+  lease borrow_lanes(const queue& stream) {
+    lease lanes = borrow(0, &stream, *stream.home);
+    if (!lanes) {
+      throw std::bad_alloc{};
+    }
+    return lanes;
+  }
+
+  /// Frees the idle rings. Blocks behind queued work.
+  [[gnu::cold]] void trim() {
+    std::list<entry> idle;  // Outlives the lock.
+    const std::lock_guard lock{mutex_};
+    for (auto next = entries_.begin(); next != entries_.end();) {
+      const auto current = next++;
+      if (!current->leased && is_idle(*current)) {
+        held_ -= ring::footprint(current->staging->capacity());
+        idle.splice(idle.end(), entries_, current);
+      }
+    }
+    pinnable_ = unlimited;
+  }
+
+ private:
+  static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+  static constexpr std::size_t smallest_ring = 64 * kib;
+  static constexpr std::size_t growth = 4;
+
+  static tenant tenant_of(const queue* stream) {
+    if (stream == nullptr) {
+      return {};
+    }
+    if (stream->capturing) {
+      return {{stream->home, capture_of(stream->handle).id}, stream->handle};
+    }
+    return {stream->key()};
+  }
+
+  static bool is_idle(entry& known) noexcept {
+    if (known.in_flight_until != nullptr && has_passed(*known.in_flight_until)) {
+      known.in_flight_until = nullptr;
+    }
+    return known.in_flight_until == nullptr && !known.graphs.any();
+  }
+
+  /// A device reset has unpinned these, so dropping them calls no blocking free.
+  void drop_unpinned() noexcept {
+    entries_.remove_if([&](entry& known) {
+      const bool dead = !known.leased && !known.staging->usable() && is_idle(known);
+      held_ -= dead ? ring::footprint(known.staging->capacity()) : 0;
+      return dead;
+    });
+  }
+
+  /// Leases the existing ring that suits best: large enough, near, the stream's own, then small.
+  entry* best_available(std::size_t wanted, int node, const tenant& user) noexcept {
+    const auto rank = [&](const entry& known) {
+      const std::size_t capacity = known.staging->capacity();
+      return std::array<std::size_t, 4>{std::min(capacity, wanted),
+                                        known.staging->numa_node() == node,
+                                        known.last_tenant == user, unlimited - capacity};
+    };
+    entry* best = nullptr;
+    for (entry& known : entries_) {
+      if (!known.leased && (known.staging->capacity() == 0) == (wanted == 0) &&
+          (best == nullptr || rank(known) > rank(*best)) &&
+          (known.last_tenant == user || is_idle(known)) && known.staging->usable()) {
+        best = &known;
+      }
+    }
+    if (best != nullptr) {
+      best->leased = true;
+    }
+    return best;
+  }
+
+  /// The size of the next new ring, or 0. Taking at most half of what is left of the budget keeps
+  /// some for the next stream, so a stalled stream slows others down rather than stopping them.
+  [[nodiscard]] std::size_t affordable(std::size_t wanted, std::size_t limit) const noexcept {
+    const std::size_t left = budget_ - std::min(budget_, held_);
+    if (wanted == 0 || ring::footprint(smallest_ring) > left || smallest_ring > limit) {
+      return 0;
+    }
+    std::size_t capacity = smallest_ring;
+    while (capacity < wanted) {
+      capacity *= growth;
+    }
+    while (capacity > smallest_ring && capacity > std::min(left / 2, limit)) {
+      capacity /= 2;
+    }
+    return capacity;
+  }
+
+  /// A list of one new entry, or of none if the system refuses.
+  [[gnu::cold]] std::list<entry> make(std::size_t capacity, const context& gpu,
+                                      int node) const noexcept try {
+    std::list<entry> made(1);
+    made.front().staging = capacity == 0 ? std::make_unique<ring>()
+                                         : std::make_unique<ring>(capacity, gpu, node, *workers_);
+    return made;
+  } catch (const std::exception&) {
+    return {};
+  }
+
+  worker_pool* workers_;
+  std::mutex mutex_;
+  std::list<entry> entries_;
+  std::size_t budget_ = 0;
+  std::size_t held_ = 0;
+  std::size_t pinnable_ = unlimited;  ///< Lowered when pinning fails, to avoid failing each time.
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include <gpuferry/detail/cuda/handles.hpp>
+
+namespace gpuferry::detail {
+
+/// Names a stream for good. Handles are reused after a stream is destroyed; these are not.
+struct stream_key {
+  const context* home = nullptr;
+  unsigned long long id = 0;
+
+  /// The stream must not be capturing.
+  [[nodiscard]] static stream_key of(CUstream stream, const context& home) {
+    const context_guard guard{home};
+    stream_key key{&home, 0};
+    driver().stream_id(stream, &key.id);
+    return key;
+  }
+
+  friend bool operator==(const stream_key&, const stream_key&) = default;
+};
+
+/// A position in a timeline; later work has larger tickets.
+using ticket = std::uint64_t;
+
+/// On an owned stream: all that will ever be queued on it.
+inline constexpr ticket open_ended = std::numeric_limits<ticket>::max();
+
+/// Tells how far one stream has got, even after its user has destroyed it.
+///
+/// A timeline that owns its stream hands out tickets for free, and records an event only when
+/// somebody needs to know. A borrowed stream may vanish after any call, so each ticket costs an
+/// event record.
+class timeline : public std::enable_shared_from_this<timeline> {
+ public:
+  explicit timeline(const stream_key& borrowed) : key_{borrowed} {}
+
+  explicit timeline(const context& home)
+      : stream_{make_stream(home)}, key_{stream_key::of(stream_.get(), home)} {}
+
+  [[nodiscard]] const stream_key& key() const noexcept { return key_; }
+  [[nodiscard]] CUstream owned_handle() const noexcept { return stream_.get(); }
+  [[nodiscard]] bool owns_stream() const noexcept { return static_cast<bool>(stream_); }
+
+  /// A ticket for all that is queued on `stream`, this timeline's, which must not be capturing.
+  [[nodiscard]] ticket issue(CUstream stream) {
+    if (owns_stream()) {
+      return ++issued_;
+    }
+    const std::lock_guard lock{mutex_};
+    if (!newest_.event) {
+      newest_.event = new_event();
+    }
+    const context_guard guard{*key_.home};
+    driver().record_event(newest_.event->get(), stream);
+    return newest_.covers = ++issued_;
+  }
+
+  /// The owner is done with its stream, which lives on while any memory's last use is on it.
+  void close() noexcept {
+    final_ = ++issued_;
+    mark(open_ended);
+  }
+
+  [[nodiscard]] ticket last_issued() const noexcept { return issued_; }
+
+  void note_reached(ticket done) noexcept {
+    ticket seen = reached_;
+    while (seen < done && !reached_.compare_exchange_weak(seen, done)) {
+    }
+  }
+
+  /// Fixes an event at or after `wanted`, so that work queued from now on does not delay it.
+  /// False if that must be tried again later, as when the stream is capturing.
+  [[gnu::noinline]] bool mark(ticket wanted) noexcept try {
+    wanted = std::min(wanted, final_.load());
+    if (wanted <= reached_ || !key_.home->alive()) {
+      return true;
+    }
+    const std::lock_guard lock{mutex_};
+    if (wanted <= marked_) {
+      return true;
+    }
+    drop_passed_marks();
+    marks_.reserve(marks_.size() + 1);
+    if (!owns_stream()) {
+      marks_.push_back(std::exchange(newest_, {}));
+    } else if (!record_mark()) {
+      return false;
+    }
+    marked_ = marks_.back().covers;
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+
+  /// Never blocks and never queues anything; may say no too often, but never yes.
+  [[nodiscard, gnu::noinline]] bool has_reached(ticket wanted) noexcept {
+    wanted = std::min(wanted, final_.load());
+    if (wanted <= reached_ || !key_.home->alive()) {
+      return true;
+    }
+    if (const std::unique_lock lock{mutex_, std::try_to_lock}) {
+      drop_passed_marks();
+      if (wanted > reached_ && newest_.event && has_passed(*newest_.event)) {
+        note_reached(newest_.covers);
+      }
+    }
+    return wanted <= reached_;
+  }
+
+  /// Blocks until a marked ticket is reached, or the wait fails.
+  [[gnu::cold]] void wait_for(ticket wanted) noexcept {
+    wanted = std::min(wanted, final_.load());
+    std::unique_lock lock{mutex_};
+    const auto found = std::find_if(marks_.begin(), marks_.end(),
+                                    [&](const checkpoint& c) { return c.covers >= wanted; });
+    if (wanted <= reached_ || found == marks_.end() || !key_.home->alive()) {
+      return;
+    }
+    const checkpoint awaited = *found;
+    lock.unlock();
+    const context_guard guard{*key_.home};
+    const relaxed_capture relaxed;
+    if (driver().synchronize_event.succeeds(awaited.event->get())) {
+      note_reached(awaited.covers);
+    }
+  }
+
+ private:
+  struct checkpoint {
+    std::shared_ptr<owned_event> event;
+    ticket covers = 0;
+  };
+
+  [[nodiscard]] std::shared_ptr<owned_event> new_event() const {
+    return std::make_shared<owned_event>(make_event(*key_.home));
+  }
+
+  bool record_mark() {
+    const context_guard guard{*key_.home};
+    if (is_capturing(stream_.get())) {
+      return false;
+    }
+    checkpoint fresh{new_event(), issued_};
+    driver().record_event(fresh.event->get(), stream_.get());
+    // Another thread may have just begun a capture, and querying a captured event would spoil it.
+    if (is_capturing(stream_.get()) || query(*fresh.event) == CUDA_ERROR_CAPTURED_EVENT) {
+      return false;
+    }
+    marks_.push_back(std::move(fresh));
+    return true;
+  }
+
+  void drop_passed_marks() noexcept {
+    auto pending = marks_.begin();
+    for (; pending != marks_.end() && (pending->covers <= reached_ || has_passed(*pending->event));
+         ++pending) {
+      note_reached(pending->covers);
+    }
+    marks_.erase(marks_.begin(), pending);
+  }
+
+  const owned_stream stream_;
+  const stream_key key_;
+  std::atomic<ticket> issued_{0};
+  std::atomic<ticket> reached_{0};
+  std::atomic<ticket> final_{open_ended};
+
+  std::mutex mutex_;
+  std::vector<checkpoint> marks_;  // Oldest first.
+  ticket marked_ = 0;
+  checkpoint newest_;  // Borrowed streams only: recorded again with each ticket.
+};
+
+}  // namespace gpuferry::detail

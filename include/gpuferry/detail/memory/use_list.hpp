@@ -1,0 +1,103 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <gpuferry/detail/memory/timeline.hpp>
+
+namespace gpuferry::detail {
+
+/// The last use of some memory on each stream.
+class use_list {
+ public:
+  [[nodiscard]] std::shared_ptr<timeline> timeline_of(const stream_key& stream) {
+    const std::lock_guard lock{mutex_};
+    for (const use& known : uses_) {
+      if (known.line->key() == stream) {
+        return known.line;
+      }
+    }
+    return nullptr;
+  }
+
+  void add(timeline& line, ticket position) {
+    const std::lock_guard lock{mutex_};
+    for (use& known : uses_) {
+      if (known.line.get() == &line) {
+        known.position = std::max(known.position, position);
+        return;
+      }
+    }
+    append(line, position);
+  }
+
+  /// Closes the open-ended uses and marks every use, once no more will be added.
+  [[gnu::noinline]] void mark() {
+    for (const use& known : close()) {
+      known.line->mark(known.position);
+    }
+  }
+
+  [[nodiscard, gnu::noinline]] bool all_finished() {
+    const std::lock_guard lock{mutex_};
+    drop_finished();
+    return uses_.empty();
+  }
+
+  /// Blocks for the uses that can be waited for, and says whether that was all of them.
+  [[gnu::cold]] bool wait() {
+    bool finished = true;
+    for (const use& known : close()) {
+      if (known.line->mark(known.position)) {
+        known.line->wait_for(known.position);
+      }
+      finished = known.line->has_reached(known.position) && finished;
+    }
+    return finished;
+  }
+
+  [[nodiscard]] bool only_on(const stream_key& stream) {
+    const std::lock_guard lock{mutex_};
+    return std::all_of(uses_.begin(), uses_.end(),
+                       [&](const use& known) { return known.line->key() == stream; });
+  }
+
+ private:
+  struct use {
+    std::shared_ptr<timeline> line;
+    ticket position;
+  };
+
+  static constexpr std::size_t first_pruning = 8;
+
+  [[gnu::noinline]] void append(timeline& line, ticket position) {
+    if (uses_.size() >= prune_at_) {  // A long-lived buffer may meet any number of streams.
+      drop_finished();
+      prune_at_ = std::max(first_pruning, 2 * uses_.size());
+    }
+    uses_.push_back({line.shared_from_this(), position});
+  }
+
+  [[gnu::noinline]] void drop_finished() {
+    std::erase_if(uses_, [](const use& known) { return known.line->has_reached(known.position); });
+  }
+
+  [[gnu::noinline]] std::vector<use> close() {
+    const std::lock_guard lock{mutex_};
+    for (use& known : uses_) {
+      if (known.position == open_ended) {
+        known.position = known.line->issue(known.line->owned_handle());
+      }
+    }
+    return uses_;
+  }
+
+  std::mutex mutex_;
+  std::vector<use> uses_;
+  std::size_t prune_at_ = first_pruning;
+};
+
+}  // namespace gpuferry::detail

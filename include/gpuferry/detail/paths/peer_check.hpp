@@ -1,0 +1,152 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+
+#include <gpuferry/detail/memory/heap.hpp>
+#include <gpuferry/detail/paths/direct.hpp>
+
+namespace gpuferry::detail {
+
+/// Sends test data both ways between two GPUs, once with each side's copy engine. It runs on its
+/// own streams and frees nothing, so it never waits for the caller's work.
+class peer_check {
+ public:
+  enum class result { pending, intact, corrupt, failed };
+
+  [[gnu::cold]] peer_check(heap& memory, const std::array<const context*, 2>& gpus, origin kind)
+      : memory_{&memory} {
+    try {
+      for (std::size_t i = 0; i < 2; ++i) {
+        prepare(sides_[i], *gpus[i], kind, i);
+      }
+      meet();
+      for (std::size_t engine = 0; engine < 2; ++engine) {
+        for (std::size_t from = 0; from < 2; ++from) {
+          copy_peer(sides_[1 - from].scratch->data + arrival(engine), *gpus[1 - from],
+                    sides_[from].scratch->data, *gpus[from], sample_bytes, sides_[engine].stream());
+        }
+      }
+      meet();
+      for (side& gpu : sides_) {
+        download(gpu.mirror->data, gpu.scratch->data, scratch_bytes, gpu.stream());
+      }
+    } catch (const error&) {
+      failed_ = true;
+    }
+  }
+
+  peer_check(const peer_check&) = delete;
+  peer_check& operator=(const peer_check&) = delete;
+
+  /// Only once the result is no longer pending.
+  [[gnu::cold]] ~peer_check() {
+    for (const side& gpu : sides_) {
+      for (const allocation* block : {gpu.scratch, gpu.mirror}) {
+        if (block != nullptr) {
+          memory_->retire(*block);
+        }
+      }
+    }
+  }
+
+  [[gnu::cold]] result wait(std::chrono::milliseconds patience) {
+    const auto deadline = steady_clock::now() + patience;
+    while (!is_over(sides_[0]) || !is_over(sides_[1])) {
+      if (steady_clock::now() >= deadline) {
+        return result::pending;
+      }
+      usleep(50);
+    }
+    if (failed_) {
+      return result::failed;
+    }
+    for (std::size_t from = 0; from < 2; ++from) {
+      for (std::size_t engine = 0; engine < 2; ++engine) {
+        if (std::memcmp(sides_[from].mirror->data, sides_[1 - from].mirror->data + arrival(engine),
+                        sample_bytes) != 0) {
+          return result::corrupt;
+        }
+      }
+    }
+    return result::intact;
+  }
+
+ private:
+  // A side's scratch holds its own sample, then the other's as each engine delivered it. The odd
+  // length gives the copies a tail that is not a whole packet.
+  static constexpr std::size_t region_bytes = 128 * kib;
+  static constexpr std::size_t sample_bytes = region_bytes - 3;
+  static constexpr std::size_t scratch_bytes = 3 * region_bytes;
+
+  static constexpr std::size_t arrival(std::size_t engine) noexcept {
+    return (1 + engine) * region_bytes;
+  }
+
+  struct side {
+    std::shared_ptr<timeline> line;
+    owned_event reached;
+    allocation* scratch = nullptr;
+    allocation* mirror = nullptr;  ///< The scratch's pinned twin.
+
+    [[nodiscard]] queue stream() const noexcept { return queue::of(*line); }
+  };
+
+  void prepare(side& gpu, const context& home, origin kind, std::size_t seed) {
+    gpu.line = std::make_shared<timeline>(home);
+    gpu.reached = make_event(home);
+    gpu.mirror = memory_->allocate_pinned(scratch_bytes, home, may_free::no);
+    gpu.scratch = kind == origin::pool
+                      ? memory_->allocate_pooled(scratch_bytes, gpu.stream(), may_free::no)
+                      : memory_->allocate_device(scratch_bytes, home, may_free::no);
+    // No byte of a sample is 0 or 255, which is what a dead link leaves or returns.
+    std::memset(gpu.mirror->data, 0, scratch_bytes);
+    std::uint64_t state = seed + 1;
+    for (std::size_t i = 0; i < sample_bytes; ++i) {
+      state = state * 6364136223846793005U + 1442695040888963407U;
+      gpu.mirror->data[i] = static_cast<std::byte>(1 + (state >> 57));
+    }
+    upload(gpu.scratch->data, gpu.mirror->data, scratch_bytes, gpu.stream());
+  }
+
+  /// Makes each side's stream wait for all that is on the other's.
+  void meet() {
+    for (side& gpu : sides_) {
+      gpu.stream().record(gpu.reached);
+    }
+    sides_[0].stream().wait(sides_[1].reached);
+    sides_[1].stream().wait(sides_[0].reached);
+  }
+
+  /// Two failed queries in a row mean a dead context, in which nothing runs any more.
+  bool is_over(const side& gpu) noexcept {
+    if (!gpu.line) {
+      return true;
+    }
+    const queue stream = gpu.stream();
+    if (stream.home->alive()) {
+      const context_guard guard{*stream.home};
+      const relaxed_capture relaxed;
+      for (int attempt = 0; attempt < 2; ++attempt) {
+        const CUresult state = driver().query_stream.attempt(stream.handle);
+        if (state == CUDA_SUCCESS || state == CUDA_ERROR_NOT_READY) {
+          return state == CUDA_SUCCESS;
+        }
+      }
+    }
+    failed_ = true;
+    return true;
+  }
+
+  heap* memory_;
+  std::array<side, 2> sides_;
+  bool failed_ = false;
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+
+#include <gpuferry/detail/paths/peer_check.hpp>
+#include <gpuferry/detail/planning/link_verdict.hpp>
+#include <gpuferry/settings.hpp>
+
+namespace gpuferry::detail {
+
+struct link_request {
+  peer_mode mode = peer_mode::verify;
+  bool for_pool_memory = false;
+  bool insist = false;  ///< Wait again for a check that was delayed, as there is no fallback.
+};
+
+/// Peer access between two GPUs. CUDA does not say which direction a copy needs, and undoing one
+/// would break the other, so both are enabled, verified and undone together.
+class peer_pair {
+ public:
+  struct status {
+    std::array<bool, 2> enabled;  ///< From the lower ordinal, and from the higher.
+    link_verdict plain;
+    link_verdict pool;
+  };
+
+  /// Enables and verifies on first use; afterwards it only reads the verdict.
+  [[gnu::noinline]] link_verdict prepare(heap& memory, const std::array<const context*, 2>& gpus,
+                                         const link_request& request) {
+    const std::lock_guard lock{mutex_};
+    if (gpus != gpus_) {  // First use, or a reset has ended all access.
+      gpus_ = gpus;
+      enabled_ = enabled_here_ = {};
+      plain_.verdict = pool_.verdict = link_verdict::unknown;
+      plain_.check_is_stale = pool_.check_is_stale = true;
+    }
+    settle(plain_, memory, request);
+    if (!is_direct(plain_.verdict)) {
+      return plain_.verdict;
+    }
+    if (request.for_pool_memory || pool_.verdict == link_verdict::unknown) {
+      settle(pool_, memory, request);
+    }
+    return request.for_pool_memory ? pool_.verdict : plain_.verdict;
+  }
+
+  [[nodiscard]] status current() {
+    const std::lock_guard lock{mutex_};
+    if (gpus_[0] == nullptr || !gpus_[0]->alive() || !gpus_[1]->alive()) {
+      return {{}, link_verdict::unknown, link_verdict::unknown};
+    }
+    return {enabled_, plain_.verdict, pool_.verdict};
+  }
+
+  void forget() {
+    const std::lock_guard lock{mutex_};
+    enabled_ = {};
+    plain_.verdict = pool_.verdict = link_verdict::unknown;
+    plain_.check_is_stale = pool_.check_is_stale = true;
+  }
+
+ private:
+  /// Access to one kind of memory: pools ignore peer access, and have failed on their own.
+  struct access {
+    origin kind;
+    link_verdict verdict = link_verdict::unknown;
+    std::unique_ptr<peer_check> check = nullptr;
+    bool check_is_stale = false;
+  };
+
+  static constexpr std::chrono::milliseconds patience{2000};
+
+  void settle(access& state, heap& memory, const link_request& request) {
+    const bool open = state.verdict == link_verdict::unknown ||
+                      state.verdict == link_verdict::check_failed ||
+                      state.verdict == link_verdict::check_delayed ||
+                      (state.verdict == link_verdict::trusted && request.mode != peer_mode::trust);
+    if (open) {
+      const relaxed_capture relaxed;
+      state.verdict = establish(state, memory, request);
+      if (!is_direct(state.verdict) && state.verdict != link_verdict::check_delayed) {
+        undo(state.kind, memory);
+      }
+    }
+  }
+
+  [[gnu::cold]] link_verdict establish(access& state, heap& memory, const link_request& request) {
+    using result = peer_check::result;
+    if (state.check) {
+      const result outcome = state.check->wait(request.insist ? patience : patience.zero());
+      if (outcome == result::pending || !state.check_is_stale) {
+        return conclude(state, outcome);
+      }
+      state.check.reset();
+    }
+    const link_verdict opened = state.kind == origin::pool ? grant_pools(memory) : enable();
+    if (opened != link_verdict::trusted || request.mode == peer_mode::trust) {
+      return opened;
+    }
+    state.check = std::make_unique<peer_check>(memory, gpus_, state.kind);
+    state.check_is_stale = false;
+    return conclude(state, state.check->wait(patience));
+  }
+
+  static link_verdict conclude(access& state, peer_check::result outcome) noexcept {
+    if (outcome == peer_check::result::pending) {
+      return link_verdict::check_delayed;
+    }
+    state.check.reset();
+    if (outcome == peer_check::result::corrupt) {
+      return state.kind == origin::pool ? link_verdict::pool_corrupt : link_verdict::corrupt;
+    }
+    return outcome == peer_check::result::intact ? link_verdict::verified
+                                                 : link_verdict::check_failed;
+  }
+
+  link_verdict enable() noexcept {
+    for (std::size_t from = 0; from < 2; ++from) {
+      const context_guard guard{*gpus_[from]};
+      switch (driver().enable_peer.attempt(gpus_[1 - from]->handle, 0)) {
+        case CUDA_SUCCESS:
+          enabled_here_[from] = true;
+          [[fallthrough]];
+        case CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED:
+          enabled_[from] = true;
+          break;
+        case CUDA_ERROR_TOO_MANY_PEERS:
+          return link_verdict::too_many_peers;
+        case CUDA_ERROR_PEER_ACCESS_UNSUPPORTED:
+        case CUDA_ERROR_INVALID_DEVICE:
+          return link_verdict::not_capable;
+        default:
+          return link_verdict::check_failed;
+      }
+    }
+    return link_verdict::trusted;
+  }
+
+  link_verdict grant_pools(heap& memory) try {
+    for (std::size_t owner = 0; owner < 2; ++owner) {
+      memory.pools.of(*gpus_[owner]).set_access(gpus_[1 - owner]->device, true);
+      granted_[owner] = true;
+    }
+    return link_verdict::trusted;
+  } catch (const error&) {
+    return link_verdict::check_failed;
+  }
+
+  /// Takes back what the library opened, and only that, so the application's own copies arrive.
+  [[gnu::cold]] void undo(origin kind, heap& memory) noexcept {
+    for (std::size_t side = 0; side < 2; ++side) {
+      try {
+        if (granted_[side]) {
+          memory.pools.of(*gpus_[side]).set_access(gpus_[1 - side]->device, false);
+          granted_[side] = false;
+        }
+      } catch (const std::exception&) {  // The grant stays, and is still not used.
+      }
+      const context_guard guard{*gpus_[side]};
+      if (kind != origin::pool && enabled_here_[side] &&
+          driver().disable_peer.succeeds(gpus_[1 - side]->handle)) {
+        enabled_[side] = enabled_here_[side] = false;
+      }
+    }
+    if (kind != origin::pool) {
+      pool_.verdict = link_verdict::unknown;
+    }
+  }
+
+  std::mutex mutex_;
+  std::array<const context*, 2> gpus_{};
+  std::array<bool, 2> enabled_{};
+  std::array<bool, 2> enabled_here_{};
+  std::array<bool, 2> granted_{};
+  access plain_{origin::device};
+  access pool_{origin::pool};
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+
+#include <gpuferry/detail/host/chunking.hpp>
+#include <gpuferry/detail/host/host_job.hpp>
+#include <gpuferry/detail/memory/ring.hpp>
+#include <gpuferry/detail/paths/lanes.hpp>
+
+namespace gpuferry::detail {
+
+/// One chunk's place in the transfer and in the ring.
+struct chunk_view {
+  std::size_t offset;
+  std::byte* slot;
+  std::size_t bytes;
+};
+
+/// Queues the chunk pipeline: a producer fills the ring's slots in turn and a consumer empties
+/// them. A leg has `await(other, i)`, `move(chunk)` and `announce(i)`. Every wait is queued after
+/// the work that it waits for, so legs that share a hardware queue cannot deadlock.
+template <class Producer, class Consumer>
+void run_pipeline(const chunking& shape, std::byte* slots, const Producer& producer,
+                  const Consumer& consumer) {
+  for (std::size_t index = 0; index < shape.count(); ++index) {
+    const chunk_view chunk{shape.offset_of(index), slots + shape.ring_offset_of(index),
+                           shape.size_of(index)};
+    if (index >= chunking::slots) {
+      producer.await(consumer, index - chunking::slots);
+    }
+    producer.move(chunk);
+    producer.announce(index);
+
+    consumer.await(producer, index);
+    consumer.move(chunk);
+    if (index + chunking::slots < shape.count()) {
+      consumer.announce(index);
+    }
+  }
+}
+
+/// A leg on a lane that faces another lane; they keep step by events.
+template <class Move>
+struct lane_leg {
+  const lane* side;
+  queue stream;
+  Move enqueue;
+
+  template <class Other>
+  void await(const Other& other, std::size_t index) const {
+    stream.wait(other.side->slot_done[chunking::slot_of(index)]);
+  }
+  void move(const chunk_view& chunk) const { enqueue(chunk, stream); }
+  void announce(std::size_t index) const {
+    stream.record(side->slot_done[chunking::slot_of(index)]);
+  }
+};
+
+/// The workers' leg. Their job follows the counters, so there is nothing to queue for it.
+struct worker_leg {
+  template <class Other>
+  void await(const Other& /*other*/, std::size_t /*index*/) const noexcept {}
+  void move(const chunk_view& /*chunk*/) const noexcept {}
+  void announce(std::size_t /*index*/) const noexcept {}
+};
+
+/// A stream's side of a handshake with the workers. The stream's context must be current.
+class stream_counters {
+ public:
+  stream_counters(const handshake& steps, const queue& stream)
+      : steps_{steps}, stream_{stream.handle} {
+    driver().host_device_pointer(&stream_side_, steps.stream_side, 0);
+    host_side_ = stream_side_ + (address_of(steps.host_side) - address_of(steps.stream_side));
+  }
+
+  void say_done(std::size_t chunks) const {
+    driver().write_value(stream_, stream_side_, steps_.stream_did(chunks), 0);
+  }
+  void wait_for_host(std::size_t chunks) const {
+    driver().wait_value(stream_, host_side_, steps_.host_did(chunks), CU_STREAM_WAIT_VALUE_GEQ);
+  }
+
+ private:
+  handshake steps_;
+  CUstream stream_;
+  CUdeviceptr stream_side_ = 0;
+  CUdeviceptr host_side_ = 0;
+};
+
+/// A leg on a stream that faces the workers; they keep step by counters in pinned memory.
+template <class Move>
+struct counter_leg {
+  const stream_counters* counters;
+  Move enqueue;
+
+  void await(const worker_leg& /*other*/, std::size_t index) const {
+    counters->wait_for_host(index + 1);
+  }
+  void move(const chunk_view& chunk) const { enqueue(chunk); }
+  void announce(std::size_t index) const { counters->say_done(index + 1); }
+};
+
+}  // namespace gpuferry::detail

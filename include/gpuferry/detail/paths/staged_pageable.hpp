@@ -1,0 +1,102 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+
+#include <gpuferry/detail/host/range_copier.hpp>
+#include <gpuferry/detail/paths/direct.hpp>
+#include <gpuferry/detail/paths/stream_job.hpp>
+
+namespace gpuferry::detail {
+
+[[nodiscard]] inline std::size_t slice_for(const chunking& shape) noexcept {
+  return std::clamp(shape.chunk / tuning::slices_per_chunk, tuning::smallest_slice,
+                    tuning::largest_slice);
+}
+
+/// The workers' half of a copy. A null side stands for the ring's slots.
+class copy_job final : public stream_job {
+ public:
+  copy_job(std::byte* dst, const std::byte* src, std::byte* slots, const chunking& shape,
+           const handshake& steps)
+      : stream_job{shape, slice_for(shape), steps},
+        dst_{dst},
+        src_{src},
+        slots_{slots},
+        bytes_{shape.total},
+        copier_{{dst != nullptr, src != nullptr},
+                bytes_ >= (dst ? tuning::uncached_download_from : tuning::uncached_upload_from)} {}
+
+  [[nodiscard]] bool touches(const void* data, std::size_t bytes) const noexcept override {
+    return (dst_ != nullptr && overlap(data, bytes, dst_, bytes_)) ||
+           (src_ != nullptr && overlap(data, bytes, src_, bytes_));
+  }
+
+ private:
+  void process(std::size_t offset, std::size_t ring_offset, std::size_t bytes) noexcept override {
+    copier_(dst_ != nullptr ? dst_ + offset : slots_ + ring_offset,
+            src_ != nullptr ? src_ + offset : slots_ + ring_offset, bytes);
+  }
+
+  std::byte* dst_;
+  const std::byte* src_;
+  std::byte* slots_;
+  std::size_t bytes_;
+  range_copier copier_;
+};
+
+/// Queues the stream's half of a pageable upload or download, and starts the workers' half, which
+/// it stores in `job` first.
+[[gnu::noinline]] inline void copy_staged_pageable(std::shared_ptr<stream_job>& job,
+                                                   const operand& dst, const operand& src,
+                                                   const chunking& shape, ring& staging,
+                                                   worker_pool& workers, const queue& caller,
+                                                   const queue& stream) {
+  const bool up = src.on_host();
+  const handshake steps = staging.next_handshake(shape.count(), up ? chunking::slots : 0);
+  job = std::make_shared<copy_job>(up ? nullptr : dst.data, up ? src.data : nullptr, staging.data(),
+                                   shape, steps);
+  const auto move = [&](const chunk_view& chunk) {
+    if (up) {
+      upload(dst.data + chunk.offset, chunk.slot, chunk.bytes, stream);
+    } else {
+      download(chunk.slot, src.data + chunk.offset, chunk.bytes, stream);
+    }
+  };
+  stream_job::launch(job, steps, staging, workers, caller, stream,
+                     [&](const stream_counters& counters) {
+                       const counter_leg<decltype(move)> engine{&counters, move};
+                       if (up) {
+                         run_pipeline(shape, staging.data(), worker_leg{}, engine);
+                       } else {
+                         run_pipeline(shape, staging.data(), engine, worker_leg{});
+                         counters.wait_for_host(shape.count());
+                       }
+                     });
+}
+
+/// Host to host by the workers, when the stream gets there.
+[[gnu::noinline]] inline void copy_on_host_later(std::shared_ptr<stream_job>& job,
+                                                 const operand& dst, const operand& src,
+                                                 ring& staging, worker_pool& workers,
+                                                 const queue& caller) {
+  const handshake steps = staging.next_handshake(1, 1);
+  job = std::make_shared<copy_job>(dst.data, src.data, nullptr, chunking::whole(src.bytes), steps);
+  stream_job::launch(job, steps, staging, workers, caller, caller,
+                     [](const stream_counters& counters) { counters.wait_for_host(1); });
+}
+
+[[gnu::noinline]] inline void copy_on_host_now(const operand& dst, const operand& src,
+                                               worker_pool& workers, const queue& caller) {
+  caller.synchronize();
+  if (src.bytes < tuning::staged_download_from) {
+    std::memcpy(dst.data, src.data, src.bytes);
+  } else {
+    workers.run_now(std::make_shared<copy_job>(dst.data, src.data, nullptr,
+                                               chunking::whole(src.bytes), handshake{}));
+  }
+}
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,199 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+
+#include <gpuferry/detail/host/chunking.hpp>
+#include <gpuferry/detail/message.hpp>
+#include <gpuferry/detail/planning/link_verdict.hpp>
+#include <gpuferry/detail/planning/operand.hpp>
+#include <gpuferry/detail/tuning.hpp>
+#include <gpuferry/options.hpp>
+
+namespace gpuferry::detail {
+
+/// All that the choice of a path depends on, beside the operands.
+struct situation {
+  copy_options options;
+  bool capturing = false;
+  link_verdict link = link_verdict::unknown;  ///< Between two GPUs.
+  bool async_copy_pending = false;            ///< On the pageable operand's memory.
+  bool can_stage = true;                      ///< A ring, and workers if needed, can be had.
+};
+
+enum class executor {
+  driver,           ///< One copy call, with its addresses resolved by the driver.
+  peer_call,        ///< cuMemcpyPeerAsync.
+  staged_pageable,  ///< Workers and the copy engine share a ring.
+  staged_peer,      ///< Two copy engines share a ring.
+  bounce,           ///< GPU to GPU through pageable memory, on the calling thread.
+  host_now,         ///< Host to host, once the stream has drained.
+  host_later,       ///< Host to host by the workers, in stream order.
+};
+
+struct plan {
+  gpuferry::path path;
+  detail::executor executor;
+  const char* reason;
+  bool blocks_caller = false;
+  bool drain_first = false;  ///< The driver may read pageable memory ahead of the stream.
+  bool drain_after = false;  ///< The memory is the caller's again only once the stream is empty.
+  chunking shape{0, 1};      ///< For the executors that need a ring.
+
+  [[nodiscard]] bool needs_ring() const noexcept { return shape.total != 0; }
+  [[nodiscard]] bool needs_workers() const noexcept {
+    return executor == executor::staged_pageable || executor == executor::host_later;
+  }
+};
+
+[[noreturn, gnu::cold]] inline void refuse_path(path forced, const char* why) {
+  refuse("path::%s cannot be taken: %s", to_string(forced), why);
+}
+
+[[nodiscard]] inline chunking pipeline_shape(std::size_t bytes, std::size_t chunks,
+                                             std::size_t smallest, std::size_t largest) noexcept {
+  return {bytes, std::clamp(std::bit_floor(bytes / chunks), smallest, largest)};
+}
+
+[[nodiscard]] inline plan plan_between_gpus(const operand& dst, const operand& src,
+                                            const situation& now) {
+  const path forced = now.options.path;
+  const bool one_gpu = dst.device == src.device;
+  const bool direct = one_gpu || is_direct(now.link);
+
+  if (forced == path::local || (forced == path::automatic && one_gpu)) {
+    if (!one_gpu) {
+      refuse_path(forced, "the operands are on different GPUs");
+    }
+    return {path::local, executor::driver, "Both operands are on one GPU"};
+  }
+  if (forced == path::uva) {
+    if (now.link == link_verdict::corrupt || now.link == link_verdict::pool_corrupt ||
+        now.link == link_verdict::not_granted) {
+      refuse_path(forced, to_string(now.link));
+    }
+    return {path::uva, executor::driver, "The path was forced"};
+  }
+  if (forced == path::peer) {
+    if (!direct || now.capturing) {
+      refuse_path(forced, direct ? "CUDA cannot capture its peer call; path::uva uses the same link"
+                                 : to_string(now.link));
+    }
+    return {path::peer, executor::peer_call, "The path was forced"};
+  }
+  if (forced == path::automatic && direct) {
+    return now.capturing
+               ? plan{path::uva, executor::driver,
+                      "A graph cannot hold the peer call, and this one uses the same link"}
+               : plan{path::peer, executor::peer_call, "The GPUs have a direct link"};
+  }
+  if (now.can_stage) {
+    plan staged{
+        path::host_staged, executor::staged_peer,
+        forced == path::automatic ? "The data goes through the host" : "The path was forced"};
+    staged.shape = pipeline_shape(src.bytes, tuning::peer_chunks, tuning::smallest_peer_chunk,
+                                  tuning::largest_peer_chunk);
+    return staged;
+  }
+  if (now.capturing) {
+    throw out_of_memory{
+        "no pinned staging memory is left for a graph to hold; raise GPUFERRY_PINNED_BUDGET, or "
+        "destroy graphs that are no longer needed"};
+  }
+  return {path::host_staged, executor::bounce,
+          "No pinned staging memory is available (see GPUFERRY_PINNED_BUDGET), so the data goes "
+          "slowly through pageable memory",
+          true};
+}
+
+[[nodiscard]] inline bool returns_early(const operand& dst, const operand& src,
+                                        const situation& now) noexcept {
+  return now.options.pageable == pageable::async && !dst.temporary && !src.temporary;
+}
+
+[[nodiscard]] inline plan plan_on_host(const operand& dst, const operand& src,
+                                       const situation& now) {
+  if (now.options.path != path::automatic && now.options.path != path::local) {
+    refuse_path(now.options.path, "both operands are host memory");
+  }
+  if (now.capturing) {
+    return {path::local, executor::driver, "A graph copies from host to host through the driver"};
+  }
+  if (returns_early(dst, src, now) && now.can_stage) {
+    plan later{path::local, executor::host_later,
+               "Worker threads copy from host to host when the stream gets there"};
+    later.shape = chunking::whole(1);  // Only the ring's counters are used.
+    return later;
+  }
+  return {path::local, executor::host_now, "The CPU copies from host to host", true};
+}
+
+[[nodiscard]] inline plan plan_pageable(const operand& dst, const operand& src,
+                                        const situation& now) {
+  const path forced = now.options.path;
+  const bool upload = src.on_host();
+  const bool partly_pinned = (upload ? src : dst).kind == memory_kind::partly_pinned;
+  const bool early = returns_early(dst, src, now);
+  const bool needs_stream_order = early || now.async_copy_pending || partly_pinned;
+  const bool large =
+      src.bytes >= (upload ? tuning::staged_upload_from : tuning::staged_download_from);
+
+  if (now.capturing) {
+    if (forced == path::host_staged) {
+      refuse_path(forced, "a graph cannot replay the worker threads; use pinned memory");
+    }
+    return {path::uva, executor::driver, "A graph reaches pageable memory through the driver"};
+  }
+  const bool wants_staging =
+      forced == path::host_staged || (forced == path::automatic && (large || needs_stream_order));
+  if (wants_staging && now.can_stage) {
+    plan staged{path::host_staged, executor::staged_pageable,
+                "Worker threads move the pageable memory through a pinned ring", !early};
+    staged.shape = pipeline_shape(src.bytes, tuning::pageable_chunks,
+                                  tuning::smallest_pageable_chunk, tuning::largest_pageable_chunk);
+    return staged;
+  }
+  if (forced == path::host_staged) {
+    refuse_path(forced, "no pinned staging memory or worker thread is available");
+  }
+  const char* reason = "A small pageable copy is quickest through the driver's own staging";
+  if (wants_staging) {
+    reason =
+        "No pinned staging memory or worker thread is available (see GPUFERRY_PINNED_BUDGET), so "
+        "the driver stages the pageable memory slowly";
+  } else if (forced == path::uva) {
+    reason = "The path was forced, so the driver stages the pageable memory";
+  }
+  return {path::uva, executor::driver,   reason,
+          true,      needs_stream_order, !upload || partly_pinned || !dst.on_device()};
+}
+
+/// Chooses how to copy. A pure function: it calls nothing in CUDA and changes nothing.
+[[nodiscard]] inline plan make_plan(const operand& dst, const operand& src, const situation& now) {
+  const path forced = now.options.path;
+  const bool temporary = dst.temporary || src.temporary;
+  if (forced < path::automatic || forced > path::host_staged) {
+    refuse("%d is not a gpuferry::path", static_cast<int>(forced));
+  }
+  if (temporary && now.capturing) {
+    refuse("a graph keeps addresses, so it cannot copy a temporary container; name the container");
+  }
+  plan chosen{path::uva, executor::driver, "The GPU reaches pinned or managed memory directly"};
+  if (dst.on_device() && src.on_device()) {
+    chosen = plan_between_gpus(dst, src, now);
+  } else if (dst.on_host() && src.on_host()) {
+    return plan_on_host(dst, src, now);
+  } else if (forced == path::local || forced == path::peer) {
+    refuse_path(forced, "only one operand is, or neither is, a GPU's own memory");
+  } else if (dst.is_pageable() || src.is_pageable()) {
+    return plan_pageable(dst, src, now);
+  } else if (forced == path::host_staged) {
+    refuse_path(forced, "pinned and managed memory need no staging");
+  }
+  chosen.drain_after = temporary;
+  chosen.blocks_caller = chosen.blocks_caller || temporary;
+  return chosen;
+}
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <atomic>
+#include <cstdlib>
+#include <mutex>
+
+#include <gpuferry/detail/host/environment.hpp>
+#include <gpuferry/detail/memory/heap.hpp>
+#include <gpuferry/detail/paths/peer_table.hpp>
+
+namespace gpuferry::detail {
+
+/// All that the library keeps between calls. Making it calls nothing in CUDA, and it is never
+/// destroyed, so buffers in globals can be made and dropped at any time.
+class process_state {
+ public:
+  [[gnu::cold]] process_state() { configure(settings_from_environment()); }
+
+  context_table contexts;
+  worker_pool workers;
+  staging_pool staging{workers};
+  heap memory{contexts, workers, staging};
+  peer_table peers{contexts, memory};
+
+  std::atomic<peer_mode> peer{peer_mode::verify};
+  std::atomic<bool> log_routes{false};
+
+  [[gnu::cold]] void configure(const settings& chosen) {
+    const std::lock_guard lock{mutex_};
+    settings_ = chosen;
+    peer = chosen.peer;
+    log_routes = chosen.log_routes;
+    workers.set_size(chosen.host_threads);
+    staging.set_budget(chosen.pinned_budget);
+    memory.cache.set_capacity(chosen.pinned_cache);
+  }
+
+  [[nodiscard]] settings current_settings() {
+    const std::lock_guard lock{mutex_};
+    return settings_;
+  }
+
+  /// Starts the workers for a job that may outlive its call. False if there can be none.
+  [[nodiscard]] bool start_workers();
+
+ private:
+  std::mutex mutex_;
+  settings settings_;
+  std::atomic<bool> exit_handled_{false};
+};
+
+[[gnu::cold, gnu::noinline]] inline process_state* make_process_state() try {
+  return new process_state;
+} catch (const error&) {
+  rethrow_from("reading the settings");
+}
+
+inline namespace shared_v1 {
+[[gnu::visibility("default")]] inline process_state& shared_state() {
+  static process_state* const state = make_process_state();
+  return *state;
+}
+}  // namespace shared_v1
+
+/// The way in for every public function.
+[[nodiscard]] inline process_state& process() {
+  require_usable_process();
+  return shared_state();
+}
+
+inline bool process_state::start_workers() {
+  // Registered this late, the handler runs before the destructors of the globals made so far.
+  if (!exit_handled_.exchange(true)) {
+    static_cast<void>(std::atexit([] {
+      if (phase() != process_phase::forked &&
+          !shared_state().workers.wind_down(cudaErrorCudartUnloading)) {
+        phase() = process_phase::abandoned;
+      }
+    }));
+  }
+  return workers.start();
+}
+
+}  // namespace gpuferry::detail

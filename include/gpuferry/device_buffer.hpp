@@ -1,0 +1,73 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+
+#include <gpuferry/detail/basic_buffer.hpp>
+
+namespace gpuferry {
+
+namespace detail {
+
+[[nodiscard]] inline storage device_storage(std::size_t bytes, int device) try {
+  process_state& state = process();
+  if (bytes == 0) {
+    return {};
+  }
+  return {state.memory.allocate_device(bytes, state.contexts.primary(device), may_free::yes),
+          state.memory};
+} catch (const error&) {
+  rethrow_from("allocating %zu bytes on device %d", bytes, device);
+}
+
+[[nodiscard]] inline storage pooled_storage(std::size_t bytes, stream_ref stream, int device) try {
+  heap& memory = process().memory;
+  if (bytes == 0) {
+    return {};
+  }
+  return {memory.allocate_pooled(bytes, borrow(stream).resolve(), may_free::yes), memory};
+} catch (const error&) {
+  rethrow_from("allocating %zu bytes from the pool of device %d", bytes, device);
+}
+
+}  // namespace detail
+
+/// Owns uninitialised memory on one GPU. It may be destroyed with copies in flight: the memory is
+/// released once they are over.
+template <class T>
+class device_buffer : public detail::basic_buffer<T, detail::space::device> {
+  using base = detail::basic_buffer<T, detail::space::device>;
+
+ public:
+  device_buffer() = default;
+
+  /// Plain memory, as from cudaMalloc.
+  device_buffer(std::size_t size, gpuferry::device where)
+      : base{detail::device_storage(detail::checked_bytes(size, sizeof(T)), where.id())},
+        device_{where.id()} {}
+
+  /// From a pool on the stream's device, in the stream's order: quick, and does not block.
+  device_buffer(std::size_t size, stream_ref stream)
+      : device_buffer{size, stream, stream.device().id()} {}
+
+  /// A number would pass for the null stream; say `gpuferry::device{0}` or name a stream.
+  template <std::integral Number>
+  device_buffer(std::size_t size, Number where) = delete;
+
+  /// Throws `invalid_argument` for a default-constructed buffer, which is on no device.
+  [[nodiscard]] gpuferry::device device() const {
+    if (this->memory().block() == nullptr && device_ < 0) {
+      detail::refuse("gpuferry: a default-constructed buffer is on no device");
+    }
+    return gpuferry::device{detail::existing_device{device_}};
+  }
+
+ private:
+  device_buffer(std::size_t size, stream_ref stream, int device)
+      : base{detail::pooled_storage(detail::checked_bytes(size, sizeof(T)), stream, device)},
+        device_{device} {}
+
+  int device_ = -1;
+};
+
+}  // namespace gpuferry

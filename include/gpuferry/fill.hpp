@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <span>
+#include <type_traits>
+
+#include <gpuferry/detail/describe.hpp>
+#include <gpuferry/detail/paths/fill_pattern.hpp>
+#include <gpuferry/detail/paths/lanes.hpp>
+#include <gpuferry/operand.hpp>
+#include <gpuferry/stream.hpp>
+
+namespace gpuferry {
+
+namespace detail {
+
+inline void fill_on_host(const operand& dst, std::span<const std::byte> pattern,
+                         const queue& stream) {
+  if (stream.capturing) {
+    refuse("a graph cannot fill host memory; fill device memory, and copy that");
+  }
+  stream.synchronize();
+  std::memmove(dst.data, pattern.data(), pattern.size());
+  for (std::size_t done = pattern.size(); done < dst.bytes; done *= 2) {
+    std::memcpy(dst.data + done, dst.data, std::min(done, dst.bytes - done));
+  }
+}
+
+[[gnu::noinline]] inline void fill_bytes(const memory_ref& given,
+                                         std::span<const std::byte> pattern,
+                                         const borrowed_stream& borrowed) {
+  if (given.bytes == 0) {
+    return;
+  }
+  process_state& state = process();
+  try {
+    const operand dst = describe(given, "destination", state);
+    const queue caller = borrowed.resolve();
+    if (dst.on_host()) {
+      return fill_on_host(dst, pattern, caller);
+    }
+    const auto enqueue = [&](const queue& stream) {
+      fill_pattern(dst.data, dst.bytes, pattern, stream);
+    };
+    enqueue_using(caller, dst.owner, nullptr, [&] {
+      if (!dst.on_device() || dst.device == caller.device()) {
+        return enqueue(caller);
+      }
+      staging_pool::lease lanes = state.staging.borrow_lanes(caller);
+      lanes.use(caller,
+                [&] { on_device(state.contexts.primary(dst.device), caller, &*lanes, enqueue); });
+    });
+  } catch (const error&) {
+    rethrow_from("fill of %zu bytes", given.bytes);
+  }
+}
+
+}  // namespace detail
+
+/// Sets every element to `value`, as one operation on the stream. For host memory it first waits
+/// for the stream.
+template <copy_operand Dst>
+void fill(Dst&& dst, const typename detail::view_t<Dst>::value_type& value, stream_ref stream) {
+  static_assert(!std::is_const_v<detail::element_t<Dst>>,
+                "gpuferry: the destination of a fill must not be const");
+  detail::fill_bytes(detail::refer_to<Dst>(dst), std::as_bytes(std::span{&value, 1}),
+                     borrow(stream));
+}
+
+}  // namespace gpuferry

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <gpuferry/copy.hpp>
+#include <gpuferry/device.hpp>
+#include <gpuferry/device_buffer.hpp>
+#include <gpuferry/element.hpp>
+#include <gpuferry/error.hpp>
+#include <gpuferry/event.hpp>
+#include <gpuferry/fill.hpp>
+#include <gpuferry/host_registration.hpp>
+#include <gpuferry/operand.hpp>
+#include <gpuferry/options.hpp>
+#include <gpuferry/pinned_host_buffer.hpp>
+#include <gpuferry/resources.hpp>
+#include <gpuferry/route.hpp>
+#include <gpuferry/settings.hpp>
+#include <gpuferry/span.hpp>
+#include <gpuferry/stream.hpp>
+#include <gpuferry/topology.hpp>

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <type_traits>
+
+#include <gpuferry/detail/basic_buffer.hpp>
+#include <gpuferry/span.hpp>
+
+namespace gpuferry {
+
+namespace detail {
+
+template <class T, space Space>
+[[nodiscard]] basic_span<T, Space> library_view(basic_span<T, Space> view) noexcept {
+  return view;
+}
+template <class T, space Space>
+[[nodiscard]] basic_span<T, Space> library_view(basic_buffer<T, Space>& buffer) {
+  return buffer.span();
+}
+template <class T, space Space>
+[[nodiscard]] basic_span<const T, Space> library_view(const basic_buffer<T, Space>& buffer) {
+  return buffer.span();
+}
+
+template <class R>
+concept library_memory = requires(R& memory) {
+  detail::library_view(memory);
+};
+
+template <class R>
+concept host_range =
+    !library_memory<R> && std::ranges::contiguous_range<R&> && std::ranges::sized_range<R&>;
+
+/// A container that owns its elements and dies at the end of the caller's statement.
+template <class R>
+concept temporary_container = host_range<R> && !std::ranges::borrowed_range<R>;
+
+}  // namespace detail
+
+/// Memory that `copy` accepts: a buffer, a span, or any contiguous range such as `std::vector`.
+template <class R>
+concept copy_operand = detail::library_memory<R> || detail::host_range<R>;
+
+namespace detail {
+
+template <copy_operand R>
+[[nodiscard]] auto view_of(R& memory) {
+  if constexpr (library_memory<R>) {
+    return detail::library_view(memory);
+  } else {
+    using T = std::remove_reference_t<std::ranges::range_reference_t<R&>>;
+    return host_span<T>{std::ranges::data(memory),
+                        static_cast<std::size_t>(std::ranges::size(memory))};
+  }
+}
+
+template <copy_operand R>
+using view_t = decltype(detail::view_of(std::declval<R&>()));
+
+template <copy_operand R>
+using element_t = typename view_t<R>::element_type;
+
+/// `R` is the type that a forwarding reference deduced for `memory`.
+template <copy_operand R>
+[[nodiscard]] memory_ref refer_to(std::remove_reference_t<R>& memory) {
+  memory_ref found = memory_of(detail::view_of(memory));
+  found.temporary = temporary_container<R>;
+  return found;
+}
+
+}  // namespace detail
+
+/// The operand's memory as read-only bytes.
+template <copy_operand R>
+[[nodiscard]] auto as_bytes(R&& memory) {
+  static_assert(!detail::temporary_container<R>, "gpuferry: a view of a temporary would dangle");
+  return detail::view_of(memory).template as<const std::byte>();
+}
+
+/// The operand's memory as bytes.
+template <copy_operand R>
+[[nodiscard]] auto as_writable_bytes(R&& memory) {
+  static_assert(!detail::temporary_container<R>, "gpuferry: a view of a temporary would dangle");
+  static_assert(!std::is_const_v<detail::element_t<R>>, "gpuferry: the memory is const");
+  return detail::view_of(memory).template as<std::byte>();
+}
+
+}  // namespace gpuferry

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <iosfwd>
+
+namespace gpuferry {
+
+/// The way that a copy's bytes travel.
+enum class path {
+  automatic,    ///< The best path that works. Never reported by `explain`.
+  local,        ///< Within one GPU, or from host to host.
+  peer,         ///< GPU to GPU over verified peer access, by CUDA's peer call.
+  uva,          ///< One driver copy, which resolves the addresses itself.
+  host_staged,  ///< In chunks through a pinned ring, with both legs overlapped.
+};
+
+/// When `copy` returns if an operand is ordinary (pageable) host memory.
+enum class pageable {
+  blocking,  ///< Once it has finished with that memory.
+  async,     ///< Early: leave the memory alone until the stream has passed the copy.
+};
+
+/// Members are only ever added at the end.
+struct copy_options {
+  gpuferry::path path = gpuferry::path::automatic;
+  gpuferry::pageable pageable = gpuferry::pageable::blocking;
+};
+
+[[nodiscard]] constexpr const char* to_string(path way) noexcept {
+  switch (way) {
+    case path::automatic:
+      return "automatic";
+    case path::local:
+      return "local";
+    case path::peer:
+      return "peer";
+    case path::uva:
+      return "uva";
+    case path::host_staged:
+      return "host_staged";
+  }
+  return "invalid";
+}
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, path way) {
+  return out << to_string(way);
+}
+
+}  // namespace gpuferry

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+namespace gpuferry {
+
+enum class peer_mode {
+  verify,  ///< Use a link once it has carried test data intact.
+  trust,   ///< Use every link that CUDA enables, unchecked.
+  off,     ///< Make no peer call; copies between GPUs go through the host.
+};
+
+/// Process-wide settings; see `configure`. Each starts from the environment variable named.
+struct settings {
+  /// GPUFERRY_P2P
+  peer_mode peer = peer_mode::verify;
+  /// GPUFERRY_HOST_THREADS: workers for pageable copies. 0 chooses from the CPUs available.
+  unsigned host_threads = 0;
+  /// GPUFERRY_PINNED_BUDGET: the most pinned memory that staging may hold, in bytes.
+  std::size_t pinned_budget = std::size_t{512} << 20;
+  /// GPUFERRY_PINNED_CACHE: the most memory kept from destroyed pinned buffers, in bytes.
+  std::size_t pinned_cache = std::size_t{1} << 30;
+  /// GPUFERRY_LOG: print each copy's route to stderr.
+  bool log_routes = false;
+
+  friend bool operator==(const settings&, const settings&) = default;
+};
+
+}  // namespace gpuferry

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <type_traits>
+
+#include <gpuferry/detail/bytes.hpp>
+#include <gpuferry/detail/planning/operand.hpp>
+#include <gpuferry/element.hpp>
+
+#if defined(__CUDACC__)
+#define GPUFERRY_DETAIL_ANYWHERE __host__ __device__
+#else
+#define GPUFERRY_DETAIL_ANYWHERE
+#endif
+
+namespace gpuferry {
+
+namespace detail {
+
+enum class space { host, device };
+
+template <class From, class To>
+concept adds_const = std::is_same_v<const From, To> || std::is_same_v<From, To>;
+
+template <class From, class To>
+using like_const = std::conditional_t<std::is_const_v<From>, const To, To>;
+
+/// A view of elements that something else owns. A view made from a buffer remembers the buffer,
+/// whose memory then outlives the view's copies.
+template <class T, space Space>
+class basic_span {
+  static_assert(element<T>, "gpuferry: the element type must be safe to copy bitwise");
+  static constexpr bool on_host = Space == space::host;
+
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+
+  basic_span() = default;
+
+  basic_span(T* data, std::size_t size) : data_{data}, size_{size} {
+    static_cast<void>(checked_bytes(size, sizeof(T)));
+  }
+
+  basic_span(T* data, std::size_t size, allocation* owner) noexcept
+      : data_{data}, size_{size}, owner_{owner} {}
+
+  template <adds_const<T> U>
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  GPUFERRY_DETAIL_ANYWHERE basic_span(const basic_span<U, Space>& other) noexcept
+      : data_{other.data_}, size_{other.size_}, owner_{other.owner_} {}
+
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE T* data() const noexcept { return data_; }
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE bool empty() const noexcept { return size_ == 0; }
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE std::size_t size_bytes() const noexcept {
+    return size_ * sizeof(T);
+  }
+
+  [[nodiscard]] T* begin() const noexcept requires on_host { return data_; }
+  [[nodiscard]] T* end() const noexcept requires on_host { return data_ + size_; }
+  [[nodiscard]] T& operator[](std::size_t index) const noexcept requires on_host {
+    return data_[index];
+  }
+
+  /// Throws `invalid_argument` unless the elements are all inside.
+  [[nodiscard]] basic_span subspan(std::size_t offset, std::size_t count) const {
+    if (offset > size_ || count > size_ - offset) {
+      refuse("gpuferry: a subspan of %zu elements at offset %zu is out of range of %zu elements",
+             count, offset, size_);
+    }
+    return {data_ + offset, count, owner_};
+  }
+
+  [[nodiscard]] basic_span subspan(std::size_t offset) const {
+    return subspan(offset, offset < size_ ? size_ - offset : 0);
+  }
+
+  [[nodiscard]] basic_span first(std::size_t count) const { return subspan(0, count); }
+
+  /// The same bytes as elements of `U`. Throws `invalid_argument` if size or alignment do not fit.
+  template <class U>
+  [[nodiscard]] basic_span<like_const<T, U>, Space> as() const {
+    if (size_bytes() % sizeof(U) != 0) {
+      refuse("gpuferry: a size of %zu bytes is not a multiple of the element size, %zu",
+             size_bytes(), sizeof(U));
+    }
+    if (address_of(data_) % alignof(U) != 0) {
+      refuse("gpuferry: address %p is not aligned to the %zu bytes that the element type needs",
+             static_cast<const void*>(data_), alignof(U));
+    }
+    return {reinterpret_cast<like_const<T, U>*>(data_), size_bytes() / sizeof(U), owner_};
+  }
+
+  friend memory_ref memory_of(const basic_span& self) noexcept {
+    return {reinterpret_cast<std::byte*>(const_cast<value_type*>(self.data_)), self.size_bytes(),
+            self.owner_, !on_host};
+  }
+
+ private:
+  template <class, space>
+  friend class basic_span;
+
+  T* data_ = nullptr;
+  std::size_t size_ = 0;
+  allocation* owner_ = nullptr;
+};
+
+}  // namespace detail
+
+/// Borrows device or managed memory: `device_span<float>{pointer, count}`.
+template <class T>
+using device_span = detail::basic_span<T, detail::space::device>;
+
+/// Borrows host memory, and is a contiguous range.
+template <class T>
+using host_span = detail::basic_span<T, detail::space::host>;
+
+/// Untyped device memory as an operand.
+[[nodiscard]] inline device_span<std::byte> device_bytes(void* data, std::size_t size) {
+  return {static_cast<std::byte*>(data), size};
+}
+
+[[nodiscard]] inline device_span<const std::byte> device_bytes(const void* data, std::size_t size) {
+  return {static_cast<const std::byte*>(data), size};
+}
+
+}  // namespace gpuferry
+
+template <class T>
+inline constexpr bool std::ranges::enable_borrowed_range<gpuferry::host_span<T>> = true;
