@@ -1,0 +1,47 @@
+find_package(benchmark 1.6 REQUIRED)
+find_package(Python3 3.10 COMPONENTS Interpreter)
+
+add_library(gpuferry_bench_objects OBJECT
+  between_gpus.cpp
+  both_directions.cpp
+  cold_memory.cpp
+  main.cpp
+  pageable.cpp
+  pinned.cpp
+  pinned_allocation.cpp
+  small_copies.cpp
+  staging_memory.cpp
+  support/comparison.cpp
+  support/hardware.cpp
+  support/heap_counter.cpp
+  support/registry.cpp
+  support/test_data.cpp
+  support/workspace.cpp)
+set_target_properties(gpuferry_bench_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Inlined into its callers, the replacement operator delete looks like a mismatched free to GCC.
+set_source_files_properties(support/heap_counter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(gpuferry_bench_objects PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(gpuferry_bench_objects
+  PUBLIC gpuferry_headers benchmark::benchmark
+  PRIVATE gpuferry_warnings)
+
+gpuferry_link_programs(gpuferry_bench gpuferry_bench_objects)
+
+if(TARGET gpuferry_bench_sim)
+  foreach(machine nvlink2 no_p2p single)
+    add_test(NAME bench.smoke.${machine}
+      COMMAND gpuferry_bench_sim --max_mib=4 --sample_ms=1
+        --benchmark_out=${CMAKE_CURRENT_BINARY_DIR}/${machine}.json)
+    set_tests_properties(bench.smoke.${machine} PROPERTIES
+      LABELS bench ENVIRONMENT GPUFERRY_SIM=${machine} FIXTURES_SETUP bench.${machine})
+  endforeach()
+endif()
+
+if(TARGET gpuferry_bench_sim AND Python3_FOUND)
+  add_test(NAME bench.report
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/report/test_report.py)
+  set_tests_properties(bench.report PROPERTIES
+    LABELS bench
+    ENVIRONMENT SMOKE_RESULTS=${CMAKE_CURRENT_BINARY_DIR}/single.json
+    FIXTURES_REQUIRED bench.single)
+endif()

@@ -1,0 +1,176 @@
+"""The speed targets, and how a run is held against them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import units
+from results import GIB, KIB, MIB, Result, Run
+
+
+@dataclass(frozen=True)
+class Figure:
+    library: str
+    baseline: str
+    value: float
+    """What the target bounds."""
+    shown: str
+    case: Result
+
+
+Measure = Callable[[list[Result]], list[Figure]]
+
+
+@dataclass(frozen=True)
+class Target:
+    title: str
+    family: str
+    """A family of benchmarks, or the first parts of several families' names."""
+    measure: Measure
+    bound: float
+    at_most: bool = False
+    smallest: int = 0
+    largest: int = 2**63
+    bound_text: str = ""
+    needs_huge_pages: bool = False
+
+    def worst(self, run: Run) -> Figure | None:
+        """The least favourable figure, or None if the run has none for this target."""
+        figures = self.measure(self.cases(run))
+        choose = max if self.at_most else min
+        return choose(figures, key=lambda figure: figure.value, default=None)
+
+    def cases(self, run: Run) -> list[Result]:
+        return [
+            result
+            for result in run.results
+            if f"{result.family}/".startswith(f"{self.family}/")
+            and self.smallest <= result.size <= self.largest
+        ]
+
+    def met_by(self, figure: Figure) -> bool:
+        return figure.value <= self.bound if self.at_most else figure.value >= self.bound
+
+    def describe(self) -> str:
+        return f"{'≤' if self.at_most else '≥'} {self.bound_text or format(self.bound, 'g')}"
+
+
+def ratio_figure(library: str, baseline: str, value: float, case: Result) -> Figure:
+    return Figure(library, baseline, value, units.number(value), case)
+
+
+def each(measure_one: Callable[[Result], Figure]) -> Measure:
+    return lambda cases: [measure_one(case) for case in cases]
+
+
+def speed_against(reference: str) -> Measure:
+    def measure(case: Result) -> Figure:
+        ours, theirs = case.counters["library_s"], case.counters[f"{reference}_s"]
+        rates = units.rate(case.size, ours), units.rate(case.size, theirs)
+        return ratio_figure(*rates, units.ratio(theirs, ours), case)
+
+    return each(measure)
+
+
+@each
+def times_faster(case: Result) -> Figure:
+    ours, theirs = case.counters["library_s"], case.counters["baseline_s"]
+    return ratio_figure(
+        units.duration(ours), units.duration(theirs), units.ratio(theirs, ours), case
+    )
+
+
+@each
+def time_per_copy(case: Result) -> Figure:
+    copies = case.size / (4 * KIB)
+    ours, theirs = case.counters["library_s"] / copies, case.counters["baseline_s"] / copies
+    return ratio_figure(
+        units.duration(ours), units.duration(theirs), units.ratio(ours, theirs), case
+    )
+
+
+@each
+def call_share(case: Result) -> Figure:
+    call, whole = case.counters["library_call_s"], case.counters["library_s"]
+    return ratio_figure(units.duration(call), units.duration(whole), units.ratio(call, whole), case)
+
+
+@each
+def heap_allocations(case: Result) -> Figure:
+    count = case.counters["library_heap"]
+    return Figure(f"{count:.0f}", "", count, "", case)
+
+
+@each
+def staging_held(case: Result) -> Figure:
+    held = case.counters["staging_bytes"]
+    return Figure(units.size(held), "", held, "", case)
+
+
+def staging_growth(cases: list[Result]) -> list[Figure]:
+    """Staging at 1 GiB over staging at 256 MiB, both far larger than a ring."""
+    held = {(case.family, case.size): case.counters["staging_bytes"] for case in cases}
+    figures = []
+    for case in cases:
+        if case.size == GIB and (case.family, 256 * MIB) in held:
+            large, small = held[case.family, GIB], held[case.family, 256 * MIB]
+            growth = units.ratio(large, small)
+            figures.append(ratio_figure(units.size(large), units.size(small), growth, case))
+    return figures
+
+
+def all_targets() -> Iterator[Target]:
+    speed = speed_against("baseline")
+    ways = ("up", "down")
+    pageable = [
+        (f"pageable {way}, {form} form", f"pageable/{form}/{way}")
+        for form in ("default", "async")
+        for way in ways
+    ]
+
+    for way in ways:
+        yield Target(f"pinned {way}, 1 MiB and more", f"pinned/{way}", speed, 0.98, smallest=MIB)
+
+    for family, operands in (
+        ("buffers", "buffers on a `gf::stream`"),
+        ("raw_stream", "buffers on a raw stream"),
+        ("foreign", "foreign pointers on a raw stream"),
+    ):
+        title = f"run of 4 KiB copies, time of each: {operands}"
+        yield Target(title, f"small_copies/{family}", time_per_copy, 1.15, at_most=True)
+    title = "run of 4 KiB copies: heap allocations"
+    yield Target(title, "small_copies", heap_allocations, 0, at_most=True)
+
+    for title, family in pageable:
+        yield Target(f"{title}, 1 GiB", family, speed, 4, smallest=GIB, largest=GIB)
+        title = f"{title}, 1 GiB, against the pinned rate"
+        yield Target(title, family, speed_against("pinned"), 0.85, smallest=GIB, largest=GIB)
+    for title, family in pageable:
+        yield Target(f"{title}, 16 MiB", family, speed, 2, smallest=16 * MIB, largest=16 * MIB)
+    for way in ways:
+        title = f"pageable {way}, default form, every size from 64 B"
+        yield Target(title, f"pageable/default/{way}", speed, 0.9)
+
+    yield Target("1 GiB from a freshly mapped file", "cold/mapped_file", speed, 3, smallest=GIB)
+    yield Target("1 GiB into memory never touched", "cold/untouched", speed, 3, smallest=GIB)
+
+    for way in ways:
+        title = f"pageable {way}, async form, 1 GiB: the call against the whole transfer"
+        family = f"pageable/async/{way}"
+        yield Target(title, family, call_share, 0.05, at_most=True, smallest=GIB, largest=GIB)
+
+    for buffer, family, bound in (
+        ("kept", "host_staged", 1.6),
+        ("fresh", "host_staged_vs_fresh", 20),
+    ):
+        title = f"`host_staged`, 64 MiB and more, against a {buffer} pinned buffer"
+        yield Target(title, f"device/{family}", speed, bound, smallest=64 * MIB)
+
+    title = "first allocation of 1 GiB pinned, against `cudaHostAlloc`"
+    yield Target(
+        title, "allocation/first", times_faster, 5, smallest=GIB, largest=GIB, needs_huge_pages=True
+    )
+
+    title = "staging memory for one copy"
+    yield Target(title, "staging", staging_held, 128 * MIB, at_most=True, bound_text="128 MiB")
+    title = "staging memory at 1 GiB, against that at 256 MiB"
+    yield Target(title, "staging", staging_growth, 1, at_most=True)

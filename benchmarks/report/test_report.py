@@ -1,0 +1,79 @@
+"""Checks the report's arithmetic and verdicts, and that it reads what the benchmarks write."""
+
+import os
+import unittest
+from pathlib import Path
+
+from report import render
+from results import GIB, KIB, MIB, Result, Run, load
+from targets import all_targets
+
+CONTEXT = {
+    "gpu": "Test GPU",
+    "gpu_count": "1",
+    "cpu": "Test CPU",
+    "num_cpus": "4",
+    "cuda_runtime": "12.0",
+    "cuda_driver": "12.0",
+    "huge_pages": "madvise",
+    "date": "2000-01-01",
+}
+
+
+def timed(family: str, size: int, library: float, baseline: float, **more: float) -> Result:
+    return Result(family, size, {"library_s": library, "baseline_s": baseline, **more})
+
+
+def report(*results: Result, problems: dict[str, str] | None = None) -> str:
+    return render(Run(CONTEXT, list(results), problems or {}), with_detail=False)
+
+
+class ReportTest(unittest.TestCase):
+    def test_a_range_is_judged_by_its_worst_size(self) -> None:
+        text = report(
+            timed("pinned/up", 4 * KIB, 9, 1),
+            timed("pinned/up", 4 * MIB, 2e-4, 1e-4),
+            timed("pinned/up", GIB, 0.02, 0.02),
+        )
+        self.assertIn("(worst: 4 MiB) | 21.0 GB/s | 41.9 GB/s | 0.500 | ≥ 0.98 | **MISS** |", text)
+
+    def test_an_upper_bound_is_judged_by_the_slowest_case(self) -> None:
+        text = report(
+            timed("small_copies/buffers/up", MIB, 256e-6, 256e-6, library_heap=0),
+            timed("small_copies/buffers/down", MIB, 512e-6, 256e-6, library_heap=0),
+        )
+        self.assertIn("(worst: down) | 2.00 µs | 1.00 µs | 2.00 | ≤ 1.15 | **MISS** |", text)
+        self.assertIn("| ≤ 0 | met |", text)
+
+    def test_staging_that_grows_with_the_copy_is_a_miss(self) -> None:
+        text = report(
+            Result("staging/host_staged", 256 * MIB, {"staging_bytes": 16 * MIB}),
+            Result("staging/host_staged", GIB, {"staging_bytes": 64 * MIB}),
+        )
+        self.assertIn("| ≤ 128 MiB | met |", text)
+        self.assertIn("| 64 MiB | 16 MiB | 4.00 | ≤ 1 | **MISS** |", text)
+
+    def test_a_wrong_byte_at_any_size_overrides_a_good_ratio(self) -> None:
+        text = report(timed("pinned/up", MIB, 1, 1), problems={"pinned/up/1GiB": "wrong data"})
+        self.assertIn("**FAILED**", text)
+        self.assertIn("- `pinned/up/1GiB`: wrong data", text)
+
+    def test_an_empty_run_meets_nothing(self) -> None:
+        self.assertNotIn("| met |", report())
+        self.assertIn("no figure for", report())
+
+    @unittest.skipUnless("SMOKE_RESULTS" in os.environ, "needs the results of a simulated run")
+    def test_a_simulated_run_covers_every_family_and_earns_no_verdict(self) -> None:
+        run = load(Path(os.environ["SMOKE_RESULTS"]))
+        for target in all_targets():
+            self.assertTrue(
+                any(case.family.startswith(target.family) for case in run.results), target
+            )
+        text = render(run, with_detail=True)
+        self.assertTrue(text.startswith("**Modelled"))
+        self.assertIn("forced on one GPU", text)
+        self.assertNotRegex(text, r"\| met \||MISS")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,95 @@
+#include "comparison.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <stdexcept>
+
+#include "heap_counter.hpp"
+#include "sim/control.hpp"
+
+namespace bench {
+namespace {
+
+using steady = std::chrono::steady_clock;
+
+struct sample {
+  double call = 0;
+  double complete = 0;
+  std::uint64_t allocations = 0;
+};
+
+double seconds_now() {
+  if (const auto* simulator = gpuferry_sim::find()) return simulator->clock();
+  return std::chrono::duration<double>{steady::now().time_since_epoch()}.count();
+}
+
+void run_if_set(const action& step) {
+  if (step) step();
+}
+
+sample take_sample(const contender& who, const test_data& data, bool checked) try {
+  if (checked) {
+    for (const region& destination : who.destinations) test_data::poison(destination);
+  }
+  run_if_set(who.set_up);
+
+  const std::uint64_t allocations_before = heap_allocations();
+  const double start = seconds_now();
+  who.call();
+  const double returned = seconds_now();
+  run_if_set(who.wait);
+  const double complete = seconds_now();
+  const std::uint64_t allocations = heap_allocations() - allocations_before;
+
+  if (checked) {
+    for (const region& destination : who.destinations) data.verify(destination);
+    run_if_set(who.verify);
+  }
+  run_if_set(who.tear_down);
+  return {returned - start, complete - start, allocations};
+} catch (const std::exception& error) {
+  throw std::runtime_error{who.name + ": " + error.what()};
+}
+
+double median(const std::vector<sample>& samples, double sample::*field) {
+  std::vector<double> values;
+  values.reserve(samples.size());
+  for (const sample& each : samples) values.push_back(each.*field);
+  std::sort(values.begin(), values.end());
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+}  // namespace
+
+void compare(benchmark::State& state, const comparison& plan, const test_data& data,
+             std::chrono::duration<double> duration) {
+  const auto& contenders = plan.contenders;
+  std::vector<std::vector<sample>> samples(contenders.size());
+
+  const auto warm = steady::now() + duration / 8;
+  for (const contender& who : contenders) take_sample(who, data, true);
+  while (steady::now() < warm) {
+    for (const contender& who : contenders) take_sample(who, data, false);
+  }
+
+  const auto deadline = steady::now() + duration;
+  for (bool last = false; !last;) {
+    last = samples.front().size() + 1 >= plan.min_samples && steady::now() >= deadline;
+    for (std::size_t i = 0; i < contenders.size(); ++i) {
+      samples[i].push_back(take_sample(contenders[i], data, last));
+    }
+  }
+
+  for (std::size_t i = 0; i < contenders.size(); ++i) {
+    state.counters[contenders[i].name + "_s"] = median(samples[i], &sample::complete);
+    state.counters[contenders[i].name + "_call_s"] = median(samples[i], &sample::call);
+  }
+  std::uint64_t allocations = 0;
+  for (const sample& each : samples.front()) allocations += each.allocations;
+  state.counters["library_heap"] = static_cast<double>(allocations);
+  state.counters["samples"] = static_cast<double>(samples.front().size());
+  state.SetIterationTime(median(samples.front(), &sample::complete));
+  state.SetLabel(plan.label);
+}
+
+}  // namespace bench

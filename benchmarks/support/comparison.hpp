@@ -1,0 +1,44 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "test_data.hpp"
+
+namespace bench {
+
+using action = std::function<void()>;
+
+/// One way of doing a job. Only `call` and `wait` are timed; any action but `call` may be empty.
+struct contender {
+  std::string name;                    ///< "library", "baseline", or a further reference.
+  action call;                         ///< Starts the job.
+  action wait{};                       ///< Returns when it is complete.
+  std::vector<region> destinations{};  ///< Poisoned before a checked sample, verified after it.
+  action set_up{};                     ///< Before every sample.
+  action verify{};                     ///< Checks a destination that lasts for one sample only.
+  action tear_down{};                  ///< After every sample.
+};
+
+struct comparison {
+  std::vector<contender> contenders;  ///< The library comes first.
+  std::size_t min_samples = 5;        ///< Taken even when the time is used up.
+  std::string label{};
+};
+
+/// Warms the contenders up, then samples them in turn for about `duration`, so that drift hits all
+/// alike. The first and the last round are checked, and a wrong byte throws. Reports the counters
+///   <name>_s            median seconds until the job is complete
+///   <name>_call_s       median seconds until `call` returns
+///   library_heap        calls to operator new over all the library's timed samples
+///   samples             timed samples of each contender
+/// On the simulator the seconds come from its modelled clock.
+void compare(benchmark::State& state, const comparison& plan, const test_data& data,
+             std::chrono::duration<double> duration);
+
+}  // namespace bench

@@ -1,0 +1,52 @@
+#pragma once
+
+// The contenders that most suites are made of.
+
+#include <gpuferry/gpuferry.hpp>
+
+#include <string>
+#include <utility>
+
+#include "comparison.hpp"
+#include "plain_cuda.hpp"
+#include "workspace.hpp"
+
+namespace bench {
+
+enum class direction { up, down };
+
+inline std::string to_string(direction way) { return way == direction::up ? "up" : "down"; }
+
+/// gf::copy between two spans. `written` is the memory of `dst`.
+template <class Dst, class Src>
+contender library_copy(Dst dst, Src src, region written, gf::stream& stream,
+                       gf::copy_options how = {}) {
+  return {.name = "library",
+          .call = [dst, src, &stream, how] { gf::copy(dst, src, stream, how); },
+          .wait = [&stream] { stream.synchronize(); },
+          .destinations = {written}};
+}
+
+inline action plain_wait(cudaStream_t stream) {
+  return [stream] { check(cudaStreamSynchronize(stream)); };
+}
+
+/// cudaMemcpyAsync.
+inline contender baseline_copy(region dst, const std::byte* src, cudaStream_t stream,
+                               std::string name = "baseline") {
+  return {.name = std::move(name),
+          .call = [=] { plain_copy(dst.data, src, dst.size, stream); },
+          .wait = plain_wait(stream),
+          .destinations = {dst}};
+}
+
+/// cudaMemcpyAsync between the near GPU and cudaHostAlloc memory: the rate of the link.
+inline contender baseline_pinned(workspace& work, direction way, std::size_t bytes,
+                                 cudaStream_t stream, std::string name = "baseline") {
+  return way == direction::up ? baseline_copy(work.device_sink_region(bytes),
+                                              work.plain_pinned_source(), stream, std::move(name))
+                              : baseline_copy({work.plain_pinned_sink(), bytes},
+                                              work.device_source().data(), stream, std::move(name));
+}
+
+}  // namespace bench

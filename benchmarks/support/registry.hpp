@@ -1,0 +1,58 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "comparison.hpp"
+#include "sizes.hpp"
+#include "workspace.hpp"
+
+namespace bench {
+
+/// Thrown by a benchmark that this machine cannot run. It does not fail the run.
+struct skipped : std::runtime_error {
+  explicit skipped(const std::string& why) : std::runtime_error{"skipped: " + why} {}
+};
+
+struct options {
+  std::size_t max_size = gib;
+  /// How long a small comparison is sampled. It grows with the size, to five times at 1 GiB.
+  std::chrono::milliseconds sample_time{100};
+};
+
+/// Registers benchmarks named "<family>/<size>" and gives them one shared workspace.
+class registry {
+ public:
+  using body = std::function<void(benchmark::State&, workspace&, std::size_t bytes)>;
+  using planner = std::function<comparison(workspace&, std::size_t bytes)>;
+
+  explicit registry(const options& chosen) : options_{chosen} {}
+
+  [[nodiscard]] std::size_t max_size() const { return options_.max_size; }
+  /// From `first` to the largest size in steps of four times.
+  [[nodiscard]] std::vector<std::size_t> sizes_from(std::size_t first) const {
+    return sizes(first, max_size());
+  }
+  /// Whether any benchmark met an error or a wrong byte.
+  [[nodiscard]] bool failed() const { return failed_; }
+
+  void add(const std::string& family, const std::vector<std::size_t>& each_size, const body& run);
+  void add_comparison(const std::string& family, const std::vector<std::size_t>& each_size,
+                      const planner& plan);
+
+ private:
+  void run_guarded(benchmark::State& state, const body& run, std::size_t bytes);
+
+  options options_;
+  std::optional<workspace> workspace_;
+  bool failed_ = false;
+};
+
+}  // namespace bench

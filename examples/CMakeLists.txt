@@ -1,0 +1,48 @@
+add_executable(gpuferry_has_gpu has_gpu.cpp)
+target_link_libraries(gpuferry_has_gpu PRIVATE gpuferry::gpuferry gpuferry_warnings)
+
+# Runs an example on the real GPU, and reports "skipped" where there is none.
+function(add_gpu_example_test name)
+  add_test(NAME example.${name}.gpu
+    COMMAND sh -c "\"$0\" || exit 77; exec \"$1\""
+      $<TARGET_FILE:gpuferry_has_gpu> $<TARGET_FILE:${name}>)
+  set_tests_properties(example.${name}.gpu PROPERTIES
+    LABELS "example;gpu" RESOURCE_LOCK gpu SKIP_RETURN_CODE 77)
+endfunction()
+
+# add_example(<name> <simulated machine>...)
+function(add_example name)
+  add_library(${name}_objects OBJECT ${name}.cpp)
+  target_link_libraries(${name}_objects PUBLIC gpuferry_headers PRIVATE gpuferry_warnings)
+  gpuferry_link_programs(${name} ${name}_objects)
+  add_gpu_example_test(${name})
+  if(TARGET ${name}_sim)
+    foreach(machine IN LISTS ARGN)
+      add_test(NAME example.${name}.${machine} COMMAND ${name}_sim)
+      set_tests_properties(example.${name}.${machine} PROPERTIES
+        LABELS example ENVIRONMENT "GPUFERRY_SIM=${machine};GPUFERRY_SIM_SEED=1")
+    endforeach()
+  endif()
+endfunction()
+
+add_example(first_copy single)
+add_example(double_buffered_loader single)
+add_example(demo nvlink2 no_p2p broken_p2p single)
+target_include_directories(demo_objects PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)
+    # These versions do not know that nvcc has C++20.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  endif()
+  add_executable(kernel_handoff kernel_handoff.cu)
+  set_target_properties(kernel_handoff PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
+  target_link_libraries(kernel_handoff PRIVATE gpuferry::gpuferry gpuferry_warnings)
+  add_gpu_example_test(kernel_handoff)
+else()
+  message(STATUS "No working nvcc: the kernel_handoff example is left out")
+endif()
