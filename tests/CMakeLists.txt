@@ -12,8 +12,57 @@ target_include_directories(gpuferry_test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR
 target_compile_definitions(gpuferry_test_main PUBLIC GPUFERRY_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
 target_link_libraries(gpuferry_test_main PUBLIC Catch2::Catch2 gpuferry_headers gpuferry_warnings)
 
-foreach(part sim packaging)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
+add_subdirectory(sim)
+add_subdirectory(packaging)
+add_subdirectory(compile)
+add_subdirectory(stress)
+
+gpuferry_add_test_suite(
+  gpuferry_tests
+  SEEDS 1 2
+  SOURCES core/allocations.cpp
+          core/bad_input.cpp
+          core/buffers.cpp
+          core/explain.cpp
+          core/fill.cpp
+          core/pageable.cpp
+          core/paths.cpp
+          core/pinned_cache.cpp
+          core/registration.cpp
+          core/stream_order.cpp
+          core/streams.cpp
+          core/topology.cpp
+          core/traps.cpp
+          core/workers.cpp
+          robustness/broken_peers.cpp
+          robustness/failure_sweep.cpp
+          robustness/graphs.cpp
+          robustness/host_memory.cpp
+          robustness/leftovers.cpp
+          robustness/lifetime.cpp
+          robustness/other_code.cpp
+          robustness/per_thread_stream.cpp
+          robustness/process_lifetime.cpp
+          robustness/scarce_pinning.cpp
+          robustness/settings.cpp
+          robustness/shared_libraries.cpp
+          robustness/threads.cpp)
+set_source_files_properties(
+  robustness/per_thread_stream.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS CUDA_API_PER_THREAD_DEFAULT_STREAM)
+
+# Two shared libraries for each runtime, which robustness/shared_libraries.cpp loads.
+add_library(gpuferry_plugin_objects OBJECT robustness/plugin.cpp)
+target_link_libraries(gpuferry_plugin_objects PUBLIC gpuferry_headers gpuferry_warnings)
+set_target_properties(
+  gpuferry_plugin_objects PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                     VISIBILITY_INLINES_HIDDEN ON)
+set(runtime_sim gpuferry_sim)
+set(runtime_gpu gpuferry::gpuferry)
+foreach(runtime sim gpu)
+  foreach(plugin gpuferry_plugin_a_${runtime} gpuferry_plugin_b_${runtime})
+    add_library(${plugin} MODULE)
+    target_link_libraries(${plugin} PRIVATE gpuferry_plugin_objects ${runtime_${runtime}})
+    add_dependencies(gpuferry_tests_${runtime} ${plugin})
+  endforeach()
 endforeach()

@@ -1,0 +1,81 @@
+#include <vector>
+
+#include "support/all.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+TEST_CASE("a destroyed pinned buffer is reused until trim frees it", "[cache]") {
+  gf::trim();
+  const void* address = gf::pinned_host_buffer<byte>(3 * mib).data();
+  const auto held = gf::held_memory();
+  CHECK(held.pinned_cache + held.awaiting_release >= 3 * mib);
+  CHECK(gf::pinned_host_buffer<byte>(3 * mib).data() == address);
+
+  gf::trim();
+  CHECK(gf::held_memory().pinned_cache == 0);
+  CHECK(memory_type(address) == cudaMemoryTypeUnregistered);
+}
+
+TEST_CASE("pinned memory is not rounded up to a power of two", "[cache]") {
+  NEED_SIMULATOR();
+  gf::trim();
+  const std::size_t before = sim()->live().pinned_bytes;
+  const gf::pinned_host_buffer<byte> buffer(8 * mib + 1);
+  CHECK(sim()->live().pinned_bytes - before >= buffer.size());
+  CHECK(sim()->live().pinned_bytes - before <= 10 * mib);  // The next huge page.
+}
+
+TEST_CASE("a small request does not take a much larger cached block", "[cache]") {
+  gf::trim();
+  const void* address = gf::pinned_host_buffer<byte>(8 * mib).data();
+  CHECK(gf::pinned_host_buffer<byte>(100).data() != address);
+}
+
+TEST_CASE("the pinned cache keeps to its cap", "[cache]") {
+  const gf::settings original = gf::current_settings();
+  gf::settings capped = original;
+  capped.pinned_cache = 2 * mib;
+  gf::configure(capped);
+  gf::trim();
+  {
+    std::vector<gf::pinned_host_buffer<byte>> buffers;
+    while (buffers.size() < 6) buffers.emplace_back(mib);
+  }
+  const gf::pinned_host_buffer<byte> next(100);  // Destructors free nothing; an allocation may.
+  CHECK(gf::held_memory().pinned_cache <= 2 * mib);
+  gf::configure(original);
+}
+
+TEST_CASE("trim gives back everything that the library holds", "[cache]") {
+  const gf::stream stream{gf::device{0}};
+  const auto use_every_path = [&](std::size_t size) {
+    for (const copy_case& what : every_path()) transfer{what, size}.run(stream);
+  };
+  use_every_path(100);
+  gf::trim();
+  const gpuferry_sim::resources before = sim() ? sim()->live() : gpuferry_sim::resources{};
+
+  use_every_path(300 * kib);
+  CHECK(gf::held_memory().staging > 0);
+  gf::trim();
+  CHECK(gf::held_memory().staging == 0);
+  CHECK(gf::held_memory().pinned_cache == 0);
+  CHECK(gf::held_memory().awaiting_release == 0);
+  if (sim()) {
+    CHECK(sim()->live().device_bytes == before.device_bytes);
+    CHECK(sim()->live().pinned_bytes == before.pinned_bytes);
+  }
+}
+
+TEST_CASE("destroyed buffers do not pile up in a program that never trims", "[cache]") {
+  gf::trim();
+  for (int i = 0; i < 24; ++i) {
+    const gf::device_buffer<byte> buffer(4 * mib, gf::device{0});
+    CHECK(gf::held_memory().awaiting_release <= 68 * mib);
+  }
+  gf::trim();
+}
+
+}  // namespace
+}  // namespace gpuferry_test

@@ -1,0 +1,65 @@
+#include <optional>
+
+#include "support/all.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+TEST_CASE("a registration pins memory for its scope", "[registration]") {
+  const gf::stream stream{gf::device{0}};
+  gf::device_buffer<byte> buffer(large, gf::device{0});
+  bytes host = pattern(large, 1);
+  {
+    const gf::host_registration pin{host};
+    CHECK(memory_type(host.data()) == cudaMemoryTypeHost);
+    CHECK(memory_type(&host.back()) == cudaMemoryTypeHost);
+    const gf::route route = gf::explain(buffer, host, stream);
+    CHECK(route.path == gf::path::uva);
+    CHECK_FALSE(route.blocks_caller);
+    gf::copy(buffer, host, stream);
+    stream.synchronize();
+    CHECK_BYTES(read_device(buffer.data(), large, 0), host);
+  }
+  CHECK(memory_type(host.data()) == cudaMemoryTypeUnregistered);
+  CHECK(gf::explain(buffer, host, stream).path == gf::path::host_staged);
+}
+
+TEST_CASE("ending a registration waits for its copies, on any device", "[registration]") {
+  const gf::stream stream{gf::device{second_gpu()}};
+  const bytes data = pattern(100 * kib, 1);
+  region source{{kind::device, second_gpu()}, data};
+  bytes host(data.size());
+  std::optional<gf::host_registration> pin{std::in_place, host};
+
+  gate stalled{stream};
+  copy_operands(std::span{host}, source.all(), stream);
+  stalled.open_soon();
+  pin.reset();
+  CHECK_BYTES(host, data);
+}
+
+TEST_CASE("a moved registration unpins once, at the end", "[registration]") {
+  bytes host(10'000);
+  std::optional<gf::host_registration> first{std::in_place, host};
+  {
+    const gf::host_registration second = std::move(*first);
+    first.reset();
+    CHECK(memory_type(host.data()) == cudaMemoryTypeHost);
+  }
+  CHECK(memory_type(host.data()) == cudaMemoryTypeUnregistered);
+}
+
+TEST_CASE("other code's registration survives an attempt to register again", "[registration]") {
+  bytes host(10'000);
+  must(cudaHostRegister(host.data(), host.size(), cudaHostRegisterDefault));
+  try {
+    const gf::host_registration again{host};
+  } catch (const gf::error& error) {
+    CHECK(mentions(error.what(), "already"));
+  }
+  CHECK(cudaPeekAtLastError() == cudaSuccess);
+  CHECK(cudaHostUnregister(host.data()) == cudaSuccess);
+}
+
+}  // namespace
+}  // namespace gpuferry_test

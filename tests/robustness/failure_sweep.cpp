@@ -1,0 +1,131 @@
+#include <functional>
+#include <optional>
+
+#include "support/all.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+/// Fails one CUDA call of an action.
+class injected_failure {
+ public:
+  injected_failure(std::uint64_t nth, int code) : nth_{nth}, code_{code} {}
+
+  /// Whether the action returned. If it throws, it must be a library error that says something.
+  bool survives(const std::function<void()>& action) {
+    bool returned = false;
+    sim()->fail({.nth = nth_, .code = code_});
+    try {
+      action();
+      returned = true;
+    } catch (const gf::error& error) {
+      CAPTURE(error.what());
+      CHECK_FALSE(sim()->failed_call().empty());
+      CHECK(mentions(error.what(), " "));
+    }
+    sim()->clear_failure();
+    CHECK(cudaPeekAtLastError() == cudaSuccess);
+    return returned;
+  }
+
+ private:
+  std::uint64_t nth_;
+  int code_;
+};
+
+/// Runs `attempt` failing its first call, then its second, until it makes too few to reach one.
+void sweep(const std::function<void(injected_failure)>& attempt) {
+  attempt({UINT64_MAX, 0});
+  gf::trim();
+  const gpuferry_sim::resources before = sim()->live();
+  const int code = sim()->seed() % 2 == 0 ? cudaErrorMemoryAllocation : cudaErrorUnknown;
+  for (std::uint64_t nth = 1;; ++nth) {
+    CAPTURE(nth, code);
+    attempt({nth, code});
+    const std::string failed_call{sim()->failed_call()};
+    CAPTURE(failed_call);
+    gf::trim();
+    const gpuferry_sim::resources after = sim()->live();
+    REQUIRE(after.device_bytes == before.device_bytes);
+    REQUIRE(after.pinned_bytes == before.pinned_bytes);
+    REQUIRE(after.streams <= before.streams);
+    REQUIRE(after.events <= before.events);
+    if (failed_call.empty()) {
+      CHECK(nth > 1);
+      return;
+    }
+  }
+}
+
+void copy_despite(injected_failure failure, const copy_case& what, std::size_t size) {
+  const gf::stream stream{gf::device{0}};
+  transfer attempt{what, size};
+  const bool returned = failure.survives([&] { attempt.copy(stream.get()); });
+  CAPTURE(sim()->failed_call());
+  stream.synchronize();
+  if (returned) attempt.check_arrived();
+  attempt.undo();
+  attempt.run(stream);
+}
+
+#define NEED_SWEEP_MACHINE() \
+  NEED(on_machine("nvlink2") || on_machine("broken_p2p"), "nvlink2 or broken_p2p")
+
+TEST_CASE("failing each call of each path gives an error or the right bytes", "[sweep]") {
+  NEED_SWEEP_MACHINE();
+  IN_FRESH_PROCESS("GPUFERRY_PINNED_BUDGET=128K");
+  std::vector<copy_case> cases = every_path();
+  const gf::copy_options staged{.path = gf::path::host_staged};
+  cases.push_back({{kind::device}, {kind::pageable}, staged});
+  cases.push_back({{kind::pageable}, {kind::device}, staged});
+  for (const copy_case& what : cases) {
+    CAPTURE(what);
+    sweep([&](injected_failure failure) { copy_despite(failure, what, 150 * kib); });
+  }
+  CHECK(library_threads_fall_asleep());
+}
+
+TEST_CASE("failing each call of a pair's first use gives an error or the right bytes", "[sweep]") {
+  NEED_SWEEP_MACHINE();
+  IN_FRESH_PROCESS();
+  for (const kind what : {kind::device, kind::pool}) {
+    sweep([&](injected_failure failure) {
+      for (const int device : {0, 1}) {
+        const scoped_device current{device};
+        if (sim()->peer_enabled(device, 1 - device)) must(cudaDeviceDisablePeerAccess(1 - device));
+      }
+      gf::topology::refresh();
+      copy_despite(failure, {{what, 1}, {what, 0}}, 5001);
+    });
+  }
+}
+
+TEST_CASE("failing each call of the other operations leaks nothing", "[sweep]") {
+  NEED_SWEEP_MACHINE();
+  IN_FRESH_PROCESS();
+  sweep([](injected_failure failure) {
+    std::optional<gf::stream> stream;
+    gf::device_buffer<double> plain;
+    gf::device_buffer<double> pooled;
+    gf::pinned_host_buffer<double> pinned;
+    std::vector<double> host(1001);
+    std::optional<gf::host_registration> pin;
+    std::optional<gf::event> done;
+    const bool returned = failure.survives([&] {
+      stream.emplace(gf::device{0});
+      plain = gf::device_buffer<double>(1001, gf::device{0});
+      pooled = gf::device_buffer<double>(1001, *stream);
+      pinned = gf::pinned_host_buffer<double>(1001);
+      pin.emplace(host);
+      gf::fill(pooled, 1.1, *stream);
+      plain.used_on(*stream);
+      gf::copy(host, pooled, *stream);
+      done = stream->record();
+      done->synchronize();
+    });
+    if (returned) CHECK(std::count(host.begin(), host.end(), 1.1) == 1001);
+  });
+}
+
+}  // namespace
+}  // namespace gpuferry_test

@@ -1,0 +1,19 @@
+#include "plugin.hpp"
+
+namespace gf = gpuferry;
+using gpuferry_test::plugin;
+
+extern "C" [[gnu::visibility("default")]] const plugin gpuferry_test_plugin{
+    .allocate =
+        [](std::size_t size, gf::stream_ref stream, bool from_pool) {
+          return from_pool ? plugin::buffer(size, stream) : plugin::buffer(size, stream.device());
+        },
+    .upload = [](plugin::buffer& dst, const plugin::host_bytes& src,
+                 gf::stream_ref stream) { gf::copy(dst, src, stream); },
+    .download_async =
+        [](plugin::host_bytes& dst, const plugin::buffer& src, gf::stream_ref stream) {
+          gf::copy(dst, src, stream, {.pageable = gf::pageable::async});
+        },
+    .destroy = [](plugin::buffer) {},
+    .trim = [] { gf::trim(); },
+};

@@ -1,0 +1,102 @@
+#include <unistd.h>
+#include <cstdio>
+#include <cstdlib>
+#include <list>
+#include <optional>
+
+#include "support/all.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+// Constructed before anything in the library, and so destroyed after it.
+gf::device_buffer<byte> global_buffer;
+gf::device_buffer<byte> global_pool_buffer;
+gf::pinned_host_buffer<byte> global_pinned;
+bytes global_pageable;
+std::optional<gf::host_registration> global_registration;
+std::optional<gf::stream> global_stream;
+std::optional<gf::event> global_event;
+
+TEST_CASE("a program exits cleanly with buffers in globals and work in flight", "[process]") {
+  IN_FRESH_PROCESS();
+  const gf::stream& stream = global_stream.emplace(gf::device{0});
+  global_buffer = gf::device_buffer<byte>(large, gf::device{second_gpu()});
+  global_pool_buffer = gf::device_buffer<byte>(large, stream);
+  global_pinned = gf::pinned_host_buffer<byte>(large);
+  global_pageable.resize(large);
+  global_registration.emplace(global_pageable);
+  static bytes& immortal = *new bytes(large);
+
+  gf::copy(global_buffer, global_pageable, stream);
+  for (int round = 0; round < 3; ++round) {
+    gf::copy(global_pool_buffer, global_buffer, stream, {.path = gf::path::host_staged});
+    gf::copy(global_pinned, global_pool_buffer, stream);
+    gf::copy(immortal, global_buffer, stream, async_form);
+  }
+  global_event = stream.record();
+}
+
+TEST_CASE("a forked child gets a clear error and exits cleanly", "[process]") {
+  IN_FRESH_PROCESS();
+  std::optional<gf::stream> stream{std::in_place, gf::device{0}};
+  std::optional<transfer> attempt{std::in_place,
+                                  copy_case{{kind::device}, {kind::pageable}, async_form}, large};
+  global_pinned = gf::pinned_host_buffer<byte>(100);
+  attempt->run(*stream);
+
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  REQUIRE(child >= 0);
+  if (child == 0) {
+    const auto refused = [](const std::function<void()>& action) {
+      try {
+        action();
+      } catch (const gf::error& error) {
+        std::puts(error.what());
+        return mentions(error.what(), "fork");
+      }
+      return false;
+    };
+    const bool clear = refused([&] { attempt->copy(*stream); }) &&
+                       refused([] { (void)gf::device_buffer<byte>(100, gf::device{0}); }) &&
+                       refused([] { (void)gf::pinned_host_buffer<byte>(100); });
+    attempt.reset();
+    stream.reset();
+    std::exit(clear ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+  CHECK(wait_for_child(child) == EXIT_SUCCESS);
+  attempt->undo();
+  attempt->run(*stream);
+}
+
+TEST_CASE("a sticky fault gives exceptions, no hang and no spinning worker", "[process]") {
+  NEED_SIMULATOR();
+  IN_FRESH_PROCESS();
+  const gf::stream stream{gf::device{0}};
+  std::list<transfer> transfers;
+  for (const copy_case& what : every_path()) {
+    if (!what.returns_early()) continue;
+    transfers.emplace_back(what, 100 * kib).run(stream);
+  }
+  const transfer blocking{{{kind::pageable}, {kind::device}}, large};
+
+  gate stalled{stream};
+  for (const transfer& each : transfers) each.copy(stream);
+  const std::jthread kernel{[] {
+    std::this_thread::sleep_for(std::chrono::milliseconds{20});
+    sim()->raise_fault(0);
+  }};
+  CHECK_ERROR(gf::cuda_error, blocking.copy(stream));
+  try {
+    stream.synchronize();
+    FAIL("synchronize hid the fault");
+  } catch (const gf::cuda_error& error) {
+    CHECK(error.code() == cudaErrorIllegalAddress);
+  }
+  for (const transfer& each : transfers) CHECK_ERROR(gf::cuda_error, each.copy(stream));
+  CHECK(library_threads_fall_asleep());
+}
+
+}  // namespace
+}  // namespace gpuferry_test

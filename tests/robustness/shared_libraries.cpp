@@ -1,0 +1,54 @@
+#include <dlfcn.h>
+#include <filesystem>
+
+#include "plugin.hpp"
+#include "support/all.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+const plugin& load_plugin(const std::string& name) {
+  const auto directory = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const auto file = directory / ("libgpuferry_plugin_" + name + (sim() ? "_sim.so" : "_gpu.so"));
+  void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  if (library == nullptr) FAIL(dlerror());
+  return *static_cast<const plugin*>(dlsym(library, "gpuferry_test_plugin"));
+}
+
+TEST_CASE("shared libraries with hidden visibility pass buffers to each other", "[process]") {
+  IN_FRESH_PROCESS();
+  const plugin& a = load_plugin("a");
+  const plugin& b = load_plugin("b");
+  REQUIRE(a.allocate != b.allocate);
+  const gf::stream stream{gf::device{0}};
+  const bytes data = pattern(5001, 1);
+
+  for (const bool from_pool : {false, true}) {
+    CAPTURE(from_pool);
+    bytes between(data.size());
+    bytes result(data.size());
+    plugin::buffer first = a.allocate(data.size(), stream, from_pool);
+    plugin::buffer second = b.allocate(data.size(), stream, from_pool);
+    b.upload(first, data, stream);
+
+    // Library a must know of b's pending download, and of b's use of its buffer.
+    gate stalled{stream};
+    b.download_async(between, first, stream);
+    a.destroy(std::move(first));
+    stalled.open_soon();
+    a.upload(second, between, stream);
+    a.download_async(result, second, stream);
+    a.destroy(std::move(second));
+    a.trim();
+    b.trim();
+    stream.synchronize();
+    CHECK_BYTES(result, data);
+  }
+  if (sim()) CHECK(sim()->live().device_bytes == 0);
+
+  plugin::buffer small = a.allocate(1, stream, false);
+  CHECK_ERROR(gf::invalid_argument, b.upload(small, data, stream), "5001");
+}
+
+}  // namespace
+}  // namespace gpuferry_test

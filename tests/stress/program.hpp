@@ -1,0 +1,225 @@
+#pragma once
+
+// A random program of copies, fills, events and destructions, run beside a plain host model.
+
+#include <array>
+#include <memory>
+#include <random>
+#include <sstream>
+#include <stdexcept>
+#include <vector>
+
+#include "support/memory.hpp"
+
+namespace gpuferry_test {
+
+/// One thread's program. It orders its streams exactly where a correct caller must, and no more.
+class random_program {
+ public:
+  /// `shared` is memory that every thread reads and none writes.
+  random_program(std::uint64_t seed, std::size_t max_size, const std::vector<int>& devices,
+                 region& shared, const bytes& shared_contents)
+      : random_{seed},
+        max_size_{max_size},
+        devices_{devices},
+        shared_{shared},
+        shared_contents_{shared_contents},
+        lanes_(1 + below(3)),
+        slots_(3 + below(3)) {
+    for (lane& each : lanes_) open(each);
+    for (slot& each : slots_) allocate(each);
+  }
+
+  /// Throws, with the steps taken, if the library fails or a byte is wrong.
+  void run(int steps) {
+    try {
+      for (int i = 0; i < steps; ++i) step();
+      for (slot& each : slots_) verify(each);
+      settle();
+    } catch (const std::exception& error) {
+      settle();
+      throw std::runtime_error{log_.str() + error.what()};
+    }
+  }
+
+ private:
+  struct lane {
+    std::unique_ptr<gf::stream> stream;
+    int id = 0;
+  };
+
+  struct access {
+    int lane_id;
+    bool writes;
+    std::shared_ptr<gf::event> done;
+  };
+
+  struct slot {
+    std::unique_ptr<region> memory;
+    bytes model;
+    std::vector<access> accesses;  // The last write, and the reads since.
+  };
+
+  std::size_t below(std::size_t limit) { return random_() % limit; }
+
+  template <class Range>
+  auto& any_of(Range& range) {
+    return range[below(std::size(range))];
+  }
+
+  void step() {
+    const std::size_t roll = below(100);
+    if (roll < 58) return copy_between(any_of(slots_), any_of(slots_), any_of(lanes_));
+    if (roll < 64) return copy_shared(any_of(slots_), any_of(lanes_));
+    if (roll < 72) return fill(any_of(slots_), any_of(lanes_));
+    if (roll < 84) return allocate(any_of(slots_));
+    if (roll < 89) return open(any_of(lanes_));
+    if (roll < 94) return verify(any_of(slots_));
+    if (roll < 99) return any_of(lanes_).stream->wait(*any_of(lanes_).stream);
+    log_ << "trim\n";
+    gf::trim();
+  }
+
+  /// Replaces a stream, whatever it has in flight.
+  void open(lane& target) {
+    const int device = any_of(devices_);
+    target = {std::make_unique<gf::stream>(gf::device{device}), ++lanes_opened_};
+    log_ << "stream " << target.id << " on GPU " << device << '\n';
+  }
+
+  /// Replaces a region. Only memory that the library does not own has to be idle first.
+  void allocate(slot& target) {
+    static constexpr kind kinds[] = {kind::device, kind::device,   kind::pool,    kind::pool,
+                                     kind::pinned, kind::pageable, kind::pageable};
+    if (target.memory && !target.memory->where().owned_by_library()) wait_until_idle(target);
+    target = {};
+
+    const gf::stream& stream = *any_of(lanes_).stream;
+    const place where{any_of(kinds), stream.device().id()};
+    const std::size_t size = max_size_ / 2 + below(max_size_ / 2);
+    log_ << name(target) << " = " << where << " of " << size << '\n';
+    target.memory = std::make_unique<region>(where, size, stream);
+    if (where.on_gpu()) {
+      target.model.resize(size);
+      fill(target, any_of(lanes_), 0, size);
+    } else {
+      target.model = pattern(size, random_());
+      target.memory->write(target.model);
+    }
+  }
+
+  void fill(slot& target, lane& on) {
+    if (!target.memory->where().on_gpu()) return;
+    const std::size_t count = any_count(target.model.size());
+    fill(target, on, below(target.model.size() - count + 1), count);
+  }
+
+  /// Fills with three-byte elements where the count allows, else with bytes.
+  void fill(slot& target, lane& on, std::size_t offset, std::size_t count) {
+    log_ << "fill " << name(target) << '+' << offset << ", " << count << " on " << on.id << '\n';
+    const auto span = std::get<gf::device_span<byte>>(target.memory->part(offset, count));
+    std::array<byte, 3> value{};
+    for (byte& each : value) each = static_cast<byte>(random_());
+    order(target, on, true);
+    if (count % 3 == 0) {
+      gf::fill(span.as<std::array<byte, 3>>(), value, *on.stream);
+      for (std::size_t i = 0; i < count; ++i) target.model[offset + i] = value[i % 3];
+    } else {
+      gf::fill(span, value[0], *on.stream);
+      std::memset(&target.model[offset], value[0], count);
+    }
+    note(target, on, true);
+  }
+
+  void copy_between(slot& dst, slot& src, lane& on) {
+    if (&dst == &src) return;
+    log_ << name(src);
+    order(src, on, false);
+    copy(dst, *src.memory, src.model, on);
+    note(src, on, false);
+  }
+
+  void copy_shared(slot& dst, lane& on) {
+    log_ << "shared " << shared_.where();
+    copy(dst, shared_, shared_contents_, on);
+  }
+
+  void copy(slot& dst, region& src, const bytes& src_model, lane& on) {
+    const std::size_t count = any_count(std::min(dst.model.size(), src.size()));
+    const std::size_t dst_offset = below(dst.model.size() - count + 1);
+    const std::size_t src_offset = below(src.size() - count + 1);
+    const gf::copy_options options = any_options(dst.memory->where(), src.where());
+    log_ << '+' << src_offset << " to " << name(dst) << '+' << dst_offset << ", " << count << " by "
+         << options.path << (options.pageable == gf::pageable::async ? " async" : "") << " on "
+         << on.id << '\n';
+
+    order(dst, on, true);
+    const gf::stream_ref stream =
+        below(2) == 0 ? gf::stream_ref{*on.stream} : gf::stream_ref{on.stream->get()};
+    copy_operands(dst.memory->part(dst_offset, count), src.part(src_offset, count), stream,
+                  options);
+    std::memcpy(&dst.model[dst_offset], &src_model[src_offset], count);
+    note(dst, on, true);
+  }
+
+  std::size_t any_count(std::size_t limit) {
+    return below(3) == 0 ? 1 + below(std::min<std::size_t>(limit, 100)) : limit - below(limit);
+  }
+
+  gf::copy_options any_options(place dst, place src) {
+    gf::copy_options options = below(2) == 0 ? async_form : gf::copy_options{};
+    const bool both_gpus = dst.on_gpu() && src.on_gpu();
+    const bool gpu_and_pageable = (dst.on_gpu() && src.what == kind::pageable) ||
+                                  (src.on_gpu() && dst.what == kind::pageable);
+    if ((both_gpus || gpu_and_pageable) && below(3) == 0) {
+      options.path = gf::path::host_staged;
+    } else if (both_gpus && dst.device == src.device && below(3) == 0) {
+      options.path = below(2) == 0 ? gf::path::peer : gf::path::uva;
+    }
+    return options;
+  }
+
+  static void order(const slot& target, const lane& on, bool writes) {
+    for (const access& earlier : target.accesses) {
+      if (earlier.lane_id != on.id && (writes || earlier.writes)) on.stream->wait(*earlier.done);
+    }
+  }
+
+  static void note(slot& target, const lane& on, bool writes) {
+    if (writes) target.accesses.clear();
+    target.accesses.push_back({on.id, writes, std::make_shared<gf::event>(on.stream->record())});
+  }
+
+  static void wait_until_idle(slot& target) {
+    for (const access& earlier : target.accesses) earlier.done->synchronize();
+    target.accesses.clear();
+  }
+
+  void settle() {
+    for (slot& each : slots_) wait_until_idle(each);
+    for (lane& each : lanes_) each.stream->synchronize();
+  }
+
+  void verify(slot& target) {
+    log_ << "verify " << name(target) << '\n';
+    wait_until_idle(target);
+    const std::ptrdiff_t wrong = first_difference(target.memory->read(), target.model);
+    if (wrong != nowhere) throw std::runtime_error{"wrong byte at " + std::to_string(wrong)};
+  }
+
+  [[nodiscard]] char name(const slot& target) const {
+    return static_cast<char>('a' + (&target - slots_.data()));
+  }
+
+  std::mt19937_64 random_;
+  std::size_t max_size_;
+  const std::vector<int>& devices_;
+  region& shared_;
+  const bytes& shared_contents_;
+  std::vector<lane> lanes_;
+  std::vector<slot> slots_;
+  int lanes_opened_ = 0;
+  std::ostringstream log_;
+};
+
+}  // namespace gpuferry_test

@@ -1,0 +1,50 @@
+#include <cstdlib>
+#include <random>
+
+#include "program.hpp"
+#include "support/all.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+std::uint64_t number_from_environment(const char* name, std::uint64_t otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stoull(text) : otherwise;
+}
+
+void run_program(std::uint64_t seed) {
+  std::mt19937_64 random{seed};
+  if (sim()) sim()->reseed(seed);
+
+  // A small budget makes small copies wrap the staging ring, and streams compete for it.
+  const bool scarce = random() % 2 == 0;
+  const scoped_budget budget{scarce ? 16 * kib << random() % 5 : gf::settings{}.pinned_budget};
+  const std::size_t max_size = random() % 200 == 0 ? 3 * mib : scarce ? 96 * kib : 8 * kib;
+
+  std::vector<int> devices(3);
+  for (int& device : devices) device = static_cast<int>(random() % 1000) % gpu_count();
+  constexpr kind shared_kinds[] = {kind::device, kind::pool, kind::pinned, kind::pageable};
+  const bytes contents = pattern(max_size, seed);
+  region shared{{shared_kinds[random() % 4], devices[0]}, contents};
+
+  const auto work = [&](std::size_t thread) {
+    random_program{seed * 4 + thread, max_size, devices, shared, contents}.run(20);
+  };
+  if (random() % 4 == 0) return on_threads(2 + random() % 2, work);
+  work(0);
+}
+
+TEST_CASE("random programs give the bytes that a host model gives", "[random]") {
+  const std::uint64_t count = number_from_environment("GPUFERRY_RANDOM_PROGRAMS", 60);
+  const std::uint64_t first =
+      number_from_environment("GPUFERRY_RANDOM_SEED", sim() ? sim()->seed() * 1'000'000 : 0);
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    INFO("to repeat: GPUFERRY_RANDOM_PROGRAMS=1 GPUFERRY_RANDOM_SEED=" << seed);
+    REQUIRE_NOTHROW(run_program(seed));
+  }
+  CHECK(gf::held_memory().staging == 0);
+  CHECK(gf::held_memory().awaiting_release == 0);
+}
+
+}  // namespace
+}  // namespace gpuferry_test

@@ -1,0 +1,126 @@
+#pragma once
+
+// What the machine under test offers, and which of its links a copy crossed.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "sim/control.hpp"
+#include "support/catch.hpp"
+#include "support/memory.hpp"
+
+#define NEED(condition, what)                                  \
+  do {                                                         \
+    if (!(condition)) SKIP_TEST(std::string{"needs "} + what); \
+  } while (false)
+#define NEED_SIMULATOR() NEED(sim() != nullptr, "the simulator's controls")
+#define NEED_GPUS(count) NEED(gpu_count() >= (count), #count " GPUs")
+#define NEED_MACHINE(name) NEED(on_machine(name), "the simulated machine " name)
+#define NEED_SIMULATED_PEERS() \
+  NEED(sim() != nullptr && gpu_count() > 1 && direct(0, 1), "simulated GPUs with peer access")
+
+namespace gpuferry_test {
+
+using gpuferry_sim::behaviour;
+
+/// Null on a real GPU.
+inline gpuferry_sim::control* sim() { return gpuferry_sim::find(); }
+
+inline bool on_machine(std::string_view name) { return sim() && sim()->machine() == name; }
+
+/// GPU 1, or GPU 0 where it is alone.
+inline int second_gpu() { return gpu_count() > 1 ? 1 : 0; }
+
+/// Whether peer access between two GPUs works. On real GPUs only the library can tell.
+inline bool direct(int from, int to) {
+  if (sim()) return peer_capable(from, to) && !on_machine("broken_p2p");
+  return gf::enable_peer_access(gf::device{from}, gf::device{to});
+}
+
+/// Fixes one of the simulator's behaviours for a scope. It does nothing on a real GPU.
+class scoped_behaviour {
+ public:
+  scoped_behaviour(behaviour which, bool value) : which_{which} { set(value); }
+  scoped_behaviour(const scoped_behaviour&) = delete;
+  scoped_behaviour& operator=(const scoped_behaviour&) = delete;
+  ~scoped_behaviour() { set(std::nullopt); }
+
+ private:
+  void set(std::optional<bool> value) {
+    if (sim()) sim()->set_behaviour(which_, value);
+  }
+
+  behaviour which_;
+};
+
+/// Sets the staging budget for a scope, starting and ending with no staging held.
+class scoped_budget {
+ public:
+  explicit scoped_budget(std::size_t budget) {
+    gf::settings changed = previous_;
+    changed.pinned_budget = budget;
+    gf::configure(changed);
+    gf::trim();
+  }
+  scoped_budget(const scoped_budget&) = delete;
+  scoped_budget& operator=(const scoped_budget&) = delete;
+  ~scoped_budget() {
+    gf::configure(previous_);
+    gf::trim();
+  }
+
+ private:
+  gf::settings previous_ = gf::current_settings();
+};
+
+/// The bytes on each link that carried any. A GPU's link to itself is its own memory.
+struct traffic {
+  static constexpr int host = -1;
+
+  std::map<std::pair<int, int>, std::uint64_t> links;
+
+  traffic& add(int from, int to, std::uint64_t size) {
+    if (size > 0) links[{from, to}] += size;
+    return *this;
+  }
+
+  static traffic over(int from, int to, std::uint64_t size) {
+    return traffic{}.add(from, to, size);
+  }
+
+  static traffic through_host(int from, int to, std::uint64_t size) {
+    return over(from, host, size).add(host, to, size);
+  }
+
+  /// What the simulator has counted since reset_traffic().
+  static traffic observed() {
+    traffic seen;
+    const int count = gpu_count();
+    for (int from = 0; from < count; ++from) {
+      seen.add(host, from, sim()->host_to_device_bytes(from));
+      seen.add(from, host, sim()->device_to_host_bytes(from));
+      for (int to = 0; to < count; ++to) {
+        seen.add(from, to, from == to ? sim()->local_bytes(to) : sim()->peer_bytes(from, to));
+      }
+    }
+    return seen;
+  }
+
+  friend bool operator==(const traffic&, const traffic&) = default;
+
+  friend std::ostream& operator<<(std::ostream& out, const traffic& shown) {
+    const auto name = [](int end) { return end == host ? "host" : "GPU " + std::to_string(end); };
+    out << '{';
+    for (const auto& [link, size] : shown.links) {
+      out << ' ' << name(link.first) << " to " << name(link.second) << ": " << size << ';';
+    }
+    return out << " }";
+  }
+};
+
+}  // namespace gpuferry_test
