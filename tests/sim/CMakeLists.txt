@@ -1,0 +1,43 @@
+# The simulated CUDA runtime, linked in place of cudart.
+add_library(gpuferry_sim SHARED
+  core/call.cpp
+  core/capture.cpp
+  core/command.cpp
+  core/contexts.cpp
+  core/copies.cpp
+  core/devices.cpp
+  core/events.cpp
+  core/graphs.cpp
+  core/links.cpp
+  core/machine.cpp
+  core/memory.cpp
+  core/pointers.cpp
+  core/pools.cpp
+  core/scheduler.cpp
+  core/state.cpp
+  core/storage.cpp
+  core/streams.cpp
+  core/virtual_memory.cpp
+  faces/control.cpp
+  faces/driver.cpp
+  faces/error_text.cpp
+  faces/runtime_devices.cpp
+  faces/runtime_graphs.cpp
+  faces/runtime_memory.cpp
+  faces/runtime_per_thread.cpp
+  faces/runtime_streams.cpp)
+
+find_package(Threads REQUIRED)
+target_compile_features(gpuferry_sim PRIVATE cxx_std_20)
+target_include_directories(gpuferry_sim PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(gpuferry_sim SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(gpuferry_sim PRIVATE gpuferry_warnings Threads::Threads)
+target_compile_options(gpuferry_sim PRIVATE -fno-semantic-interposition)
+# Its threads run until the process ends, so it is never unloaded.
+target_link_options(gpuferry_sim PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
+set_target_properties(gpuferry_sim PROPERTIES
+  CXX_VISIBILITY_PRESET default
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  UNITY_BUILD ON
+  UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "core/machine.hpp"
+#include "core/storage.hpp"
+
+namespace gpuferry_sim {
+
+struct pool {
+  int device = 0;
+  CUmemoryPool handle = nullptr;
+  bool is_default = false;
+  bool ever_used = false;
+  bool destroyed = false;
+  per_device<bool> granted;
+  std::uint64_t release_threshold = 0;
+  std::uint64_t used = 0, used_high = 0;
+  std::uint64_t reserved = 0, reserved_high = 0;  ///< Used and idle.
+  std::array<int, 3> reuse_policies{1, 1, 1};
+};
+
+struct physical_memory;
+struct reservation;
+
+enum class memory_kind { device, pool, mapped, managed, pinned, registered };
+
+/// A range that CUDA knows. Queued work shares ownership, so that a late use is caught.
+struct allocation {
+  memory_kind kind = memory_kind::device;
+  int device = 0;  ///< Where it lives; for host memory, the device current when it was made.
+  CUdeviceptr base = 0;
+  std::size_t size = 0;
+  std::byte* bytes = nullptr;  ///< Equal to `base` unless the memory is on a GPU.
+  bool usable = true;          ///< False once freed, and before a stream-ordered allocation runs.
+  bool read_only = false;
+  bool graph_owned = false;
+
+  std::optional<backing> storage;
+  std::optional<address_range> addresses;
+  std::shared_ptr<pool> origin;  ///< For pool memory.
+
+  // For mapped memory.
+  std::shared_ptr<reservation> reserved;
+  std::shared_ptr<physical_memory> physical;
+  per_device<CUmemAccess_flags> access;
+
+  [[nodiscard]] bool on_gpu() const {
+    return kind == memory_kind::device || kind == memory_kind::pool || kind == memory_kind::mapped;
+  }
+  [[nodiscard]] bool page_locked() const {
+    return kind == memory_kind::pinned || kind == memory_kind::registered;
+  }
+  /// Ends the allocation's life: queued work that touches it from now on aborts.
+  void invalidate() {
+    usable = false;
+    if (storage) storage->poison();
+  }
+};
+
+/// One side of a copy, or the target of a fill or of a value operation.
+struct operand {
+  std::shared_ptr<allocation> owner;  ///< Null for pageable memory.
+  std::byte* bytes = nullptr;
+
+  [[nodiscard]] bool pageable() const { return owner == nullptr; }
+  [[nodiscard]] bool is(memory_kind kind) const { return owner && owner->kind == kind; }
+  [[nodiscard]] bool on_gpu() const { return owner && owner->on_gpu(); }
+  [[nodiscard]] bool on_host() const { return !owner || owner->page_locked(); }
+};
+
+}  // namespace gpuferry_sim

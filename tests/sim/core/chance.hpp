@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <random>
+
+#include "control.hpp"
+
+namespace gpuferry_sim {
+
+/// Everything that the seed decides.
+class chance {
+ public:
+  explicit chance(std::uint64_t seed) { reseed(seed); }
+
+  void reseed(std::uint64_t seed) {
+    seed_ = seed;
+    engine_.seed(seed);
+    for (bool& drawn : drawn_) drawn = one_in(2) && seed != 0;
+  }
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+
+  [[nodiscard]] bool behaves(behaviour which) const {
+    const auto index = static_cast<std::size_t>(which);
+    return fixed_.at(index).value_or(drawn_.at(index));
+  }
+  void fix(behaviour which, std::optional<bool> value) {
+    fixed_.at(static_cast<std::size_t>(which)) = value;
+  }
+
+  // The standard distributions differ between libraries; these give one sequence everywhere.
+  std::uint64_t below(std::uint64_t bound) { return engine_() % bound; }
+  bool one_in(std::uint64_t odds) { return below(odds) == 0; }
+
+ private:
+  std::uint64_t seed_ = 0;
+  std::mt19937_64 engine_;
+  std::array<bool, behaviour_count> drawn_{};
+  std::array<std::optional<bool>, behaviour_count> fixed_{};
+};
+
+}  // namespace gpuferry_sim

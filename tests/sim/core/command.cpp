@@ -1,0 +1,95 @@
+#include "core/command.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+#include "core/status.hpp"
+
+namespace gpuferry_sim {
+namespace {
+
+void check_usable(const operand& memory) {
+  if (memory.pageable() || memory.owner->usable) return;
+  undefined_behaviour(memory.is(memory_kind::pool)
+                          ? "work on pool memory ran before its allocation or after its free"
+                          : "queued work ran on memory that was freed, unregistered or unmapped");
+}
+
+std::atomic_ref<std::uint32_t> word_at(const operand& word) {
+  check_usable(word);
+  return std::atomic_ref{*reinterpret_cast<std::uint32_t*>(word.bytes)};
+}
+
+void write_pattern(std::byte* dst, std::size_t size, std::uint32_t pattern) {
+  constexpr std::size_t largest_step = std::size_t{64} << 10;
+  std::size_t done = std::min(size, sizeof pattern);
+  std::memcpy(dst, &pattern, done);
+  while (done < size) {
+    const std::size_t step = std::min({done, size - done, largest_step});
+    std::memcpy(dst + done, dst, step);
+    done += step;
+  }
+}
+
+}  // namespace
+
+bool satisfied(const value_wait& wait) {
+  const std::uint32_t seen = word_at(wait.word).load(std::memory_order_acquire);
+  switch (wait.comparison) {
+    case CU_STREAM_WAIT_VALUE_EQ:
+      return seen == wait.value;
+    case CU_STREAM_WAIT_VALUE_AND:
+      return (seen & wait.value) != 0;
+    case CU_STREAM_WAIT_VALUE_NOR:
+      return ~(seen | wait.value) != 0;
+    default:
+      return static_cast<std::int32_t>(seen - wait.value) >= 0;
+  }
+}
+
+double modelled_finish(const command& what, double start, link_model& links) {
+  if (const auto* copy = std::get_if<copy_command>(&what)) {
+    return links.reserve(copy->way, copy->size, start);
+  }
+  if (const auto* fill = std::get_if<fill_command>(&what)) {
+    return links.reserve(fill->way, fill->size, start);
+  }
+  return start;
+}
+
+std::size_t begin_running(const command& what, int device, link_model& links) {
+  if (const auto* copy = std::get_if<copy_command>(&what)) {
+    check_usable(copy->dst);
+    check_usable(copy->src);
+    links.count(copy->way, copy->size);
+    const bool pooled = copy->dst.is(memory_kind::pool) || copy->src.is(memory_kind::pool);
+    return links.delivered(copy->way, copy->size, device, pooled);
+  }
+  if (const auto* fill = std::get_if<fill_command>(&what)) {
+    check_usable(fill->dst);
+    if (fill->way.kind == route_kind::direct) links.count(fill->way, fill->size);
+    return links.delivered(fill->way, fill->size, device, fill->dst.is(memory_kind::pool));
+  }
+  if (const auto* write = std::get_if<value_write>(&what)) {
+    word_at(write->word).store(write->value, std::memory_order_release);
+  } else if (const auto* change = std::get_if<lifetime_change>(&what)) {
+    if (change->begins) {
+      change->memory->usable = true;
+    } else {
+      check_usable({change->memory});
+      change->memory->invalidate();
+    }
+  }
+  return 0;
+}
+
+void move_bytes(const command& what, std::size_t size) {
+  if (const auto* copy = std::get_if<copy_command>(&what)) {
+    std::memmove(copy->dst.bytes, copy->src.bytes, size);
+  } else if (const auto* fill = std::get_if<fill_command>(&what)) {
+    write_pattern(fill->dst.bytes, size, fill->pattern);
+  }
+}
+
+}  // namespace gpuferry_sim

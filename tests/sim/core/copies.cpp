@@ -1,0 +1,144 @@
+#include "core/copies.hpp"
+
+#include <cstring>
+#include <limits>
+
+#include "core/capture.hpp"
+#include "core/contexts.hpp"
+#include "core/memory.hpp"
+#include "core/streams.hpp"
+
+namespace gpuferry_sim {
+namespace {
+
+/// The driver reads a pageable source up to this size during the call, and returns.
+constexpr std::size_t largest_buffered_upload = std::size_t{1} << 20;
+
+operand stated_operand(CUdeviceptr address, std::size_t size, stated claim) {
+  operand memory = operand_at(address, size);
+  require(claim != stated::device || !memory.pageable());
+  if (claim == stated::host && memory.on_gpu()) {
+    undefined_behaviour("a copy's kind gives device memory as host memory");
+  }
+  return memory;
+}
+
+route route_between_gpus(const allocation& dst, const allocation& src, int stream_device,
+                         bool peer_call) {
+  const chance& dice = sim().dice;
+  if (src.device == dst.device) return {route_kind::local, src.device, dst.device};
+  const bool can_push = reaches(src.device, dst), can_pull = reaches(dst.device, src);
+  const bool direct = dice.behaves(behaviour::either_direction_is_direct) ? can_push || can_pull
+                      : stream_device == dst.device                       ? can_pull
+                                                                          : can_push;
+  const bool ungranted = (!can_push && dst.kind != memory_kind::device) ||
+                         (!can_pull && src.kind != memory_kind::device);
+  require(direct || peer_call || !ungranted || !dice.behaves(behaviour::ungranted_pool_copy_fails));
+  return {direct ? route_kind::direct : route_kind::staged, src.device, dst.device};
+}
+
+// Managed memory counts as resident on the host.
+route route_of(const copy_command& copy, int stream_device, bool peer_call) {
+  const operand &dst = copy.dst, &src = copy.src;
+  if (dst.on_gpu() && src.on_gpu()) {
+    return route_between_gpus(*dst.owner, *src.owner, stream_device, peer_call);
+  }
+  if (dst.on_gpu()) return {route_kind::upload, 0, dst.owner->device, src.pageable()};
+  if (src.on_gpu()) return {route_kind::download, src.owner->device, 0, dst.pageable()};
+  return {};
+}
+
+bool blocks_caller(const copy_command& copy, bool synchronous) {
+  if (copy.dst.pageable() || (copy.dst.on_host() && copy.src.on_host())) return true;
+  if (copy.src.pageable()) return copy.size > largest_buffered_upload;
+  if (copy.way.kind == route_kind::staged) {
+    return sim().dice.behaves(behaviour::staged_peer_copy_blocks);
+  }
+  return synchronous && !(copy.dst.on_gpu() && copy.src.on_gpu());
+}
+
+void read_source_now(copy_command& copy) {
+  copy.snapshot.reset(new std::byte[copy.size]);
+  std::memcpy(copy.snapshot.get(), copy.src.bytes, copy.size);
+  copy.src.bytes = copy.snapshot.get();
+}
+
+/// Queues a copy after all earlier work on its devices, and ahead of all later work there.
+operation_ptr enqueue_as_barrier(const stream_ptr& lane, copy_command copy) {
+  const int devices[] = {lane->device, copy.way.from, copy.way.to};
+  std::vector<operation_ptr> after;
+  for (const int device : devices) {
+    for (operation_ptr& earlier : sim().work.pending_on(device))
+      after.push_back(std::move(earlier));
+  }
+  operation_ptr barrier = enqueue(lane, std::move(copy), std::move(after));
+  for (const int device : devices) sim().work.fence(device, barrier);
+  return barrier;
+}
+
+}  // namespace
+
+void copy_linear(CUdeviceptr dst, CUdeviceptr src, std::size_t size, CUstream handle,
+                 copy_form form) {
+  current_context();
+  const stream_ptr lane = usable_stream(handle);
+  if (form.peer_call || form.synchronous) forbid_while_capturing(*lane);
+  if (size == 0) return;
+
+  copy_command copy;
+  copy.dst = stated_operand(dst, size, form.dst);
+  copy.src = stated_operand(src, size, form.src);
+  copy.size = size;
+  require(copy.dst.pageable() || !copy.dst.owner->read_only);
+  copy.way = route_of(copy, lane->device, form.peer_call);
+  for (const operand* side : {&copy.dst, &copy.src}) {
+    if (side->on_gpu()) check_healthy(side->owner->device);
+  }
+  sim().links.spend(link_model::copy_call_cost);
+  if (lane->capturing) {
+    enqueue(lane, std::move(copy));
+    return;
+  }
+
+  const bool blocks = blocks_caller(copy, form.synchronous);
+  if (copy.src.pageable() && !blocks) {
+    if (form.synchronous) sim().work.wait_for(sim().work.pending_on(*lane));
+    read_source_now(copy);
+  }
+  const bool crosses = copy.way.kind == route_kind::direct || copy.way.kind == route_kind::staged;
+  const bool barrier =
+      crosses && (lane->kind == stream_kind::legacy || (form.peer_call && form.synchronous));
+  const operation_ptr queued =
+      barrier ? enqueue_as_barrier(lane, std::move(copy)) : enqueue(lane, std::move(copy));
+  if (!blocks) return;
+  sim().work.wait_for(queued);
+  check_healthy(lane->device);
+}
+
+void copy_between_contexts(CUdeviceptr dst, CUcontext dst_context, CUdeviceptr src,
+                           CUcontext src_context, std::size_t size, CUstream handle,
+                           bool synchronous) {
+  context_at(dst_context);
+  context_at(src_context);
+  copy_linear(dst, src, size, handle, {stated::device, stated::device, synchronous, true});
+}
+
+void fill_linear(CUdeviceptr dst, std::uint32_t pattern, std::size_t width, std::size_t count,
+                 CUstream handle, bool synchronous) {
+  current_context();
+  const stream_ptr lane = usable_stream(handle);
+  if (synchronous) forbid_while_capturing(*lane);
+  if (count == 0) return;
+  require(dst % width == 0 && count <= std::numeric_limits<std::size_t>::max() / width);
+
+  const operand target = stated_operand(dst, width * count, stated::device);
+  require(!target.owner->read_only && reaches(lane->device, *target.owner));
+  route way{route_kind::download, lane->device, target.owner->device};
+  if (target.on_gpu()) way.kind = way.from == way.to ? route_kind::local : route_kind::direct;
+  const operation_ptr queued = enqueue(lane, fill_command{target, width * count, pattern, way});
+  if (!synchronous || target.on_gpu()) return;
+  sim().work.wait_for(queued);
+  check_healthy(lane->device);
+}
+
+}  // namespace gpuferry_sim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "control.hpp"
+#include "core/machine.hpp"
+
+namespace gpuferry_sim {
+
+enum class route_kind { within_host, upload, download, local, direct, staged };
+
+/// The way that a copy's bytes go. An end on the host has no meaningful ordinal.
+struct route {
+  route_kind kind = route_kind::within_host;
+  int from = 0;
+  int to = 0;
+  bool pageable = false;
+};
+
+struct traffic {
+  per_device<per_device<std::uint64_t>> peer;
+  per_device<std::uint64_t> uploaded, downloaded, local;
+};
+
+/// The machine's links: what has crossed them, which are broken, and when they are busy. Times are
+/// modelled seconds. They are settled when work is submitted, so the order of running leaves them
+/// alone.
+class link_model {
+ public:
+  static constexpr double call_cost = 0.5e-6;
+  static constexpr double copy_call_cost = 2e-6;  ///< On top of call_cost.
+  static constexpr double copy_latency = 2e-6;
+
+  explicit link_model(const machine& hardware);
+
+  [[nodiscard]] double now() const { return now_; }
+  void spend(double seconds) { now_ += seconds; }
+  void advance_to(double time) { now_ = time > now_ ? time : now_; }
+  /// Books the route for a transfer that may begin at `start`, and returns when it ends.
+  double reserve(const route& way, std::size_t size, double start);
+
+  void count(const route& way, std::size_t size);
+  /// How many of a transfer's leading bytes arrive.
+  [[nodiscard]] std::size_t delivered(const route& way, std::size_t size, int stream_device,
+                                      bool pool_memory) const;
+
+  traffic moved;
+  per_device<per_device<link_fault>> faults;
+
+ private:
+  /// One direction of one link: the disjoint intervals in which it is busy, from start to end.
+  using bookings = std::map<double, double>;
+
+  double book(bookings& link, double start, std::size_t size, double rate) const;
+
+  const machine& machine_;
+  double now_ = 0;
+  per_device<bookings> up_, down_, within_, port_out_, port_in_;
+  per_device<per_device<bookings>> pair_;
+};
+
+}  // namespace gpuferry_sim

@@ -1,0 +1,59 @@
+#include "core/machine.hpp"
+
+#include <string>
+
+#include "core/status.hpp"
+
+namespace gpuferry_sim {
+namespace {
+
+constexpr machine machines[] = {
+    {.name = "nvlink2", .devices = 2, .between = fabric::nvlink_pair, .link_rate = 243},
+    {.name = "no_p2p", .devices = 2},
+    {.name = "cube8",
+     .devices = 8,
+     .between = fabric::nvlink_cube,
+     .link_rate = 22.5,
+     .staged_rate = 10.5,
+     .host_rate = 12,
+     .memory = 16 * gibibyte},
+    {.name = "broken_p2p",
+     .devices = 2,
+     .between = fabric::pcie,
+     .link_rate = 24,
+     .loses_writes_from_0_to_1 = true},
+    {.name = "nvswitch8", .devices = 8, .between = fabric::nvswitch, .link_rate = 243},
+    {.name = "pcie10", .devices = 10, .between = fabric::pcie, .link_rate = 24},
+    {.name = "single", .devices = 1, .host_rate = 50},
+    {.name = "no_driver", .startup_error = 35},
+    {.name = "no_gpu", .startup_error = 100},
+};
+
+constexpr int cube_links[8][8] = {
+    {0, 1, 0, 0, 1, 2, 2, 0},  //
+    {1, 0, 2, 1, 0, 0, 0, 2},  //
+    {0, 2, 0, 1, 0, 2, 0, 1},  //
+    {0, 1, 1, 0, 2, 0, 0, 2},  //
+    {1, 0, 0, 2, 0, 1, 2, 0},  //
+    {2, 0, 2, 0, 1, 0, 1, 0},  //
+    {2, 0, 0, 0, 2, 1, 0, 1},  //
+    {0, 2, 1, 2, 0, 0, 1, 0},
+};
+
+}  // namespace
+
+const machine& machine::named(std::string_view name) {
+  std::string message = "\"" + std::string{name} + "\" is not one of";
+  for (const machine& candidate : machines) {
+    if (candidate.name == name) return candidate;
+    message.append(" ").append(candidate.name);
+  }
+  abort_with("GPUFERRY_SIM", message);
+}
+
+int machine::links(int from, int to) const {
+  if (from == to || between == fabric::none) return 0;
+  return between == fabric::nvlink_cube ? cube_links[from][to] : 1;
+}
+
+}  // namespace gpuferry_sim

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+namespace gpuferry_sim {
+
+inline constexpr std::size_t max_devices = 10;
+inline constexpr std::size_t gibibyte = std::size_t{1} << 30;
+
+/// One value for each GPU, indexed by ordinal.
+template <class T>
+struct per_device {
+  std::array<T, max_devices> values{};
+
+  T& operator[](int device) { return values[static_cast<std::size_t>(device)]; }
+  const T& operator[](int device) const { return values[static_cast<std::size_t>(device)]; }
+};
+
+enum class fabric { none, pcie, nvlink_pair, nvlink_cube, nvswitch };
+
+/// A simulated machine. Rates are one way, in GiB/s.
+struct machine {
+  std::string_view name;
+  int devices = 0;
+  fabric between = fabric::none;
+  double link_rate = 0;
+  double staged_rate = 12.6;  ///< Between GPUs, when the driver stages through the host.
+  double host_rate = 24;
+  std::size_t memory = 80 * gibibyte;
+  bool loses_writes_from_0_to_1 = false;
+  int startup_error = 0;  ///< What every call returns, on a machine that cannot run CUDA.
+
+  /// The machine of that name; aborts, listing the names, if there is none.
+  static const machine& named(std::string_view name);
+
+  /// How many links join two GPUs; 0 if they are not capable of peer access.
+  [[nodiscard]] int links(int from, int to) const;
+  [[nodiscard]] bool capable(int from, int to) const { return links(from, to) > 0; }
+  [[nodiscard]] bool has_nvlink() const {
+    return between != fabric::none && between != fabric::pcie;
+  }
+  /// Whether all of a GPU's peer traffic shares one port, rather than a link for each pair.
+  [[nodiscard]] bool switched() const {
+    return between == fabric::pcie || between == fabric::nvswitch;
+  }
+  [[nodiscard]] int max_peers() const { return between == fabric::nvswitch ? devices : 8; }
+  /// Which link joins a GPU to the host. On large machines each two GPUs share one.
+  [[nodiscard]] int host_link(int device) const { return devices >= 8 ? device / 2 : device; }
+};
+
+}  // namespace gpuferry_sim

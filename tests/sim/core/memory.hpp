@@ -1,0 +1,36 @@
+#pragma once
+
+// Plain device, managed, pinned and registered memory, and finding any memory by address.
+
+#include "core/state.hpp"
+
+namespace gpuferry_sim {
+
+/// The allocation that holds an address, or null.
+std::shared_ptr<allocation> allocation_at(CUdeviceptr address);
+/// A range as a copy sees it. Its first byte decides its kind, and it may not leave its allocation.
+operand operand_at(CUdeviceptr address, std::size_t size);
+/// Whether a GPU can address the memory.
+bool reaches(int device, const allocation& memory);
+
+/// Refuses unless the device has that much memory free.
+void check_room_on(int device, std::size_t size);
+/// Makes and lists memory on a GPU; the caller accounts for it.
+std::shared_ptr<allocation> make_gpu_allocation(memory_kind kind, int device, std::size_t size);
+/// Stops listing and counting an allocation, which queued work may still use.
+void forget(allocation& memory);
+/// Frees what dies with a context.
+void release_context_memory(int device);
+
+void allocate_device(CUdeviceptr* result, std::size_t size);
+void allocate_managed(CUdeviceptr* result, std::size_t size, unsigned flags);
+void free_device(CUdeviceptr address);
+void get_memory_info(std::size_t* available, std::size_t* total);
+
+void allocate_pinned(void** result, std::size_t size, unsigned flags);
+void free_pinned(void* pointer);
+void register_host(void* pointer, std::size_t size, unsigned flags);
+void unregister_host(void* pointer);
+void get_device_pointer(CUdeviceptr* result, void* pointer, unsigned flags);
+
+}  // namespace gpuferry_sim

@@ -1,0 +1,61 @@
+#include "core/state.hpp"
+
+#include <pthread.h>
+
+#include <charconv>
+#include <cstdlib>
+
+namespace gpuferry_sim {
+namespace {
+
+std::string_view environment(const char* name, std::string_view fallback) {
+  const char* const value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+std::uint64_t seed_from_environment() {
+  const std::string_view text = environment("GPUFERRY_SIM_SEED", "0");
+  const char* const end = text.data() + text.size();
+  std::uint64_t seed = 0;
+  if (const auto parsed = std::from_chars(text.data(), end, seed);
+      parsed.ec != std::errc{} || parsed.ptr != end) {
+    abort_with("GPUFERRY_SIM_SEED is not an unsigned integer", text);
+  }
+  return seed;
+}
+
+void after_fork_in_child() {
+  if (sim().initialised) sim().unavailable = CUDA_ERROR_NOT_INITIALIZED;
+  sim().mutex.unlock();
+}
+
+}  // namespace
+
+state::state()
+    : hardware{machine::named(environment("GPUFERRY_SIM", "nvlink2"))},
+      dice{seed_from_environment()},
+      unavailable{static_cast<CUresult>(hardware.startup_error)} {
+  for (int device = 0; device < hardware.devices; ++device) {
+    contexts[device].device = device;
+    memory[device].capacity = hardware.memory;
+  }
+  ::pthread_atfork([] { sim().mutex.lock(); }, [] { sim().mutex.unlock(); }, after_fork_in_child);
+}
+
+state& sim() {
+  static state* const instance = new state;
+  return *instance;
+}
+
+entered::entered() {
+  this_thread.inside_simulator = true;
+  sim().mutex.lock();
+  if (this_thread.number == 0) this_thread.number = ++sim().last_id;
+}
+
+entered::~entered() {
+  sim().mutex.unlock();
+  this_thread.inside_simulator = false;
+}
+
+}  // namespace gpuferry_sim

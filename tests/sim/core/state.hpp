@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "core/handle_table.hpp"
+#include "core/scheduler.hpp"
+#include "core/thread_state.hpp"
+
+namespace gpuferry_sim {
+
+/// A GPU's primary context. Its address is its handle, which survives a reset.
+struct context {
+  int device = 0;
+  bool active = false;
+  bool ever_active = false;
+  bool held_by_runtime = false;
+  int retains = 0;
+  unsigned long long id = 0;
+  CUresult fault = CUDA_SUCCESS;
+  per_device<bool> peer_enabled;
+  stream_ptr legacy_stream;
+  std::unordered_map<std::uint64_t, stream_ptr> per_thread_streams;
+};
+
+struct device_memory {
+  std::size_t capacity = 0;
+  std::size_t taken = 0;  ///< Idle pool memory included.
+  std::shared_ptr<pool> default_pool, current_pool;
+};
+
+struct armed_failure {
+  std::string call;
+  std::uint64_t remaining = 0;  ///< 0 when disarmed.
+  CUresult code = CUDA_SUCCESS;
+  bool always = false;
+  std::string_view fired_in;
+};
+
+/// The whole simulated machine, behind one lock. It is never destroyed.
+struct state {
+  state();
+
+  std::mutex mutex;
+  const machine& hardware;
+  chance dice;
+  link_model links{hardware};
+  callback_threads callbacks{mutex};
+  scheduler work{mutex, dice, links, callbacks};
+
+  bool initialised = false;
+  CUresult unavailable;  ///< Why no call works: no driver, no GPU, forked, or exiting.
+  unsigned long long last_id = 0;
+
+  per_device<context> contexts;
+  handle_table<CUstream, stream> streams{"stream", 1};
+  handle_table<CUevent, event> events{"event", 2};
+  handle_table<CUgraph, graph> graphs{"graph", 3};
+  handle_table<CUgraphExec, executable_graph> executables{"executable graph", 4};
+  handle_table<CUuserObject, user_references> user_objects{"user object", 5};
+  std::vector<std::shared_ptr<capture>> captures;
+
+  address_space device_addresses;
+  std::map<CUdeviceptr, std::shared_ptr<allocation>> allocations;
+  handle_table<CUmemoryPool, pool> pools{"memory pool", 6};
+  std::map<CUdeviceptr, std::shared_ptr<reservation>> reservations;
+  std::map<CUmemGenericAllocationHandle, std::shared_ptr<physical_memory>> physical_handles;
+  per_device<device_memory> memory;
+  std::size_t live_device_bytes = 0, pinned_bytes = 0, pinned_limit = unlimited;
+
+  std::unordered_map<std::string_view, std::uint64_t> calls;
+  std::uint64_t total_calls = 0, blocking_frees = 0;
+  armed_failure failure;
+};
+
+state& sim();
+
+/// Holds the simulator's lock and marks the thread as inside the simulator.
+class entered {
+ public:
+  entered();
+  entered(const entered&) = delete;
+  entered& operator=(const entered&) = delete;
+  ~entered();
+};
+
+}  // namespace gpuferry_sim

@@ -1,0 +1,131 @@
+#include "control.hpp"
+
+#include "core/contexts.hpp"
+
+namespace gpuferry_sim {
+namespace {
+
+int existing(int device) {
+  if (device < 0 || device >= sim().hardware.devices) {
+    abort_with("a control was given a GPU that does not exist", std::to_string(device));
+  }
+  return device;
+}
+
+/// Runs a function on the simulator's state, under its lock.
+template <class Function>
+auto locked(Function function) {
+  const entered inside;
+  return function(sim());
+}
+
+class controller final : public control {
+ public:
+  std::string_view machine() const override {
+    return locked([](state& all) { return all.hardware.name; });
+  }
+  std::uint64_t seed() const override {
+    return locked([](state& all) { return all.dice.seed(); });
+  }
+  void reseed(std::uint64_t value) override {
+    locked([&](state& all) { all.dice.reseed(value); });
+  }
+  bool behaves(behaviour which) const override {
+    return locked([&](state& all) { return all.dice.behaves(which); });
+  }
+  void set_behaviour(behaviour which, std::optional<bool> value) override {
+    locked([&](state& all) { all.dice.fix(which, value); });
+  }
+
+  std::uint64_t peer_bytes(int from, int to) const override {
+    return locked([&](state& all) { return all.links.moved.peer[existing(from)][existing(to)]; });
+  }
+  std::uint64_t host_to_device_bytes(int device) const override {
+    return locked([&](state& all) { return all.links.moved.uploaded[existing(device)]; });
+  }
+  std::uint64_t device_to_host_bytes(int device) const override {
+    return locked([&](state& all) { return all.links.moved.downloaded[existing(device)]; });
+  }
+  std::uint64_t local_bytes(int device) const override {
+    return locked([&](state& all) { return all.links.moved.local[existing(device)]; });
+  }
+  void reset_traffic() override {
+    locked([](state& all) { all.links.moved = {}; });
+  }
+  double clock() const override {
+    return locked([](state& all) { return all.links.now(); });
+  }
+
+  std::uint64_t calls(std::string_view name) const override {
+    return locked([&](state& all) { return all.calls.contains(name) ? all.calls.at(name) : 0; });
+  }
+  std::uint64_t total_calls() const override {
+    return locked([](state& all) { return all.total_calls; });
+  }
+  std::uint64_t blocking_frees() const override {
+    return locked([](state& all) { return all.blocking_frees; });
+  }
+  void reset_calls() override {
+    locked([](state& all) {
+      all.calls.clear();
+      all.total_calls = all.blocking_frees = 0;
+    });
+  }
+  bool inside_simulator() const noexcept override { return this_thread.inside_simulator; }
+
+  void fail(const failure& what) override {
+    locked([&](state& all) {
+      all.failure = {
+          std::string{what.call}, what.nth, static_cast<CUresult>(what.code), what.always, {}};
+    });
+  }
+  void clear_failure() override {
+    locked([](state& all) { all.failure.remaining = 0; });
+  }
+  std::string_view failed_call() const override {
+    return locked([](state& all) { return all.failure.fired_in; });
+  }
+  void raise_fault(int device, int code) override {
+    locked([&](state& all) {
+      if (!all.contexts[existing(device)].active) {
+        abort_with("raise_fault", "a GPU with no context runs nothing that could fault");
+      }
+      gpuferry_sim::raise_fault(device, static_cast<CUresult>(code));
+    });
+  }
+  void break_link(int from, int to, link_fault how) override {
+    locked([&](state& all) { all.links.faults[existing(from)][existing(to)] = how; });
+  }
+  void limit_device_memory(int device, std::size_t bytes) override {
+    locked([&](state& all) {
+      all.memory[existing(device)].capacity = std::min(bytes, all.hardware.memory);
+    });
+  }
+  void limit_pinned_memory(std::size_t bytes) override {
+    locked([&](state& all) { all.pinned_limit = bytes; });
+  }
+
+  bool has_context(int device) const override {
+    return locked([&](state& all) { return all.contexts[existing(device)].active; });
+  }
+  bool ever_had_context(int device) const override {
+    return locked([&](state& all) { return all.contexts[existing(device)].ever_active; });
+  }
+  bool peer_enabled(int from, int to) const override {
+    return locked(
+        [&](state& all) { return all.contexts[existing(from)].peer_enabled[existing(to)]; });
+  }
+  resources live() const override {
+    return locked([](state& all) {
+      return resources{all.live_device_bytes, all.pinned_bytes, all.streams.size(),
+                       all.events.size()};
+    });
+  }
+};
+
+constinit controller the_controller;
+
+}  // namespace
+}  // namespace gpuferry_sim
+
+extern "C" gpuferry_sim::control* gpuferry_sim_control() { return &gpuferry_sim::the_controller; }

@@ -1,0 +1,40 @@
+#pragma once
+
+// What the runtime API adds to the core: the last-error slot, and contexts made on demand.
+
+#include <cuda_runtime_api.h>
+
+#include "core/call.hpp"
+#include "core/contexts.hpp"
+#include "core/streams.hpp"
+
+namespace gpuferry_sim {
+
+template <class Body>
+cudaError_t runtime_call(std::string_view name, Body body, call_kind kind = call_kind::ordinary) {
+  const auto status = static_cast<cudaError_t>(call(name, kind, body));
+  if (status != cudaSuccess && status != cudaErrorNotReady) this_thread.last_error = status;
+  return status;
+}
+
+inline void bind_runtime_context() { this_thread.current = &runtime_context(runtime_device()); }
+
+/// A call that first gives the current device a context.
+template <class Body>
+cudaError_t context_call(std::string_view name, Body body) {
+  return runtime_call(name, [&] {
+    bind_runtime_context();
+    return body();
+  });
+}
+
+/// A call that needs the current device's context only to resolve a default stream.
+template <class Body>
+cudaError_t stream_call(std::string_view name, cudaStream_t handle, Body body) {
+  return runtime_call(name, [&] {
+    if (is_default_stream(handle)) bind_runtime_context();
+    return body();
+  });
+}
+
+}  // namespace gpuferry_sim
