@@ -14,12 +14,6 @@
 
 namespace {
 
-void print_help() {
-  benchmark::PrintDefaultHelp();
-  std::cout << "          [--max_mib=<largest size, default 1024>]\n"
-               "          [--sample_ms=<sampling time of a small case, default 100>]\n";
-}
-
 /// The value of `argument` if it is `flag` followed by a positive integer.
 std::optional<unsigned> flag_value(std::string_view argument, std::string_view flag) {
   if (!argument.starts_with(flag)) return std::nullopt;
@@ -40,7 +34,9 @@ bench::options parse_options(std::span<char*> arguments) {
     } else if (const auto time = flag_value(argument, "--sample_ms=")) {
       chosen.sample_time = std::chrono::milliseconds{*time};
     } else {
-      throw std::invalid_argument{"unknown argument " + std::string{argument} + "; try --help"};
+      throw std::invalid_argument{
+          "unknown argument " + std::string{argument} +
+          "; besides those in --help there are --max_mib=N and --sample_ms=N"};
     }
   }
   return chosen;
@@ -49,7 +45,7 @@ bench::options parse_options(std::span<char*> arguments) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  benchmark::Initialize(&argc, argv, print_help);
+  benchmark::Initialize(&argc, argv);
   bench::registry all{parse_options({argv + 1, argv + argc})};
   bench::report_hardware();
 

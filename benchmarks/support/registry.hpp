@@ -24,7 +24,7 @@ struct skipped : std::runtime_error {
 struct options {
   std::size_t max_size = gib;
   /// How long a small comparison is sampled. It grows with the size, to five times at 1 GiB.
-  std::chrono::milliseconds sample_time{100};
+  std::chrono::milliseconds sample_time{60};
 };
 
 /// Registers benchmarks named "<family>/<size>" and gives them one shared workspace.
