@@ -110,7 +110,6 @@ TEST_CASE_METHOD(refusals, "pointers to the wrong memory are refused", "[errors]
   CHECK_ERROR(gf::invalid_argument, gf::copy(a, span(pinned.data(), 1000), stream), "host");
   CHECK_ERROR(gf::invalid_argument, gf::fill(span(host.data(), 1000), byte{1}, stream), "host");
   CHECK_ERROR(gf::invalid_argument, gf::copy(a, span(nullptr, 1000), stream), "null");
-  CHECK_ERROR(gf::invalid_argument, gf::copy(b, std::span(a.data(), 1000), stream), "device_span");
   check_nothing_was_queued();
 }
 

@@ -37,7 +37,7 @@ class injected_failure {
 void sweep(const std::function<void(injected_failure)>& attempt) {
   attempt({UINT64_MAX, 0});
   gf::trim();
-  const gpuferry_sim::resources before = sim()->live();
+  gpuferry_sim::resources before = sim()->live();
   const int code = sim()->seed() % 2 == 0 ? cudaErrorMemoryAllocation : cudaErrorUnknown;
   for (std::uint64_t nth = 1;; ++nth) {
     CAPTURE(nth, code);
@@ -46,6 +46,9 @@ void sweep(const std::function<void(injected_failure)>& attempt) {
     CAPTURE(failed_call);
     gf::trim();
     const gpuferry_sim::resources after = sim()->live();
+    // A handle whose destruction is the call that fails has to stay.
+    if (failed_call == "cuEventDestroy") ++before.events;
+    if (failed_call == "cuStreamDestroy") ++before.streams;
     REQUIRE(after.device_bytes == before.device_bytes);
     REQUIRE(after.pinned_bytes == before.pinned_bytes);
     REQUIRE(after.streams <= before.streams);

@@ -156,8 +156,16 @@ class random_program {
     order(dst, on, true);
     const gf::stream_ref stream =
         below(2) == 0 ? gf::stream_ref{*on.stream} : gf::stream_ref{on.stream->get()};
-    copy_operands(dst.memory->part(dst_offset, count), src.part(src_offset, count), stream,
-                  options);
+    const operand to = dst.memory->part(dst_offset, count);
+    const operand from = src.part(src_offset, count);
+    try {
+      copy_operands(to, from, stream, options);
+    } catch (const gf::invalid_argument&) {
+      // Staging can be refused when it is forced and a small budget is used up, and only then.
+      const bool scarce = gf::current_settings().pinned_budget < gf::settings{}.pinned_budget;
+      if (!scarce || options.path != gf::path::host_staged) throw;
+      copy_operands(to, from, stream, {.pageable = options.pageable});
+    }
     std::memcpy(&dst.model[dst_offset], &src_model[src_offset], count);
     note(dst, on, true);
   }

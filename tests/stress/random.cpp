@@ -17,9 +17,9 @@ void run_program(std::uint64_t seed) {
   if (sim()) sim()->reseed(seed);
 
   // A small budget makes small copies wrap the staging ring, and streams compete for it.
-  const bool scarce = random() % 2 == 0;
-  const scoped_budget budget{scarce ? 16 * kib << random() % 5 : gf::settings{}.pinned_budget};
-  const std::size_t max_size = random() % 200 == 0 ? 3 * mib : scarce ? 96 * kib : 8 * kib;
+  const bool scarce = random() % 3 == 0;
+  const scoped_budget budget{scarce ? 80 * kib * (random() % 5) : gf::settings{}.pinned_budget};
+  const std::size_t max_size = random() % 200 == 0 ? 3 * mib : scarce ? 160 * kib : 8 * kib;
 
   std::vector<int> devices(3);
   for (int& device : devices) device = static_cast<int>(random() % 1000) % gpu_count();
@@ -35,7 +35,7 @@ void run_program(std::uint64_t seed) {
 }
 
 TEST_CASE("random programs give the bytes that a host model gives", "[random]") {
-  const std::uint64_t count = number_from_environment("GPUFERRY_RANDOM_PROGRAMS", 60);
+  const std::uint64_t count = number_from_environment("GPUFERRY_RANDOM_PROGRAMS", 200);
   const std::uint64_t first =
       number_from_environment("GPUFERRY_RANDOM_SEED", sim() ? sim()->seed() * 1'000'000 : 0);
   for (std::uint64_t seed = first; seed < first + count; ++seed) {

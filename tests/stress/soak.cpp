@@ -80,7 +80,7 @@ void allocate_until(const std::atomic<bool>& stop, std::size_t max_size) {
 }
 
 struct usage {
-  std::size_t host;
+  std::size_t host;  ///< Resident, apart from staging, which has a budget of its own.
   std::size_t device = 0;
 };
 
@@ -88,6 +88,7 @@ usage memory_in_use() {
   std::size_t pages = 0;
   std::ifstream{"/proc/self/statm"} >> pages >> pages;  // The second field is the resident size.
   usage used{pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE))};
+  used.host -= std::min(used.host, gf::held_memory().staging);
   for (int device = 0; device < gpu_count(); ++device) {
     const scoped_device current{device};
     std::size_t available = 0;
@@ -129,6 +130,10 @@ int soak(std::chrono::duration<double> duration, std::size_t max_size) {
     });
   }
 
+  // Each thread's first round trip is its largest, and brings in most of the memory it will use.
+  while (!stop && std::count(trips.begin(), trips.end(), 0u) > 0) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+  }
   std::vector<usage> samples;
   while (samples.size() < report_count && !stop) {
     std::this_thread::sleep_for(duration / report_count);
@@ -143,7 +148,7 @@ int soak(std::chrono::duration<double> duration, std::size_t max_size) {
   threads.clear();
 
   if (failed) return EXIT_FAILURE;
-  if (std::count(trips.begin(), trips.end(), 0u) > 0) fail("a thread finished no round trip");
+  if (*std::min_element(trips.begin(), trips.end()) < 2) fail("a thread made no progress");
   if (grew(samples, &usage::host)) fail("host memory grew");
   if (grew(samples, &usage::device)) fail("GPU memory grew");
   if (!failed) std::cout << "passed: no wrong byte, and memory is flat\n";
