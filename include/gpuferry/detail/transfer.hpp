@@ -74,6 +74,7 @@ class transfer {
     } else if (src_.is_pageable() || dst_.is_pageable()) {
       const operand& host = src_.is_pageable() ? src_ : dst_;
       now.async_copy_pending = state_.workers.has_job_on(host.data, host.bytes);
+      now.gpu_reaches_pageable = stream_ != nullptr && stream_->home->reaches_pageable_memory;
     }
     return now;
   }

@@ -9,25 +9,30 @@
 namespace gpuferry::detail::tuning {
 
 /// Blocking pageable copies below these sizes are quicker through the driver's own staging.
-inline constexpr std::size_t staged_upload_from = 2 * mib;
+inline constexpr std::size_t staged_upload_from = 3 * mib;
 inline constexpr std::size_t staged_download_from = 2 * mib;
 
-/// A pipeline aims for this many chunks: fewer lengthen its start, more cost calls.
-inline constexpr std::size_t pageable_chunks = 16;
-inline constexpr std::size_t smallest_pageable_chunk = 1 * mib;
-inline constexpr std::size_t largest_pageable_chunk = 16 * mib;
-inline constexpr std::size_t peer_chunks = 32;
-inline constexpr std::size_t smallest_peer_chunk = 1 * mib;
-inline constexpr std::size_t largest_peer_chunk = 8 * mib;
+struct pipeline {
+  std::size_t chunks;  ///< The count to aim for: fewer lengthen the start, more cost calls.
+  std::size_t smallest_chunk;
+  std::size_t largest_chunk;
+  std::size_t ring;
+  std::size_t most_slots;
+};
+
+inline constexpr pipeline upload{8, 512 * kib, 8 * mib, 32 * mib, 16};
+inline constexpr pipeline download{16, 512 * kib, 16 * mib, 64 * mib, 16};
+inline constexpr pipeline between_gpus{8, 1 * mib, 4 * mib, 16 * mib, 4};
 
 /// A worker's unit of work is a share of a chunk, within these bounds.
 inline constexpr std::size_t slices_per_chunk = 16;
-inline constexpr std::size_t smallest_slice = 128 * kib;
+inline constexpr std::size_t smallest_slice = 64 * kib;
 inline constexpr std::size_t largest_slice = 1 * mib;
 
-/// Transfers from these sizes write around the CPU's cache.
-inline constexpr std::size_t uncached_upload_from = 1024 * gib;
-inline constexpr std::size_t uncached_download_from = 32 * mib;
+/// Workers write around the CPU's cache, which the copy engine reads slowly, except for transfers
+/// so small that they stay there, and uploads so long that only memory bandwidth counts.
+inline constexpr std::size_t uncached_from = 256 * kib;
+inline constexpr std::size_t cached_upload_from = 128 * mib;
 
 inline constexpr unsigned most_workers = 12;
 inline constexpr std::size_t slices_worth_waking = 4;

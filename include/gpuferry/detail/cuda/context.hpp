@@ -13,6 +13,7 @@ struct context {
   CUcontext handle;
   unsigned long long id;
   int device;
+  bool reaches_pageable_memory;  ///< As with HMM, or a Grace CPU.
 
   /// False once a reset has destroyed everything made in this context.
   [[nodiscard]] bool alive() const noexcept {
@@ -134,12 +135,15 @@ class context_table {
   }
 
   [[gnu::cold]] const context& enter(CUcontext handle, int retained) {
-    context life{handle, 0, 0};
+    context life{handle, 0, 0, false};
     driver().context_id(handle, &life.id);
     {
       const context_guard guard{handle};
       driver().context_device(&life.device);
     }
+    int reaches = 0;
+    driver().device_attribute(&reaches, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, life.device);
+    life.reaches_pageable_memory = reaches != 0;
     const std::lock_guard lock{mutex_};
     for (entry& known : entries_) {
       if (known.life.id == life.id) {

@@ -9,10 +9,11 @@ namespace gpuferry::detail {
 
 /// A transfer cut into equal chunks (the last may be short) that take turns in a ring's slots.
 struct chunking {
-  static constexpr std::size_t slots = 4;
+  static constexpr std::size_t most_slots = 16;
 
   std::size_t total;
   std::size_t chunk;
+  std::size_t slots = 1;
 
   [[nodiscard]] static chunking whole(std::size_t total) noexcept { return {total, total}; }
 
@@ -21,7 +22,7 @@ struct chunking {
   [[nodiscard]] std::size_t size_of(std::size_t index) const noexcept {
     return std::min(chunk, total - offset_of(index));
   }
-  [[nodiscard]] static std::size_t slot_of(std::size_t index) noexcept { return index % slots; }
+  [[nodiscard]] std::size_t slot_of(std::size_t index) const noexcept { return index % slots; }
   [[nodiscard]] std::size_t ring_offset_of(std::size_t index) const noexcept {
     return slot_of(index) * chunk;
   }
@@ -30,7 +31,8 @@ struct chunking {
 
   /// The same transfer through a ring of `capacity` bytes.
   [[nodiscard]] chunking within(std::size_t capacity) const noexcept {
-    return ring_bytes() <= capacity ? *this : chunking{total, capacity / slots};
+    const std::size_t fewer = std::min<std::size_t>(slots, 4);
+    return ring_bytes() <= capacity ? *this : chunking{total, capacity / fewer, fewer};
   }
 };
 

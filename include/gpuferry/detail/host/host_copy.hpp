@@ -3,15 +3,12 @@
 #if defined(__x86_64__)
 #include <emmintrin.h>
 #endif
-#include <sys/mman.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
 
 #include <gpuferry/detail/bytes.hpp>
-#include <gpuferry/detail/host/mapping.hpp>
 
 namespace gpuferry::detail {
 
@@ -24,6 +21,8 @@ inline void copy_past_cache(std::byte* dst, const std::byte* src, std::size_t by
   std::size_t done = std::min(bytes, round_up(address_of(dst), cache_line) - address_of(dst));
   std::memcpy(dst, src, done);
   for (; bytes - done >= cache_line; done += cache_line) {
+    // The hardware does not prefetch into the next page.
+    _mm_prefetch(reinterpret_cast<const char*>(src + std::min(done + 4 * kib, bytes)), _MM_HINT_T1);
     const auto* from = reinterpret_cast<const __m128i*>(src + done);
     auto* to = reinterpret_cast<__m128i*>(dst + done);
     const __m128i a = _mm_loadu_si128(from);
@@ -41,20 +40,6 @@ inline void copy_past_cache(std::byte* dst, const std::byte* src, std::size_t by
 #else
   std::memcpy(dst, src, bytes);
 #endif
-}
-
-enum class page_access { read = 22, write = 23 };  // MADV_POPULATE_READ and _WRITE, Linux 5.14.
-
-/// Maps a range's pages in one system call rather than one fault each. False if unsupported.
-inline bool populate(const std::byte* data, std::size_t bytes, page_access access) noexcept {
-  const std::size_t lead = address_of(data) % page_size();
-  return madvise(const_cast<std::byte*>(data) - lead, bytes + lead, static_cast<int>(access)) == 0;
-}
-
-[[nodiscard]] inline long page_faults_of_this_thread() noexcept {
-  rusage usage{};
-  getrusage(RUSAGE_THREAD, &usage);
-  return usage.ru_minflt + usage.ru_majflt;
 }
 
 }  // namespace gpuferry::detail

@@ -216,7 +216,7 @@ class host_job {
 
   std::atomic<std::size_t> next_{0};
   std::atomic<int> running_{0};
-  std::array<std::atomic<std::size_t>, chunking::slots> slices_done_{};
+  std::array<std::atomic<std::size_t>, chunking::most_slots> slices_done_{};
   std::atomic<bool> stopped_{false};
   std::atomic<bool> finished_{false};
   std::atomic<int> failure_{0};

@@ -21,6 +21,16 @@ inline constexpr std::size_t huge_page_size = 2 * mib;
   return static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
+/// Backs whole pages with memory: in one system call from Linux 5.14, else with a fault for each.
+inline void populate(std::byte* pages, std::size_t bytes) noexcept {
+  constexpr int madv_populate_write = 23;
+  if (madvise(pages, bytes, madv_populate_write) != 0) {
+    for (std::size_t offset = 0; offset < bytes; offset += page_size()) {
+      pages[offset] = std::byte{0};
+    }
+  }
+}
+
 /// Anonymous whole pages, fit to be pinned: huge where possible, on the preferred NUMA node.
 class mapping {
  public:

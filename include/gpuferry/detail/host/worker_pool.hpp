@@ -139,29 +139,35 @@ class worker_pool {
     }
   }
 
-  [[gnu::noinline]] job_list snapshot() {
+  [[gnu::noinline]] void read_jobs(job_list& into) {
     const std::lock_guard lock{mutex_};
     drop_finished();
-    return jobs_;
+    into = jobs_;
+  }
+
+  job_list snapshot() {
+    job_list jobs;
+    read_jobs(jobs);
+    return jobs;
   }
 
   void serve() {
     spinner idle;
-    while (sleep(work_until_idle(idle), idle)) {
+    job_list jobs;
+    while (sleep(work_until_idle(jobs, idle), idle)) {
     }
   }
 
   /// Returns the version of the job list in which it found nothing to do.
-  unsigned work_until_idle(spinner& idle) {
+  unsigned work_until_idle(job_list& jobs, spinner& idle) {
     const auto wake_others = [this](std::size_t slices_left) {
       if (slices_left >= tuning::slices_worth_waking && sleepers_ != 0) {
         wake_.notify_all();
       }
     };
-    job_list jobs;
     for (unsigned seen = version_ - 1;;) {
       if (const unsigned now = version_; std::exchange(seen, now) != now) {
-        jobs = snapshot();
+        read_jobs(jobs);
       }
       bool worked = false;
       bool pending = false;
@@ -172,6 +178,7 @@ class worker_pool {
       if (worked) {
         idle.reset();
       } else if (!idle.pause(pending ? tuning::spin_while_pending : tuning::spin_after_work)) {
+        jobs.clear();
         return seen;
       }
     }

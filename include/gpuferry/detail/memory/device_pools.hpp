@@ -71,6 +71,7 @@ class device_pool {
   /// Waits for the queued frees, then hands all idle memory back to the device.
   [[gnu::cold]] void trim() {
     frees_.wait();
+    frees_.forget_finished();
     const context_guard guard{*home_};
     const relaxed_capture relaxed;
     driver().trim_pool.attempt(pool_, 0);

@@ -75,11 +75,7 @@ class pinned_pages {
    private:
     void process(std::size_t offset, std::size_t /*ring_offset*/,
                  std::size_t bytes) noexcept override {
-      if (!populate(data_ + offset, bytes, page_access::write)) {
-        for (std::size_t page = 0; page < bytes; page += page_size()) {
-          data_[offset + page] = std::byte{0};
-        }
-      }
+      populate(data_ + offset, bytes);
     }
 
     std::byte* data_;

@@ -24,7 +24,7 @@ struct lane {
 
   int index;
   owned_stream stream;
-  std::array<owned_event, chunking::slots> slot_done;
+  std::array<owned_event, chunking::most_slots> slot_done;
   owned_event finished = make_event(stream.home());
 };
 

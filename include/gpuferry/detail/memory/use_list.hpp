@@ -47,6 +47,8 @@ class use_list {
     return uses_.empty();
   }
 
+  void forget_finished() { static_cast<void>(all_finished()); }
+
   /// Blocks for the uses that can be waited for, and says whether that was all of them.
   [[gnu::cold]] bool wait() {
     bool finished = true;

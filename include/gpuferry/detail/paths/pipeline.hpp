@@ -25,15 +25,15 @@ void run_pipeline(const chunking& shape, std::byte* slots, const Producer& produ
   for (std::size_t index = 0; index < shape.count(); ++index) {
     const chunk_view chunk{shape.offset_of(index), slots + shape.ring_offset_of(index),
                            shape.size_of(index)};
-    if (index >= chunking::slots) {
-      producer.await(consumer, index - chunking::slots);
+    if (index >= shape.slots) {
+      producer.await(consumer, index - shape.slots);
     }
     producer.move(chunk);
     producer.announce(index);
 
     consumer.await(producer, index);
     consumer.move(chunk);
-    if (index + chunking::slots < shape.count()) {
+    if (index + shape.slots < shape.count()) {
       consumer.announce(index);
     }
   }
@@ -43,17 +43,16 @@ void run_pipeline(const chunking& shape, std::byte* slots, const Producer& produ
 template <class Move>
 struct lane_leg {
   const lane* side;
+  std::size_t slots;
   queue stream;
   Move enqueue;
 
   template <class Other>
   void await(const Other& other, std::size_t index) const {
-    stream.wait(other.side->slot_done[chunking::slot_of(index)]);
+    stream.wait(other.side->slot_done[index % slots]);
   }
   void move(const chunk_view& chunk) const { enqueue(chunk, stream); }
-  void announce(std::size_t index) const {
-    stream.record(side->slot_done[chunking::slot_of(index)]);
-  }
+  void announce(std::size_t index) const { stream.record(side->slot_done[index % slots]); }
 };
 
 /// The workers' leg. Their job follows the counters, so there is nothing to queue for it.

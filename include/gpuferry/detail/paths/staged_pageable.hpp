@@ -5,7 +5,8 @@
 #include <cstring>
 #include <memory>
 
-#include <gpuferry/detail/host/range_copier.hpp>
+#include <gpuferry/detail/host/host_copy.hpp>
+#include <gpuferry/detail/host/recycling_allocator.hpp>
 #include <gpuferry/detail/paths/direct.hpp>
 #include <gpuferry/detail/paths/stream_job.hpp>
 
@@ -26,8 +27,8 @@ class copy_job final : public stream_job {
         src_{src},
         slots_{slots},
         bytes_{shape.total},
-        copier_{{dst != nullptr, src != nullptr},
-                bytes_ >= (dst ? tuning::uncached_download_from : tuning::uncached_upload_from)} {}
+        past_cache_{bytes_ >= tuning::uncached_from &&
+                    (dst != nullptr || bytes_ < tuning::cached_upload_from)} {}
 
   [[nodiscard]] bool touches(const void* data, std::size_t bytes) const noexcept override {
     return (dst_ != nullptr && overlap(data, bytes, dst_, bytes_)) ||
@@ -36,15 +37,20 @@ class copy_job final : public stream_job {
 
  private:
   void process(std::size_t offset, std::size_t ring_offset, std::size_t bytes) noexcept override {
-    copier_(dst_ != nullptr ? dst_ + offset : slots_ + ring_offset,
-            src_ != nullptr ? src_ + offset : slots_ + ring_offset, bytes);
+    std::byte* const to = dst_ != nullptr ? dst_ + offset : slots_ + ring_offset;
+    const std::byte* const from = src_ != nullptr ? src_ + offset : slots_ + ring_offset;
+    if (past_cache_) {
+      copy_past_cache(to, from, bytes);
+    } else {
+      std::memcpy(to, from, bytes);
+    }
   }
 
   std::byte* dst_;
   const std::byte* src_;
   std::byte* slots_;
   std::size_t bytes_;
-  range_copier copier_;
+  bool past_cache_;
 };
 
 /// Queues the stream's half of a pageable upload or download, and starts the workers' half, which
@@ -55,9 +61,9 @@ class copy_job final : public stream_job {
                                                    worker_pool& workers, const queue& caller,
                                                    const queue& stream) {
   const bool up = src.on_host();
-  const handshake steps = staging.next_handshake(shape.count(), up ? chunking::slots : 0);
-  job = std::make_shared<copy_job>(up ? nullptr : dst.data, up ? src.data : nullptr, staging.data(),
-                                   shape, steps);
+  const handshake steps = staging.next_handshake(shape.count(), up ? shape.slots : 0);
+  job = make_recycled<copy_job>(up ? nullptr : dst.data, up ? src.data : nullptr, staging.data(),
+                                shape, steps);
   const auto move = [&](const chunk_view& chunk) {
     if (up) {
       upload(dst.data + chunk.offset, chunk.slot, chunk.bytes, stream);
@@ -83,7 +89,7 @@ class copy_job final : public stream_job {
                                                  ring& staging, worker_pool& workers,
                                                  const queue& caller) {
   const handshake steps = staging.next_handshake(1, 1);
-  job = std::make_shared<copy_job>(dst.data, src.data, nullptr, chunking::whole(src.bytes), steps);
+  job = make_recycled<copy_job>(dst.data, src.data, nullptr, chunking::whole(src.bytes), steps);
   stream_job::launch(job, steps, staging, workers, caller, caller,
                      [](const stream_counters& counters) { counters.wait_for_host(1); });
 }
@@ -94,8 +100,8 @@ class copy_job final : public stream_job {
   if (src.bytes < tuning::staged_download_from) {
     std::memcpy(dst.data, src.data, src.bytes);
   } else {
-    workers.run_now(std::make_shared<copy_job>(dst.data, src.data, nullptr,
-                                               chunking::whole(src.bytes), handshake{}));
+    workers.run_now(make_recycled<copy_job>(dst.data, src.data, nullptr, chunking::whole(src.bytes),
+                                            handshake{}));
   }
 }
 

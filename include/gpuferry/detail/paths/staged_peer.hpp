@@ -26,8 +26,8 @@ namespace gpuferry::detail {
   };
   on_lanes(caller, staging, std::array{&down, &up}, [&] {
     run_pipeline(shape, staging.data(),
-                 lane_leg<decltype(fill)>{&down, queue_of(down, caller), fill},
-                 lane_leg<decltype(empty)>{&up, queue_of(up, caller), empty});
+                 lane_leg<decltype(fill)>{&down, shape.slots, queue_of(down, caller), fill},
+                 lane_leg<decltype(empty)>{&up, shape.slots, queue_of(up, caller), empty});
   });
 }
 

@@ -19,7 +19,8 @@ struct situation {
   bool capturing = false;
   link_verdict link = link_verdict::unknown;  ///< Between two GPUs.
   bool async_copy_pending = false;            ///< On the pageable operand's memory.
-  bool can_stage = true;                      ///< A ring, and workers if needed, can be had.
+  bool gpu_reaches_pageable = false;
+  bool can_stage = true;  ///< A ring, and workers if needed, can be had.
 };
 
 enum class executor {
@@ -51,9 +52,10 @@ struct plan {
   refuse("path::%s cannot be taken: %s", to_string(forced), why);
 }
 
-[[nodiscard]] inline chunking pipeline_shape(std::size_t bytes, std::size_t chunks,
-                                             std::size_t smallest, std::size_t largest) noexcept {
-  return {bytes, std::clamp(std::bit_floor(bytes / chunks), smallest, largest)};
+[[nodiscard]] inline chunking shape_for(std::size_t bytes, const tuning::pipeline& tuned) noexcept {
+  const std::size_t chunk =
+      std::clamp(std::bit_floor(bytes / tuned.chunks), tuned.smallest_chunk, tuned.largest_chunk);
+  return {bytes, chunk, std::min(tuned.ring / chunk, tuned.most_slots)};
 }
 
 [[nodiscard]] inline plan plan_between_gpus(const operand& dst, const operand& src,
@@ -92,8 +94,7 @@ struct plan {
     plan staged{
         path::host_staged, executor::staged_peer,
         forced == path::automatic ? "The data goes through the host" : "The path was forced"};
-    staged.shape = pipeline_shape(src.bytes, tuning::peer_chunks, tuning::smallest_peer_chunk,
-                                  tuning::largest_peer_chunk);
+    staged.shape = shape_for(src.bytes, tuning::between_gpus);
     return staged;
   }
   if (now.capturing) {
@@ -150,8 +151,7 @@ struct plan {
   if (wants_staging && now.can_stage) {
     plan staged{path::host_staged, executor::staged_pageable,
                 "Worker threads move the pageable memory through a pinned ring", !early};
-    staged.shape = pipeline_shape(src.bytes, tuning::pageable_chunks,
-                                  tuning::smallest_pageable_chunk, tuning::largest_pageable_chunk);
+    staged.shape = shape_for(src.bytes, upload ? tuning::upload : tuning::download);
     return staged;
   }
   if (forced == path::host_staged) {
@@ -165,8 +165,10 @@ struct plan {
   } else if (forced == path::uva) {
     reason = "The path was forced, so the driver stages the pageable memory";
   }
-  return {path::uva, executor::driver,   reason,
-          true,      needs_stream_order, !upload || partly_pinned || !dst.on_device()};
+  // A driver that has to stage pageable memory is done with it on return; a sync would cost 15%.
+  const bool may_outlast_call =
+      partly_pinned || now.gpu_reaches_pageable || !(upload ? dst : src).on_device();
+  return {path::uva, executor::driver, reason, true, needs_stream_order, may_outlast_call};
 }
 
 /// Chooses how to copy. A pure function: it calls nothing in CUDA and changes nothing.
