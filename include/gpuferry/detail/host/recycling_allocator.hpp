@@ -19,10 +19,17 @@ class recycling_allocator {
   explicit recycling_allocator(const recycling_allocator<U>& /*other*/) noexcept {}
 
   [[nodiscard]] T* allocate(std::size_t count) {
-    if (const std::lock_guard lock{mutex}; count == 1 && spares != nullptr) {
-      return reinterpret_cast<T*>(std::exchange(spares, spares->next));
+    if (count != 1) {
+      return std::allocator<T>{}.allocate(count);
     }
-    return std::allocator<T>{}.allocate(count);
+    const std::lock_guard lock{mutex};
+    if (spares == nullptr) {
+      T* const slab = std::allocator<T>{}.allocate(slab_objects);
+      for (std::size_t i = 0; i < slab_objects; ++i) {
+        spares = new (slab + i) spare{spares};
+      }
+    }
+    return reinterpret_cast<T*>(std::exchange(spares, spares->next));
   }
 
   void deallocate(T* object, std::size_t count) noexcept {
@@ -39,6 +46,8 @@ class recycling_allocator {
   struct spare {
     spare* next;
   };
+
+  static constexpr std::size_t slab_objects = 64;
 
   static inline std::mutex mutex;
   static inline spare* spares = nullptr;

@@ -39,6 +39,7 @@ class worker_pool {
     if (wanted_ == 0) {
       wanted_ = std::clamp(usable_cpus() * 3 / 4, 1U, tuning::most_workers);
     }
+    jobs_.reserve(usual_backlog);
     while (threads_ < wanted_ && start_thread(run<&worker_pool::serve>, this)) {
       ++threads_;
     }
@@ -117,6 +118,7 @@ class worker_pool {
   using job_list = std::vector<std::shared_ptr<host_job>>;
   using microseconds = std::chrono::microseconds;
 
+  static constexpr std::size_t usual_backlog = 64;
   static constexpr microseconds shortest_poll{50};
   static constexpr microseconds longest_poll{1000};
   static constexpr std::chrono::milliseconds fault_check_interval{50};

@@ -75,7 +75,8 @@ struct plan {
         now.link == link_verdict::not_granted) {
       refuse_path(forced, to_string(now.link));
     }
-    return {path::uva, executor::driver, "The path was forced"};
+    // CUDA does not say whether a copy that it stages returns early.
+    return {path::uva, executor::driver, "The path was forced", !direct && !now.capturing};
   }
   if (forced == path::peer) {
     if (!direct || now.capturing) {
