@@ -41,3 +41,15 @@ set_target_properties(gpuferry_sim PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0)
+
+# conformance/ runs on a real GPU too, and holds the simulator to it. controls/ tests what only the
+# simulator can do.
+gpuferry_add_test_suite(gpuferry_conformance
+  SOURCES conformance/blocking.cpp
+          conformance/capture.cpp
+          conformance/contexts.cpp
+          conformance/memory.cpp
+          conformance/ordering.cpp
+          controls/faults.cpp
+          controls/links.cpp
+  SEEDS 0 1)
