@@ -17,9 +17,15 @@ add_subdirectory(packaging)
 add_subdirectory(compile)
 add_subdirectory(stress)
 
+# Sanitizers slow the suite tenfold, so it keeps to two machines. The random test runs on all.
+if(GPUFERRY_SANITIZERS)
+  set(runs MACHINES nvlink2 broken_p2p SEEDS 1)
+else()
+  set(runs SEEDS 1 2 3)
+endif()
+
 gpuferry_add_test_suite(
-  gpuferry_tests
-  SEEDS 1 2
+  gpuferry_tests ${runs}
   SOURCES core/allocations.cpp
           core/bad_input.cpp
           core/buffers.cpp

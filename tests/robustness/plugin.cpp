@@ -3,7 +3,7 @@
 namespace gf = gpuferry;
 using gpuferry_test::plugin;
 
-extern "C" [[gnu::visibility("default")]] const plugin gpuferry_test_plugin{
+constexpr plugin operations{
     .allocate =
         [](std::size_t size, gf::stream_ref stream, bool from_pool) {
           return from_pool ? plugin::buffer(size, stream) : plugin::buffer(size, stream.device());
@@ -17,3 +17,7 @@ extern "C" [[gnu::visibility("default")]] const plugin gpuferry_test_plugin{
     .destroy = [](plugin::buffer) {},
     .trim = [] { gf::trim(); },
 };
+
+extern "C" [[gnu::visibility("default")]] const plugin* gpuferry_test_plugin() {
+  return &operations;
+}

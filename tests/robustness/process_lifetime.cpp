@@ -38,7 +38,8 @@ TEST_CASE("a program exits cleanly with buffers in globals and work in flight", 
 }
 
 TEST_CASE("a forked child gets a clear error and exits cleanly", "[process]") {
-  IN_FRESH_PROCESS();
+  // Threads do not survive a fork, so to a leak checker whatever they held looks lost.
+  IN_FRESH_PROCESS("ASAN_OPTIONS=detect_leaks=0");
   std::optional<gf::stream> stream{std::in_place, gf::device{0}};
   std::optional<transfer> attempt{std::in_place,
                                   copy_case{{kind::device}, {kind::pageable}, async_form}, large};

@@ -12,7 +12,7 @@ const plugin& load_plugin(const std::string& name) {
   const auto file = directory / ("libgpuferry_plugin_" + name + (sim() ? "_sim.so" : "_gpu.so"));
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (library == nullptr) FAIL(dlerror());
-  return *static_cast<const plugin*>(dlsym(library, "gpuferry_test_plugin"));
+  return *reinterpret_cast<const plugin* (*)()>(dlsym(library, "gpuferry_test_plugin"))();
 }
 
 TEST_CASE("shared libraries with hidden visibility pass buffers to each other", "[process]") {

@@ -8,7 +8,9 @@ target_link_libraries(gpuferry_soak_objects PUBLIC gpuferry_headers gpuferry_war
 add_executable(gpuferry_soak_sim)
 target_link_libraries(gpuferry_soak_sim PRIVATE gpuferry_soak_objects gpuferry_sim)
 add_test(NAME gpuferry_soak.sim COMMAND gpuferry_soak_sim 3 256)
-set_tests_properties(gpuferry_soak.sim PROPERTIES LABELS sim TIMEOUT 120)
+# The address sanitizer's quarantine would otherwise look like a leak.
+set_tests_properties(gpuferry_soak.sim PROPERTIES LABELS sim TIMEOUT 120
+                                                  ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=8)
 
 add_executable(gpuferry_soak_gpu)
 target_link_libraries(gpuferry_soak_gpu PRIVATE gpuferry_soak_objects gpuferry::gpuferry)

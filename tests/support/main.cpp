@@ -90,6 +90,10 @@ const char* missing_gpu() {
 
 }  // namespace
 
+// The thread sanitizer would otherwise sleep for a second at the end of each fresh process.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
+extern "C" const char* __tsan_default_options() { return "atexit_sleep_ms=0"; }
+
 int main(int argc, char** argv) {
   Catch::Session session;
   if (const int status = session.applyCommandLine(argc, argv); status != 0) return status;

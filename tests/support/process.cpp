@@ -19,7 +19,7 @@ namespace gpuferry_test {
 namespace {
 
 constexpr const char* scenario_variable = "GPUFERRY_TEST_SCENARIO";
-constexpr std::chrono::seconds hang_limit{90};
+constexpr std::chrono::seconds hang_limit{180};
 
 /// An unnamed file that collects one of a child's output streams.
 class capture_file {
