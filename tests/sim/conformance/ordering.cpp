@@ -10,10 +10,11 @@ TEST_CASE_METHOD(on_gpu_0, "a wait binds to the record that is newest when it is
   must(cudaEventRecord(mark, producer));
   must(cudaStreamWaitEvent(consumer, mark));
   must(copy(b, a, page, consumer));
-  const stall later{producer};
+  stall later{producer};
   must(cudaEventRecord(mark, producer));
   must(cudaStreamSynchronize(consumer));
   CHECK(later.closed());
+  later.open();
   CHECK(holds(b, page, 1));
 }
 

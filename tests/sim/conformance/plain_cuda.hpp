@@ -110,18 +110,22 @@ bool eventually(Condition condition) {
   return condition();
 }
 
-/// Stalls a stream on a value wait until opened, destroyed, or out of patience.
+/// Stalls a stream on a value wait until opened or destroyed. If the test blocks behind it, it
+/// opens by itself after a while and fails the test.
 class stall {
  public:
   explicit stall(cudaStream_t lane) {
     must(DRIVER(cuStreamWaitValue32)(lane, address(word_), 1, CU_STREAM_WAIT_VALUE_GEQ));
     keeper_ = std::thread{[this] {
-      eventually([this] { return asked_.load(); });
+      timed_out_ = !eventually([this] { return asked_.load(); });
       if (linger_) std::this_thread::sleep_for(20ms);
       word().store(1, std::memory_order_release);
     }};
   }
-  ~stall() { open(); }
+  ~stall() {
+    open();
+    if (timed_out_) FAIL_CHECK("a call blocked behind a stalled stream");
+  }
 
   [[nodiscard]] bool closed() const { return word().load() == 0; }
   void open() {
@@ -143,7 +147,7 @@ class stall {
   }
 
   pinned_block word_{sizeof(std::uint32_t)};
-  std::atomic<bool> asked_ = false, linger_ = false;
+  std::atomic<bool> asked_ = false, linger_ = false, timed_out_ = false;
   std::thread keeper_;
 };
 
