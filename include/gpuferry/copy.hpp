@@ -2,7 +2,6 @@
 
 #include <concepts>
 #include <cstddef>
-#include <optional>
 #include <type_traits>
 
 #include <gpuferry/detail/transfer.hpp>
@@ -42,9 +41,8 @@ struct endpoints {
 [[gnu::noinline]] inline void copy_bytes(const endpoints& both, const borrowed_stream& stream,
                                          const copy_options& options) {
   if (both.src.bytes != 0) {
-    with_transfer(
-        both.dst, both.src, options, [&] { return std::optional{stream.resolve()}; },
-        [](transfer& planned) { planned.enqueue(); });
+    with_transfer(both.dst, both.src, &stream, options,
+                  [](transfer& planned) { planned.enqueue(); });
   }
 }
 
@@ -52,12 +50,9 @@ struct endpoints {
                                          const copy_options& options) {
   route way{path::local, "There is nothing to copy.", {}, false};
   if (both.src.bytes != 0) {
-    with_transfer(
-        both.dst, both.src, options,
-        [&] { return stream != nullptr ? std::optional{stream->resolve()} : std::nullopt; },
-        [&](const transfer& planned) {
-          way = {planned.path(), planned.reason(), {}, planned.blocks_caller()};
-        });
+    with_transfer(both.dst, both.src, stream, options, [&](const transfer& planned) {
+      way = {planned.path(), planned.reason(), {}, planned.blocks_caller()};
+    });
   }
   return way;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <gpuferry/detail/cuda/handles.hpp>
+#include <gpuferry/detail/process.hpp>
 
 namespace gpuferry {
 
@@ -25,7 +26,7 @@ class event {
     require_queryable();
     return detail::is_complete(detail::query(event_), "cuEventQuery");
   } catch (const cuda_error&) {
-    detail::rethrow_from("querying an event");
+    detail::rethrow_from_wait("querying an event");
   }
 
   /// Blocks until the work before the event has finished.
@@ -35,7 +36,7 @@ class event {
     const detail::relaxed_capture relaxed;
     detail::driver().synchronize_event(event_.get());
   } catch (const cuda_error&) {
-    detail::rethrow_from("synchronizing an event");
+    detail::rethrow_from_wait("synchronizing an event");
   }
 
   friend std::chrono::duration<double, std::milli> elapsed(const event& start, const event& end);

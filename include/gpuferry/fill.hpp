@@ -36,8 +36,8 @@ inline void fill_on_host(const operand& dst, std::span<const std::byte> pattern,
   }
   process_state& state = process();
   try {
-    const operand dst = describe(given, "destination", state);
     const queue caller = borrowed.resolve();
+    const operand dst = describe(given, "destination", &caller, state);
     if (dst.on_host()) {
       return fill_on_host(dst, pattern, caller);
     }

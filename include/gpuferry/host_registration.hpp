@@ -33,7 +33,7 @@ class host_registration {
     return *this;
   }
 
-  ~host_registration() {
+  [[gnu::noinline]] ~host_registration() {
     if (block_ != nullptr && detail::may_clean_up()) {
       release();
     }
@@ -46,7 +46,7 @@ class host_registration {
       return;
     }
     process_state& state = process();
-    const detail::operand memory = describe(given, "range", state);
+    const detail::operand memory = describe(given, "range", nullptr, state);
     if (!memory.on_host()) {
       refuse("it is not host memory, but in %s", place_of(memory).c_str());
     }

@@ -26,7 +26,7 @@ class basic_stream {
   void synchronize() const {
     act("synchronizing a stream", [](const queue& self) {
       require_not_capturing(self);
-      const ticket queued = self.owner != nullptr ? self.owner->last_issued() : 0;
+      const ticket queued = self.owner != nullptr ? self.owner->end_stretch() : 0;
       self.synchronize();
       if (self.owner != nullptr) {
         self.owner->note_reached(queued);
@@ -83,7 +83,7 @@ class basic_stream {
     try {
       return action(self.resolve());
     } catch (const error&) {
-      rethrow_from("%s", operation);
+      rethrow_from_wait(operation);
     }
   }
 

@@ -54,9 +54,7 @@ class storage {
     try {
       const queue user = borrow(stream).resolve();
       used->admit(user);
-      if (!user.capturing) {
-        note_lasting_use(user, used->uses);
-      }
+      note_lasting_use(user, used->uses);
     } catch (const error&) {
       rethrow_from("used_on for a buffer of %zu bytes", used->bytes);
     }

@@ -8,9 +8,10 @@
 
 namespace gpuferry::detail {
 
-inline void describe_owned(operand& side, const char* role) {
+inline void describe_owned(operand& side, const char* role, const queue* stream) {
   const allocation& block = *side.owner;
-  if (!block.home->alive()) {
+  const bool known_alive = stream != nullptr && stream->home == block.home;
+  if (!known_alive && !block.home->alive()) {
     refuse("the %s was allocated before device %d was reset; allocate it again", role,
            block.home->device);
   }
@@ -44,9 +45,10 @@ inline void describe_foreign(operand& side, const char* role) {
   side.device = facts.device;
 }
 
-/// Finds out what some memory is, and refuses it if it is not what the caller said.
+/// Finds out what some memory is, and refuses it if it is not what the caller said. `stream` is
+/// the operation's, if it has one.
 [[nodiscard]] inline operand describe(const memory_ref& given, const char* role,
-                                      process_state& state) {
+                                      const queue* stream, process_state& state) {
   operand side{given};
   if (side.data == nullptr) {
     refuse("the %s is a null pointer", role);
@@ -55,7 +57,7 @@ inline void describe_foreign(operand& side, const char* role) {
     side.owner = state.memory.index.find(side.data);
   }
   if (side.owner != nullptr) {
-    describe_owned(side, role);
+    describe_owned(side, role, stream);
   } else {
     describe_foreign(side, role);
   }
@@ -64,6 +66,16 @@ inline void describe_foreign(operand& side, const char* role) {
            static_cast<void*>(side.data));
   }
   return side;
+}
+
+/// The driver reads a source that starts pageable at once, ahead of queued copies into any pinned
+/// part of it. Other code's registrations can only be seen at the ends.
+inline void notice_pinned_parts(operand& src, process_state& state) {
+  if (src.kind == memory_kind::pageable &&
+      (state.memory.index.has_registration_in(src.data, src.bytes) ||
+       facts_about(src.data + src.bytes - 1).known())) {
+    src.kind = memory_kind::partly_pinned;
+  }
 }
 
 /// Where an operand is, for messages.

@@ -65,7 +65,16 @@ inline namespace shared_v1 {
 /// The way in for every public function.
 [[nodiscard]] inline process_state& process() {
   require_usable_process();
+  keep_this_code_loaded();
   return shared_state();
+}
+
+/// For a failed wait: its caller will free the memory of asynchronous copies as it unwinds.
+[[noreturn, gnu::cold]] inline void rethrow_from_wait(const char* operation) {
+  if (phase() != process_phase::forked) {
+    shared_state().workers.abandon_faulted_jobs();
+  }
+  rethrow_from("%s", operation);
 }
 
 inline bool process_state::start_workers() {

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include <gpuferry/detail/describe.hpp>
@@ -10,6 +9,7 @@
 #include <gpuferry/detail/paths/staged_pageable.hpp>
 #include <gpuferry/detail/paths/staged_peer.hpp>
 #include <gpuferry/detail/planning/plan.hpp>
+#include <gpuferry/detail/stream_handle.hpp>
 
 namespace gpuferry::detail {
 
@@ -182,32 +182,34 @@ class transfer {
 };
 
 /// Describes and checks the operands of a copy that is not empty, then calls `act(transfer)`.
-/// `find_stream` yields the stream, if there is one.
-template <class FindStream, class Act>
+/// `borrowed` is null when a copy is explained without a stream.
+template <class Act>
 void with_transfer(const memory_ref& dst_given, const memory_ref& src_given,
-                   const copy_options& options, FindStream find_stream, Act act) {
+                   const borrowed_stream* borrowed, const copy_options& options, Act act) {
   process_state& state = process();
-  std::optional<operand> dst;
-  std::optional<operand> src;
+  bool described = false;
   try {
-    dst = describe(dst_given, "destination", state);
-    src = describe(src_given, "source", state);
-    if (overlap(dst->data, dst->bytes, src->data, src->bytes)) {
-      refuse("the source and the destination overlap; copy through a third buffer");
+    const queue resolved = borrowed != nullptr ? borrowed->resolve() : queue{nullptr, nullptr};
+    const queue* const stream = borrowed != nullptr ? &resolved : nullptr;
+    const operand dst = describe(dst_given, "destination", stream, state);
+    operand src = describe(src_given, "source", stream, state);
+    described = true;
+    try {
+      if (overlap(dst.data, dst.bytes, src.data, src.bytes)) {
+        refuse("the source and the destination overlap; copy through a third buffer");
+      }
+      notice_pinned_parts(src, state);
+      transfer planned{dst, src, stream, options, state};
+      act(planned);
+    } catch (const error&) {
+      rethrow_from("copy of %zu bytes from %s to %s", src.bytes, place_of(src).c_str(),
+                   place_of(dst).c_str());
     }
-    // The driver would read such a source at once, ahead of queued copies into its pinned end.
-    if (src->kind == memory_kind::pageable && facts_about(src->data + src->bytes - 1).known()) {
-      src->kind = memory_kind::partly_pinned;
-    }
-    const std::optional<queue> stream = find_stream();
-    transfer planned{*dst, *src, stream ? &*stream : nullptr, options, state};
-    act(planned);
   } catch (const error&) {
-    if (!src) {
-      rethrow_from("copy of %zu bytes", src_given.bytes);
+    if (described) {
+      throw;
     }
-    rethrow_from("copy of %zu bytes from %s to %s", src->bytes, place_of(*src).c_str(),
-                 place_of(*dst).c_str());
+    rethrow_from("copy of %zu bytes", src_given.bytes);
   }
 }
 

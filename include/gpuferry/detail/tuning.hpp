@@ -20,7 +20,7 @@ struct pipeline {
   std::size_t most_slots;
 };
 
-inline constexpr pipeline upload{8, 512 * kib, 8 * mib, 32 * mib, 16};
+inline constexpr pipeline upload{16, 1 * mib, 8 * mib, 32 * mib, 16};
 inline constexpr pipeline download{16, 512 * kib, 16 * mib, 64 * mib, 16};
 inline constexpr pipeline between_gpus{8, 1 * mib, 4 * mib, 16 * mib, 4};
 

@@ -44,7 +44,6 @@ struct capture {
 class graph_holds {
  public:
   void add(CUgraph graph) {
-    keep_this_code_loaded();
     CUuserObject object = nullptr;
     driver().create_user_object(&object, &count_, drop, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
     ++count_;

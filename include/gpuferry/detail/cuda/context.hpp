@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <forward_list>
 #include <mutex>
 
 #include <gpuferry/detail/cuda/driver.hpp>
@@ -52,14 +51,15 @@ class context_guard {
   bool switched_ = false;
 };
 
-/// Every context met so far. Entries are never removed, so their addresses identify them.
+/// Every context met so far. Entries are never removed, so their addresses identify them and
+/// reading takes no lock.
 class context_table {
  public:
   /// The device's primary context, created if need be: call it only for a device in use.
   const context& primary(int device) {
-    if (const context* known = find([&](const entry& e) { return e.retained == device; });
-        known != nullptr && known->alive()) {
-      return *known;
+    if (const entry* known = find([&](const entry& e) { return e.retained == device; });
+        known != nullptr && known->life.alive()) {
+      return known->life;
     }
     CUcontext handle = nullptr;
     driver().retain_primary(&handle, device);
@@ -69,8 +69,8 @@ class context_table {
   const context& of(CUcontext handle) {
     unsigned long long id = 0;
     driver().context_id(handle, &id);
-    const context* known = find([&](const entry& e) { return e.life.id == id; });
-    return known != nullptr ? *known : enter(handle, not_retained);
+    const entry* known = find([&](const entry& e) { return e.life.id == id; });
+    return known != nullptr ? known->life : enter(handle, not_retained);
   }
 
   /// The context that a runtime call on this thread would use.
@@ -107,7 +107,8 @@ class context_table {
 
   struct entry {
     context life;
-    int retained;  ///< The device whose primary context this is, once the library holds it.
+    std::atomic<int> retained;  ///< Whose primary context this is, once the library holds it.
+    entry* older;
   };
 
   static int runtime_device() {
@@ -124,14 +125,12 @@ class context_table {
   }
 
   template <class Predicate>
-  const context* find(Predicate matches) {
-    const std::lock_guard lock{mutex_};
-    for (const entry& known : entries_) {
-      if (matches(known)) {
-        return &known.life;
-      }
+  entry* find(Predicate matches) const {
+    entry* known = newest_.load(std::memory_order_acquire);
+    while (known != nullptr && !matches(*known)) {
+      known = known->older;
     }
-    return nullptr;
+    return known;
   }
 
   [[gnu::cold]] const context& enter(CUcontext handle, int retained) {
@@ -145,18 +144,17 @@ class context_table {
     driver().device_attribute(&reaches, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, life.device);
     life.reaches_pageable_memory = reaches != 0;
     const std::lock_guard lock{mutex_};
-    for (entry& known : entries_) {
-      if (known.life.id == life.id) {
-        known.retained = retained == not_retained ? known.retained : retained;
-        return known.life;
-      }
+    entry* known = find([&](const entry& e) { return e.life.id == life.id; });
+    if (known == nullptr) {
+      newest_ = known = new entry{life, retained, newest_};
+    } else if (retained != not_retained) {
+      known->retained = retained;
     }
-    entries_.push_front({life, retained});
-    return entries_.front().life;
+    return known->life;
   }
 
   std::mutex mutex_;
-  std::forward_list<entry> entries_;  // Newest first.
+  std::atomic<entry*> newest_{nullptr};
   std::atomic<int> first_named_{-1};
 };
 

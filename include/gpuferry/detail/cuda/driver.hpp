@@ -42,8 +42,7 @@ struct driver_api {
   entry_point<PFN_cuStreamGetCtx_v9020> stream_context{"cuStreamGetCtx"};
   entry_point<PFN_cuStreamGetId_v12000> stream_id{"cuStreamGetId"};
   entry_point<PFN_cuStreamWaitEvent_v3020> wait_event{"cuStreamWaitEvent"};
-  entry_point<PFN_cuStreamWaitValue32_v11070> wait_value{"cuStreamWaitValue32"};
-  entry_point<PFN_cuStreamWriteValue32_v11070> write_value{"cuStreamWriteValue32"};
+  entry_point<PFN_cuStreamBatchMemOp_v11070> memory_operations{"cuStreamBatchMemOp"};
 
   entry_point<PFN_cuEventCreate_v2000> create_event{"cuEventCreate"};
   entry_point<PFN_cuEventDestroy_v4000> destroy_event{"cuEventDestroy"};

@@ -98,7 +98,7 @@ class host_job {
   bool step(OnClaim on_claim) noexcept {
     if (stopped_) {
       // Releasing the waits any earlier would also release those of a job ahead on the ring.
-      if (!finished_ && stream_allows(0)) {
+      if (!finished_ && running_ == 0 && stream_allows(0)) {
         release_stream();
       }
       return false;
@@ -124,9 +124,9 @@ class host_job {
 
   /// Stops a job whose stream will never get there, and records why.
   void abandon(int cuda_code) noexcept {
-    stop();
     if (!finished_) {
-      failure_ = cuda_code;
+      failure_ = cuda_code;  // First, since any thread may finish a job that is stopped.
+      stop();
       release_stream();
     }
   }
@@ -139,6 +139,7 @@ class host_job {
   }
 
   [[nodiscard]] bool finished() const noexcept { return finished_; }
+  [[nodiscard]] steady_clock::duration age() const noexcept { return steady_clock::now() - born_; }
   [[nodiscard]] int failure() const noexcept { return failure_; }
   [[nodiscard]] std::size_t slices() const noexcept { return slices_; }
   [[nodiscard]] std::size_t slices_left() const noexcept { return slices_ - next_; }
@@ -213,6 +214,7 @@ class host_job {
   const std::size_t slice_;
   const std::size_t slices_per_chunk_;
   const std::size_t slices_;
+  const steady_clock::time_point born_ = steady_clock::now();
 
   std::atomic<std::size_t> next_{0};
   std::atomic<int> running_{0};

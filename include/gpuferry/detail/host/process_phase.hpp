@@ -46,11 +46,15 @@ inline void require_usable_process() {
   }
 }
 
-/// Threads and callbacks outlive a call, so the shared library that holds them must not unload.
-[[gnu::cold]] inline void keep_this_code_loaded() noexcept {
-  Dl_info library{};
-  if (dladdr(reinterpret_cast<void*>(&keep_this_code_loaded), &library) != 0) {
-    static_cast<void>(dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE));
+/// Threads, callbacks and vtables outlive a call, so the shared library that holds them must not
+/// unload. Hidden, so that it runs once in each library.
+[[gnu::visibility("hidden")]] inline void keep_this_code_loaded() noexcept {
+  static std::atomic<bool> kept{false};
+  if (!kept.load(std::memory_order_relaxed) && !kept.exchange(true)) [[unlikely]] {
+    Dl_info library{};
+    if (dladdr(&kept, &library) != 0) {
+      static_cast<void>(dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE));
+    }
   }
 }
 

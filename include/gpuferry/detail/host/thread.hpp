@@ -7,13 +7,11 @@
 #include <initializer_list>
 
 #include <gpuferry/detail/host/cpus.hpp>
-#include <gpuferry/detail/host/process_phase.hpp>
 
 namespace gpuferry::detail {
 
 /// Starts a detached thread on the process's CPUs that takes none of the application's signals.
 [[nodiscard, gnu::cold]] inline bool start_thread(void* (*body)(void*), void* argument) noexcept {
-  keep_this_code_loaded();
   sigset_t blocked;
   sigset_t previous;
   sigfillset(&blocked);

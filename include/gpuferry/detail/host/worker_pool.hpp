@@ -86,6 +86,16 @@ class worker_pool {
     });
   }
 
+  /// Gives up the jobs whose streams have faulted. Afterwards no worker touches their memory.
+  [[gnu::cold]] void abandon_faulted_jobs() {
+    const std::lock_guard checking{fault_check_mutex_};
+    for (const auto& job : wound_down_ ? job_list{} : snapshot()) {
+      if (const int code = job->fault(); code != 0) {
+        job->abandon(code);
+      }
+    }
+  }
+
   /// At exit: lets jobs finish while any makes progress, then gives up the rest, because static
   /// destructors are about to free their memory. False if any was given up.
   [[gnu::cold]] bool wind_down(int cuda_code) {
@@ -135,15 +145,19 @@ class worker_pool {
     ++version_;
   }
 
-  void drop_finished() {
+  /// Drops the finished jobs, and starts the watchdog if one of the others is old.
+  void review_jobs() {
     if (std::erase_if(jobs_, [](const auto& job) { return job->finished(); }) != 0) {
       note_jobs_changed();
+    }
+    if (!watching_ && !jobs_.empty() && jobs_.front()->age() > fault_check_interval) {
+      watching_ = start_thread(run<&worker_pool::watch_for_faults>, this);
     }
   }
 
   [[gnu::noinline]] void read_jobs(job_list& into) {
     const std::lock_guard lock{mutex_};
-    drop_finished();
+    review_jobs();
     into = jobs_;
   }
 
@@ -189,7 +203,7 @@ class worker_pool {
   /// Sleeps until there may be work. False if this thread is one too many and should end.
   bool sleep(unsigned seen, spinner& idle) {
     std::unique_lock lock{mutex_};
-    drop_finished();
+    review_jobs();
     if (wanted_ != 0 && threads_ > wanted_) {
       --threads_;
       wake_.notify_one();  // Someone else may have to poll.
@@ -204,9 +218,6 @@ class worker_pool {
       idle.reset();
     } else {
       const auto waited = idle.waited();
-      if (waited > fault_check_interval && !watching_) {
-        watching_ = start_thread(run<&worker_pool::watch_for_faults>, this);
-      }
       polling_ = true;
       const auto pause = std::chrono::duration_cast<microseconds>(waited / 16);
       if (wake_.wait_for(lock, std::clamp(pause, shortest_poll, longest_poll)) ==
@@ -222,14 +233,7 @@ class worker_pool {
   /// The watchdog. It lives from the first long wait until no job is pending.
   [[gnu::cold]] void watch_for_faults() {
     while (true) {
-      {
-        const std::lock_guard checking{fault_check_mutex_};
-        for (const auto& job : wound_down_ ? job_list{} : snapshot()) {
-          if (const int code = job->fault(); code != 0) {
-            job->abandon(code);
-          }
-        }
-      }
+      abandon_faulted_jobs();
       usleep(microseconds{fault_check_interval}.count());
       const std::lock_guard lock{mutex_};
       if (jobs_.empty()) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include <gpuferry/detail/cuda/capture.hpp>
 #include <gpuferry/detail/memory/pinned_pages.hpp>
@@ -32,6 +33,11 @@ struct allocation {
   owned_event allocated;  ///< `origin::pool` only: where the memory comes to exist.
   const timeline* allocated_on = nullptr;
   std::atomic<bool> awaited{false};  ///< Whether other streams still have to wait for that.
+
+  /// The raw stream that a pool block was made on. The caller's kernels there may use the block,
+  /// and nothing can be recorded behind them at its destruction, when the stream may be gone.
+  std::optional<stream_key> unseen_work_on;
+  unsigned passed_over = 0;  ///< How often another stream has allocated since the block retired.
 
   std::mutex release_mutex;  ///< Held by the one thread that is releasing the block.
   bool released = false;
@@ -67,6 +73,9 @@ struct allocation {
 /// Notes that all the work now on a stream, which is not capturing, may use these lists' memory.
 /// Either list may be null.
 inline void note_use(const queue& stream, use_list* first, use_list* second = nullptr) {
+  if (first == nullptr && second == nullptr) {
+    return;
+  }
   const auto add_to_both = [&](timeline& line) {
     const ticket position = line.issue(stream.handle);
     for (use_list* list : {first, second}) {
@@ -94,9 +103,19 @@ inline void note_use(const queue& stream, use_list* first, use_list* second = nu
 inline void note_lasting_use(const queue& stream, use_list& uses) {
   if (stream.owner != nullptr) {
     uses.add(*stream.owner, open_ended);
-  } else {
+  } else if (!stream.capturing) {
     note_use(stream, &uses);
   }
+}
+
+/// The block's list, or null if it needs no more. A registration must be able to wait at its end,
+/// even if the stream is capturing by then, so its use is recorded at once.
+inline use_list* lazily_tracked(const queue& stream, allocation* block) {
+  if (block != nullptr && block->kind == origin::registered) [[unlikely]] {
+    note_use(queue{stream.handle, stream.home}, &block->uses);
+    return nullptr;
+  }
+  return block != nullptr ? &block->uses : nullptr;
 }
 
 /// Runs `enqueue` and makes its work keep both blocks (either may be null) alive, also when it
@@ -104,11 +123,11 @@ inline void note_lasting_use(const queue& stream, use_list& uses) {
 template <class Enqueue>
 void enqueue_using(const queue& stream, allocation* first, allocation* second, Enqueue enqueue) {
   const auto track = [&] {
-    if (stream.capturing || (first == nullptr && second == nullptr)) {
+    if (stream.capturing) {
       return;
     }
     try {
-      note_use(stream, first ? &first->uses : nullptr, second ? &second->uses : nullptr);
+      note_use(stream, lazily_tracked(stream, first), lazily_tracked(stream, second));
     } catch (const std::exception&) {
       stream.synchronize();  // Work that cannot be tracked has to be over.
     }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <gpuferry/detail/memory/allocation_index.hpp>
+#include <gpuferry/detail/memory/device_barrier.hpp>
 #include <gpuferry/detail/memory/device_pools.hpp>
 #include <gpuferry/detail/memory/pinned_cache.hpp>
 #include <gpuferry/detail/memory/retired_list.hpp>
@@ -46,7 +47,8 @@ class heap {
     device_pool& pool = pools.of(contexts_->primary(caller.device()));
     // A captured allocation would belong to the graph, and exist only while that runs.
     const queue stream = caller.capturing ? pool.idle_stream() : caller;
-    return_to_pool(pool, stream);
+    const stream_key key = stream.key();
+    return_to_pool(pool, stream, key, policy);
 
     const auto block = std::make_shared<allocation>(origin::pool, bytes, pool.home());
     block->allocated = make_event(*stream.home);
@@ -56,12 +58,20 @@ class heap {
       block->allocated_on = stream.owner;
       block->awaited = true;
       note_lasting_use(stream, block->uses);
-      if (caller.capturing) {
-        block->admit(caller);
-      }
     } catch (...) {
       static_cast<void>(pool.free(block->data, stream));
       throw;
+    }
+    if (caller.capturing) {
+      try {
+        note_lasting_use(caller, block->uses);
+        block->admit(caller);
+      } catch (...) {
+        retired_.add(block);  // The graph may hold it already.
+        throw;
+      }
+    } else if (caller.owner == nullptr) {
+      block->unseen_work_on = key;
     }
     return index.add(block);
   }
@@ -71,7 +81,7 @@ class heap {
     if (policy == may_free::yes) {
       release_finished([](const allocation& block) { return block.on_host(); });
     }
-    pinned_cache::block pages = cache.take(bytes);
+    pinned_cache::block pages = cache.take(bytes, home);
     if (policy == may_free::yes) {
       tidy();
     }
@@ -131,6 +141,9 @@ class heap {
   static constexpr std::size_t bytes_worth_freeing = 64 * mib;
   static constexpr std::size_t blocks_worth_freeing = 256;
 
+  static constexpr std::size_t stranded_bytes_worth_a_wait = 256 * mib;
+  static constexpr unsigned allocations_until_quiet = 16;
+
   void tidy() {
     if (retired_.size_bytes() >= bytes_worth_freeing || retired_.size() >= blocks_worth_freeing) {
       release_finished([](const allocation&) { return true; });
@@ -141,35 +154,53 @@ class heap {
   void release_finished(bool (*chosen)(const allocation&)) {
     retired_.sweep(false, chosen, [&](allocation& block) {
       block.uses.mark();  // Again, in case a stream was capturing when the block retired.
-      return block.uses.all_finished() && release(block);
+      return !block.unseen_work_on && block.uses.all_finished() && release(block);
     });
   }
 
   /// Blocks that no other stream still uses go back in this one's order, ready for its allocation.
-  void return_to_pool(device_pool& pool, const queue& stream) {
-    const stream_key key = stream.key();
-    retired_.sweep(
-        false,
-        [&](const allocation& block) {
-          return block.kind == origin::pool && block.home == &pool.home();
-        },
-        [&](allocation& block) {
-          block.uses.mark();
-          const bool finished = block.uses.all_finished();
-          return (finished || block.uses.only_on(key)) && pool.free(block.data, stream);
-        });
+  /// Those made on a raw stream wait for that stream's next allocation, unless it has gone quiet.
+  void return_to_pool(device_pool& pool, const queue& stream, const stream_key& key,
+                      may_free policy) {
+    const auto in_pool = [&](const allocation& block) {
+      return block.kind == origin::pool && block.home == &pool.home();
+    };
+    std::size_t stranded_bytes = 0;
+    std::size_t stranded_blocks = 0;
+    retired_.sweep(false, in_pool, [&](allocation& block) {
+      block.uses.mark();
+      const bool finished = block.uses.all_finished();
+      if (block.unseen_work_on.value_or(key) == key) {
+        return (finished || block.uses.only_on(key)) && pool.free(block.data, stream);
+      }
+      if (finished && ++block.passed_over >= allocations_until_quiet) {
+        stranded_bytes += block.bytes;
+        ++stranded_blocks;
+      }
+      return false;
+    });
+    if (policy == may_free::yes && (stranded_bytes >= stranded_bytes_worth_a_wait ||
+                                    stranded_blocks >= blocks_worth_freeing)) {
+      device_barrier barrier{*workers_};
+      retired_.sweep(false, in_pool, [&](allocation& block) {
+        return block.uses.all_finished() && barrier.pass(block) && release(block);
+      });
+    }
   }
 
   [[gnu::cold]] void reclaim(int place) {
     const auto includes = [&](const context& home) {
       return place == every_device || place == home.device;
     };
+    device_barrier barrier{*workers_};
     retired_.sweep(
         true,
         [&](const allocation& block) {
           return block.on_host() ? place == host : includes(*block.home);
         },
-        [&](allocation& block) { return block.uses.wait() && release(block); });
+        [&](allocation& block) {
+          return block.uses.wait() && barrier.pass(block) && release(block);
+        });
     if (place == host) {
       cache.clear();
       staging_->trim();

@@ -36,15 +36,15 @@ class pinned_cache {
     return true;
   }
 
-  /// The tightest block that wastes at most an eighth, or null.
-  [[nodiscard]] block take(std::size_t bytes) {
+  /// The tightest block that wastes at most an eighth, or null. Only a reset of `home` unpins it.
+  [[nodiscard]] block take(std::size_t bytes, const context& home) {
     const std::size_t largest = round_up(bytes + bytes / 8, page_size());
     const std::lock_guard lock{mutex_};
     auto best = blocks_.end();
     for (auto it = blocks_.begin(); it != blocks_.end(); ++it) {
       const std::size_t size = (*it)->size();
       if (size >= bytes && size <= largest && (best == blocks_.end() || size <= (*best)->size()) &&
-          (*it)->home().alive()) {
+          &(*it)->home() == &home) {
         best = it;
       }
     }

@@ -34,9 +34,9 @@ class ring {
  public:
   ring() = default;
 
-  [[gnu::cold]] ring(std::size_t capacity, const context& home, int numa_node, worker_pool& workers)
-      : capacity_{capacity}, numa_node_{numa_node} {
-    pages_.emplace(footprint(capacity), home, numa_node, workers);
+  [[gnu::cold]] ring(std::size_t capacity, const context& home, worker_pool& workers)
+      : capacity_{capacity} {
+    pages_.emplace(footprint(capacity), home, numa_node_of(home.device), workers);
     counters_ = new (pages_->data() + capacity) counter_pair;
   }
 
@@ -46,10 +46,14 @@ class ring {
   }
 
   [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
-  [[nodiscard]] int numa_node() const noexcept { return numa_node_; }
   [[nodiscard]] std::byte* data() const noexcept { return pages_->data(); }
   [[nodiscard]] std::shared_ptr<const mapping> keep_mapped() const noexcept {
     return pages_->keep_mapped();
+  }
+
+  /// Whether the slots are on that GPU's NUMA node, and safe from the reset of any other GPU.
+  [[nodiscard]] bool belongs_to(const context& gpu) const noexcept {
+    return !pages_ || &pages_->home() == &gpu;
   }
 
   /// False once a device reset has unpinned the slots.
@@ -94,7 +98,6 @@ class ring {
   };
 
   std::size_t capacity_ = 0;
-  int numa_node_ = any_numa_node;
   std::optional<pinned_pages> pages_;
   counter_pair* counters_ = nullptr;
   std::uint32_t next_base_ = 0;

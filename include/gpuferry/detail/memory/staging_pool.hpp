@@ -102,11 +102,10 @@ class staging_pool {
   /// and the system allow. `stream` is null when the ring will not be used.
   [[gnu::noinline]] lease borrow(std::size_t wanted, const queue* stream, const context& gpu) {
     const tenant user = tenant_of(stream);
-    const int node = wanted == 0 ? any_numa_node : numa_node_of(gpu.device);
 
     std::unique_lock lock{mutex_};
     drop_unpinned();
-    lease best{best_available(wanted, node, user), user};
+    lease best{best_available(wanted, gpu, user), user};
     std::size_t capacity = affordable(wanted, best ? pinnable_ : unlimited);
     const auto improves = [&] {
       if (!best) {
@@ -114,12 +113,12 @@ class staging_pool {
       }
       const std::size_t has = std::min(best->capacity(), wanted);
       const std::size_t would_have = std::min(capacity, wanted);
-      return would_have > has || (would_have == has && best->numa_node() != node);
+      return would_have > has || (would_have == has && !best->belongs_to(gpu));
     };
     while (improves()) {
       held_ += ring::footprint(capacity);
       lock.unlock();
-      std::list<entry> made = make(capacity, gpu, node);
+      std::list<entry> made = make(capacity, gpu);
       lock.lock();
       if (!made.empty()) {
         entries_.splice(entries_.end(), made);
@@ -190,11 +189,10 @@ class staging_pool {
   }
 
   /// Leases the existing ring that suits best: large enough, near, the stream's own, then small.
-  entry* best_available(std::size_t wanted, int node, const tenant& user) noexcept {
+  entry* best_available(std::size_t wanted, const context& gpu, const tenant& user) noexcept {
     const auto rank = [&](const entry& known) {
       const std::size_t capacity = known.staging->capacity();
-      return std::array<std::size_t, 4>{std::min(capacity, wanted),
-                                        known.staging->numa_node() == node,
+      return std::array<std::size_t, 4>{std::min(capacity, wanted), known.staging->belongs_to(gpu),
                                         known.last_tenant == user, unlimited - capacity};
     };
     entry* best = nullptr;
@@ -229,11 +227,10 @@ class staging_pool {
   }
 
   /// A list of one new entry, or of none if the system refuses.
-  [[gnu::cold]] std::list<entry> make(std::size_t capacity, const context& gpu,
-                                      int node) const noexcept try {
+  [[gnu::cold]] std::list<entry> make(std::size_t capacity, const context& gpu) const noexcept try {
     std::list<entry> made(1);
-    made.front().staging = capacity == 0 ? std::make_unique<ring>()
-                                         : std::make_unique<ring>(capacity, gpu, node, *workers_);
+    made.front().staging =
+        capacity == 0 ? std::make_unique<ring>() : std::make_unique<ring>(capacity, gpu, *workers_);
     return made;
   } catch (const std::exception&) {
     return {};

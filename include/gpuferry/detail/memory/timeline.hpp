@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -29,8 +30,18 @@ struct stream_key {
   friend bool operator==(const stream_key&, const stream_key&) = default;
 };
 
-/// A position in a timeline; later work has larger tickets.
+/// A stretch of one timeline: the work between two moments at which somebody asked about it.
+/// Later stretches have larger tickets, and no two timelines share one.
 using ticket = std::uint64_t;
+
+inline namespace shared_v1 {
+[[gnu::visibility("default")]] inline ticket unused_ticket() noexcept {
+  // Starting from the clock keeps tickets apart even if a linker splits this counter in two.
+  static std::atomic<ticket> last{
+      static_cast<ticket>(std::chrono::steady_clock::now().time_since_epoch().count())};
+  return ++last;
+}
+}  // namespace shared_v1
 
 /// On an owned stream: all that will ever be queued on it.
 inline constexpr ticket open_ended = std::numeric_limits<ticket>::max();
@@ -38,7 +49,7 @@ inline constexpr ticket open_ended = std::numeric_limits<ticket>::max();
 /// Tells how far one stream has got, even after its user has destroyed it.
 ///
 /// A timeline that owns its stream hands out tickets for free, and records an event only when
-/// somebody needs to know. A borrowed stream may vanish after any call, so each ticket costs an
+/// somebody needs to know. A borrowed stream may vanish after any call, so each use costs an
 /// event record.
 class timeline : public std::enable_shared_from_this<timeline> {
  public:
@@ -54,7 +65,7 @@ class timeline : public std::enable_shared_from_this<timeline> {
   /// A ticket for all that is queued on `stream`, this timeline's, which must not be capturing.
   [[nodiscard]] ticket issue(CUstream stream) {
     if (owns_stream()) {
-      return ++issued_;
+      return current_;
     }
     const std::lock_guard lock{mutex_};
     if (!newest_.event) {
@@ -62,16 +73,22 @@ class timeline : public std::enable_shared_from_this<timeline> {
     }
     const context_guard guard{*key_.home};
     driver().record_event(newest_.event->get(), stream);
-    return newest_.covers = ++issued_;
+    return newest_.covers = current_;
   }
 
   /// The owner is done with its stream, which lives on while any memory's last use is on it.
   void close() noexcept {
-    final_ = ++issued_;
+    final_ = end_stretch();
     mark(open_ended);
   }
 
-  [[nodiscard]] ticket last_issued() const noexcept { return issued_; }
+  /// The ticket of all the work so far; what is queued from now on gets another.
+  ticket end_stretch() noexcept {
+    ticket ended = current_;
+    while (!current_.compare_exchange_weak(ended, unused_ticket())) {
+    }
+    return ended;
+  }
 
   void note_reached(ticket done) noexcept {
     ticket seen = reached_;
@@ -94,6 +111,7 @@ class timeline : public std::enable_shared_from_this<timeline> {
     marks_.reserve(marks_.size() + 1);
     if (!owns_stream()) {
       marks_.push_back(std::exchange(newest_, {}));
+      end_stretch();
     } else if (!record_mark()) {
       return false;
     }
@@ -112,6 +130,7 @@ class timeline : public std::enable_shared_from_this<timeline> {
     if (const std::unique_lock lock{mutex_, std::try_to_lock}) {
       drop_passed_marks();
       if (wanted > reached_ && newest_.event && has_passed(*newest_.event)) {
+        end_stretch();
         note_reached(newest_.covers);
       }
     }
@@ -151,7 +170,7 @@ class timeline : public std::enable_shared_from_this<timeline> {
     if (is_capturing(stream_.get())) {
       return false;
     }
-    checkpoint fresh{new_event(), issued_};
+    checkpoint fresh{new_event(), end_stretch()};
     driver().record_event(fresh.event->get(), stream_.get());
     // Another thread may have just begun a capture, and querying a captured event would spoil it.
     if (is_capturing(stream_.get()) || query(*fresh.event) == CUDA_ERROR_CAPTURED_EVENT) {
@@ -172,7 +191,7 @@ class timeline : public std::enable_shared_from_this<timeline> {
 
   const owned_stream stream_;
   const stream_key key_;
-  std::atomic<ticket> issued_{0};
+  std::atomic<ticket> current_{unused_ticket()};
   std::atomic<ticket> reached_{0};
   std::atomic<ticket> final_{open_ended};
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <mutex>
@@ -24,14 +25,10 @@ class use_list {
   }
 
   void add(timeline& line, ticket position) {
-    const std::lock_guard lock{mutex_};
-    for (use& known : uses_) {
-      if (known.line.get() == &line) {
-        known.position = std::max(known.position, position);
-        return;
-      }
+    // A run of copies shares one ticket, and so takes no lock.
+    if (position == open_ended || position != last_added_.load(std::memory_order_acquire)) {
+      insert(line, position);
     }
-    append(line, position);
   }
 
   /// Closes the open-ended uses and marks every use, once no more will be added.
@@ -75,7 +72,19 @@ class use_list {
 
   static constexpr std::size_t first_pruning = 8;
 
-  [[gnu::noinline]] void append(timeline& line, ticket position) {
+  [[gnu::noinline]] void insert(timeline& line, ticket position) {
+    const std::lock_guard lock{mutex_};
+    const auto known = std::find_if(uses_.begin(), uses_.end(),
+                                    [&](const use& each) { return each.line.get() == &line; });
+    if (known == uses_.end()) {
+      append(line, position);
+    } else {
+      known->position = std::max(known->position, position);
+    }
+    last_added_.store(position, std::memory_order_release);
+  }
+
+  void append(timeline& line, ticket position) {
     if (uses_.size() >= prune_at_) {  // A long-lived buffer may meet any number of streams.
       drop_finished();
       prune_at_ = std::max(first_pruning, 2 * uses_.size());
@@ -97,6 +106,7 @@ class use_list {
     return uses_;
   }
 
+  std::atomic<ticket> last_added_{0};
   std::mutex mutex_;
   std::vector<use> uses_;
   std::size_t prune_at_ = first_pruning;

@@ -20,17 +20,32 @@ class peer_check {
  public:
   enum class result { pending, intact, corrupt, failed };
 
-  [[gnu::cold]] peer_check(heap& memory, const std::array<const context*, 2>& gpus, origin kind)
-      : memory_{&memory} {
+  peer_check(heap& memory, const std::array<const context*, 2>& gpus, origin kind) noexcept
+      : memory_{&memory}, gpus_{gpus}, kind_{kind} {}
+
+  /// Gets what the check needs. What it got is kept, so failing again and again costs no memory.
+  [[nodiscard, gnu::cold]] bool reserve() try {
+    for (std::size_t i = 0; i < 2; ++i) {
+      reserve(sides_[i], *gpus_[i]);
+    }
+    return true;
+  } catch (const error&) {
+    return false;
+  }
+
+  /// Queues the check, after a successful `reserve` and when no result is pending.
+  [[gnu::cold]] void start() {
+    failed_ = false;
     try {
       for (std::size_t i = 0; i < 2; ++i) {
-        prepare(sides_[i], *gpus[i], kind, i);
+        upload_sample(sides_[i], i);
       }
       meet();
       for (std::size_t engine = 0; engine < 2; ++engine) {
         for (std::size_t from = 0; from < 2; ++from) {
-          copy_peer(sides_[1 - from].scratch->data + arrival(engine), *gpus[1 - from],
-                    sides_[from].scratch->data, *gpus[from], sample_bytes, sides_[engine].stream());
+          copy_peer(sides_[1 - from].scratch->data + arrival(engine), *gpus_[1 - from],
+                    sides_[from].scratch->data, *gpus_[from], sample_bytes,
+                    sides_[engine].stream());
         }
       }
       meet();
@@ -98,13 +113,24 @@ class peer_check {
     [[nodiscard]] queue stream() const noexcept { return queue::of(*line); }
   };
 
-  void prepare(side& gpu, const context& home, origin kind, std::size_t seed) {
-    gpu.line = std::make_shared<timeline>(home);
-    gpu.reached = make_event(home);
-    gpu.mirror = memory_->allocate_pinned(scratch_bytes, home, may_free::no);
-    gpu.scratch = kind == origin::pool
-                      ? memory_->allocate_pooled(scratch_bytes, gpu.stream(), may_free::no)
-                      : memory_->allocate_device(scratch_bytes, home, may_free::no);
+  void reserve(side& gpu, const context& home) {
+    if (!gpu.line) {
+      gpu.line = std::make_shared<timeline>(home);
+    }
+    if (!gpu.reached) {
+      gpu.reached = make_event(home);
+    }
+    if (gpu.mirror == nullptr) {
+      gpu.mirror = memory_->allocate_pinned(scratch_bytes, home, may_free::no);
+    }
+    if (gpu.scratch == nullptr) {
+      gpu.scratch = kind_ == origin::pool
+                        ? memory_->allocate_pooled(scratch_bytes, gpu.stream(), may_free::no)
+                        : memory_->allocate_device(scratch_bytes, home, may_free::no);
+    }
+  }
+
+  static void upload_sample(const side& gpu, std::size_t seed) {
     // No byte of a sample is 0 or 255, which is what a dead link leaves or returns.
     std::memset(gpu.mirror->data, 0, scratch_bytes);
     std::uint64_t state = seed + 1;
@@ -126,9 +152,6 @@ class peer_check {
 
   /// Two failed queries in a row mean a dead context, in which nothing runs any more.
   bool is_over(const side& gpu) noexcept {
-    if (!gpu.line) {
-      return true;
-    }
     const queue stream = gpu.stream();
     if (stream.home->alive()) {
       const context_guard guard{*stream.home};
@@ -145,6 +168,8 @@ class peer_check {
   }
 
   heap* memory_;
+  std::array<const context*, 2> gpus_;
+  origin kind_;
   std::array<side, 2> sides_;
   bool failed_ = false;
 };

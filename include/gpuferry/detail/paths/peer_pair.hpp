@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 #include <gpuferry/detail/paths/peer_check.hpp>
 #include <gpuferry/detail/planning/link_verdict.hpp>
@@ -35,8 +36,8 @@ class peer_pair {
     if (gpus != gpus_) {  // First use, or a reset has ended all access.
       gpus_ = gpus;
       enabled_ = enabled_here_ = {};
-      plain_.verdict = pool_.verdict = link_verdict::unknown;
-      plain_.check_is_stale = pool_.check_is_stale = true;
+      plain_.restart(false);
+      pool_.restart(false);
     }
     settle(plain_, memory, request);
     if (!is_direct(plain_.verdict)) {
@@ -59,8 +60,8 @@ class peer_pair {
   void forget() {
     const std::lock_guard lock{mutex_};
     enabled_ = {};
-    plain_.verdict = pool_.verdict = link_verdict::unknown;
-    plain_.check_is_stale = pool_.check_is_stale = true;
+    plain_.restart(plain_.promised);
+    pool_.restart(pool_.promised);
   }
 
  private:
@@ -69,7 +70,15 @@ class peer_pair {
     origin kind;
     link_verdict verdict = link_verdict::unknown;
     std::unique_ptr<peer_check> check = nullptr;
+    bool check_is_running = false;
     bool check_is_stale = false;
+    bool promised = false;  ///< Kernels may rely on it, so only proof of corruption takes it back.
+
+    void restart(bool still_promised) noexcept {
+      verdict = link_verdict::unknown;
+      check_is_stale = true;
+      promised = still_promised;
+    }
   };
 
   static constexpr std::chrono::milliseconds patience{2000};
@@ -82,40 +91,56 @@ class peer_pair {
     if (open) {
       const relaxed_capture relaxed;
       state.verdict = establish(state, memory, request);
-      if (!is_direct(state.verdict) && state.verdict != link_verdict::check_delayed) {
+      const bool corrupt =
+          state.verdict == link_verdict::corrupt || state.verdict == link_verdict::pool_corrupt;
+      state.promised = is_direct(state.verdict) || (state.promised && !corrupt);
+      if (!state.promised && state.verdict != link_verdict::check_delayed) {
         undo(state.kind, memory);
       }
     }
   }
 
   [[gnu::cold]] link_verdict establish(access& state, heap& memory, const link_request& request) {
-    using result = peer_check::result;
-    if (state.check) {
-      const result outcome = state.check->wait(request.insist ? patience : patience.zero());
-      if (outcome == result::pending || !state.check_is_stale) {
-        return conclude(state, outcome);
+    if (state.check_is_running) {
+      const link_verdict late = conclude(state, request.insist ? patience : patience.zero());
+      if (state.check_is_running || !state.check_is_stale) {
+        return late;
       }
+    }
+    if (std::exchange(state.check_is_stale, false)) {
       state.check.reset();
+    }
+    if (request.mode != peer_mode::trust) {
+      if (!state.check) {
+        state.check = std::make_unique<peer_check>(memory, gpus_, state.kind);
+      }
+      if (!state.check->reserve()) {
+        return link_verdict::check_failed;
+      }
     }
     const link_verdict opened = state.kind == origin::pool ? grant_pools(memory) : enable();
     if (opened != link_verdict::trusted || request.mode == peer_mode::trust) {
+      if (opened != link_verdict::check_failed) {
+        state.check.reset();
+      }
       return opened;
     }
-    state.check = std::make_unique<peer_check>(memory, gpus_, state.kind);
-    state.check_is_stale = false;
-    return conclude(state, state.check->wait(patience));
+    state.check->start();
+    return conclude(state, patience);
   }
 
-  static link_verdict conclude(access& state, peer_check::result outcome) noexcept {
-    if (outcome == peer_check::result::pending) {
-      return link_verdict::check_delayed;
+  static link_verdict conclude(access& state, std::chrono::milliseconds longest_wait) {
+    using result = peer_check::result;
+    const result outcome = state.check->wait(longest_wait);
+    state.check_is_running = outcome == result::pending;
+    if (outcome == result::pending || outcome == result::failed) {
+      return state.check_is_running ? link_verdict::check_delayed : link_verdict::check_failed;
     }
     state.check.reset();
-    if (outcome == peer_check::result::corrupt) {
-      return state.kind == origin::pool ? link_verdict::pool_corrupt : link_verdict::corrupt;
+    if (outcome == result::intact) {
+      return link_verdict::verified;
     }
-    return outcome == peer_check::result::intact ? link_verdict::verified
-                                                 : link_verdict::check_failed;
+    return state.kind == origin::pool ? link_verdict::pool_corrupt : link_verdict::corrupt;
   }
 
   link_verdict enable() noexcept {
@@ -167,7 +192,7 @@ class peer_pair {
       }
     }
     if (kind != origin::pool) {
-      pool_.verdict = link_verdict::unknown;
+      pool_.restart(false);
     }
   }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <utility>
 
 #include <gpuferry/detail/host/chunking.hpp>
 #include <gpuferry/detail/host/host_job.hpp>
@@ -72,14 +74,32 @@ class stream_counters {
     host_side_ = stream_side_ + (address_of(steps.host_side) - address_of(steps.stream_side));
   }
 
-  void say_done(std::size_t chunks) const {
-    driver().write_value(stream_, stream_side_, steps_.stream_did(chunks), 0);
+  /// Held back until `flush`, so that a write and the wait after it take one call.
+  void say_done(std::size_t chunks) noexcept {
+    auto& write = (pending_[count_++] = {}).writeValue;
+    write.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32;
+    write.address = stream_side_;
+    write.value = steps_.stream_did(chunks);
   }
-  void wait_for_host(std::size_t chunks) const {
-    driver().wait_value(stream_, host_side_, steps_.host_did(chunks), CU_STREAM_WAIT_VALUE_GEQ);
+
+  void wait_for_host(std::size_t chunks) {
+    auto& wait = (pending_[count_++] = {}).waitValue;
+    wait.operation = CU_STREAM_MEM_OP_WAIT_VALUE_32;
+    wait.address = host_side_;
+    wait.value = steps_.host_did(chunks);
+    wait.flags = CU_STREAM_WAIT_VALUE_GEQ;
+    flush();
+  }
+
+  void flush() {
+    if (count_ != 0) {
+      driver().memory_operations(stream_, std::exchange(count_, 0), pending_.data(), 0);
+    }
   }
 
  private:
+  std::array<CUstreamBatchMemOpParams, 2> pending_{};
+  unsigned count_ = 0;
   handshake steps_;
   CUstream stream_;
   CUdeviceptr stream_side_ = 0;
@@ -89,13 +109,16 @@ class stream_counters {
 /// A leg on a stream that faces the workers; they keep step by counters in pinned memory.
 template <class Move>
 struct counter_leg {
-  const stream_counters* counters;
+  stream_counters* counters;
   Move enqueue;
 
   void await(const worker_leg& /*other*/, std::size_t index) const {
     counters->wait_for_host(index + 1);
   }
-  void move(const chunk_view& chunk) const { enqueue(chunk); }
+  void move(const chunk_view& chunk) const {
+    counters->flush();
+    enqueue(chunk);
+  }
   void announce(std::size_t index) const { counters->say_done(index + 1); }
 };
 

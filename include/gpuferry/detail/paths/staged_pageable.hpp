@@ -71,16 +71,15 @@ class copy_job final : public stream_job {
       download(chunk.slot, src.data + chunk.offset, chunk.bytes, stream);
     }
   };
-  stream_job::launch(job, steps, staging, workers, caller, stream,
-                     [&](const stream_counters& counters) {
-                       const counter_leg<decltype(move)> engine{&counters, move};
-                       if (up) {
-                         run_pipeline(shape, staging.data(), worker_leg{}, engine);
-                       } else {
-                         run_pipeline(shape, staging.data(), engine, worker_leg{});
-                         counters.wait_for_host(shape.count());
-                       }
-                     });
+  stream_job::launch(job, steps, staging, workers, caller, stream, [&](stream_counters& counters) {
+    const counter_leg<decltype(move)> engine{&counters, move};
+    if (up) {
+      run_pipeline(shape, staging.data(), worker_leg{}, engine);
+    } else {
+      run_pipeline(shape, staging.data(), engine, worker_leg{});
+      counters.wait_for_host(shape.count());
+    }
+  });
 }
 
 /// Host to host by the workers, when the stream gets there.
@@ -91,7 +90,7 @@ class copy_job final : public stream_job {
   const handshake steps = staging.next_handshake(1, 1);
   job = make_recycled<copy_job>(dst.data, src.data, nullptr, chunking::whole(src.bytes), steps);
   stream_job::launch(job, steps, staging, workers, caller, caller,
-                     [](const stream_counters& counters) { counters.wait_for_host(1); });
+                     [](stream_counters& counters) { counters.wait_for_host(1); });
 }
 
 [[gnu::noinline]] inline void copy_on_host_now(const operand& dst, const operand& src,

@@ -22,8 +22,9 @@ class stream_job : public host_job {
     job->ring_pages_ = staging.keep_mapped();
     job->witnesses_ = {staging.anchor_on(*caller.home).end, staging.anchor_on(*stream.home).end};
     const context_guard guard{*stream.home};
-    const stream_counters counters{steps, stream};
+    stream_counters counters{steps, stream};
     counters.say_done(0);
+    counters.flush();
     workers.submit(job);
     try {
       enqueue(counters);

@@ -58,8 +58,8 @@ struct plan {
   return {bytes, chunk, std::min(tuned.ring / chunk, tuned.most_slots)};
 }
 
-[[nodiscard]] inline plan plan_between_gpus(const operand& dst, const operand& src,
-                                            const situation& now) {
+[[nodiscard, gnu::noinline]] inline plan plan_between_gpus(const operand& dst, const operand& src,
+                                                           const situation& now) {
   const path forced = now.options.path;
   const bool one_gpu = dst.device == src.device;
   const bool direct = one_gpu || is_direct(now.link);
@@ -114,8 +114,8 @@ struct plan {
   return now.options.pageable == pageable::async && !dst.temporary && !src.temporary;
 }
 
-[[nodiscard]] inline plan plan_on_host(const operand& dst, const operand& src,
-                                       const situation& now) {
+[[nodiscard, gnu::noinline]] inline plan plan_on_host(const operand& dst, const operand& src,
+                                                      const situation& now) {
   if (now.options.path != path::automatic && now.options.path != path::local) {
     refuse_path(now.options.path, "both operands are host memory");
   }
