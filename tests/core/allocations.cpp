@@ -55,7 +55,7 @@ TEST_CASE("a run of small copies makes no heap allocation", "[allocations]") {
 #ifndef SANITIZED
 [[gnu::noinline]] void* operator new(std::size_t size) {
   using namespace gpuferry_test;
-  if (counting_allocations && !(sim() && sim()->inside_simulator())) ++allocation_count;
+  if (counting_allocations && !(simulated() && sim()->inside_simulator())) ++allocation_count;
   if (void* address = std::malloc(std::max<std::size_t>(size, 1))) return address;
   throw std::bad_alloc{};
 }

@@ -11,12 +11,12 @@ struct refusals {
   refusals() {
     write_device(a.data(), pattern(1000, 1), 0);
     write_device(b.data(), pattern(1000, 2), 0);
-    if (sim()) sim()->reset_traffic();
+    if (simulated()) sim()->reset_traffic();
   }
 
   void check_nothing_was_queued() {
     stream.synchronize();
-    if (sim()) CHECK(traffic::observed() == traffic{});
+    if (simulated()) CHECK(traffic::observed() == traffic{});
     CHECK_BYTES(read_device(a.data(), 1000, 0), pattern(1000, 1));
     CHECK_BYTES(read_device(b.data(), 1000, 0), pattern(1000, 2));
     CHECK_BYTES(host, pattern(1000, 3));
@@ -150,7 +150,7 @@ TEST_CASE_METHOD(refusals, "empty copies do nothing", "[errors]") {
   bytes nothing;
   const gate stalled{gf::default_stream(gf::device{0})};
   const auto blocked = gf::default_stream(gf::device{0});
-  if (sim()) sim()->reset_calls();
+  if (simulated()) sim()->reset_calls();
   gf::copy(none, nothing, blocked);
   gf::copy(nothing, none, blocked);
   gf::copy(nothing, a.subspan(1000), blocked, async_form);
@@ -158,13 +158,13 @@ TEST_CASE_METHOD(refusals, "empty copies do nothing", "[errors]") {
   gf::copy(gf::device_span<byte>{nullptr, 0}, nothing, blocked);
   gf::fill(none, byte{1}, blocked);
   CHECK_FALSE(blocked.ready());
-  if (sim()) CHECK(sim()->calls("cuMemcpyAsync") + sim()->calls("cuEventRecord") == 0);
+  if (simulated()) CHECK(sim()->calls("cuMemcpyAsync") + sim()->calls("cuEventRecord") == 0);
 }
 
 TEST_CASE("no driver and no GPU each give a sentence that says so", "[errors]") {
   if (!scenario()) {
     check_passed(run_scenario("GPU", {"GPUFERRY_SIM=no_gpu", "CUDA_VISIBLE_DEVICES=-1"}));
-    if (sim()) check_passed(run_scenario("driver", {"GPUFERRY_SIM=no_driver"}));
+    if (simulated()) check_passed(run_scenario("driver", {"GPUFERRY_SIM=no_driver"}));
     return;
   }
   CHECK_ERROR(gf::cuda_error, gf::device_count(), *scenario());

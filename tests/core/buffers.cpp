@@ -35,7 +35,7 @@ TEST_CASE("a pinned buffer is a contiguous range of pinned memory", "[buffers]")
   CHECK(buffer.size() == size);
   CHECK(buffer.size_bytes() == size * sizeof(int));
   CHECK(buffer[size - 1] == static_cast<int>(size));
-  CHECK(&buffer[0] == buffer.data());
+  CHECK(&buffer[size - 1] == buffer.data() + size - 1);
   CHECK(memory_type(buffer.data()) == cudaMemoryTypeHost);
   CHECK(memory_type(&buffer[size - 1]) == cudaMemoryTypeHost);
 }

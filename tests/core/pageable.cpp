@@ -39,7 +39,9 @@ TEST_CASE("mixing the two forms on one stream gives program order", "[pageable]"
   // Each bit picks the form of one copy.
   for (const unsigned forms : {0b001u, 0b010u, 0b011u, 0b101u, 0b110u, 0b111u}) {
     CAPTURE(size, forms);
-    const auto form = [&](unsigned bit) { return forms & bit ? async_form : gf::copy_options{}; };
+    const auto form = [&](unsigned bit) {
+      return (forms & bit) != 0 ? async_form : gf::copy_options{};
+    };
     region saved{{kind::device}, bytes(size)};
     host.write(old_data);
     gate stalled{stream};
@@ -79,7 +81,7 @@ TEST_CASE("any contiguous host range is an operand", "[pageable]") {
   const gf::stream stream{gf::device{0}};
   gf::device_buffer<char> buffer(4, gf::device{0});
   const std::string text = "abcd";
-  char plain[4] = {};
+  char plain[4] = {};  // NOLINT(modernize-avoid-c-arrays): one of the ranges under test.
   std::array<char, 4> array{};
   std::string result(4, ' ');
   gf::copy(buffer, text, stream);

@@ -1,3 +1,4 @@
+#include <array>
 #include <vector>
 
 #include "support/all.hpp"
@@ -23,11 +24,11 @@ void check_path(const copy_case& what, gf::path path, std::size_t size, gf::stre
   const gf::route route = attempt.explain(stream);
   CAPTURE(route);
   CHECK(route.path == path);
-  const bool countable = sim() && !what.has(kind::managed);
+  const bool countable = simulated() && !what.has(kind::managed);
   attempt.run(stream, countable ? std::optional{links_for(what, path, size)} : std::nullopt);
 }
 
-constexpr kind gpu_kinds[] = {kind::device, kind::pool, kind::foreign_device};
+constexpr std::array gpu_kinds{kind::device, kind::pool, kind::foreign_device};
 
 TEST_CASE("every path copies awkward sizes at awkward offsets and nothing else", "[paths]") {
   const gf::stream stream{gf::device{0}};
@@ -155,7 +156,8 @@ TEST_CASE("forcing uva between GPUs enables nothing and says that the driver sta
 }
 
 TEST_CASE("staging memory does not grow with the size of the copy", "[paths]") {
-  NEED(!sim() || (on_machine("single") && sim()->seed() == 1), "a real GPU, or single with seed 1");
+  NEED(!simulated() || (on_machine("single") && sim()->seed() == 1),
+       "a real GPU, or single with seed 1");
   const gf::stream stream{gf::device{0}};
   gf::device_buffer<byte> a(160 * mib, gf::device{0});
   gf::device_buffer<byte> b(a.size(), gf::device{0});

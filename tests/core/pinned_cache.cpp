@@ -54,7 +54,7 @@ TEST_CASE("trim gives back everything that the library holds", "[cache]") {
   };
   use_every_path(100);
   gf::trim();
-  const gpuferry_sim::resources before = sim() ? sim()->live() : gpuferry_sim::resources{};
+  const gpuferry_sim::resources before = simulated() ? sim()->live() : gpuferry_sim::resources{};
 
   use_every_path(300 * kib);
   CHECK(gf::held_memory().staging > 0);
@@ -62,7 +62,7 @@ TEST_CASE("trim gives back everything that the library holds", "[cache]") {
   CHECK(gf::held_memory().staging == 0);
   CHECK(gf::held_memory().pinned_cache == 0);
   CHECK(gf::held_memory().awaiting_release == 0);
-  if (sim()) {
+  if (simulated()) {
     CHECK(sim()->live().device_bytes == before.device_bytes);
     CHECK(sim()->live().pinned_bytes == before.pinned_bytes);
   }

@@ -14,19 +14,19 @@ class own_work {
       helpers_.emplace_back(gf::device{device});
   }
 
-  void copy(region& dst, region& src, gf::stream_ref stream) {
-    if (!dst.where().on_gpu() && !src.where().on_gpu()) {
-      host_copies_.push_back({&dst, &src});
+  void copy(region& to, region& from, gf::stream_ref stream) {
+    if (!to.where().on_gpu() && !from.where().on_gpu()) {
+      host_copies_.push_back({&to, &from});
       const scoped_device current{stream.device().id()};
       must(cudaLaunchHostFunc(stream.get(), &host_copy::run, &host_copies_.back()));
       return;
     }
     // Plain CUDA wants a stream of the memory's own GPU.
-    const int device = (dst.where().on_gpu() ? dst : src).where().device;
+    const int device = (to.where().on_gpu() ? to : from).where().device;
     const gf::stream& helper = helpers_[static_cast<std::size_t>(device)];
     const scoped_device current{device};
     helper.wait(stream);
-    must(cudaMemcpyAsync(dst.data(), src.data(), dst.size(), cudaMemcpyDefault, helper.get()));
+    must(cudaMemcpyAsync(to.data(), from.data(), to.size(), cudaMemcpyDefault, helper.get()));
     stream.wait(helper);
   }
 

@@ -89,7 +89,7 @@ TEST_CASE("managed memory is copied as host or as device memory", "[host memory]
 }
 
 TEST_CASE("sizes and offsets are 64-bit", "[host memory]") {
-  NEED(!sim(), "a real GPU, as it moves more than 4 GiB");
+  NEED(!simulated(), "a real GPU, as it moves more than 4 GiB");
   constexpr std::size_t size = 4 * gib + 5001;
   std::size_t available = 0;
   std::size_t total = 0;

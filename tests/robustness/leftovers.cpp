@@ -53,7 +53,7 @@ TEST_CASE("a thread with no context, no error and no output keeps them so", "[le
 TEST_CASE("the current device and the caller's last error are kept", "[leftovers]") {
   on_threads(1, [](std::size_t) {
     must(cudaSetDevice(gpu_count() - 1));
-    const CUcontext context = current_context();
+    CUcontext context = current_context();
     REQUIRE(cudaSetDevice(-1) == cudaErrorInvalidDevice);
     use_library();
     CHECK(current_context() == context);
@@ -77,7 +77,7 @@ TEST_CASE("a program that uses only GPU 1 gets no context on GPU 0", "[leftovers
   gf::topology::refresh();
   gf::trim();
   CHECK_FALSE(has_context(0));
-  if (sim()) CHECK_FALSE(sim()->ever_had_context(0));
+  if (simulated()) CHECK_FALSE(sim()->ever_had_context(0));
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ TEST_CASE("buffers destroyed with copies in flight are neither reused nor freed"
     if (!what.returns_early() || what.has(kind::pageable)) continue;
     CAPTURE(what, destroy_stream);
     std::optional<gf::stream> owner{std::in_place, gf::device{second_gpu()}};
-    const cudaStream_t borrowed = owner->get();
+    cudaStream_t borrowed = owner->get();
     const gf::stream src_side{gf::device{what.src.device}};
     const gf::stream dst_side{gf::device{what.dst.device}};
     region result{{what.dst.on_gpu() ? kind::pinned : kind::device}, bytes(data.size())};
@@ -61,10 +61,10 @@ TEST_CASE("a buffer outlives its copies on every stream that used it", "[lifetim
 
   gate stalled{slow};
   copy_operands(result.all(), shared->all(), slow);
-  for (int later = 0; later < 6; ++later) {
+  for (std::size_t later = 0; later < 6; ++later) {
     copy_operands(other.part(0, 10), shared->part(0, 10), side.get());
     const gf::stream brief{gf::device{0}};
-    copy_operands(other.part(static_cast<std::size_t>(10 + later), 1), shared->part(0, 1), brief);
+    copy_operands(other.part(10 + later, 1), shared->part(0, 1), brief);
   }
   shared.reset();
   stalled.open_soon();

@@ -76,10 +76,10 @@ void check_foreign_memory(gf::device_span<byte> foreign) {
       region result{{kind::device, device}, bytes(data.size())};
       const auto check_copy = [&](const operand& dst, int to, const operand& src, int from) {
         const gf::path path = explain_operands(dst, src, stream).path;
-        if (sim()) sim()->reset_traffic();
+        if (simulated()) sim()->reset_traffic();
         copy_operands(dst, src, stream);
         stream.synchronize();
-        if (!sim()) return;
+        if (!simulated()) return;
         CHECK(traffic::observed() == (path == gf::path::host_staged
                                           ? traffic::through_host(from, to, data.size())
                                           : traffic::over(from, to, data.size())));
@@ -131,11 +131,11 @@ TEST_CASE("memory from the virtual memory API is copied with no new grant", "[ot
   must(DRIVER(cuMemAddressReserve)(&address, size, 0, 0, 0));
   must(DRIVER(cuMemMap)(address, size, 0, handle, 0));
   must(DRIVER(cuMemSetAccess)(address, size, &owner, 1));
-  if (sim()) sim()->reset_calls();
+  if (simulated()) sim()->reset_calls();
 
   check_foreign_memory({reinterpret_cast<byte*>(address) + 3, 5001});
 
-  if (sim()) CHECK(sim()->calls("cuMemSetAccess") == 0);
+  if (simulated()) CHECK(sim()->calls("cuMemSetAccess") == 0);
   must(DRIVER(cuMemUnmap)(address, size));
   must(DRIVER(cuMemRelease)(handle));
   must(DRIVER(cuMemAddressFree)(address, size));

@@ -9,7 +9,8 @@ namespace {
 
 const plugin& load_plugin(const std::string& name) {
   const auto directory = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const auto file = directory / ("libgpuferry_plugin_" + name + (sim() ? "_sim.so" : "_gpu.so"));
+  const auto file =
+      directory / ("libgpuferry_plugin_" + name + (simulated() ? "_sim.so" : "_gpu.so"));
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (library == nullptr) FAIL(dlerror());
   return *reinterpret_cast<const plugin* (*)()>(dlsym(library, "gpuferry_test_plugin"))();
@@ -44,7 +45,7 @@ TEST_CASE("shared libraries with hidden visibility pass buffers to each other", 
     stream.synchronize();
     CHECK_BYTES(result, data);
   }
-  if (sim()) CHECK(sim()->live().device_bytes == 0);
+  if (simulated()) CHECK(sim()->live().device_bytes == 0);
 
   plugin::buffer small = a.allocate(1, stream, false);
   CHECK_ERROR(gf::invalid_argument, b.upload(small, data, stream), "5001");

@@ -1,3 +1,4 @@
+#include <array>
 #include <atomic>
 #include <latch>
 #include <list>
@@ -44,7 +45,7 @@ TEST_CASE("many threads copy at once, from first use, while another allocates", 
 TEST_CASE("threads may share one stream, owned or default", "[threads]") {
   const scoped_budget budget{512 * kib};
   const gf::stream owned{gf::device{0}};
-  const cudaStream_t shared = GENERATE_REF(owned.get(), cudaStreamLegacy, cudaStreamPerThread);
+  cudaStream_t shared = GENERATE_REF(owned.get(), cudaStreamLegacy, cudaStreamPerThread);
   std::vector<std::list<transfer>> work(3);
   for (std::list<transfer>& transfers : work) {
     for (const copy_case& what : every_path()) transfers.emplace_back(what, 100 * kib);
@@ -79,8 +80,8 @@ TEST_CASE("stream 0 is the legacy stream in an ordinary translation unit", "[thr
 
 TEST_CASE("asynchronous copies on streams that wait for each other finish", "[threads]") {
   IN_FRESH_PROCESS("GPUFERRY_HOST_THREADS=1", "CUDA_DEVICE_MAX_CONNECTIONS=1");
-  const gf::stream streams[] = {gf::stream{gf::device{0}}, gf::stream{gf::device{second_gpu()}},
-                                gf::stream{gf::device{0}}};
+  const std::array streams{gf::stream{gf::device{0}}, gf::stream{gf::device{second_gpu()}},
+                           gf::stream{gf::device{0}}};
   const bytes data = pattern(600 * kib, 1);
   std::list<region> chain;
   chain.emplace_back(place{kind::pageable}, data);

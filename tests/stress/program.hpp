@@ -89,8 +89,8 @@ class random_program {
 
   /// Replaces a region. Only memory that the library does not own has to be idle first.
   void allocate(slot& target) {
-    static constexpr kind kinds[] = {kind::device, kind::device,   kind::pool,    kind::pool,
-                                     kind::pinned, kind::pageable, kind::pageable};
+    static constexpr std::array kinds{kind::device, kind::device,   kind::pool,    kind::pool,
+                                      kind::pinned, kind::pageable, kind::pageable};
     if (target.memory && !target.memory->where().owned_by_library()) wait_until_idle(target);
     target = {};
 

@@ -1,3 +1,4 @@
+#include <array>
 #include <cstdlib>
 #include <random>
 
@@ -14,7 +15,7 @@ std::uint64_t number_from_environment(const char* name, std::uint64_t otherwise)
 
 void run_program(std::uint64_t seed) {
   std::mt19937_64 random{seed};
-  if (sim()) sim()->reseed(seed);
+  if (simulated()) sim()->reseed(seed);
 
   // A small budget makes small copies wrap the staging ring, and streams compete for it.
   const bool scarce = random() % 3 == 0;
@@ -23,7 +24,7 @@ void run_program(std::uint64_t seed) {
 
   std::vector<int> devices(3);
   for (int& device : devices) device = static_cast<int>(random() % 1000) % gpu_count();
-  constexpr kind shared_kinds[] = {kind::device, kind::pool, kind::pinned, kind::pageable};
+  constexpr std::array shared_kinds{kind::device, kind::pool, kind::pinned, kind::pageable};
   const bytes contents = pattern(max_size, seed);
   region shared{{shared_kinds[random() % 4], devices[0]}, contents};
 
@@ -37,7 +38,7 @@ void run_program(std::uint64_t seed) {
 TEST_CASE("random programs give the bytes that a host model gives", "[random]") {
   const std::uint64_t count = number_from_environment("GPUFERRY_RANDOM_PROGRAMS", 200);
   const std::uint64_t first =
-      number_from_environment("GPUFERRY_RANDOM_SEED", sim() ? sim()->seed() * 1'000'000 : 0);
+      number_from_environment("GPUFERRY_RANDOM_SEED", simulated() ? sim()->seed() * 1'000'000 : 0);
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
     INFO("to repeat: GPUFERRY_RANDOM_PROGRAMS=1 GPUFERRY_RANDOM_SEED=" << seed);
     REQUIRE_NOTHROW(run_program(seed));

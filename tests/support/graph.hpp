@@ -13,7 +13,7 @@ class graph {
  public:
   graph(gf::stream_ref stream, const std::function<void()>& work) : stream_{stream} {
     const scoped_device current{stream.device().id()};
-    const cudaStream_t handle = stream.get();
+    cudaStream_t handle = stream.get();
     cudaGraph_t captured = nullptr;
     must(cudaStreamBeginCapture(handle, cudaStreamCaptureModeGlobal));
     CHECK_NOTHROW(work());

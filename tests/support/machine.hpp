@@ -14,15 +14,15 @@
 #include "support/catch.hpp"
 #include "support/memory.hpp"
 
-#define NEED(condition, what)                                  \
-  do {                                                         \
-    if (!(condition)) SKIP_TEST(std::string{"needs "} + what); \
+#define NEED(condition, what)                                    \
+  do {                                                           \
+    if (!(condition)) SKIP_TEST(std::string{"needs "} + (what)); \
   } while (false)
-#define NEED_SIMULATOR() NEED(sim() != nullptr, "the simulator's controls")
+#define NEED_SIMULATOR() NEED(simulated(), "the simulator's controls")
 #define NEED_GPUS(count) NEED(gpu_count() >= (count), #count " GPUs")
 #define NEED_MACHINE(name) NEED(on_machine(name), "the simulated machine " name)
 #define NEED_SIMULATED_PEERS() \
-  NEED(sim() != nullptr && gpu_count() > 1 && direct(0, 1), "simulated GPUs with peer access")
+  NEED(simulated() && gpu_count() > 1 && direct(0, 1), "simulated GPUs with peer access")
 
 namespace gpuferry_test {
 
@@ -31,14 +31,16 @@ using gpuferry_sim::behaviour;
 /// Null on a real GPU.
 inline gpuferry_sim::control* sim() { return gpuferry_sim::find(); }
 
-inline bool on_machine(std::string_view name) { return sim() && sim()->machine() == name; }
+inline bool simulated() { return sim() != nullptr; }
+
+inline bool on_machine(std::string_view name) { return simulated() && sim()->machine() == name; }
 
 /// GPU 1, or GPU 0 where it is alone.
 inline int second_gpu() { return gpu_count() > 1 ? 1 : 0; }
 
 /// Whether peer access between two GPUs works. On real GPUs only the library can tell.
 inline bool direct(int from, int to) {
-  if (sim()) return peer_capable(from, to) && !on_machine("broken_p2p");
+  if (simulated()) return peer_capable(from, to) && !on_machine("broken_p2p");
   return gf::enable_peer_access(gf::device{from}, gf::device{to});
 }
 
@@ -52,7 +54,7 @@ class scoped_behaviour {
 
  private:
   void set(std::optional<bool> value) {
-    if (sim()) sim()->set_behaviour(which_, value);
+    if (simulated()) sim()->set_behaviour(which_, value);
   }
 
   behaviour which_;

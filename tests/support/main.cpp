@@ -65,7 +65,6 @@ class console_with_skips : public Catch::ConsoleReporter {
            << " passed | " << cases.failed << " failed | " << skip_reasons.size() << " skipped\n"
            << "assertions: " << assertions.total() << " | " << assertions.passed << " passed | "
            << assertions.failed << " failed" << std::endl;
-    StreamingReporterBase::testRunEnded(stats);
   }
 };
 
@@ -91,7 +90,7 @@ const char* missing_gpu() {
 }  // namespace
 
 // The thread sanitizer would otherwise sleep for a second at the end of each fresh process.
-// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" const char* __tsan_default_options() { return "atexit_sleep_ms=0"; }
 
 int main(int argc, char** argv) {

@@ -3,6 +3,7 @@
 // Every kind of memory that a copy accepts, behind one type.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <gpuferry/gpuferry.hpp>
@@ -81,9 +82,9 @@ struct place {
   }
 
   friend std::ostream& operator<<(std::ostream& out, const place& where) {
-    constexpr const char* names[] = {"device",        "pool",    "cudaMalloc", "pinned",
-                                     "cudaHostAlloc", "managed", "pageable"};
-    return out << names[static_cast<int>(where.what)] << '[' << where.device << ']';
+    constexpr std::array names{"device",        "pool",    "cudaMalloc", "pinned",
+                               "cudaHostAlloc", "managed", "pageable"};
+    return out << names[static_cast<std::size_t>(where.what)] << '[' << where.device << ']';
   }
 };
 

@@ -101,13 +101,13 @@ class transfer {
 
   /// Copies and checks the data. On the simulator it also checks the links crossed, where given.
   void run(gf::stream_ref stream, const std::optional<traffic>& expected = {}) const {
-    if (sim() && expected) {
+    if (simulated() && expected) {
       (void)explain(stream);  // Verifying a link sends bytes of its own.
       sim()->reset_traffic();
     }
     copy(stream);
     stream.synchronize();
-    if (sim() && expected) CHECK(traffic::observed() == *expected);
+    if (simulated() && expected) CHECK(traffic::observed() == *expected);
     check_arrived();
   }
 
