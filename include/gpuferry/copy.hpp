@@ -38,16 +38,19 @@ struct endpoints {
   }
 };
 
-[[gnu::noinline]] inline void copy_bytes(const endpoints& both, const borrowed_stream& stream,
-                                         const copy_options& options) {
+/// Flattened, because the driver evicts this code from the cache between any two copies.
+[[gnu::noinline, gnu::flatten]] inline void copy_bytes(const endpoints& both,
+                                                       const borrowed_stream& stream,
+                                                       const copy_options& options) {
   if (both.src.bytes != 0) {
     with_transfer(both.dst, both.src, &stream, options,
                   [](transfer& planned) { planned.enqueue(); });
   }
 }
 
-[[gnu::cold]] inline route explain_bytes(const endpoints& both, const borrowed_stream* stream,
-                                         const copy_options& options) {
+[[gnu::cold, gnu::noinline]] inline route explain_bytes(const endpoints& both,
+                                                        const borrowed_stream* stream,
+                                                        const copy_options& options) {
   route way{path::local, "There is nothing to copy.", {}, false};
   if (both.src.bytes != 0) {
     with_transfer(both.dst, both.src, stream, options, [&](const transfer& planned) {

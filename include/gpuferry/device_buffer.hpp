@@ -25,7 +25,7 @@ namespace detail {
   if (bytes == 0) {
     return {};
   }
-  return {memory.allocate_pooled(bytes, borrow(stream).resolve(), may_free::yes), memory};
+  return {memory.allocate_pooled(bytes, *entered_stream{borrow(stream)}, may_free::yes), memory};
 } catch (const error&) {
   rethrow_from("allocating %zu bytes from the pool of device %d", bytes, device);
 }

@@ -36,7 +36,8 @@ inline void fill_on_host(const operand& dst, std::span<const std::byte> pattern,
   }
   process_state& state = process();
   try {
-    const queue caller = borrowed.resolve();
+    const entered_stream entered{borrowed};
+    const queue& caller = *entered;
     const operand dst = describe(given, "destination", &caller, state);
     if (dst.on_host()) {
       return fill_on_host(dst, pattern, caller);

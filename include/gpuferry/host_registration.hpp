@@ -40,7 +40,8 @@ class host_registration {
   }
 
  private:
-  [[gnu::cold]] void acquire(const detail::memory_ref& given, bool may_be_read_only) try {
+  [[gnu::cold, gnu::noinline]] void acquire(const detail::memory_ref& given,
+                                            bool may_be_read_only) try {
     using namespace detail;  // NOLINT(google-build-using-namespace)
     if (given.bytes == 0) {
       return;
@@ -72,7 +73,7 @@ class host_registration {
     detail::rethrow_from("registering %zu bytes of host memory", given.bytes);
   }
 
-  [[gnu::cold]] void release() noexcept {
+  [[gnu::cold, gnu::noinline]] void release() noexcept {
     const std::shared_ptr<detail::allocation> block = source_->index.remove(*block_);
     block->uses.wait();
     detail::unpin(block->data, *block->home);

@@ -23,7 +23,11 @@ struct memory_report {
 /// Gives memory back to CUDA and the system: that of destroyed buffers (after waiting for their
 /// copies), the pinned cache, idle staging and idle pool memory. What a graph holds stays. Like
 /// cudaFree, it may block until the GPUs are idle.
-inline void trim() { detail::process().memory.trim(); }
+inline void trim() {
+  detail::process_state& state = detail::process();
+  state.peers.trim();
+  state.memory.trim();
+}
 
 [[nodiscard]] inline settings current_settings() { return detail::process().current_settings(); }
 

@@ -70,6 +70,9 @@ class basic_stream {
   explicit basic_stream(Holder holder) noexcept : holder_{std::move(holder)} {}
 
  private:
+  template <class>
+  friend class basic_stream;
+
   static void require_not_capturing(const queue& self) {
     if (self.capturing) {
       refuse("the stream is capturing a graph, so its work has not started");
@@ -81,7 +84,7 @@ class basic_stream {
     const borrowed_stream self = borrow(*this);
     require_usable_process();
     try {
-      return action(self.resolve());
+      return action(*entered_stream{self});
     } catch (const error&) {
       rethrow_from_wait(operation);
     }
@@ -125,12 +128,12 @@ class stream_ref : public detail::basic_stream<detail::borrowed_stream> {
 
 template <class Holder>
 void detail::basic_stream<Holder>::wait(stream_ref other) const {
-  act("waiting for a stream", [&](const queue& self) {
-    const queue earlier = borrow(other).resolve();
-    const owned_event reached = make_event(*earlier.home);
-    earlier.record(reached);
-    self.wait(reached);
+  const owned_event reached = other.act("waiting for a stream", [](const queue& earlier) {
+    owned_event recorded = make_event(*earlier.home);
+    earlier.record(recorded);
+    return recorded;
   });
+  act("waiting for a stream", [&](const queue& self) { self.wait(reached); });
 }
 
 /// The device's legacy default stream, whichever device is current.

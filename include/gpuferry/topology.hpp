@@ -30,7 +30,7 @@ struct link {
 namespace detail {
 
 /// The payload rate of a GPU's PCIe port, from sysfs; 0 if that does not say.
-[[nodiscard, gnu::cold]] inline double pcie_rate(int device) {
+[[nodiscard, gnu::cold, gnu::noinline]] inline double pcie_rate(int device) {
   std::array<char, 32> bus_id{};
   driver().device_bus_id(bus_id.data(), static_cast<int>(bus_id.size()), device);
   const std::string port = "/sys/bus/pci/devices/" + normalised(bus_id.data());
@@ -86,7 +86,7 @@ class topology {
 };
 
 /// The GPUs, then a line for each ordered pair.
-[[nodiscard, gnu::cold]] inline std::string to_string(const topology& table) {
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::string to_string(const topology& table) {
   const auto yes_no = [](bool yes) { return yes ? "yes" : "no"; };
   const int count = table.device_count();
   std::string text;

@@ -17,7 +17,7 @@ TEST_CASE("threads start on first need and sleep when idle", "[workers]") {
 
   transfer{async_upload, large}.run(stream);
   CHECK_FALSE(library_threads().empty());
-  CHECK(library_threads().size() <= 3);
+  CHECK(library_threads("gpuferry-copy").size() <= 3);
   CHECK(library_threads_fall_asleep());
 
   transfer{async_upload, large}.run(stream);
@@ -31,7 +31,7 @@ TEST_CASE("threads keep to the process's CPU affinity, in number and in place", 
   REQUIRE(sched_setaffinity(0, sizeof one_cpu, &one_cpu) == 0);
 
   transfer{async_upload, large}.run(gf::stream{gf::device{0}});
-  CHECK(library_threads().size() == 1);
+  CHECK(library_threads("gpuferry-copy").size() == 1);
   for (const pid_t thread : library_threads()) {
     cpu_set_t allowed{};
     REQUIRE(sched_getaffinity(thread, sizeof allowed, &allowed) == 0);

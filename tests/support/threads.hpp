@@ -20,13 +20,13 @@ inline std::filesystem::path thread_file(pid_t thread, const char* name) {
 }
 
 /// The threads that the library has started, which it names after itself.
-inline std::set<pid_t> library_threads() {
+inline std::set<pid_t> library_threads(const char* prefix = "gpuferry-") {
   std::set<pid_t> threads;
   for (const auto& entry : std::filesystem::directory_iterator{"/proc/self/task"}) {
     const pid_t thread = std::stoi(entry.path().filename());
     std::string name;
     std::getline(std::ifstream{thread_file(thread, "comm")}, name);
-    if (name.starts_with("gpuferry") && !name.starts_with("gpuferry_")) threads.insert(thread);
+    if (name.starts_with(prefix)) threads.insert(thread);
   }
   return threads;
 }

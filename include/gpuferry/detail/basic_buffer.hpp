@@ -52,9 +52,9 @@ class storage {
     }
     require_usable_process();
     try {
-      const queue user = borrow(stream).resolve();
-      used->admit(user);
-      note_lasting_use(user, used->uses);
+      const entered_stream user{borrow(stream)};
+      used->admit(*user);
+      note_lasting_use(*user, used->uses);
     } catch (const error&) {
       rethrow_from("used_on for a buffer of %zu bytes", used->bytes);
     }

@@ -79,7 +79,7 @@ inline void notice_pinned_parts(operand& src, process_state& state) {
 }
 
 /// Where an operand is, for messages.
-[[nodiscard, gnu::cold]] inline std::string place_of(const operand& side) {
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::string place_of(const operand& side) {
   switch (side.kind) {
     case memory_kind::device:
       return format("device %d", side.device);

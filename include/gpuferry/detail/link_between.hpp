@@ -20,8 +20,9 @@ namespace gpuferry::detail {
 }
 
 /// What the driver would meet between two operands if nothing more were enabled.
-[[nodiscard, gnu::cold]] inline link_verdict link_as_found(const operand& dst, const operand& src,
-                                                           process_state& state) {
+[[nodiscard, gnu::cold, gnu::noinline]] inline link_verdict link_as_found(const operand& dst,
+                                                                          const operand& src,
+                                                                          process_state& state) {
   const peer_visibility least =
       std::max(visibility_from(src.device, dst.data), visibility_from(dst.device, src.data));
   if (least == peer_visibility::not_granted) {

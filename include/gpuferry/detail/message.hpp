@@ -11,8 +11,8 @@
 // NOLINTBEGIN(cert-dcl50-cpp)
 namespace gpuferry::detail {
 
-[[gnu::cold, gnu::format(printf, 1, 0)]] inline std::string vformat(const char* pattern,
-                                                                    std::va_list arguments) {
+[[gnu::cold, gnu::noinline, gnu::format(printf, 1, 0)]] inline std::string vformat(
+    const char* pattern, std::va_list arguments) {
   std::va_list again;
   va_copy(again, arguments);
   const int length = std::vsnprintf(nullptr, 0, pattern, again);
@@ -22,7 +22,8 @@ namespace gpuferry::detail {
   return text;
 }
 
-[[gnu::cold, gnu::format(printf, 1, 2)]] inline std::string format(const char* pattern, ...) {
+[[gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline std::string format(
+    const char* pattern, ...) {
   std::va_list arguments;
   va_start(arguments, pattern);
   std::string text = vformat(pattern, arguments);
@@ -31,7 +32,8 @@ namespace gpuferry::detail {
 }
 
 /// Throws `invalid_argument`.
-[[noreturn, gnu::cold, gnu::format(printf, 1, 2)]] inline void refuse(const char* pattern, ...) {
+[[noreturn, gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void refuse(
+    const char* pattern, ...) {
   std::va_list arguments;
   va_start(arguments, pattern);
   const std::string text = vformat(pattern, arguments);
@@ -40,8 +42,8 @@ namespace gpuferry::detail {
 }
 
 /// Rethrows the exception in hand, of the same type, with the operation's name in front.
-[[noreturn, gnu::cold, gnu::format(printf, 1, 2)]] inline void rethrow_from(const char* pattern,
-                                                                            ...) {
+[[noreturn, gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void rethrow_from(
+    const char* pattern, ...) {
   std::va_list arguments;
   va_start(arguments, pattern);
   const std::string operation = vformat(pattern, arguments);

@@ -14,7 +14,7 @@ namespace gpuferry::detail {
 /// destroyed, so buffers in globals can be made and dropped at any time.
 class process_state {
  public:
-  [[gnu::cold]] process_state() { configure(settings_from_environment()); }
+  [[gnu::cold, gnu::noinline]] process_state() { configure(settings_from_environment()); }
 
   context_table contexts;
   worker_pool workers;
@@ -25,7 +25,7 @@ class process_state {
   std::atomic<peer_mode> peer{peer_mode::verify};
   std::atomic<bool> log_routes{false};
 
-  [[gnu::cold]] void configure(const settings& chosen) {
+  [[gnu::cold, gnu::noinline]] void configure(const settings& chosen) {
     const std::lock_guard lock{mutex_};
     settings_ = chosen;
     peer = chosen.peer;
@@ -70,7 +70,7 @@ inline namespace shared_v1 {
 }
 
 /// For a failed wait: its caller will free the memory of asynchronous copies as it unwinds.
-[[noreturn, gnu::cold]] inline void rethrow_from_wait(const char* operation) {
+[[noreturn, gnu::cold, gnu::noinline]] inline void rethrow_from_wait(const char* operation) {
   if (phase() != process_phase::forked) {
     shared_state().workers.abandon_faulted_jobs();
   }

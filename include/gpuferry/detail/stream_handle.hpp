@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <memory>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -71,7 +72,7 @@ struct borrowed_stream {
       }
       return *home;
     }
-    if (handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD) {
+    if (is_default()) {
       return contexts.current();
     }
     CUcontext found = nullptr;
@@ -79,11 +80,61 @@ struct borrowed_stream {
     return contexts.of(found);
   }
 
-  [[nodiscard]] queue resolve() const {
-    const context& found = find_home();
-    const context_guard guard{found};
-    return {handle, &found, owner, is_capturing(handle)};
+  [[nodiscard]] bool is_default() const noexcept {
+    return handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD;
   }
+};
+
+/// A stream looked up for one operation, with its context current meanwhile.
+class entered_stream {
+ public:
+  explicit entered_stream(const borrowed_stream& given) {
+    if (given.home != nullptr || !enter_as_last_time(given.handle)) {
+      enter(given);
+    }
+  }
+
+  const queue& operator*() const noexcept { return queue_; }
+  const queue* operator->() const noexcept { return &queue_; }
+
+ private:
+  /// The raw stream that this thread used last.
+  static queue& last_raw() noexcept {
+    thread_local queue last{nullptr, nullptr};
+    return last;
+  }
+
+  /// Stream ids are never reused, so meeting the same one proves that the context is the same too.
+  bool enter_as_last_time(CUstream handle) noexcept {
+    const queue& last = last_raw();
+    if (last.handle != handle) {
+      return false;
+    }
+    guard_.emplace(*last.home);
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    unsigned long long id = 0;
+    if (driver().is_capturing.succeeds(handle, &status) &&
+        status == CU_STREAM_CAPTURE_STATUS_NONE && driver().stream_id.succeeds(handle, &id) &&
+        id == last.id) {
+      queue_ = last;
+      return true;
+    }
+    guard_.reset();
+    return false;
+  }
+
+  void enter(const borrowed_stream& given) {
+    const context& home = given.find_home();
+    guard_.emplace(home);
+    queue_ = {given.handle, &home, given.owner, is_capturing(given.handle)};
+    if (given.home == nullptr && !given.is_default() && !queue_.capturing) {
+      queue_.id = queue_.key().id;
+      last_raw() = queue_;
+    }
+  }
+
+  std::optional<context_guard> guard_;
+  queue queue_{nullptr, nullptr};
 };
 
 /// A stream as a `stream` holds it.

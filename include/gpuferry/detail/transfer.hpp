@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <gpuferry/detail/describe.hpp>
@@ -36,7 +37,7 @@ class transfer {
     return plan_.blocks_caller || (!now_.capturing && plan_.shape.count() > chunks_a_stream_holds);
   }
 
-  [[nodiscard, gnu::cold]] std::string reason() const {
+  [[nodiscard, gnu::cold, gnu::noinline]] std::string reason() const {
     const bool has_link = now_.link != link_verdict::unknown;
     return format("%s%s%s.%s", plan_.reason, has_link ? ": " : "",
                   has_link ? to_string(now_.link) : "",
@@ -164,7 +165,7 @@ class transfer {
     }
   }
 
-  [[gnu::cold]] void log() const {
+  [[gnu::cold, gnu::noinline]] void log() const {
     static_cast<void>(std::fprintf(stderr, "gpuferry: %zu bytes from %s to %s by %s. %s\n",
                                    src_.bytes, place_of(src_).c_str(), place_of(dst_).c_str(),
                                    to_string(plan_.path), reason().c_str()));
@@ -189,8 +190,8 @@ void with_transfer(const memory_ref& dst_given, const memory_ref& src_given,
   process_state& state = process();
   bool described = false;
   try {
-    const queue resolved = borrowed != nullptr ? borrowed->resolve() : queue{nullptr, nullptr};
-    const queue* const stream = borrowed != nullptr ? &resolved : nullptr;
+    std::optional<entered_stream> entered;
+    const queue* const stream = borrowed != nullptr ? &*entered.emplace(*borrowed) : nullptr;
     const operand dst = describe(dst_given, "destination", stream, state);
     operand src = describe(src_given, "source", stream, state);
     described = true;

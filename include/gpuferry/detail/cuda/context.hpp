@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 #include <gpuferry/detail/cuda/driver.hpp>
 
@@ -26,14 +27,25 @@ struct context {
   }
 };
 
+inline namespace shared_v1 {
+/// The context that the innermost guard on this thread made current; null outside any.
+[[gnu::visibility("default")]] inline CUcontext& guarded_context() noexcept {
+  thread_local CUcontext guarded = nullptr;
+  return guarded;
+}
+}  // namespace shared_v1
+
 /// Makes a context current for a scope. Restoring a null context creates none, unlike restoring
-/// "device 0" through the runtime.
+/// "device 0" through the runtime. Inside another guard for the same context it calls nothing.
 class context_guard {
  public:
   explicit context_guard(const context& wanted) noexcept : context_guard{wanted.handle} {}
 
-  explicit context_guard(CUcontext wanted) noexcept {
-    driver().get_context.attempt(&previous_);
+  explicit context_guard(CUcontext wanted) noexcept
+      : outer_{std::exchange(guarded_context(), wanted)}, previous_{outer_} {
+    if (outer_ == nullptr) {
+      driver().get_context.attempt(&previous_);
+    }
     switched_ = previous_ != wanted && driver().set_context.succeeds(wanted);
   }
 
@@ -41,13 +53,15 @@ class context_guard {
   context_guard& operator=(const context_guard&) = delete;
 
   ~context_guard() {
+    guarded_context() = outer_;
     if (switched_) {
       driver().set_context.attempt(previous_);
     }
   }
 
  private:
-  CUcontext previous_ = nullptr;
+  CUcontext outer_;
+  CUcontext previous_;
   bool switched_ = false;
 };
 
@@ -56,7 +70,7 @@ class context_guard {
 class context_table {
  public:
   /// The device's primary context, created if need be: call it only for a device in use.
-  const context& primary(int device) {
+  [[gnu::noinline]] const context& primary(int device) {
     if (const entry* known = find([&](const entry& e) { return e.retained == device; });
         known != nullptr && known->life.alive()) {
       return known->life;
@@ -74,14 +88,14 @@ class context_table {
   }
 
   /// The context that a runtime call on this thread would use.
-  const context& current() {
+  [[gnu::noinline]] const context& current() {
     const context* bound = bound_to_thread();
     return bound != nullptr ? *bound : primary(runtime_device());
   }
 
   /// A context for work that needs any, such as pinning: one that exists, else that of the first
   /// device the program named, and only then the runtime's default.
-  const context& any() {
+  [[gnu::noinline]] const context& any() {
     if (const context* bound = bound_to_thread()) {
       return *bound;
     }
@@ -133,7 +147,7 @@ class context_table {
     return known;
   }
 
-  [[gnu::cold]] const context& enter(CUcontext handle, int retained) {
+  [[gnu::cold, gnu::noinline]] const context& enter(CUcontext handle, int retained) {
     context life{handle, 0, 0, false};
     driver().context_id(handle, &life.id);
     {

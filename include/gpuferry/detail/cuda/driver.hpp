@@ -6,7 +6,7 @@
 
 namespace gpuferry::detail {
 
-[[gnu::cold]] inline int count_devices() {
+[[gnu::cold, gnu::noinline]] inline int count_devices() {
   int count = 0;
   call_runtime("cudaGetDeviceCount", [&] { return cudaGetDeviceCount(&count); });
   if (count == 0) {

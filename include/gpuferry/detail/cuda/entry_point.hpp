@@ -12,7 +12,7 @@ namespace gpuferry::detail {
 /// Driver functions are asked for as this version defined them, whatever the toolkit.
 inline constexpr int driver_abi = 12000;
 
-[[gnu::cold]] inline const char* remedy_for(cudaError_t code) noexcept {
+[[gnu::cold, gnu::noinline]] inline const char* remedy_for(cudaError_t code) noexcept {
   switch (code) {
     case cudaErrorNoDevice:
       return "; no GPU is visible to this process: check nvidia-smi and CUDA_VISIBLE_DEVICES";
@@ -34,7 +34,7 @@ inline constexpr int driver_abi = 12000;
   }
 }
 
-[[noreturn, gnu::cold]] inline void throw_cuda(cudaError_t code, const char* call) {
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_cuda(cudaError_t code, const char* call) {
   const std::string message =
       format("%s failed with CUDA error %d (%s)%s", call, static_cast<int>(code),
              cudaGetErrorString(code), remedy_for(code));

@@ -14,7 +14,7 @@
 namespace gpuferry::detail {
 
 /// The first few kilobytes of a file under /proc or /sys; empty if it cannot be read.
-[[gnu::cold]] inline std::string read_system_file(const std::string& path) {
+[[gnu::cold, gnu::noinline]] inline std::string read_system_file(const std::string& path) {
   const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) {
     return {};
@@ -34,7 +34,8 @@ namespace gpuferry::detail {
 }
 
 /// The process's group in the hierarchy whose line in /proc/self/cgroup contains `marker`.
-[[gnu::cold]] inline std::string cgroup_path(const std::string& membership, const char* marker) {
+[[gnu::cold, gnu::noinline]] inline std::string cgroup_path(const std::string& membership,
+                                                            const char* marker) {
   const std::size_t line = membership.find(marker);
   const std::size_t start = membership.find('/', line);
   if (start == std::string::npos) {
@@ -44,8 +45,9 @@ namespace gpuferry::detail {
 }
 
 /// `cpus`, lowered to the tightest CPU quota from the process's cgroup (v2 or v1) up to `root`.
-[[gnu::cold]] inline long within_cgroup_quota(long cpus, const std::string& membership,
-                                              const char* root) {
+[[gnu::cold, gnu::noinline]] inline long within_cgroup_quota(long cpus,
+                                                             const std::string& membership,
+                                                             const char* root) {
   const auto apply = [&](const std::string& quota_and_period) {
     char* rest = nullptr;
     const long quota = std::strtol(quota_and_period.c_str(), &rest, 10);  // "max" reads as 0.
@@ -69,7 +71,7 @@ namespace gpuferry::detail {
 }
 
 /// How many threads can run at once, given the affinity mask and the cgroup quota.
-[[gnu::cold]] inline unsigned usable_cpus() {
+[[gnu::cold, gnu::noinline]] inline unsigned usable_cpus() {
   const cpu_set_t allowed = process_affinity();
   const long in_mask = CPU_COUNT(&allowed);
   const long cpus = in_mask > 0 ? in_mask : std::max(1L, sysconf(_SC_NPROCESSORS_ONLN));

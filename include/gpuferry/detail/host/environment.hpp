@@ -39,14 +39,15 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
 
 // The parsers take lower-case text with no space around it.
 
-[[nodiscard, gnu::cold]] inline std::optional<bool> parse_switch(std::string_view text) noexcept {
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<bool> parse_switch(
+    std::string_view text) noexcept {
   if (is_any_of(text, {"1", "on", "true", "yes"})) {
     return true;
   }
   return is_any_of(text, {"0", "off", "false", "no"}) ? std::optional{false} : std::nullopt;
 }
 
-[[nodiscard, gnu::cold]] inline std::optional<peer_mode> parse_peer_mode(
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<peer_mode> parse_peer_mode(
     std::string_view text) noexcept {
   if (text == "trust") {
     return peer_mode::trust;
@@ -57,7 +58,7 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   return std::nullopt;
 }
 
-[[nodiscard, gnu::cold]] inline std::optional<unsigned> parse_threads(
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<unsigned> parse_threads(
     std::string_view text) noexcept {
   if (text == "auto") {
     return 0;
@@ -70,7 +71,7 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
 }
 
 /// Units are powers of 1,024 however they are spelt. The decimal mark is a point in any locale.
-[[nodiscard, gnu::cold]] inline std::optional<std::size_t> parse_size(
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<std::size_t> parse_size(
     std::string_view text) noexcept {
   if (parse_switch(text) == false) {
     return 0;
@@ -105,7 +106,7 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
 }
 
 /// The variable's value in lower case with no space around it; empty if it is not set.
-[[nodiscard, gnu::cold]] inline std::string normalised(const char* raw) {
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::string normalised(const char* raw) {
   std::string text{raw != nullptr ? raw : ""};
   constexpr const char* space = " \t\r\n";
   text.erase(text.find_last_not_of(space) + 1);
@@ -116,7 +117,7 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   return text;
 }
 
-[[nodiscard, gnu::cold]] inline settings settings_from_environment() {
+[[nodiscard, gnu::cold, gnu::noinline]] inline settings settings_from_environment() {
   const auto read = [](const char* name, auto& setting, auto parse, const char* expected) {
     const char* raw = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): only read.
     if (const std::string text = normalised(raw); !text.empty()) {

@@ -29,7 +29,7 @@ inline namespace shared_v1 {
 /// Whether a destructor may take locks and call CUDA.
 [[nodiscard]] inline bool may_clean_up() noexcept { return phase() == process_phase::running; }
 
-[[noreturn, gnu::cold]] inline void throw_process_unusable() {
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_process_unusable() {
   if (phase() == process_phase::forked) {
     throw cuda_error{cudaErrorInitializationError,
                      "gpuferry: CUDA cannot be used in a child made by fork() after its parent "
@@ -59,7 +59,7 @@ inline void require_usable_process() {
 }
 
 /// Call once CUDA is initialised, so that the exit handler runs before CUDA's own.
-[[gnu::cold]] inline void follow_fork_and_exit() noexcept {
+[[gnu::cold, gnu::noinline]] inline void follow_fork_and_exit() noexcept {
   keep_this_code_loaded();
   pthread_atfork(nullptr, nullptr, [] { phase() = process_phase::forked; });
   static_cast<void>(std::atexit([] {

@@ -11,7 +11,9 @@
 namespace gpuferry::detail {
 
 /// Starts a detached thread on the process's CPUs that takes none of the application's signals.
-[[nodiscard, gnu::cold]] inline bool start_thread(void* (*body)(void*), void* argument) noexcept {
+[[nodiscard, gnu::cold, gnu::noinline]] inline bool start_thread(const char* name,
+                                                                 void* (*body)(void*),
+                                                                 void* argument) noexcept {
   sigset_t blocked;
   sigset_t previous;
   sigfillset(&blocked);
@@ -25,7 +27,7 @@ namespace gpuferry::detail {
   if (started) {
     const cpu_set_t allowed = process_affinity();
     pthread_setaffinity_np(thread, sizeof allowed, &allowed);
-    pthread_setname_np(thread, "gpuferry");
+    pthread_setname_np(thread, name);
     pthread_detach(thread);
   }
   return started;

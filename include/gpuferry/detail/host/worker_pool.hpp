@@ -40,7 +40,7 @@ class worker_pool {
       wanted_ = std::clamp(usable_cpus() * 3 / 4, 1U, tuning::most_workers);
     }
     jobs_.reserve(usual_backlog);
-    while (threads_ < wanted_ && start_thread(run<&worker_pool::serve>, this)) {
+    while (threads_ < wanted_ && start_thread("gpuferry-copy", run<&worker_pool::serve>, this)) {
       ++threads_;
     }
     return threads_ != 0;
@@ -76,7 +76,7 @@ class worker_pool {
     help_until_finished(*job);
   }
 
-  [[nodiscard]] bool has_job_on(const void* data, std::size_t bytes) {
+  [[nodiscard, gnu::noinline]] bool has_job_on(const void* data, std::size_t bytes) {
     if (!any_jobs_) {
       return false;
     }
@@ -87,7 +87,7 @@ class worker_pool {
   }
 
   /// Gives up the jobs whose streams have faulted. Afterwards no worker touches their memory.
-  [[gnu::cold]] void abandon_faulted_jobs() {
+  [[gnu::cold, gnu::noinline]] void abandon_faulted_jobs() {
     const std::lock_guard checking{fault_check_mutex_};
     for (const auto& job : wound_down_ ? job_list{} : snapshot()) {
       if (const int code = job->fault(); code != 0) {
@@ -98,7 +98,7 @@ class worker_pool {
 
   /// At exit: lets jobs finish while any makes progress, then gives up the rest, because static
   /// destructors are about to free their memory. False if any was given up.
-  [[gnu::cold]] bool wind_down(int cuda_code) {
+  [[gnu::cold, gnu::noinline]] bool wind_down(int cuda_code) {
     const job_list jobs = snapshot();
     std::size_t left = 0;
     auto last_progress = steady_clock::now();
@@ -151,7 +151,7 @@ class worker_pool {
       note_jobs_changed();
     }
     if (!watching_ && !jobs_.empty() && jobs_.front()->age() > fault_check_interval) {
-      watching_ = start_thread(run<&worker_pool::watch_for_faults>, this);
+      watching_ = start_thread("gpuferry-watch", run<&worker_pool::watch_for_faults>, this);
     }
   }
 
@@ -231,7 +231,7 @@ class worker_pool {
   }
 
   /// The watchdog. It lives from the first long wait until no job is pending.
-  [[gnu::cold]] void watch_for_faults() {
+  [[gnu::cold, gnu::noinline]] void watch_for_faults() {
     while (true) {
       abandon_faulted_jobs();
       usleep(microseconds{fault_check_interval}.count());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -19,6 +20,7 @@ class allocation_index {
  public:
   [[gnu::noinline]] allocation* add(const std::shared_ptr<allocation>& block) {
     const std::lock_guard lock{mutex_};
+    ++additions_;
     registrations_ += block->kind == origin::registered ? 1 : 0;
     return by_address_.emplace(address_of(block->data), block)->second.get();
   }
@@ -35,15 +37,13 @@ class allocation_index {
 
   /// The allocation that holds `pointer`, or null.
   [[nodiscard]] allocation* find(const void* pointer) {
-    const std::lock_guard lock{mutex_};
-    const auto after = by_address_.upper_bound(address_of(pointer));
-    for (auto known = std::make_reverse_iterator(after); known != by_address_.rend(); ++known) {
-      allocation& block = *known->second;
-      if (block.home->alive()) {
-        return overlap(pointer, 1, block.data, block.bytes) ? &block : nullptr;
+    for (const gap& known : recent_gaps()) {
+      if (known.additions == additions_.load(std::memory_order_acquire) &&
+          known.begin <= address_of(pointer) && address_of(pointer) < known.end) {
+        return nullptr;
       }
     }
-    return nullptr;
+    return search(address_of(pointer));
   }
 
   /// Whether a registration starts inside the range.
@@ -57,6 +57,37 @@ class allocation_index {
   }
 
  private:
+  /// Addresses that held no allocation as of some count of additions.
+  struct gap {
+    std::uint64_t additions;
+    std::uintptr_t begin;
+    std::uintptr_t end;
+  };
+
+  /// One for each side of a copy, so that a run of copies of foreign memory takes no lock.
+  static std::array<gap, 2>& recent_gaps() noexcept {
+    thread_local std::array<gap, 2> gaps{};
+    return gaps;
+  }
+
+  [[gnu::noinline]] allocation* search(std::uintptr_t address) {
+    const std::lock_guard lock{mutex_};
+    const auto after = by_address_.upper_bound(address);
+    gap found{additions_, 0, after == by_address_.end() ? UINTPTR_MAX : after->first};
+    for (auto known = std::make_reverse_iterator(after); known != by_address_.rend(); ++known) {
+      if (allocation& block = *known->second; block.home->alive()) {
+        found.begin = known->first + block.bytes;
+        if (address < found.begin) {
+          return &block;
+        }
+        break;
+      }
+    }
+    recent_gaps() = {found, recent_gaps()[0]};
+    return nullptr;
+  }
+
+  std::atomic<std::uint64_t> additions_{0};
   std::atomic<int> registrations_{0};
   std::mutex mutex_;
   // A device reset frees addresses whose buffers still exist, so keys can repeat.

@@ -12,7 +12,7 @@ class device_barrier {
   explicit device_barrier(worker_pool& workers) noexcept : workers_{&workers} {}
 
   /// Whether the block may now be reused.
-  [[nodiscard, gnu::cold]] bool pass(const allocation& block) try {
+  [[nodiscard, gnu::cold, gnu::noinline]] bool pass(const allocation& block) try {
     if (block.unseen_work_on && block.home != passed_ && block.home->alive()) {
       { const pinned_pages page{1, *block.home, any_numa_node, *workers_}; }
       passed_ = block.home;

@@ -13,7 +13,7 @@ namespace gpuferry::detail {
 /// The library's own stream-ordered pool on one device, so that no other pool's settings change.
 class device_pool {
  public:
-  [[gnu::cold]] explicit device_pool(const context& home)
+  [[gnu::cold, gnu::noinline]] explicit device_pool(const context& home)
       : home_{&home}, idle_{std::make_shared<timeline>(home)} {
     const context_guard guard{home};
     const relaxed_capture relaxed;
@@ -69,7 +69,7 @@ class device_pool {
   }
 
   /// Waits for the queued frees, then hands all idle memory back to the device.
-  [[gnu::cold]] void trim() {
+  [[gnu::cold, gnu::noinline]] void trim() {
     frees_.wait();
     frees_.forget_finished();
     const context_guard guard{*home_};

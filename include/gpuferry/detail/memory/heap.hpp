@@ -26,8 +26,8 @@ class heap {
   device_pools pools;
   pinned_cache cache;
 
-  [[gnu::cold]] allocation* allocate_device(std::size_t bytes, const context& home,
-                                            may_free policy) {
+  [[gnu::cold, gnu::noinline]] allocation* allocate_device(std::size_t bytes, const context& home,
+                                                           may_free policy) {
     if (policy == may_free::yes) {
       tidy();
     }
@@ -76,8 +76,8 @@ class heap {
     return index.add(block);
   }
 
-  [[gnu::cold]] allocation* allocate_pinned(std::size_t bytes, const context& home,
-                                            may_free policy) {
+  [[gnu::cold, gnu::noinline]] allocation* allocate_pinned(std::size_t bytes, const context& home,
+                                                           may_free policy) {
     if (policy == may_free::yes) {
       release_finished([](const allocation& block) { return block.on_host(); });
     }
@@ -113,7 +113,7 @@ class heap {
   [[nodiscard]] std::size_t awaiting_release() { return retired_.size_bytes(); }
 
   /// Waits for and frees everything that is idle or retired, unless a graph holds it.
-  [[gnu::cold]] void trim() {
+  [[gnu::cold, gnu::noinline]] void trim() {
     reclaim(host);
     reclaim(every_device);
   }
@@ -188,7 +188,7 @@ class heap {
     }
   }
 
-  [[gnu::cold]] void reclaim(int place) {
+  [[gnu::cold, gnu::noinline]] void reclaim(int place) {
     const auto includes = [&](const context& home) {
       return place == every_device || place == home.device;
     };

@@ -63,7 +63,7 @@ class pinned_cache {
     return taken;
   }
 
-  [[gnu::cold]] void evict(bool everything) {
+  [[gnu::cold, gnu::noinline]] void evict(bool everything) {
     while (true) {
       block oldest;  // Outlives the lock.
       const std::lock_guard lock{mutex_};

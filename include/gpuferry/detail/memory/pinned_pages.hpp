@@ -43,8 +43,8 @@ inline bool unpin(void* data, const context& home) noexcept {
 /// times quicker than cudaHostAlloc. The destructor blocks behind queued work.
 class pinned_pages {
  public:
-  [[gnu::cold]] pinned_pages(std::size_t bytes, const context& home, int numa_node,
-                             worker_pool& workers)
+  [[gnu::cold, gnu::noinline]] pinned_pages(std::size_t bytes, const context& home, int numa_node,
+                                            worker_pool& workers)
       : pages_{std::make_shared<mapping>(bytes, numa_node)}, home_{&home} {
     workers.run_now(std::make_shared<first_touch>(data(), size()));
     check(pin(data(), size(), home), "cuMemHostRegister");
@@ -53,7 +53,7 @@ class pinned_pages {
   pinned_pages(const pinned_pages&) = delete;
   pinned_pages& operator=(const pinned_pages&) = delete;
 
-  [[gnu::cold]] ~pinned_pages() {
+  [[gnu::cold, gnu::noinline]] ~pinned_pages() {
     if (!unpin(data(), *home_)) {
       pages_->leak();  // Reusing these addresses would send copies to the old pages.
     }

@@ -11,6 +11,7 @@ struct queue {
   const context* home;
   timeline* owner = nullptr;  ///< Null for a borrowed stream.
   bool capturing = false;
+  unsigned long long id = 0;  ///< CUDA's id of a borrowed stream, or 0 if it has not been asked.
 
   [[nodiscard]] static queue of(timeline& owned) noexcept {
     return {owned.owned_handle(), owned.key().home, &owned};
@@ -20,7 +21,10 @@ struct queue {
 
   /// Not while capturing.
   [[nodiscard]] stream_key key() const {
-    return owner != nullptr ? owner->key() : stream_key::of(handle, *home);
+    if (owner != nullptr) {
+      return owner->key();
+    }
+    return id != 0 ? stream_key{home, id} : stream_key::of(handle, *home);
   }
 
   void record(const owned_event& event) const {

@@ -34,7 +34,7 @@ class ring {
  public:
   ring() = default;
 
-  [[gnu::cold]] ring(std::size_t capacity, const context& home, worker_pool& workers)
+  [[gnu::cold, gnu::noinline]] ring(std::size_t capacity, const context& home, worker_pool& workers)
       : capacity_{capacity} {
     pages_.emplace(footprint(capacity), home, numa_node_of(home.device), workers);
     counters_ = new (pages_->data() + capacity) counter_pair;

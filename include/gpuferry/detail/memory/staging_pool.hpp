@@ -144,7 +144,7 @@ class staging_pool {
   }
 
   /// Frees the idle rings. Blocks behind queued work.
-  [[gnu::cold]] void trim() {
+  [[gnu::cold, gnu::noinline]] void trim() {
     std::list<entry> idle;  // Outlives the lock.
     const std::lock_guard lock{mutex_};
     for (auto next = entries_.begin(); next != entries_.end();) {
@@ -227,7 +227,8 @@ class staging_pool {
   }
 
   /// A list of one new entry, or of none if the system refuses.
-  [[gnu::cold]] std::list<entry> make(std::size_t capacity, const context& gpu) const noexcept try {
+  [[gnu::cold, gnu::noinline]] std::list<entry> make(std::size_t capacity,
+                                                     const context& gpu) const noexcept try {
     std::list<entry> made(1);
     made.front().staging =
         capacity == 0 ? std::make_unique<ring>() : std::make_unique<ring>(capacity, gpu, *workers_);

@@ -138,7 +138,7 @@ class timeline : public std::enable_shared_from_this<timeline> {
   }
 
   /// Blocks until a marked ticket is reached, or the wait fails.
-  [[gnu::cold]] void wait_for(ticket wanted) noexcept {
+  [[gnu::cold, gnu::noinline]] void wait_for(ticket wanted) noexcept {
     wanted = std::min(wanted, final_.load());
     std::unique_lock lock{mutex_};
     const auto found = std::find_if(marks_.begin(), marks_.end(),
@@ -161,7 +161,7 @@ class timeline : public std::enable_shared_from_this<timeline> {
     ticket covers = 0;
   };
 
-  [[nodiscard]] std::shared_ptr<owned_event> new_event() const {
+  [[nodiscard, gnu::noinline]] std::shared_ptr<owned_event> new_event() const {
     return std::make_shared<owned_event>(make_event(*key_.home));
   }
 

@@ -47,7 +47,7 @@ class use_list {
   void forget_finished() { static_cast<void>(all_finished()); }
 
   /// Blocks for the uses that can be waited for, and says whether that was all of them.
-  [[gnu::cold]] bool wait() {
+  [[gnu::cold, gnu::noinline]] bool wait() {
     bool finished = true;
     for (const use& known : close()) {
       if (known.line->mark(known.position)) {

@@ -24,7 +24,7 @@ class peer_check {
       : memory_{&memory}, gpus_{gpus}, kind_{kind} {}
 
   /// Gets what the check needs. What it got is kept, so failing again and again costs no memory.
-  [[nodiscard, gnu::cold]] bool reserve() try {
+  [[nodiscard, gnu::cold, gnu::noinline]] bool reserve() try {
     for (std::size_t i = 0; i < 2; ++i) {
       reserve(sides_[i], *gpus_[i]);
     }
@@ -34,7 +34,7 @@ class peer_check {
   }
 
   /// Queues the check, after a successful `reserve` and when no result is pending.
-  [[gnu::cold]] void start() {
+  [[gnu::cold, gnu::noinline]] void start() {
     failed_ = false;
     try {
       for (std::size_t i = 0; i < 2; ++i) {
@@ -61,7 +61,7 @@ class peer_check {
   peer_check& operator=(const peer_check&) = delete;
 
   /// Only once the result is no longer pending.
-  [[gnu::cold]] ~peer_check() {
+  [[gnu::cold, gnu::noinline]] ~peer_check() {
     for (const side& gpu : sides_) {
       for (const allocation* block : {gpu.scratch, gpu.mirror}) {
         if (block != nullptr) {
@@ -71,7 +71,7 @@ class peer_check {
     }
   }
 
-  [[gnu::cold]] result wait(std::chrono::milliseconds patience) {
+  [[gnu::cold, gnu::noinline]] result wait(std::chrono::milliseconds patience) {
     const auto deadline = steady_clock::now() + patience;
     while (!is_over(sides_[0]) || !is_over(sides_[1])) {
       if (steady_clock::now() >= deadline) {

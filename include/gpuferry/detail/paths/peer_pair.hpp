@@ -64,6 +64,16 @@ class peer_pair {
     pool_.restart(pool_.promised);
   }
 
+  /// Drops the memory that failed checks keep for their next try.
+  void trim() {
+    const std::lock_guard lock{mutex_};
+    for (access* state : {&plain_, &pool_}) {
+      if (!state->check_is_running) {
+        state->check.reset();
+      }
+    }
+  }
+
  private:
   /// Access to one kind of memory: pools ignore peer access, and have failed on their own.
   struct access {
@@ -100,7 +110,8 @@ class peer_pair {
     }
   }
 
-  [[gnu::cold]] link_verdict establish(access& state, heap& memory, const link_request& request) {
+  [[gnu::cold, gnu::noinline]] link_verdict establish(access& state, heap& memory,
+                                                      const link_request& request) {
     if (state.check_is_running) {
       const link_verdict late = conclude(state, request.insist ? patience : patience.zero());
       if (state.check_is_running || !state.check_is_stale) {
@@ -176,7 +187,7 @@ class peer_pair {
   }
 
   /// Takes back what the library opened, and only that, so the application's own copies arrive.
-  [[gnu::cold]] void undo(origin kind, heap& memory) noexcept {
+  [[gnu::cold, gnu::noinline]] void undo(origin kind, heap& memory) noexcept {
     for (std::size_t side = 0; side < 2; ++side) {
       try {
         if (granted_[side]) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include <gpuferry/detail/paths/peer_pair.hpp>
@@ -51,23 +52,31 @@ class peer_table {
     return pairs_[position(std::min(a, b), std::max(a, b))];
   }
 
-  [[gnu::cold]] void forget() {
-    for (int a = 0; a < driver().device_count; ++a) {
-      for (int b = 0; b < a; ++b) {
-        pair(a, b).forget();
-      }
-    }
+  [[gnu::cold, gnu::noinline]] void forget() {
+    for_each_pair(&peer_pair::forget);
     const std::lock_guard lock{mutex_};
     capabilities_.clear();
   }
 
+  void trim() { for_each_pair(&peer_pair::trim); }
+
  private:
+  /// The vector never changes once it is filled.
+  void for_each_pair(void (peer_pair::*action)()) {
+    std::unique_lock lock{mutex_};
+    const std::span<peer_pair> made{pairs_};
+    lock.unlock();
+    for (peer_pair& each : made) {
+      (each.*action)();
+    }
+  }
+
   static std::size_t position(int from, int to) {
     return static_cast<std::size_t>(from) * static_cast<std::size_t>(driver().device_count) +
            static_cast<std::size_t>(to);
   }
 
-  [[gnu::cold]] static std::vector<capability> discover() {
+  [[gnu::cold, gnu::noinline]] static std::vector<capability> discover() {
     const int count = driver().device_count;
     std::vector<capability> found(position(count, 0));
     for (int from = 0; from < count; ++from) {

@@ -32,9 +32,9 @@ namespace gpuferry::detail {
 }
 
 /// The last resort when nothing can be pinned: slow and blocking, but right.
-[[gnu::cold]] inline void bounce_between_gpus(std::byte* dst, const context& dst_home,
-                                              const std::byte* src, const context& src_home,
-                                              std::size_t bytes, const queue& caller) {
+[[gnu::cold, gnu::noinline]] inline void bounce_between_gpus(
+    std::byte* dst, const context& dst_home, const std::byte* src, const context& src_home,
+    std::size_t bytes, const queue& caller) {
   const owned_stream down_stream = make_stream(src_home);
   const owned_stream up_stream = make_stream(dst_home);
   const queue down{down_stream.get(), &src_home};

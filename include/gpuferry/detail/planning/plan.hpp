@@ -48,7 +48,7 @@ struct plan {
   }
 };
 
-[[noreturn, gnu::cold]] inline void refuse_path(path forced, const char* why) {
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_path(path forced, const char* why) {
   refuse("path::%s cannot be taken: %s", to_string(forced), why);
 }
 
