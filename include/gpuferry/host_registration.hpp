@@ -17,6 +17,7 @@ class host_registration {
   host_registration() = default;
 
   template <copy_operand R>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a registration is no copy_operand.
   explicit host_registration(R&& memory) {
     static_assert(!detail::temporary_container<R>,
                   "gpuferry: a temporary container would be freed while it is registered");

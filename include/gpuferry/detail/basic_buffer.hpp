@@ -34,8 +34,10 @@ class storage {
     }
   }
 
-  [[nodiscard]] std::byte* data() const noexcept { return block_ ? block_->data : nullptr; }
-  [[nodiscard]] std::size_t bytes() const noexcept { return block_ ? block_->bytes : 0; }
+  [[nodiscard]] std::byte* data() const noexcept {
+    return block_ != nullptr ? block_->data : nullptr;
+  }
+  [[nodiscard]] std::size_t bytes() const noexcept { return block_ != nullptr ? block_->bytes : 0; }
 
   /// Null for an empty buffer.
   [[nodiscard]] allocation* block() const {

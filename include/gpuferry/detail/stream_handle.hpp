@@ -107,7 +107,7 @@ class entered_stream {
   /// Stream ids are never reused, so meeting the same one proves that the context is the same too.
   bool enter_as_last_time(CUstream handle) noexcept {
     const queue& last = last_raw();
-    if (last.handle != handle) {
+    if (last.home == nullptr || last.handle != handle) {
       return false;
     }
     guard_.emplace(*last.home);

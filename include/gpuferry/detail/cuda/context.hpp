@@ -139,7 +139,7 @@ class context_table {
   }
 
   template <class Predicate>
-  entry* find(Predicate matches) const {
+  [[nodiscard]] entry* find(Predicate matches) const {
     entry* known = newest_.load(std::memory_order_acquire);
     while (known != nullptr && !matches(*known)) {
       known = known->older;

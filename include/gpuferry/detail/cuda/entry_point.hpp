@@ -101,6 +101,7 @@ class entry_point<CUresult (*)(Arguments...)> {
 
   void operator()(Arguments... arguments) const { check(function_(arguments...), name_); }
 
+  // NOLINTNEXTLINE(modernize-use-nodiscard): cleanup has no use for the result.
   CUresult attempt(Arguments... arguments) const noexcept { return function_(arguments...); }
 
   [[nodiscard]] bool succeeds(Arguments... arguments) const noexcept {

@@ -90,8 +90,9 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   }
   bytes += value_of(whole);
 
-  const std::size_t unit = text.empty() ? text.npos : std::string_view{"kmgt"}.find(text.front());
-  const bool has_unit = unit != text.npos;
+  constexpr std::string_view units = "kmgt";
+  const std::size_t unit = text.empty() ? units.size() : units.find(text.front());
+  const bool has_unit = unit < units.size();
   if (has_unit) {
     bytes *= static_cast<long double>(std::size_t{1} << (10 * (unit + 1)));
     text.remove_prefix(1);

@@ -59,7 +59,8 @@ struct allocation {
     if (stream.capturing && kind != origin::registered) {
       graphs.add(capture_of(stream.handle).graph);
     }
-    if (!awaited || (!stream.capturing && stream.owner && stream.owner == allocated_on)) {
+    if (!awaited ||
+        (!stream.capturing && stream.owner != nullptr && stream.owner == allocated_on)) {
       return;
     }
     if (has_passed(allocated)) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstddef>
 #include <limits>
@@ -9,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <new>
+#include <tuple>
 #include <utility>
 
 #include <gpuferry/detail/memory/ring.hpp>
@@ -192,8 +192,8 @@ class staging_pool {
   entry* best_available(std::size_t wanted, const context& gpu, const tenant& user) noexcept {
     const auto rank = [&](const entry& known) {
       const std::size_t capacity = known.staging->capacity();
-      return std::array<std::size_t, 4>{std::min(capacity, wanted), known.staging->belongs_to(gpu),
-                                        known.last_tenant == user, unlimited - capacity};
+      return std::tuple{std::min(capacity, wanted), known.staging->belongs_to(gpu),
+                        known.last_tenant == user, unlimited - capacity};
     };
     entry* best = nullptr;
     for (entry& known : entries_) {
@@ -227,8 +227,9 @@ class staging_pool {
   }
 
   /// A list of one new entry, or of none if the system refuses.
-  [[gnu::cold, gnu::noinline]] std::list<entry> make(std::size_t capacity,
-                                                     const context& gpu) const noexcept try {
+  [[nodiscard, gnu::cold, gnu::noinline]] std::list<entry> make(std::size_t capacity,
+                                                                const context& gpu) const noexcept
+      try {
     std::list<entry> made(1);
     made.front().staging =
         capacity == 0 ? std::make_unique<ring>() : std::make_unique<ring>(capacity, gpu, *workers_);

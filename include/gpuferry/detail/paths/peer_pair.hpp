@@ -113,7 +113,8 @@ class peer_pair {
   [[gnu::cold, gnu::noinline]] link_verdict establish(access& state, heap& memory,
                                                       const link_request& request) {
     if (state.check_is_running) {
-      const link_verdict late = conclude(state, request.insist ? patience : patience.zero());
+      const link_verdict late =
+          conclude(state, request.insist ? patience : std::chrono::milliseconds{0});
       if (state.check_is_running || !state.check_is_stale) {
         return late;
       }

@@ -58,6 +58,25 @@ struct plan {
   return {bytes, chunk, std::min(tuned.ring / chunk, tuned.most_slots)};
 }
 
+[[nodiscard]] inline plan plan_through_host(const operand& src, const situation& now) {
+  if (now.can_stage) {
+    plan staged{path::host_staged, executor::staged_peer,
+                now.options.path == path::automatic ? "The data goes through the host"
+                                                    : "The path was forced"};
+    staged.shape = shape_for(src.bytes, tuning::between_gpus);
+    return staged;
+  }
+  if (now.capturing) {
+    throw out_of_memory{
+        "no pinned staging memory is left for a graph to hold; raise GPUFERRY_PINNED_BUDGET, or "
+        "destroy graphs that are no longer needed"};
+  }
+  return {path::host_staged, executor::bounce,
+          "No pinned staging memory is available (see GPUFERRY_PINNED_BUDGET), so the data goes "
+          "slowly through pageable memory",
+          true};
+}
+
 [[nodiscard, gnu::noinline]] inline plan plan_between_gpus(const operand& dst, const operand& src,
                                                            const situation& now) {
   const path forced = now.options.path;
@@ -91,22 +110,7 @@ struct plan {
                       "A graph cannot hold the peer call, and this one uses the same link"}
                : plan{path::peer, executor::peer_call, "The GPUs have a direct link"};
   }
-  if (now.can_stage) {
-    plan staged{
-        path::host_staged, executor::staged_peer,
-        forced == path::automatic ? "The data goes through the host" : "The path was forced"};
-    staged.shape = shape_for(src.bytes, tuning::between_gpus);
-    return staged;
-  }
-  if (now.capturing) {
-    throw out_of_memory{
-        "no pinned staging memory is left for a graph to hold; raise GPUFERRY_PINNED_BUDGET, or "
-        "destroy graphs that are no longer needed"};
-  }
-  return {path::host_staged, executor::bounce,
-          "No pinned staging memory is available (see GPUFERRY_PINNED_BUDGET), so the data goes "
-          "slowly through pageable memory",
-          true};
+  return plan_through_host(src, now);
 }
 
 [[nodiscard]] inline bool returns_early(const operand& dst, const operand& src,
