@@ -31,9 +31,11 @@ gpuferry_add_test_suite(
           core/buffers.cpp
           core/explain.cpp
           core/fill.cpp
+          core/host_system.cpp
           core/pageable.cpp
           core/paths.cpp
           core/pinned_cache.cpp
+          core/planner.cpp
           core/registration.cpp
           core/stream_order.cpp
           core/streams.cpp
@@ -49,6 +51,7 @@ gpuferry_add_test_suite(
           robustness/other_code.cpp
           robustness/per_thread_stream.cpp
           robustness/process_lifetime.cpp
+          robustness/raw_handles.cpp
           robustness/scarce_pinning.cpp
           robustness/settings.cpp
           robustness/shared_libraries.cpp

@@ -63,5 +63,17 @@ TEST_CASE("fill is one operation on its stream and keeps no reference to its val
   CHECK(std::count(later.begin(), later.end(), 2.2) == 100'003);
 }
 
+TEST_CASE("a fill of host memory comes after the stream's earlier work", "[fill]") {
+  const gf::stream stream{gf::device{0}};
+  region source{{kind::device}, pattern(5001, 1)};
+  region host{{kind::pinned}, bytes(source.size())};
+  gate stalled{stream};
+  copy_operands(host.all(), source.all(), stream);
+  stalled.open_soon();
+  gf::fill(std::get<gf::host_span<byte>>(host.all()), byte{7}, stream);
+  stream.synchronize();
+  CHECK_BYTES(host.read(), bytes(host.size(), 7));
+}
+
 }  // namespace
 }  // namespace gpuferry_test

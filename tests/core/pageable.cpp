@@ -93,5 +93,25 @@ TEST_CASE("any contiguous host range is an operand", "[pageable]") {
   CHECK(result == "xycd");
 }
 
+TEST_CASE("the default form waits for a GPU that reaches pageable memory itself", "[pageable]") {
+  NEED_SIMULATOR();
+  IN_FRESH_PROCESS();
+  const scoped_behaviour coherent{behaviour::reaches_pageable_memory, true};
+  const gf::stream stream{gf::device{0}};
+  const bytes data = pattern(5001, 1);
+  gf::device_buffer<byte> buffer(data.size(), gf::device{0});
+  bytes host = data;
+  {
+    gate stalled{stream};
+    stalled.open_soon();
+    gf::copy(buffer, host, stream);
+    std::fill(host.begin(), host.end(), byte{0});
+  }
+  gate stalled{stream};
+  stalled.open_soon();
+  gf::copy(host, buffer, stream);
+  CHECK_BYTES(host, data);
+}
+
 }  // namespace
 }  // namespace gpuferry_test

@@ -77,5 +77,23 @@ TEST_CASE("destroyed buffers do not pile up in a program that never trims", "[ca
   gf::trim();
 }
 
+TEST_CASE("a pinned buffer for one GPU survives the reset of another", "[cache]") {
+  NEED_GPUS(2);
+  IN_FRESH_PROCESS();
+  const bytes data = pattern(4 * kib, 1);
+  (void)gf::pinned_host_buffer<byte>(data.size(), gf::device{0});
+  REQUIRE(gf::held_memory().pinned_cache >= data.size());
+  region host{{kind::pinned, 1}, data};
+  region target{{kind::device, 1}, bytes(data.size())};
+
+  must(cudaSetDevice(0));
+  must(cudaDeviceReset());
+  const gf::stream stream{gf::device{1}};
+  copy_operands(target.all(), host.all(), stream);
+  stream.synchronize();
+  CHECK(memory_type(host.data()) == cudaMemoryTypeHost);
+  CHECK_BYTES(target.read(), data);
+}
+
 }  // namespace
 }  // namespace gpuferry_test

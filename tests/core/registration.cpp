@@ -61,5 +61,58 @@ TEST_CASE("other code's registration survives an attempt to register again", "[r
   CHECK(cudaHostUnregister(host.data()) == cudaSuccess);
 }
 
+TEST_CASE("an upload waits for a download into a registration in its middle", "[registration]") {
+  const gf::stream stream{gf::device{0}};
+  const bytes data = pattern(4 * kib, 1);
+  region source{{kind::device}, data};
+  bytes host(5 * data.size());
+  region target{{kind::device}, host};
+  const std::span middle = std::span{host}.subspan(2 * data.size(), data.size());
+  const gf::host_registration pin{middle};
+  const gf::copy_options options{.path = GENERATE(gf::path::automatic, gf::path::uva)};
+
+  gate stalled{stream};
+  copy_operands(middle, source.all(), stream);
+  stalled.open_soon();
+  copy_operands(target.all(), std::span{host}, stream, options);
+  stream.synchronize();
+  CHECK_BYTES(middle, data);
+  CHECK_BYTES(target.read(), host);
+}
+
+TEST_CASE("ending a registration waits for a stream that has begun capturing", "[registration]") {
+  const scoped_behaviour frees{behaviour::free_waits_for_peers, false};
+  const scoped_device current{0};
+  const gf::stream stream{gf::device{second_gpu()}};
+  const bytes data = pattern(100 * kib, 1);
+  region source{{kind::device, second_gpu()}, data};
+  bytes host(data.size());
+  std::optional<gf::host_registration> pin{std::in_place, host};
+
+  gate stalled{stream};
+  copy_operands(std::span{host}, source.all(), stream);
+  const graph captured{stream, [&] {
+                         stalled.open_soon();
+                         pin.reset();
+                         CHECK_BYTES(host, data);
+                       }};
+}
+
+TEST_CASE("a temporary container that is pinned has been read on return", "[registration]") {
+  const gf::stream stream{gf::device{0}};
+  const bytes data = pattern(5001, 1);
+  gf::device_buffer<byte> buffer(data.size(), gf::device{0});
+  bytes host = data;
+  const std::span storage{host};
+  const gf::host_registration pin{storage};
+
+  gate stalled{stream};
+  stalled.open_soon();
+  gf::copy(buffer, std::move(host), stream);
+  std::fill(storage.begin(), storage.end(), byte{0});
+  stream.synchronize();
+  CHECK_BYTES(read_device(buffer.data(), data.size(), 0), data);
+}
+
 }  // namespace
 }  // namespace gpuferry_test

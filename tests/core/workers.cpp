@@ -1,4 +1,5 @@
 #include <sched.h>
+#include <atomic>
 
 #include "support/all.hpp"
 
@@ -37,6 +38,39 @@ TEST_CASE("threads keep to the process's CPU affinity, in number and in place", 
     REQUIRE(sched_getaffinity(thread, sizeof allowed, &allowed) == 0);
     CHECK(CPU_EQUAL(&allowed, &one_cpu));
   }
+}
+
+/// A job whose first slice lasts until it is told to end.
+struct lingering_job final : gf::detail::host_job {
+  lingering_job() : host_job{gf::detail::chunking::whole(100), 10} {}
+
+  void process(std::size_t offset, std::size_t /*ring_offset*/,
+               std::size_t /*size*/) noexcept override {
+    if (offset != 0) return;
+    begun = true;
+    eventually([&] { return may_end.load(); });
+  }
+
+  std::atomic<bool> begun{false};
+  std::atomic<bool> may_end{false};
+};
+
+TEST_CASE("an abandoned job finishes only with its failure set and no slice running", "[workers]") {
+  lingering_job job;
+  const auto step = [&] { job.step([](std::size_t) {}); };
+  const std::jthread worker{step};
+  CHECK(eventually([&] { return job.begun.load(); }));
+  const std::jthread watchdog{[&] { job.abandon(cudaErrorIllegalAddress); }};
+  CHECK(eventually([&] { return job.failure() != 0; }));
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    step();
+  }
+  CHECK_FALSE(job.finished());
+
+  job.may_end = true;
+  gf::detail::worker_pool::help_until_finished(job);
+  CHECK(job.failure() == cudaErrorIllegalAddress);
 }
 
 }  // namespace

@@ -143,5 +143,50 @@ TEST_CASE("trusted peer access is enabled and not verified", "[peers]") {
   attempt.check_arrived();
 }
 
+TEST_CASE("a check that fails on a full GPU leaks nothing, toggles nothing and recovers",
+          "[peers]") {
+  NEED_SIMULATED_PEERS();
+  IN_FRESH_PROCESS();
+  const gf::stream stream{gf::device{0}};
+  const transfer attempt{{{kind::device, 1}, {kind::device, 0}}, 5001};
+  sim()->limit_device_memory(1, 1);
+  attempt.run(stream);
+  const gpuferry_sim::resources before = sim()->live();
+  sim()->reset_calls();
+
+  for (int round = 0; round < 20; ++round) attempt.run(stream);
+  CHECK(attempt.explain(stream).path == gf::path::host_staged);
+  CHECK(sim()->live().device_bytes == before.device_bytes);
+  CHECK(sim()->live().pinned_bytes == before.pinned_bytes);
+  CHECK(sim()->calls("cuCtxEnablePeerAccess") == 0);
+  CHECK(sim()->calls("cuCtxDisablePeerAccess") == 0);
+
+  sim()->limit_device_memory(1, gpuferry_sim::unlimited);
+  attempt.run(stream, traffic::over(0, 1, 5001));
+}
+
+TEST_CASE("an inconclusive check does not revoke access that was promised", "[peers]") {
+  NEED_SIMULATED_PEERS();
+  IN_FRESH_PROCESS();
+  const gf::stream stream{gf::device{0}};
+  const transfer attempt{{{kind::device, 1}, {kind::device, 0}}, 5001};
+  REQUIRE(gf::enable_peer_access(gf::device{0}, gf::device{1}));
+  gf::topology::refresh();
+  sim()->limit_device_memory(1, 1);
+  attempt.run(stream, traffic::through_host(0, 1, 5001));
+  CHECK(sim()->peer_enabled(0, 1));
+  CHECK(sim()->peer_enabled(1, 0));
+}
+
+TEST_CASE("a sound link passes its check in whatever order the two GPUs run", "[peers]") {
+  NEED_SIMULATED_PEERS();
+  IN_FRESH_PROCESS();
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  for (int round = 0; round < 20; ++round) {
+    gf::topology::refresh();
+    REQUIRE(gf::enable_peer_access(gf::device{0}, gf::device{1}));
+  }
+}
+
 }  // namespace
 }  // namespace gpuferry_test

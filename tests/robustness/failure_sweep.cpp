@@ -88,6 +88,38 @@ TEST_CASE("failing each call of each path gives an error or the right bytes", "[
   CHECK(library_threads_fall_asleep());
 }
 
+/// Destroys a copy's buffers straight after it, while a stall holds back whatever it queued.
+void abandon_after(injected_failure failure) {
+  const gf::stream stream{gf::device{0}};
+  const gf::stream side{gf::device{0}};
+  const bytes data = pattern(150 * kib, 1);
+  std::optional<region> src{std::in_place, place{kind::pool}, data};
+  std::optional<region> dst{std::in_place, place{kind::pool}, bytes(data.size())};
+  const gf::copy_options staged{.path = gf::path::host_staged};
+  (void)explain_operands(dst->all(), src->all(), stream, staged);
+
+  gate stalled{stream};
+  stalled.open_soon();
+  failure.survives([&] { copy_operands(dst->all(), src->all(), stream.get(), staged); });
+  src.reset();
+  dst.reset();
+  // This frees any block that seems idle, and the simulator aborts if one is used afterwards.
+  const region next{{kind::pool}, data.size(), side};
+  side.synchronize();
+  stream.synchronize();
+
+  const traffic at_the_end = traffic::observed();
+  std::this_thread::sleep_for(std::chrono::milliseconds{3});
+  CHECK(traffic::observed() == at_the_end);
+}
+
+TEST_CASE("what a failed copy has queued keeps its buffers and ends with its stream", "[sweep]") {
+  NEED_SWEEP_MACHINE();
+  IN_FRESH_PROCESS("GPUFERRY_PINNED_BUDGET=128K");
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  sweep(abandon_after);
+}
+
 TEST_CASE("failing each call of a pair's first use gives an error or the right bytes", "[sweep]") {
   NEED_SWEEP_MACHINE();
   IN_FRESH_PROCESS();

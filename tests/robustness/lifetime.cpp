@@ -97,6 +97,7 @@ TEST_CASE("used_on keeps a buffer for the caller's own work", "[lifetime]") {
 }
 
 TEST_CASE("a copy on another stream waits for a pool buffer's allocation", "[lifetime]") {
+  const scoped_behaviour queues{behaviour::shared_queue, false};
   const gf::stream allocating{gf::device{0}};
   const gf::stream copying{gf::device{second_gpu()}};
   const bytes data = pattern(lifetime_size, 1);
@@ -147,6 +148,37 @@ TEST_CASE("memory awaiting release is reclaimed before an allocation fails", "[l
   }
   const gf::device_buffer<byte> held(4 * mib, gf::device{0});
   CHECK_ERROR(gf::out_of_memory, gf::device_buffer<byte>(4 * mib, gf::device{0}), "device 0");
+}
+
+TEST_CASE("used_on during a capture covers the stream's later work too", "[lifetime]") {
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  const bytes data = pattern(lifetime_size, 1);
+  const gf::stream own{gf::device{0}};
+  const gf::stream side{gf::device{0}};
+  region result{{kind::foreign_pinned}, bytes(data.size())};
+  gf::device_buffer<byte> buffer(data.size(), side);
+  gf::copy(buffer, data, side);
+  side.synchronize();
+  {
+    const gf::device_buffer<byte> witness(1, gf::device{0});
+    const graph captured{own, [&] {
+                           buffer.used_on(own);
+                           witness.used_on(own);
+                         }};
+  }
+  REQUIRE(eventually([] {  // CUDA lets go of a destroyed graph's buffers in its own time.
+    gf::trim();
+    return gf::held_memory().awaiting_release == 0;
+  }));
+
+  gate stalled{own};
+  must(cudaMemcpyAsync(result.data(), buffer.data(), data.size(), cudaMemcpyDefault, own.get()));
+  buffer = {};
+  stalled.open_soon();
+  scribble_on_new_memory({kind::pool}, side);
+  side.synchronize();
+  own.synchronize();
+  CHECK_BYTES(result.read(), data);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <unistd.h>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <list>
@@ -97,6 +98,60 @@ TEST_CASE("a sticky fault gives exceptions, no hang and no spinning worker", "[p
   }
   for (const transfer& each : transfers) CHECK_ERROR(gf::cuda_error, each.copy(stream));
   CHECK(library_threads_fall_asleep());
+}
+
+TEST_CASE("once a wait reports a fault the workers have let go of pageable memory", "[process]") {
+  NEED_SIMULATOR();
+  if (!scenario()) {
+    for (const char* waited_for : {"stream", "event"}) check_passed(run_scenario(waited_for));
+    return;
+  }
+  const gf::stream stream{gf::device{0}};
+  const gf::device_buffer<byte> source(100 * kib, gf::device{0});
+  bytes host(source.size());
+  const auto in_workers_hands = [&] {
+    return gf::detail::process().workers.has_job_on(host.data(), host.size());
+  };
+
+  const gate stalled{stream};
+  gf::copy(host, source, stream, async_form);
+  const gf::event done = stream.record();
+  REQUIRE(in_workers_hands());
+  sim()->raise_fault(0);
+  CHECK_ERROR(gf::cuda_error, *scenario() == "event" ? done.synchronize() : stream.synchronize());
+  CHECK_FALSE(in_workers_hands());
+}
+
+TEST_CASE("a faulted blocking copy throws while other threads keep the workers busy", "[process]") {
+  NEED_SIMULATOR();
+  NEED_GPUS(2);
+  IN_FRESH_PROCESS("GPUFERRY_HOST_THREADS=1");
+  const scoped_behaviour contained{behaviour::fault_spreads, false};
+  const gf::stream doomed{gf::device{0}};
+  const gf::stream healthy{gf::device{1}};
+  const gf::device_buffer<byte> source(100 * kib, gf::device{0});
+  bytes host(source.size());
+  const transfer small{{{kind::device, 1}, {kind::pageable}, async_form}, 4 * kib};
+  small.run(healthy);
+
+  const gate stalled{doomed};
+  sim()->reset_calls();
+  std::atomic<bool> threw{false};
+  const std::jthread blocked{[&] {
+    try {
+      gf::copy(host, source, doomed, {.path = gf::path::host_staged});
+    } catch (const gf::cuda_error&) {
+      threw = true;
+    }
+  }};
+  CHECK(eventually([] { return sim()->calls("cuEventRecord") != 0; }));  // The copy is queued.
+  for (int round = 0; round < 10; ++round) small.run(healthy);
+  sim()->raise_fault(0);
+  CHECK(eventually([&] {
+    small.copy(healthy);
+    healthy.synchronize();
+    return threw.load();
+  }));
 }
 
 }  // namespace

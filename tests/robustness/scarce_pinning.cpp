@@ -40,5 +40,31 @@ TEST_CASE("staging keeps to its budget however many streams want it", "[scarce]"
   for (const transfer& each : transfers) each.check_arrived();
 }
 
+TEST_CASE("a copy between GPUs with no staging is one operation on its stream", "[scarce]") {
+  if (!scenario()) {
+    check_passed(run_scenario("staging driver"));
+    if (simulated()) check_passed(run_scenario("direct access"));
+    return;
+  }
+  const scoped_behaviour access{behaviour::reaches_pageable_memory, *scenario() == "direct access"};
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  const scoped_budget budget{0};
+  const gf::stream stream{gf::device{0}};
+  for (const std::size_t size : {std::size_t{5001}, large}) {
+    CAPTURE(size);
+    const bytes data = pattern(size, 1);
+    region fresh{{kind::pinned}, data};
+    region src{{kind::device}, bytes(size)};
+    region dst{{kind::device, second_gpu()}, bytes(size)};
+
+    gate stalled{stream};
+    copy_operands(src.all(), fresh.all(), stream);
+    stalled.open_soon();
+    copy_operands(dst.all(), src.all(), stream, {.path = gf::path::host_staged});
+    stream.synchronize();
+    CHECK_BYTES(dst.read(), data);
+  }
+}
+
 }  // namespace
 }  // namespace gpuferry_test

@@ -7,19 +7,23 @@
 namespace gpuferry_test {
 namespace {
 
-const plugin& load_plugin(const std::string& name) {
+void* open_library(const std::string& name) {
   const auto directory = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   const auto file =
       directory / ("libgpuferry_plugin_" + name + (simulated() ? "_sim.so" : "_gpu.so"));
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (library == nullptr) FAIL(dlerror());
+  return library;
+}
+
+plugin plugin_in(void* library) {
   return *reinterpret_cast<const plugin* (*)()>(dlsym(library, "gpuferry_test_plugin"))();
 }
 
 TEST_CASE("shared libraries with hidden visibility pass buffers to each other", "[process]") {
   IN_FRESH_PROCESS();
-  const plugin& a = load_plugin("a");
-  const plugin& b = load_plugin("b");
+  const plugin a = plugin_in(open_library("a"));
+  const plugin b = plugin_in(open_library("b"));
   REQUIRE(a.allocate != b.allocate);
   const gf::stream stream{gf::device{0}};
   const bytes data = pattern(5001, 1);
@@ -49,6 +53,21 @@ TEST_CASE("shared libraries with hidden visibility pass buffers to each other", 
 
   plugin::buffer small = a.allocate(1, stream, false);
   CHECK_ERROR(gf::invalid_argument, b.upload(small, data, stream), "5001");
+}
+
+TEST_CASE("a buffer is freed after the library that made and destroyed it is closed", "[process]") {
+  IN_FRESH_PROCESS();
+  const plugin staying = plugin_in(open_library("a"));
+  staying.trim();
+  void* const library = open_library("b");
+  const plugin leaving = plugin_in(library);
+  const gf::stream stream{gf::device{0}};
+  leaving.destroy(leaving.allocate(100, stream, false));
+  if (simulated()) CHECK(sim()->live().device_bytes != 0);
+
+  REQUIRE(dlclose(library) == 0);
+  staying.trim();
+  if (simulated()) CHECK(sim()->live().device_bytes == 0);
 }
 
 }  // namespace

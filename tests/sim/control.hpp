@@ -35,8 +35,11 @@ enum class behaviour {
   incapable_peer_is_invalid_device,
   /// Granting a pool never used to an incapable GPU succeeds, and its next allocation fails.
   pool_grant_fails_late,
+  /// The GPUs report that they reach pageable memory, and asynchronous copies between it and a GPU
+  /// return at once. Programs ask only once, so no seed draws this: fix it before the first call.
+  reaches_pageable_memory,
 };
-inline constexpr std::size_t behaviour_count = 9;
+inline constexpr std::size_t behaviour_count = 10;
 
 /// How a direct link loses writes. No call reports an error, and staged copies still arrive.
 enum class link_fault {

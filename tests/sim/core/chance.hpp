@@ -17,7 +17,10 @@ class chance {
   void reseed(std::uint64_t seed) {
     seed_ = seed;
     engine_.seed(seed);
-    for (bool& drawn : drawn_) drawn = one_in(2) && seed != 0;
+    for (std::size_t index = 0; index < behaviour_count; ++index) {
+      const bool by_seed = static_cast<behaviour>(index) != behaviour::reaches_pageable_memory;
+      drawn_.at(index) = by_seed && one_in(2) && seed != 0;
+    }
   }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
 

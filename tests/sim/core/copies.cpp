@@ -100,8 +100,10 @@ void copy_linear(CUdeviceptr dst, CUdeviceptr src, std::size_t size, CUstream ha
     return;
   }
 
-  const bool blocks = blocks_caller(copy, form.synchronous);
-  if (copy.src.pageable() && !blocks) {
+  const bool in_place = !form.synchronous && copy.dst.on_gpu() != copy.src.on_gpu() &&
+                        sim().dice.behaves(behaviour::reaches_pageable_memory);
+  const bool blocks = !in_place && blocks_caller(copy, form.synchronous);
+  if (copy.src.pageable() && !blocks && !in_place) {
     if (form.synchronous) sim().work.wait_for(sim().work.pending_on(*lane));
     read_source_now(copy);
   }

@@ -1,0 +1,76 @@
+#include "support/all.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+using gf::detail::executor;
+using gf::detail::link_verdict;
+using gf::detail::make_plan;
+using gf::detail::memory_kind;
+
+gf::detail::operand side(memory_kind what, std::size_t size, int device = 0) {
+  return {{.bytes = size}, what, what == memory_kind::device ? device : -1};
+}
+
+TEST_CASE("only a verified or trusted link is planned as direct", "[planner]") {
+  const auto dst = side(memory_kind::device, mib, 1);
+  const auto src = side(memory_kind::device, mib, 0);
+  for (int value = 0; value <= static_cast<int>(link_verdict::enabled_by_others); ++value) {
+    const auto verdict = static_cast<link_verdict>(value);
+    CAPTURE(to_string(verdict));
+    const bool works = verdict == link_verdict::verified || verdict == link_verdict::trusted;
+    gf::detail::situation now{.options = {}, .link = verdict};
+    CHECK(make_plan(dst, src, now).executor ==
+          (works ? executor::peer_call : executor::staged_peer));
+    now.capturing = true;
+    CHECK(make_plan(dst, src, now).executor == (works ? executor::driver : executor::staged_peer));
+    if (works) continue;
+    now.can_stage = false;
+    CHECK_ERROR(gf::out_of_memory, make_plan(dst, src, now), "GPUFERRY_PINNED_BUDGET");
+    now.capturing = false;
+    CHECK(make_plan(dst, src, now).executor == executor::bounce);
+    CHECK(make_plan(dst, src, now).blocks_caller);
+  }
+}
+
+TEST_CASE("pageable copies are staged from the tuned sizes, in chunks that cover them",
+          "[planner]") {
+  const bool upload = GENERATE(true, false);
+  const auto plan_for = [&](std::size_t size) {
+    const auto gpu = side(memory_kind::device, size);
+    const auto host = side(memory_kind::pageable, size);
+    return upload ? make_plan(gpu, host, {}) : make_plan(host, gpu, {});
+  };
+  const std::size_t least =
+      upload ? gf::detail::tuning::staged_upload_from : gf::detail::tuning::staged_download_from;
+  CHECK(plan_for(least - 1).executor == executor::driver);
+  for (const std::size_t size : {least, least + 1, 100 * mib - 1, 5 * gib + 1}) {
+    CAPTURE(upload, size);
+    const gf::detail::plan staged = plan_for(size);
+    REQUIRE(staged.executor == executor::staged_pageable);
+    const std::size_t last = staged.shape.count() - 1;
+    CHECK(staged.shape.offset_of(last) + staged.shape.size_of(last) == size);
+    CHECK(staged.shape.slots >= 2);
+    CHECK(staged.shape.slots <= gf::detail::chunking::most_slots);
+  }
+}
+
+TEST_CASE("the stream is drained around a driver's pageable copy only where needed", "[planner]") {
+  const auto drains = [](memory_kind source, const gf::detail::situation& now) {
+    const auto chosen = make_plan(side(memory_kind::device, 100), side(source, 100), now);
+    CHECK(chosen.executor == executor::driver);
+    return std::pair{chosen.drain_first, chosen.drain_after};
+  };
+  const gf::copy_options uva{.path = gf::path::uva};
+  CHECK(drains(memory_kind::pageable, {}) == std::pair{false, false});
+  CHECK(drains(memory_kind::pageable, {.options = uva, .async_copy_pending = true}) ==
+        std::pair{true, false});
+  CHECK(drains(memory_kind::pageable, {.options = async_form, .can_stage = false}) ==
+        std::pair{true, false});
+  CHECK(drains(memory_kind::pageable, {.options = {}, .gpu_reaches_pageable = true}) ==
+        std::pair{false, true});
+  CHECK(drains(memory_kind::partly_pinned, {.options = uva}) == std::pair{true, true});
+}
+
+}  // namespace
+}  // namespace gpuferry_test
