@@ -1,0 +1,47 @@
+// The entry points of the copy kernels. `./run kernels` compiles them to PTX and embeds that.
+#include "copy_logic.hpp"
+
+namespace gpuferry::detail::kernel {
+namespace {
+
+#define GPUFERRY_GLOBAL_SPACE __attribute__((address_space(1)))
+
+struct gpu_memory {
+  template <class Word>
+  GPUFERRY_KERNEL_CODE Word load(u64 address) const {
+    return *reinterpret_cast<const GPUFERRY_GLOBAL_SPACE Word*>(address);
+  }
+
+  template <class Word>
+  GPUFERRY_KERNEL_CODE void store(u64 address, Word word) const {
+    *reinterpret_cast<GPUFERRY_GLOBAL_SPACE Word*>(address) = word;
+  }
+};
+
+GPUFERRY_KERNEL_CODE u64 this_thread() {
+  return u64{block_threads} * static_cast<u32>(__nvvm_read_ptx_sreg_ctaid_x()) +
+         static_cast<u32>(__nvvm_read_ptx_sreg_tid_x());
+}
+
+GPUFERRY_KERNEL_CODE u64 all_threads() {
+  return u64{block_threads} * static_cast<u32>(__nvvm_read_ptx_sreg_nctaid_x());
+}
+
+}  // namespace
+
+extern "C" __attribute__((global)) void gpuferry_copy_table(const table_arguments job) {
+  gpu_memory memory;
+  copy_table(memory, job, this_thread());
+}
+
+extern "C" __attribute__((global)) void gpuferry_copy_inline(const inline_arguments job) {
+  gpu_memory memory;
+  copy_inline(memory, job, this_thread());
+}
+
+extern "C" __attribute__((global)) void gpuferry_copy_box(const box_arguments job) {
+  gpu_memory memory;
+  copy_box(memory, job, this_thread(), all_threads());
+}
+
+}  // namespace gpuferry::detail::kernel

@@ -1,0 +1,141 @@
+#pragma once
+
+// What each thread of the copy kernels does. Threads share nothing, and reach memory only through
+// `Memory`, which has `load<Word>(address)` and `store(address, word)`, so that the same code runs
+// on a GPU and on a CPU. Every access is aligned and inside the bytes being copied.
+
+#include <gpuferry/detail/cuda/kernel_arguments.hpp>
+
+#if defined(__CUDA__)
+#define GPUFERRY_KERNEL_CODE __attribute__((device, always_inline)) inline
+#else
+#define GPUFERRY_KERNEL_CODE inline
+#endif
+
+namespace gpuferry::detail::kernel {
+
+using u8 = unsigned char;
+using u16 = unsigned short;
+using u128 = u64 __attribute__((vector_size(16)));
+
+/// One thread's place among those that share a tile.
+struct teammate {
+  u32 index;
+  u32 count;
+};
+
+template <class Word, class Memory>
+GPUFERRY_KERNEL_CODE void copy_words(Memory& memory, u64 dst, u64 src, u32 bytes, teammate me) {
+  constexpr u32 width = sizeof(Word);
+  const u64 step = me.count * width;
+  u64 at = me.index * width;
+  for (; at + 3 * step < bytes; at += 4 * step) {  // Four loads in flight hide the latency.
+    const Word a = memory.template load<Word>(src + at);
+    const Word b = memory.template load<Word>(src + at + step);
+    const Word c = memory.template load<Word>(src + at + 2 * step);
+    const Word d = memory.template load<Word>(src + at + 3 * step);
+    memory.store(dst + at, a);
+    memory.store(dst + at + step, b);
+    memory.store(dst + at + 2 * step, c);
+    memory.store(dst + at + 3 * step, d);
+  }
+  for (; at < bytes; at += step) {
+    memory.store(dst + at, memory.template load<Word>(src + at));
+  }
+}
+
+/// Writes whole words, each cut from two of the source's; the ends go byte by byte.
+template <class Memory>
+GPUFERRY_KERNEL_CODE void copy_shifted(Memory& memory, u64 dst, u64 src, u32 bytes, teammate me) {
+  const u32 head = 4 + static_cast<u32>((4 - dst % 4) % 4);
+  const u32 body = (bytes - head - 4) / 4 * 4;
+  const u32 skew = static_cast<u32>((src + head) % 4);
+  const u64 from = src + head - skew;
+  for (u32 at = me.index * 4; at < body; at += me.count * 4) {
+    const u64 low = memory.template load<u32>(from + at);
+    const u64 high = memory.template load<u32>(from + at + 4);
+    memory.store(dst + head + at, static_cast<u32>((high << 32 | low) >> (8 * skew)));
+  }
+  for (u32 nth = me.index; nth < bytes - body; nth += me.count) {
+    const u32 at = nth < head ? nth : nth + body;
+    memory.store(dst + at, memory.template load<u8>(src + at));
+  }
+}
+
+template <class Memory>
+GPUFERRY_KERNEL_CODE void copy_tile(Memory& memory, tile work, u64 thread, u32 group_log2) {
+  const teammate me{static_cast<u32>(thread) & ((1U << group_log2) - 1), 1U << group_log2};
+  const u64 dst = work.dst();
+  const u64 src = work.src();
+  const u32 bytes = work.bytes();
+  const u64 all = dst | src | bytes;
+  if (all % 16 == 0) {
+    copy_words<u128>(memory, dst, src, bytes, me);
+  } else if (all % 4 == 0) {
+    copy_words<u32>(memory, dst, src, bytes, me);
+  } else if (bytes < 16) {
+    copy_words<u8>(memory, dst, src, bytes, me);
+  } else {
+    copy_shifted(memory, dst, src, bytes, me);
+  }
+}
+
+template <class Memory>
+GPUFERRY_KERNEL_CODE void copy_table(Memory& memory, const table_arguments& job, u64 thread) {
+  if (const u64 index = thread >> job.group_log2; index < job.count) {
+    const u128 entry = memory.template load<u128>(job.tiles + index * sizeof(tile));
+    copy_tile(memory, tile{entry[0], entry[1]}, thread, job.group_log2);
+  }
+}
+
+template <class Memory>
+GPUFERRY_KERNEL_CODE void copy_inline(Memory& memory, const inline_arguments& job, u64 thread) {
+  if (const u64 index = thread >> job.group_log2; index < job.count) {
+    copy_tile(memory, tile{job.tiles[index].dst_and_low_size, job.tiles[index].src_and_high_size},
+              thread, job.group_log2);
+  }
+}
+
+template <class Word, class Memory>
+GPUFERRY_KERNEL_CODE void copy_box_word(Memory& memory, const box_arguments& job, u64 nth) {
+  const u64 word = job.first_word + nth;
+  u64 row = word / job.row_words;
+  u64 dst = (word - row * job.row_words) * sizeof(Word);
+  u64 src = dst;
+  for (u32 axis = 0; axis < job.rank; ++axis) {
+    const u64 extent = job.dimensions[axis].extent;
+    const u64 outer = axis + 1 < job.rank ? row / extent : 0;
+    dst += (row - outer * extent) * job.dimensions[axis].dst_stride;
+    src += (row - outer * extent) * job.dimensions[axis].src_stride;
+    row = outer;
+  }
+  const u64 packed = nth * sizeof(Word);
+  memory.store(job.dst + (job.dst_packed != 0 ? packed : dst),
+               memory.template load<Word>(job.src + (job.src_packed != 0 ? packed : src)));
+}
+
+/// Neighbouring threads take neighbouring words, so a contiguous side is accessed in long runs.
+template <class Memory>
+GPUFERRY_KERNEL_CODE void copy_box(Memory& memory, const box_arguments& job, u64 thread,
+                                   u64 threads) {
+  for (u64 nth = thread; nth < job.words; nth += threads) {
+    switch (job.word_bytes) {
+      case 16:
+        copy_box_word<u128>(memory, job, nth);
+        break;
+      case 8:
+        copy_box_word<u64>(memory, job, nth);
+        break;
+      case 4:
+        copy_box_word<u32>(memory, job, nth);
+        break;
+      case 2:
+        copy_box_word<u16>(memory, job, nth);
+        break;
+      default:
+        copy_box_word<u8>(memory, job, nth);
+    }
+  }
+}
+
+}  // namespace gpuferry::detail::kernel
