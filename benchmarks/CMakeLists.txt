@@ -2,6 +2,7 @@ find_package(benchmark 1.6 REQUIRED)
 find_package(Python3 3.10 COMPONENTS Interpreter)
 
 add_library(gpuferry_bench_objects OBJECT
+  batches.cpp
   between_gpus.cpp
   both_directions.cpp
   cold_memory.cpp
@@ -11,10 +12,12 @@ add_library(gpuferry_bench_objects OBJECT
   pinned_allocation.cpp
   small_copies.cpp
   staging_memory.cpp
+  strided.cpp
   support/comparison.cpp
   support/hardware.cpp
   support/heap_counter.cpp
   support/registry.cpp
+  support/scattered.cpp
   support/test_data.cpp
   support/workspace.cpp)
 set_target_properties(gpuferry_bench_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -28,9 +31,13 @@ target_link_libraries(gpuferry_bench_objects
 gpuferry_link_programs(gpuferry_bench gpuferry_bench_objects)
 
 if(TARGET gpuferry_bench_sim)
+  # The sweeps use one GPU, so one machine runs them, and at two of their counts.
+  set(nvlink2_arguments --benchmark_filter=-/sweep/)
+  set(no_p2p_arguments --benchmark_filter=-/sweep/)
+  set(single_arguments --engines "--benchmark_filter=-/sweep/.*/(2|4|256|4096)x/")
   foreach(machine nvlink2 no_p2p single)
     add_test(NAME bench.smoke.${machine}
-      COMMAND gpuferry_bench_sim --max_mib=4 --sample_ms=1
+      COMMAND gpuferry_bench_sim --max_mib=4 --sample_ms=1 ${${machine}_arguments}
         --benchmark_out=${CMAKE_CURRENT_BINARY_DIR}/${machine}.json)
     set_tests_properties(bench.smoke.${machine} PROPERTIES
       LABELS bench ENVIRONMENT GPUFERRY_SIM=${machine} FIXTURES_SETUP bench.${machine})

@@ -33,10 +33,12 @@ bench::options parse_options(std::span<char*> arguments) {
       chosen.max_size = *size * bench::mib;
     } else if (const auto time = flag_value(argument, "--sample_ms=")) {
       chosen.sample_time = std::chrono::milliseconds{*time};
+    } else if (argument == "--engines") {
+      chosen.engines = true;
     } else {
       throw std::invalid_argument{
           "unknown argument " + std::string{argument} +
-          "; besides those in --help there are --max_mib=N and --sample_ms=N"};
+          "; besides those in --help there are --max_mib=N, --sample_ms=N and --engines"};
     }
   }
   return chosen;
@@ -54,6 +56,8 @@ int main(int argc, char** argv) try {
   bench::add_pageable(all);
   bench::add_between_gpus(all);
   bench::add_both_directions(all);
+  bench::add_batches(all);
+  bench::add_strided(all);
   bench::add_cold_memory(all);
   bench::add_staging_memory(all);
   bench::add_pinned_allocation(all);

@@ -12,6 +12,8 @@ void add_pageable(registry& all);
 void add_cold_memory(registry& all);
 void add_between_gpus(registry& all);
 void add_both_directions(registry& all);
+void add_batches(registry& all);
+void add_strided(registry& all);
 void add_pinned_allocation(registry& all);
 void add_staging_memory(registry& all);
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import units
 from results import Result, Run, load
-from targets import Figure, Target, all_targets
+from targets import Figure, Target, all_targets, faster_baseline
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -92,13 +92,43 @@ def detail_row(case: Result) -> dict[str, str]:
     return row
 
 
+def is_scattered(case: Result) -> bool:
+    return case.family.startswith(("batch/", "strided/"))
+
+
+def scattered_row(case: Result) -> dict[str, str]:
+    """One line for a batch or a strided copy, with times in microseconds."""
+    counters = case.counters
+    row = {"Count": f"{counters['count']:.0f}"} if "count" in counters else {}
+    row |= {"Size": units.size(case.size), "Engine": case.label}
+    for key in ("library", "library_call", "prefer", "never", "loop", "driver", "pinned"):
+        if f"{key}_s" in counters:
+            name = {"library": "gpuferry", "library_call": "call"}.get(key, key)
+            row[name] = units.number(counters[f"{key}_s"] * 1e6)
+    if "memory_bytes" in counters:
+        row["Time per piece"] = units.nanoseconds(counters["library_s"] / counters["count"])
+        row["Memory per piece"] = units.fractional_bytes(
+            counters["memory_bytes"] / counters["count"]
+        )
+    else:
+        theirs = counters["pinned_s"] if "pinned_s" in counters else faster_baseline(case)
+        row["Ratio"] = units.number(units.ratio(theirs, counters["library_s"]))
+    return row
+
+
+def section_of(case: Result) -> str:
+    """The family, less a last part that only gives the count."""
+    return case.family.rsplit("/", 1)[0] if "count" in case.counters else case.family
+
+
 def detail(run: Run) -> str:
     sections = []
-    for family, group in groupby(run.results, key=lambda result: result.family):
+    for family, group in groupby(run.results, key=section_of):
         cases = list(group)
-        notes = [cases[0].label, "modelled" if run.modelled else ""]
+        scattered = is_scattered(cases[0])
+        notes = ["µs" if scattered else cases[0].label, "modelled" if run.modelled else ""]
         title = ", ".join([f"`{family}`", *filter(None, notes)])
-        rows = [detail_row(case) for case in cases]
+        rows = [(scattered_row if scattered else detail_row)(case) for case in cases]
         sections.append(f"### {title}\n\n{table(list(rows[0]), [list(r.values()) for r in rows])}")
     return "\n\n".join(sections)
 

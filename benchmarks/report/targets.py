@@ -118,7 +118,37 @@ def staging_growth(cases: list[Result]) -> list[Figure]:
     return figures
 
 
-def all_targets() -> Iterator[Target]:
+def faster_baseline(case: Result) -> float:
+    """Seconds for the faster of a loop and the driver's batch or 2D call, where there is one."""
+    return min(case.counters[key] for key in ("loop_s", "driver_s") if key in case.counters)
+
+
+@each
+def against_faster_baseline(case: Result) -> Figure:
+    ours, theirs = case.counters["library_s"], faster_baseline(case)
+    return ratio_figure(
+        units.duration(ours), units.duration(theirs), units.ratio(theirs, ours), case
+    )
+
+
+def spread_per_piece(counter: str, show: Callable[[float], str]) -> Measure:
+    """The counter per piece at 1,000,000 and at 100,000 pieces: the larger over the smaller."""
+
+    def measure(cases: list[Result]) -> list[Figure]:
+        by_family = {case.family: case for case in cases}
+        figures = []
+        for family, large in by_family.items():
+            small = by_family.get(family.rsplit("/", 1)[0] + "/100000x")
+            if small and large.counters["count"] == 1_000_000:
+                costs = [case.counters[counter] / case.counters["count"] for case in (large, small)]
+                spread = units.ratio(max(costs), min(costs))
+                figures.append(ratio_figure(show(costs[0]), show(costs[1]), spread, large))
+        return figures
+
+    return measure
+
+
+def contiguous_targets() -> Iterator[Target]:
     speed = speed_against("baseline")
     ways = ("up", "down")
     pageable = [
@@ -174,3 +204,47 @@ def all_targets() -> Iterator[Target]:
     yield Target(title, "staging", staging_held, 128 * MIB, at_most=True, bound_text="128 MiB")
     title = "staging memory at 1 GiB, against that at 256 MiB"
     yield Target(title, "staging", staging_growth, 1, at_most=True)
+
+
+def scattered_targets() -> Iterator[Target]:
+    trips = {
+        "up": "pinned up",
+        "down": "pinned down",
+        "local": "on one GPU",
+        "pageable_up": "pageable up",
+        "pageable_down": "pageable down",
+    }
+    faster = against_faster_baseline
+
+    pages = "4,096 scattered pieces of 4 KiB"
+    for trip, bound in (("up", 10), ("down", 4), ("local", 50)):
+        title = f"{pages}, {trips[trip]}, against `cudaMemcpyBatchAsync`"
+        yield Target(title, f"batch/pages/{trip}", faster, bound, smallest=16 * MIB)
+    for trip in ("up", "down"):
+        title = f"{pages}, prepared, {trips[trip]}, against the contiguous rate"
+        pinned = speed_against("pinned")
+        yield Target(title, f"batch/prepared/{trip}", pinned, 0.8, smallest=16 * MIB)
+    for trip in ("pageable_up", "pageable_down"):
+        title = f"{pages}, {trips[trip]}, against a loop"
+        yield Target(title, f"batch/pages/{trip}", faster, 5, smallest=16 * MIB)
+
+    for trip, times in (("up", 10), ("down", 5), ("local", 2.5)):
+        title = f"262,144 rows of 4 B at pitch 2,048, {trips[trip]}, against `cudaMemcpy2DAsync`"
+        yield Target(title, f"strided/column/{trip}", faster, times, smallest=MIB)
+
+    for family, unit, call in (("batch", "pieces", "batch"), ("strided", "rows", "2D")):
+        for trip, name in trips.items():
+            title = f"{unit} of any size and count, {name}, against a loop or the {call} call"
+            yield Target(title, f"{family}/sweep/{trip}", faster, 0.9)
+
+    for cost, measure in (
+        ("time", spread_per_piece("library_s", units.nanoseconds)),
+        ("memory", spread_per_piece("memory_bytes", units.fractional_bytes)),
+    ):
+        title = f"{cost} per piece at 1,000,000 pieces, against that at 100,000"
+        yield Target(title, "batch/many", measure, 1.5, at_most=True)
+
+
+def all_targets() -> Iterator[Target]:
+    yield from contiguous_targets()
+    yield from scattered_targets()

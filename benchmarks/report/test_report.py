@@ -53,6 +53,23 @@ class ReportTest(unittest.TestCase):
         self.assertIn("| ≤ 128 MiB | met |", text)
         self.assertIn("| 64 MiB | 16 MiB | 4.00 | ≤ 1 | **MISS** |", text)
 
+    def test_a_sweep_is_judged_by_its_worst_case_against_the_faster_baseline(self) -> None:
+        def case(count: int, size: int, loop: float, driver: float) -> Result:
+            counters = {"count": count, "library_s": 1e-5, "loop_s": loop, "driver_s": driver}
+            return Result(f"batch/sweep/up/{count}x", size, counters, "kernel")
+
+        text = report(case(2, 64, 8e-6, 9e-5), case(16, 1001, 9e-5, 5e-6), case(16, 8, 1, 1))
+        self.assertIn("(worst: 16x, 1001 B; kernel) | 10.0 µs | 5.00 µs | 0.500 | ≥ 0.9 |", text)
+
+    def test_cost_per_piece_may_neither_grow_nor_shrink(self) -> None:
+        def case(count: int, seconds: float, memory: float) -> Result:
+            counters = {"count": count, "library_s": seconds, "memory_bytes": memory}
+            return Result(f"batch/many/up/{count}x", 64, counters)
+
+        text = report(case(100_000, 1e-3, 64e5), case(1_000_000, 12e-3, 32e6))
+        self.assertIn("| 12.0 ns | 10.0 ns | 1.20 | ≤ 1.5 | met |", text)
+        self.assertIn("| 32.0 B | 64.0 B | 2.00 | ≤ 1.5 | **MISS** |", text)
+
     def test_a_wrong_byte_at_any_size_overrides_a_good_ratio(self) -> None:
         text = report(timed("pinned/up", MIB, 1, 1), problems={"pinned/up/1GiB": "wrong data"})
         self.assertIn("**FAILED**", text)

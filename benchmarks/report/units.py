@@ -29,3 +29,11 @@ def duration(seconds: float) -> str:
 
 def rate(count: int, seconds: float) -> str:
     return f"{number(ratio(count, seconds) / 1e9)} GB/s"
+
+
+def nanoseconds(seconds: float) -> str:
+    return f"{number(seconds * 1e9)} ns"
+
+
+def fractional_bytes(count: float) -> str:
+    return f"{number(count)} B"

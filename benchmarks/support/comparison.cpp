@@ -42,7 +42,8 @@ sample take_sample(const contender& who, const test_data& data, bool checked) tr
   const std::uint64_t allocations = heap_allocations() - allocations_before;
 
   if (checked) {
-    for (const region& destination : who.destinations) data.verify(destination);
+    for (const region& destination : who.destinations)
+      data.verify(destination, who.scattered.get());
     run_if_set(who.verify);
   }
   run_if_set(who.tear_down);
@@ -59,12 +60,12 @@ double median(const std::vector<sample>& samples, double sample::*field) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-}  // namespace
+using samples_of_each = std::vector<std::vector<sample>>;
 
-void compare(benchmark::State& state, const comparison& plan, const test_data& data,
-             std::chrono::duration<double> duration) {
+samples_of_each sample_equally_often(const comparison& plan, const test_data& data,
+                                     std::chrono::duration<double> duration) {
   const auto& contenders = plan.contenders;
-  std::vector<std::vector<sample>> samples(contenders.size());
+  samples_of_each samples(contenders.size());
 
   const auto warm = steady::now() + duration / 8;
   for (const contender& who : contenders) take_sample(who, data, true);
@@ -79,7 +80,42 @@ void compare(benchmark::State& state, const comparison& plan, const test_data& d
       samples[i].push_back(take_sample(contenders[i], data, last));
     }
   }
+  return samples;
+}
 
+samples_of_each sample_equally_long(const comparison& plan, const test_data& data,
+                                    std::chrono::duration<double> duration) {
+  const auto& contenders = plan.contenders;
+  samples_of_each samples(contenders.size());
+  std::vector time_left(contenders.size(), duration / static_cast<double>(contenders.size()));
+  std::vector<double> best;
+  best.reserve(contenders.size());
+  for (const contender& who : contenders) best.push_back(take_sample(who, data, true).complete);
+
+  for (bool any = true; any;) {
+    any = false;
+    for (std::size_t i = 0; i < contenders.size(); ++i) {
+      const bool slow = best[i] > 2 * *std::min_element(best.begin(), best.end());
+      const std::size_t needed = std::max<std::size_t>(plan.min_samples / (slow ? 2 : 1), 1);
+      if (samples[i].size() >= needed && time_left[i].count() <= 0) continue;
+      const auto start = steady::now();
+      samples[i].push_back(take_sample(contenders[i], data, false));
+      time_left[i] -= steady::now() - start;
+      best[i] = std::min(best[i], samples[i].back().complete);
+      any = true;
+    }
+  }
+  take_sample(contenders.front(), data, true);
+  return samples;
+}
+
+}  // namespace
+
+void compare(benchmark::State& state, const comparison& plan, const test_data& data,
+             std::chrono::duration<double> duration) {
+  const auto& contenders = plan.contenders;
+  const samples_of_each samples = plan.equal_time ? sample_equally_long(plan, data, duration)
+                                                  : sample_equally_often(plan, data, duration);
   for (std::size_t i = 0; i < contenders.size(); ++i) {
     state.counters[contenders[i].name + "_s"] = median(samples[i], &sample::complete);
     state.counters[contenders[i].name + "_call_s"] = median(samples[i], &sample::call);

@@ -25,6 +25,8 @@ struct options {
   std::size_t max_size = gib;
   /// How long a small comparison is sampled. It grows with the size, to five times at 1 GiB.
   std::chrono::milliseconds sample_time{60};
+  /// Whether the sweeps also time the library with kernels preferred and with kernels forbidden.
+  bool engines = false;
 };
 
 /// Registers benchmarks named "<family>/<size>" and gives them one shared workspace.
@@ -35,6 +37,7 @@ class registry {
 
   explicit registry(const options& chosen) : options_{chosen} {}
 
+  [[nodiscard]] const options& chosen() const { return options_; }
   [[nodiscard]] std::size_t max_size() const { return options_.max_size; }
   /// From `first` to the largest size in steps of four times.
   [[nodiscard]] std::vector<std::size_t> sizes_from(std::size_t first) const {

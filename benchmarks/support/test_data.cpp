@@ -79,9 +79,11 @@ void test_data::poison(region target) {
   });
 }
 
-void test_data::verify(region target) const {
+void test_data::verify(region target, const placement* scattered) const {
+  const placement one_run{.width = target.size, .pitch = target.size, .sources = {0}};
+  const placement& expected = scattered != nullptr ? *scattered : one_run;
   if (target.device == region::host) {
-    compare(target.data, 0, target.size);
+    compare(target.data, 0, target.size, expected);
     return;
   }
   for (std::size_t offset = 0; offset < target.size; offset += window_size) {
@@ -89,20 +91,41 @@ void test_data::verify(region target) const {
     on_device(target.device, [&] {
       check(cudaMemcpy(window_.get(), target.data + offset, bytes, cudaMemcpyDeviceToHost));
     });
-    compare(window_.get(), offset, bytes);
+    compare(window_.get(), offset, bytes, expected);
   }
 }
 
-void test_data::compare(const std::byte* actual, std::size_t offset, std::size_t bytes) const {
-  const std::byte* const expected = &bytes_[offset];
+void test_data::compare(const std::byte* actual, std::size_t offset, std::size_t bytes,
+                        const placement& expected) const {
   std::atomic<bool> equal{true};
   for_each_slice(bytes, [&](std::size_t start, std::size_t count) {
-    if (std::memcmp(actual + start, expected + start, count) != 0) equal = false;
+    if (correct_prefix(actual + start, offset + start, count, expected) != count) equal = false;
   });
   if (equal) return;
-  const auto index = std::mismatch(actual, actual + bytes, expected).first - actual;
-  throw std::runtime_error{"wrong data at byte " +
-                           std::to_string(offset + static_cast<std::size_t>(index))};
+  throw std::runtime_error{
+      "wrong data at byte " +
+      std::to_string(offset + correct_prefix(actual, offset, bytes, expected))};
+}
+
+std::size_t test_data::correct_prefix(const std::byte* actual, std::size_t offset,
+                                      std::size_t bytes, const placement& expected) const {
+  static const std::vector<std::byte> poison_run(4 * kib, std::byte{poison_byte});
+  for (std::size_t done = 0; done < bytes;) {
+    const std::size_t slot = (offset + done) / expected.pitch;
+    const std::size_t within = (offset + done) % expected.pitch;
+    const bool copied = slot < expected.sources.size() && within < expected.width;
+    const std::byte* const wanted =
+        copied ? &bytes_[expected.sources[slot] + within] : poison_run.data();
+    const std::size_t run =
+        copied ? expected.width - within : std::min(expected.pitch - within, poison_run.size());
+    const std::size_t count = std::min(run, bytes - done);
+    if (std::memcmp(actual + done, wanted, count) != 0) {
+      return static_cast<std::size_t>(
+          std::mismatch(actual + done, actual + done + count, wanted).first - actual);
+    }
+    done += count;
+  }
+  return bytes;
 }
 
 }  // namespace bench
