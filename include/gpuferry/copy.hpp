@@ -3,8 +3,9 @@
 #include <concepts>
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
-#include <gpuferry/detail/transfer.hpp>
+#include <gpuferry/detail/request.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/options.hpp>
 #include <gpuferry/route.hpp>
@@ -13,52 +14,6 @@
 namespace gpuferry {
 
 namespace detail {
-
-/// The operands of a copy, checked against each other.
-struct endpoints {
-  memory_ref dst;
-  memory_ref src;
-
-  template <class Dst, class Src>
-  [[nodiscard]] static endpoints of(std::remove_reference_t<Dst>& dst,
-                                    std::remove_reference_t<Src>& src) {
-    using T = element_t<Dst>;
-    static_assert(!std::is_const_v<T>, "gpuferry: the destination of a copy must not be const");
-    static_assert(std::is_same_v<const T, const element_t<Src>>,
-                  "gpuferry: source and destination must have the same element type; to copy raw "
-                  "bytes, use as_bytes and as_writable_bytes");
-    const endpoints both{refer_to<Dst>(dst), refer_to<Src>(src)};
-    if (both.dst.bytes != both.src.bytes) {
-      refuse(
-          "gpuferry: copy needs equal sizes, but the destination has %zu elements and the source "
-          "%zu; select a part with subspan or first",
-          both.dst.bytes / sizeof(T), both.src.bytes / sizeof(T));
-    }
-    return both;
-  }
-};
-
-/// Flattened, because the driver evicts this code from the cache between any two copies.
-[[gnu::noinline, gnu::flatten]] inline void copy_bytes(const endpoints& both,
-                                                       const borrowed_stream& stream,
-                                                       const copy_options& options) {
-  if (both.src.bytes != 0) {
-    with_transfer(both.dst, both.src, &stream, options,
-                  [](transfer& planned) { planned.enqueue(); });
-  }
-}
-
-[[gnu::cold, gnu::noinline]] inline route explain_bytes(const endpoints& both,
-                                                        const borrowed_stream* stream,
-                                                        const copy_options& options) {
-  route way{path::local, "There is nothing to copy.", {}, false};
-  if (both.src.bytes != 0) {
-    with_transfer(both.dst, both.src, stream, options, [&](const transfer& planned) {
-      way = {planned.path(), planned.reason(), {}, planned.blocks_caller()};
-    });
-  }
-  return way;
-}
 
 /// Two buffers, or two spans, of one type: the calls that `std::copy` would also accept.
 template <class Dst, class Src>
@@ -87,12 +42,13 @@ template <null_stream Null, class S>
 /// `invalid_argument` before anything is queued.
 template <copy_operand Dst, copy_operand Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options) {
-  detail::copy_bytes(detail::endpoints::of<Dst, Src>(dst, src), borrow(stream), options);
+  const detail::borrowed_stream borrowed = borrow(stream);
+  detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), {&borrowed, options});
 }
 
 template <copy_operand Dst, copy_operand Src>
 requires(!detail::twins<Dst, Src>) void copy(Dst&& dst, Src&& src, stream_ref stream) {
-  detail::copy_bytes(detail::endpoints::of<Dst, Src>(dst, src), borrow(stream), {});
+  gpuferry::copy(std::forward<Dst>(dst), std::forward<Src>(src), stream, {});
 }
 
 // The same for operands of one type, in forms that are more specialised than `std::copy`, so that
@@ -127,13 +83,17 @@ void copy(detail::basic_span<T, Space> dst, detail::basic_span<T, Space> src, St
 template <copy_operand Dst, copy_operand Src>
 route explain(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
   const detail::borrowed_stream borrowed = borrow(stream);
-  return detail::explain_bytes(detail::endpoints::of<Dst, Src>(dst, src), &borrowed, options);
+  return detail::explained(&borrowed, options, [&](const detail::request& asked) {
+    detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), asked);
+  });
 }
 
 /// The same for a stream that is not capturing.
 template <copy_operand Dst, copy_operand Src>
 route explain(Dst&& dst, Src&& src, const copy_options& options = {}) {
-  return detail::explain_bytes(detail::endpoints::of<Dst, Src>(dst, src), nullptr, options);
+  return detail::explained(nullptr, options, [&](const detail::request& asked) {
+    detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), asked);
+  });
 }
 
 namespace detail {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstring>
 #include <span>
@@ -45,13 +46,13 @@ inline void fill_on_host(const operand& dst, std::span<const std::byte> pattern,
     const auto enqueue = [&](const queue& stream) {
       fill_pattern(dst.data, dst.bytes, pattern, stream);
     };
-    enqueue_using(caller, dst.owner, nullptr, [&] {
+    enqueue_using(caller, std::array{dst.owner}, [&] {
       if (!dst.on_device() || dst.device == caller.device()) {
         return enqueue(caller);
       }
       staging_pool::lease lanes = state.staging.borrow_lanes(caller);
-      lanes.use(caller,
-                [&] { on_device(state.contexts.primary(dst.device), caller, &*lanes, enqueue); });
+      lanes.begin_use(caller);
+      on_device(state.contexts.primary(dst.device), caller, &*lanes, enqueue);
     });
   } catch (const error&) {
     rethrow_from("fill of %zu bytes", given.bytes);

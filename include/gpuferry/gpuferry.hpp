@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gpuferry/batch.hpp>
 #include <gpuferry/copy.hpp>
 #include <gpuferry/device.hpp>
 #include <gpuferry/device_buffer.hpp>
@@ -11,9 +12,12 @@
 #include <gpuferry/operand.hpp>
 #include <gpuferry/options.hpp>
 #include <gpuferry/pinned_host_buffer.hpp>
+#include <gpuferry/pitched_span.hpp>
+#include <gpuferry/prepared_batch.hpp>
 #include <gpuferry/resources.hpp>
 #include <gpuferry/route.hpp>
 #include <gpuferry/settings.hpp>
 #include <gpuferry/span.hpp>
 #include <gpuferry/stream.hpp>
+#include <gpuferry/strided.hpp>
 #include <gpuferry/topology.hpp>

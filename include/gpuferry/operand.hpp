@@ -59,6 +59,12 @@ template <copy_operand R>
 template <copy_operand R>
 using view_t = decltype(detail::view_of(std::declval<R&>()));
 
+/// A temporary container or buffer, which no view may outlive.
+template <class R>
+concept dies_with_statement = temporary_container<R> ||
+    (library_memory<R> && !std::is_lvalue_reference_v<R> &&
+     !std::is_copy_constructible_v<std::decay_t<R>>);
+
 template <copy_operand R>
 using element_t = typename view_t<R>::element_type;
 
@@ -68,6 +74,34 @@ template <copy_operand R>
   memory_ref found = memory_of(detail::view_of(memory));
   found.temporary = temporary_container<R>;
   return found;
+}
+
+template <class To, class From>
+constexpr void require_copyable() noexcept {
+  static_assert(!std::is_const_v<To>, "gpuferry: the destination of a copy must not be const");
+  static_assert(std::is_same_v<const To, const From>,
+                "gpuferry: source and destination must have the same element type; to copy raw "
+                "bytes, use as_bytes and as_writable_bytes");
+}
+
+template <class Dst, class Src>
+[[nodiscard]] endpoints endpoints_of(std::remove_reference_t<Dst>& dst,
+                                     std::remove_reference_t<Src>& src) {
+  require_copyable<element_t<Dst>, element_t<Src>>();
+  return {refer_to<Dst>(dst), refer_to<Src>(src)};
+}
+
+template <class Dst, class Src>
+[[nodiscard]] endpoints equal_endpoints(std::remove_reference_t<Dst>& dst,
+                                        std::remove_reference_t<Src>& src) {
+  const endpoints both = endpoints_of<Dst, Src>(dst, src);
+  if (both.dst.bytes != both.src.bytes) {
+    refuse(
+        "gpuferry: copy needs equal sizes, but the destination has %zu elements and the source "
+        "%zu; select a part with subspan or first",
+        both.dst.bytes / sizeof(element_t<Dst>), both.src.bytes / sizeof(element_t<Dst>));
+  }
+  return both;
 }
 
 }  // namespace detail

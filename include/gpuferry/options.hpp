@@ -19,10 +19,25 @@ enum class pageable {
   async,     ///< Early: leave the memory alone until the stream has passed the copy.
 };
 
+/// Whether a scattered or strided copy may run one of the library's kernels.
+enum class kernels {
+  automatic,  ///< Where that was measured to be quicker.
+  never,      ///< Keeps the library off the multiprocessors.
+  prefer,     ///< Wherever a kernel can do the job.
+};
+
+/// What moves a copy's pieces.
+enum class engine {
+  copy_engine,  ///< The driver's own copies.
+  kernel,
+  workers,  ///< The CPU packs, unpacks or copies the host's side.
+};
+
 /// Members are only ever added at the end.
 struct copy_options {
   gpuferry::path path = gpuferry::path::automatic;
   gpuferry::pageable pageable = gpuferry::pageable::blocking;
+  gpuferry::kernels kernels = gpuferry::kernels::automatic;
 };
 
 [[nodiscard]] constexpr const char* to_string(path way) noexcept {
@@ -39,6 +54,18 @@ struct copy_options {
       return "host_staged";
   }
   return "invalid";
+}
+
+[[nodiscard]] constexpr const char* to_string(engine mover) noexcept {
+  if (mover == engine::copy_engine) {
+    return "copy_engine";
+  }
+  return mover == engine::kernel ? "kernel" : "workers";
+}
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, engine mover) {
+  return out << to_string(mover);
 }
 
 template <class Traits>

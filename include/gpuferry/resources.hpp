@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include <gpuferry/detail/process.hpp>
+#include <gpuferry/device.hpp>
 #include <gpuferry/settings.hpp>
 
 namespace gpuferry {
@@ -27,6 +28,13 @@ inline void trim() {
   detail::process_state& state = detail::process();
   state.peers.trim();
   state.memory.trim();
+}
+
+/// Loads the kernels for scattered and strided copies now, since loading takes tens of
+/// milliseconds and waits for the GPU's queued work. False if they cannot be loaded.
+inline bool load_kernels(device where) {
+  detail::process_state& state = detail::process();
+  return state.kernels.of(state.contexts.primary(where.id())).load(true);
 }
 
 [[nodiscard]] inline settings current_settings() { return detail::process().current_settings(); }

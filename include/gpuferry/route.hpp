@@ -15,6 +15,7 @@ struct route {
   std::string reason;          ///< A sentence for people; its wording may change.
   std::vector<device> via;     ///< The GPUs between source and destination.
   bool blocks_caller = false;  ///< Whether `copy` may wait for the stream before it returns.
+  gpuferry::engine engine = gpuferry::engine::copy_engine;
 };
 
 template <class Traits>

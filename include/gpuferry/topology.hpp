@@ -7,6 +7,7 @@
 #include <string>
 
 #include <gpuferry/detail/host/cpus.hpp>
+#include <gpuferry/detail/link_between.hpp>
 #include <gpuferry/device.hpp>
 
 namespace gpuferry {
@@ -120,8 +121,15 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
     return true;
   }
   detail::process_state& state = detail::process();
-  return is_direct(state.peers.prepare(
-      a.id(), b.id(), {.mode = state.peer, .for_pool_memory = true, .insist = true}));
+  detail::link_request request{.mode = state.peer, .for_pool_memory = true, .insist = true};
+  if (!is_direct(state.peers.prepare(a.id(), b.id(), request))) {
+    return false;
+  }
+  // Loading would wait for queued work, so kernels are tried only if they are there already.
+  const auto [lower, higher] = detail::kernels_of_pair(a.id(), b.id(), state);
+  request.kernels = {lower, higher};
+  return !lower->loaded() || !higher->loaded() ||
+         is_direct(state.peers.prepare(a.id(), b.id(), request));
 } catch (const error&) {
   detail::rethrow_from("enabling peer access between devices %d and %d", a.id(), b.id());
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -27,6 +28,25 @@ inline constexpr std::size_t gib = std::size_t{1} << 30;
                                   std::size_t b_bytes) noexcept {
   return address_of(a) < address_of(b) + b_bytes && address_of(b) < address_of(a) + a_bytes;
 }
+
+/// The smallest range of addresses that holds some others.
+struct hull {
+  std::uintptr_t begin = UINTPTR_MAX;
+  std::uintptr_t end = 0;
+
+  [[nodiscard]] static hull of(const void* data, std::size_t bytes) noexcept {
+    return {address_of(data), address_of(data) + bytes};
+  }
+
+  void include(const hull& other) noexcept {
+    begin = std::min(begin, other.begin);
+    end = std::max(end, other.end);
+  }
+
+  [[nodiscard]] bool meets(const hull& other) const noexcept {
+    return begin < other.end && other.begin < end;
+  }
+};
 
 /// The size of `count` elements. Results fit `ptrdiff_t`, so rounding them up cannot overflow.
 [[nodiscard]] inline std::size_t checked_bytes(std::size_t count, std::size_t element_size) {

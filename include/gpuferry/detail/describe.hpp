@@ -19,6 +19,7 @@ inline void describe_owned(operand& side, const char* role, const queue* stream)
   if (side.bytes > room && block.kind != origin::registered) {
     refuse("the %s runs %zu bytes past the end of its buffer", role, side.bytes - room);
   }
+  side.base = address_of(block.data);
   if (block.on_host()) {
     side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
   } else {
@@ -33,6 +34,7 @@ inline void describe_foreign(operand& side, const char* role) {
     side.kind = memory_kind::pageable;
     return;
   }
+  side.base = facts.start;
   const std::size_t room = facts.bytes_from(side.data);
   if (facts.managed == 0 && facts.type == CU_MEMORYTYPE_HOST) {
     side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
@@ -76,6 +78,20 @@ inline void notice_pinned_parts(operand& src, process_state& state) {
        facts_about(src.data + src.bytes - 1).known())) {
     src.kind = memory_kind::partly_pinned;
   }
+}
+
+/// As `describe`, for memory that a kernel may have to reach.
+[[nodiscard, gnu::noinline]] inline operand describe_scattered(const memory_ref& given,
+                                                               bool is_source, const queue* stream,
+                                                               process_state& state) {
+  operand side = describe(given, is_source ? "source" : "destination", stream, state);
+  if (is_source) {
+    notice_pinned_parts(side, state);
+  }
+  side.hidden_from_kernels =
+      side.kind == memory_kind::pinned && side.owner == nullptr &&
+      !is_mapped_in(stream != nullptr ? *stream->home : state.contexts.any(), side.data);
+  return side;
 }
 
 /// Where an operand is, for messages.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include <gpuferry/detail/cuda/pointer.hpp>
 #include <gpuferry/detail/planning/link_verdict.hpp>
@@ -17,6 +18,11 @@ namespace gpuferry::detail {
   }
   return side.owner->kind == origin::pool ? peer_visibility::granted
                                           : peer_visibility::with_peer_access;
+}
+
+[[nodiscard]] inline peer_visibility least_visibility(const operand& dst, const operand& src) {
+  return std::max(visibility_once_prepared(dst, src.device),
+                  visibility_once_prepared(src, dst.device));
 }
 
 /// What the driver would meet between two operands if nothing more were enabled.
@@ -54,14 +60,30 @@ namespace gpuferry::detail {
   if (mode == peer_mode::off) {
     return link_verdict::switched_off;
   }
-  const peer_visibility least = std::max(visibility_once_prepared(dst, src.device),
-                                         visibility_once_prepared(src, dst.device));
+  const peer_visibility least = least_visibility(dst, src);
   if (least == peer_visibility::not_granted) {
     return state.peers.capability_of(src.device, dst.device).capable ? link_verdict::not_granted
                                                                      : link_verdict::not_capable;
   }
   return state.peers.prepare(dst.device, src.device,
                              {mode, least == peer_visibility::granted, forced == path::peer});
+}
+
+/// The library's kernels on two GPUs, the lower ordinal first.
+[[nodiscard]] inline std::array<kernel_module*, 2> kernels_of_pair(int a, int b,
+                                                                   process_state& state) {
+  return {&state.kernels.of(state.contexts.primary(std::min(a, b))),
+          &state.kernels.of(state.contexts.primary(std::max(a, b)))};
+}
+
+/// Whether kernels may cross a link that works for copies. Verifies that on first use.
+[[nodiscard, gnu::noinline]] inline bool kernels_may_cross(const operand& dst, const operand& src,
+                                                           process_state& state) {
+  const auto [lower, higher] = kernels_of_pair(dst.device, src.device, state);
+  const bool pooled = least_visibility(dst, src) == peer_visibility::granted;
+  return lower->load(false) && higher->load(false) &&
+         is_direct(state.peers.prepare(dst.device, src.device,
+                                       {state.peer, pooled, false, {lower, higher}}));
 }
 
 }  // namespace gpuferry::detail

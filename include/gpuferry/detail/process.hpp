@@ -20,6 +20,7 @@ class process_state {
   worker_pool workers;
   staging_pool staging{workers};
   heap memory{contexts, workers, staging};
+  kernel_modules kernels;
   peer_table peers{contexts, memory};
 
   std::atomic<peer_mode> peer{peer_mode::verify};

@@ -1,49 +1,66 @@
 #pragma once
 
+#include <array>
 #include <cstdio>
 #include <memory>
-#include <optional>
-#include <string>
+#include <utility>
 
 #include <gpuferry/detail/describe.hpp>
 #include <gpuferry/detail/link_between.hpp>
 #include <gpuferry/detail/paths/staged_pageable.hpp>
 #include <gpuferry/detail/paths/staged_peer.hpp>
-#include <gpuferry/detail/planning/plan.hpp>
-#include <gpuferry/detail/stream_handle.hpp>
+#include <gpuferry/detail/planning/plan_engine.hpp>
+#include <gpuferry/route.hpp>
 
 namespace gpuferry::detail {
 
 /// One copy on its way through prepare and plan, which `explain` shares, and then enqueue.
 class transfer {
  public:
-  /// `stream` is null when a copy is explained without one.
+  /// `stream` is null when a copy is explained without one. `pieces` is null for a contiguous copy;
+  /// otherwise each operand stands for its whole side, with the bytes of all the pieces together.
   transfer(const operand& dst, const operand& src, const queue* stream, const copy_options& options,
-           process_state& state)
+           process_state& state, std::shared_ptr<const cargo> pieces = nullptr)
       : dst_{dst},
         src_{src},
         stream_{stream},
         state_{state},
+        load_{std::move(pieces)},
         now_{prepare(options)},
-        plan_{make_plan(dst, src, now_)} {
-    if (plan_.needs_ring()) {
-      reserve_staging();
+        plan_{choose()} {
+    if (plan_.needs_ring() || plan_.uses_kernel) {
+      get_resources();
     }
   }
 
-  [[nodiscard]] gpuferry::path path() const noexcept { return plan_.path; }
-
-  [[nodiscard]] bool blocks_caller() const noexcept {
-    return plan_.blocks_caller || (!now_.capturing && plan_.shape.count() > chunks_a_stream_holds);
+  /// The context that drives the copy.
+  [[nodiscard]] const context& working_context() const {
+    if (stream_ != nullptr && runs_on(*stream_)) {
+      return *stream_->home;
+    }
+    return src_.on_device() || dst_.on_device() ? home_of(src_.on_device() ? src_ : dst_)
+                                                : state_.contexts.any();
   }
 
-  [[nodiscard, gnu::cold, gnu::noinline]] std::string reason() const {
+  [[nodiscard]] bool uses_kernel_alone() const noexcept {
+    return plan_.uses_kernel && !plan_.needs_ring();
+  }
+
+  [[nodiscard, gnu::cold, gnu::noinline]] route explain() const {
     const bool has_link = now_.link != link_verdict::unknown;
-    return format("%s%s%s.%s", plan_.reason, has_link ? ": " : "",
-                  has_link ? to_string(now_.link) : "",
-                  ring_is_small_ ? " Pinned staging memory is short (see GPUFERRY_PINNED_BUDGET), "
-                                   "so the chunks are smaller than is best."
-                                 : "");
+    const bool by_driver = now_.scattered != nullptr && !plan_.uses_kernel &&
+                           gpu_sees_pieces(plan_, dst_, src_, *now_.scattered);
+    const std::size_t operations =
+        3 * plan_.shape.count() + (by_driver ? now_.scattered->driver_copies : 0);
+    return {plan_.path,
+            format("%s%s%s.%s%s", plan_.reason, has_link ? ": " : "",
+                   has_link ? to_string(now_.link) : "", plan_.engine_reason,
+                   ring_is_small_ ? " Pinned staging memory is short (see GPUFERRY_PINNED_BUDGET), "
+                                    "so the chunks are smaller than is best."
+                                  : ""),
+            {},
+            plan_.blocks_caller || (!now_.capturing && operations > operations_a_stream_holds),
+            plan_.engine()};
   }
 
   void enqueue() {
@@ -54,8 +71,8 @@ class transfer {
     if (plan_.drain_first) {
       stream.synchronize();
     }
-    if (plan_.executor == executor::driver && runs_on(stream)) {
-      enqueue_using(stream, dst_.owner, src_.owner, [&] { copy_by_driver(dst_, src_, stream); });
+    if (plan_.executor == executor::driver && !load_ && runs_on(stream)) {
+      enqueue_using(stream, owners(), [&] { copy_by_driver(dst_, src_, stream); });
     } else {
       enqueue_with_help(stream);
     }
@@ -65,22 +82,47 @@ class transfer {
   }
 
  private:
-  /// A call blocks once about 1,020 operations are queued, and a chunk takes three.
-  static constexpr std::size_t chunks_a_stream_holds = 330;
+  static constexpr std::size_t operations_a_stream_holds = 1000;
+
+  [[nodiscard]] std::array<allocation*, 2> owners() const noexcept {
+    return {dst_.owner, src_.owner};
+  }
 
   [[nodiscard]] situation prepare(const copy_options& options) const {
     situation now{options, stream_ != nullptr && stream_->capturing};
-    if (dst_.on_device() && src_.on_device() && dst_.device != src_.device) {
+    now.scattered = load_ ? &load_->facts() : nullptr;
+    if (crosses_gpus()) {
       now.link = link_between(dst_, src_, options.path, state_);
     } else if (src_.is_pageable() || dst_.is_pageable()) {
-      const operand& host = src_.is_pageable() ? src_ : dst_;
-      now.async_copy_pending = state_.workers.has_job_on(host.data, host.bytes);
+      now.async_copy_pending = state_.workers.has_job_on(pageable_hull());
       now.gpu_reaches_pageable = stream_ != nullptr && stream_->home->reaches_pageable_memory;
     }
     return now;
   }
 
-  [[gnu::noinline]] void reserve_staging() {
+  [[nodiscard]] bool crosses_gpus() const noexcept {
+    return dst_.on_device() && src_.on_device() && dst_.device != src_.device;
+  }
+
+  [[nodiscard]] hull pageable_hull() const noexcept {
+    if (load_) {
+      return src_.is_pageable() ? load_->src_hull() : load_->dst_hull();
+    }
+    return hull::of((src_.is_pageable() ? src_ : dst_).data, src_.bytes);
+  }
+
+  [[nodiscard]] plan choose() const {
+    return load_ ? make_scattered_plan(dst_, src_, now_) : make_plan(dst_, src_, now_);
+  }
+
+  /// Gets the kernels and the ring that the plan needs, and plans again without what is missing.
+  [[gnu::noinline]] void get_resources() {
+    if (plan_.uses_kernel && (now_.kernel_obstacle = find_kernel_obstacle()) != nullptr) {
+      plan_ = choose();
+    }
+    if (!plan_.needs_ring()) {
+      return;
+    }
     if (!plan_.needs_workers() || state_.start_workers()) {
       ring_ = state_.staging.borrow(plan_.shape.ring_bytes(), stream_, working_context());
     }
@@ -89,8 +131,25 @@ class transfer {
       plan_.shape = plan_.shape.within(ring_->capacity());
     } else {
       now_.can_stage = false;
-      plan_ = make_plan(dst_, src_, now_);
+      plan_ = choose();
     }
+  }
+
+  [[nodiscard]] const char* find_kernel_obstacle() const {
+    const auto loads = [&](const context& home) { return state_.kernels.of(home).load(false); };
+    const bool staged_peer = plan_.executor == executor::staged_peer;
+    if (staged_peer ? !loads(home_of(src_)) || !loads(home_of(dst_)) : !loads(working_context())) {
+      return " The library's kernels could not be loaded, so the driver moves the pieces.";
+    }
+    if (dst_.hidden_from_kernels || src_.hidden_from_kernels) {
+      return " A kernel cannot reach this pinned memory at its host address.";
+    }
+    if (crosses_gpus() && !staged_peer &&
+        !(is_direct(now_.link) && kernels_may_cross(dst_, src_, state_))) {
+      return " Kernels' access to the peer did not pass verification, so the driver moves the "
+             "pieces.";
+    }
+    return nullptr;
   }
 
   /// Whether the stream's own device may do the copy: it holds an operand, or no device does.
@@ -99,14 +158,6 @@ class transfer {
       return side.on_device() && side.device == stream.device();
     };
     return holds(src_) || holds(dst_) || (!src_.on_device() && !dst_.on_device());
-  }
-
-  [[nodiscard]] const context& working_context() const {
-    if (stream_ != nullptr && runs_on(*stream_)) {
-      return *stream_->home;
-    }
-    return src_.on_device() || dst_.on_device() ? home_of(src_.on_device() ? src_ : dst_)
-                                                : state_.contexts.any();
   }
 
   [[nodiscard]] const context& home_of(const operand& side) const {
@@ -118,12 +169,11 @@ class transfer {
       ring_ = state_.staging.borrow_lanes(stream);
     }
     try {
-      enqueue_using(stream, dst_.owner, src_.owner, [&] {
+      enqueue_using(stream, owners(), [&] {
         if (ring_) {
-          ring_.use(stream, [&] { execute(stream, &*ring_); });
-        } else {
-          execute(stream, nullptr);
+          ring_.begin_use(stream);
         }
+        execute(stream, ring_ ? &*ring_ : nullptr);
       });
     } catch (...) {
       if (job_) {
@@ -138,17 +188,20 @@ class transfer {
   }
 
   [[gnu::noinline]] void execute(const queue& caller, ring* staging) {
+    const bool direct = plan_.executor == executor::driver || plan_.executor == executor::peer_call;
+    if (!load_ && !direct) {
+      load_ = make_recycled<cargo>(dst_.data, src_.data, src_.bytes);
+    }
     switch (plan_.executor) {
       case executor::staged_peer:
-        return copy_staged_between_gpus(dst_.data, home_of(dst_), src_.data, home_of(src_),
-                                        plan_.shape, *staging, caller);
+        return copy_staged_between_gpus(*load_, home_of(dst_), home_of(src_), plan_.shape, *staging,
+                                        caller, [&](const queue& leg) { return courier_on(leg); });
       case executor::bounce:
-        return bounce_between_gpus(dst_.data, home_of(dst_), src_.data, home_of(src_), src_.bytes,
-                                   caller);
+        return bounce_between_gpus(*load_, src_.bytes, home_of(dst_), home_of(src_), caller);
       case executor::host_now:
-        return copy_on_host_now(dst_, src_, state_.workers, caller);
+        return copy_on_host_now(load_, src_.bytes, state_.workers, caller);
       case executor::host_later:
-        return copy_on_host_later(job_, dst_, src_, *staging, state_.workers, caller);
+        return copy_on_host_later(job_, load_, src_.bytes, *staging, state_.workers, caller);
       default:
         return on_device(working_context(), caller, staging,
                          [&](const queue& stream) { execute_on(stream, caller, staging); });
@@ -156,8 +209,12 @@ class transfer {
   }
 
   [[gnu::noinline]] void execute_on(const queue& stream, const queue& caller, ring* staging) {
+    courier means = courier_on(stream);
     if (plan_.executor == executor::staged_pageable) {
-      copy_staged_pageable(job_, dst_, src_, plan_.shape, *staging, state_.workers, caller, stream);
+      copy_staged_pageable(job_, load_, src_.on_host(), plan_.shape, *staging, state_.workers,
+                           caller, means);
+    } else if (load_) {
+      load_->enqueue({0, src_.bytes}, means);
     } else if (plan_.executor == executor::peer_call) {
       copy_peer(dst_.data, home_of(dst_), src_.data, home_of(src_), src_.bytes, stream);
     } else {
@@ -165,53 +222,36 @@ class transfer {
     }
   }
 
+  [[nodiscard, gnu::noinline]] courier courier_on(const queue& stream) const {
+    const bool via_ring = plan_.needs_ring();
+    const bool plain_memory = !dst_.is_pageable() && !src_.is_pageable() && !crosses_gpus() &&
+                              !dst_.hidden_from_kernels && !src_.hidden_from_kernels;
+    return {.stream = stream,
+            .kernels = plan_.uses_kernel ? &state_.kernels.of(*stream.home) : nullptr,
+            .staging = &state_.staging,
+            .may_batch = (via_ring || plain_memory) && !stream.capturing &&
+                         stream.handle != CU_STREAM_LEGACY &&
+                         stream.home->reaches_pinned_by_host_address,
+            .partly_pinned = !via_ring && (dst_.kind == memory_kind::partly_pinned ||
+                                           src_.kind == memory_kind::partly_pinned)};
+  }
+
   [[gnu::cold, gnu::noinline]] void log() const {
     static_cast<void>(std::fprintf(stderr, "gpuferry: %zu bytes from %s to %s by %s. %s\n",
                                    src_.bytes, place_of(src_).c_str(), place_of(dst_).c_str(),
-                                   to_string(plan_.path), reason().c_str()));
+                                   to_string(plan_.path), explain().reason.c_str()));
   }
 
   const operand& dst_;
   const operand& src_;
   const queue* stream_;
   process_state& state_;
+  std::shared_ptr<const cargo> load_;
   situation now_;
   plan plan_;
   staging_pool::lease ring_;
   bool ring_is_small_ = false;
   std::shared_ptr<stream_job> job_;
 };
-
-/// Describes and checks the operands of a copy that is not empty, then calls `act(transfer)`.
-/// `borrowed` is null when a copy is explained without a stream.
-template <class Act>
-void with_transfer(const memory_ref& dst_given, const memory_ref& src_given,
-                   const borrowed_stream* borrowed, const copy_options& options, Act act) {
-  process_state& state = process();
-  bool described = false;
-  try {
-    std::optional<entered_stream> entered;
-    const queue* const stream = borrowed != nullptr ? &*entered.emplace(*borrowed) : nullptr;
-    const operand dst = describe(dst_given, "destination", stream, state);
-    operand src = describe(src_given, "source", stream, state);
-    described = true;
-    try {
-      if (overlap(dst.data, dst.bytes, src.data, src.bytes)) {
-        refuse("the source and the destination overlap; copy through a third buffer");
-      }
-      notice_pinned_parts(src, state);
-      transfer planned{dst, src, stream, options, state};
-      act(planned);
-    } catch (const error&) {
-      rethrow_from("copy of %zu bytes from %s to %s", src.bytes, place_of(src).c_str(),
-                   place_of(dst).c_str());
-    }
-  } catch (const error&) {
-    if (described) {
-      throw;
-    }
-    rethrow_from("copy of %zu bytes", src_given.bytes);
-  }
-}
 
 }  // namespace gpuferry::detail

@@ -28,11 +28,31 @@ inline constexpr pipeline between_gpus{8, 1 * mib, 4 * mib, 16 * mib, 4};
 inline constexpr std::size_t slices_per_chunk = 16;
 inline constexpr std::size_t smallest_slice = 64 * kib;
 inline constexpr std::size_t largest_slice = 1 * mib;
+inline constexpr std::size_t pieces_per_slice = 2048;
 
 /// Workers write around the CPU's cache, which the copy engine reads slowly, except for transfers
 /// so small that they stay there, and uploads so long that only memory bandwidth counts.
 inline constexpr std::size_t uncached_from = 256 * kib;
 inline constexpr std::size_t cached_upload_from = 128 * mib;
+
+/// Where a kernel beats the copy engine.
+struct crossover {
+  std::size_t fewest_pieces;
+  std::size_t piece_bytes;      ///< Only under this size,
+  std::size_t odd_piece_bytes;  ///< or this one if the pieces are not aligned to 4 bytes.
+  std::size_t fewest_rows;
+  std::size_t row_words;  ///< Only rows of fewer accesses than this.
+};
+
+inline constexpr crossover kernel_up{3, 128 * kib, 32 * kib, 256, 32};
+inline constexpr crossover kernel_down{6, 32 * kib, 16 * kib, 512, 32};
+inline constexpr crossover kernel_on_gpu{2, 8 * mib, 2 * mib, 1024, 32};
+
+/// From these numbers of driver copies, or of rows, the workers pack pageable memory.
+inline constexpr std::size_t packed_upload_from = 8;
+inline constexpr std::size_t packed_download_from = 3;
+inline constexpr std::size_t packed_rows_from = 4096;
+inline constexpr std::size_t pinned_packed_from = 64;  ///< Only when there is no kernel.
 
 inline constexpr unsigned most_workers = 12;
 inline constexpr std::size_t slices_worth_waking = 4;

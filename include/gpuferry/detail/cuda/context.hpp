@@ -13,7 +13,8 @@ struct context {
   CUcontext handle;
   unsigned long long id;
   int device;
-  bool reaches_pageable_memory;  ///< As with HMM, or a Grace CPU.
+  bool reaches_pageable_memory;         ///< As with HMM, or a Grace CPU.
+  bool reaches_pinned_by_host_address;  ///< Registered memory has one address; not so under WSL.
 
   /// False once a reset has destroyed everything made in this context.
   [[nodiscard]] bool alive() const noexcept {
@@ -148,15 +149,20 @@ class context_table {
   }
 
   [[gnu::cold, gnu::noinline]] const context& enter(CUcontext handle, int retained) {
-    context life{handle, 0, 0, false};
+    context life{handle, 0, 0, false, false};
     driver().context_id(handle, &life.id);
     {
       const context_guard guard{handle};
       driver().context_device(&life.device);
     }
-    int reaches = 0;
-    driver().device_attribute(&reaches, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, life.device);
-    life.reaches_pageable_memory = reaches != 0;
+    const auto has = [&](CUdevice_attribute attribute) {
+      int value = 0;
+      driver().device_attribute(&value, attribute, life.device);
+      return value != 0;
+    };
+    life.reaches_pageable_memory = has(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS);
+    life.reaches_pinned_by_host_address =
+        has(CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM);
     const std::lock_guard lock{mutex_};
     entry* known = find([&](const entry& e) { return e.life.id == life.id; });
     if (known == nullptr) {

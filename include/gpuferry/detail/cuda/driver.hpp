@@ -15,6 +15,14 @@ namespace gpuferry::detail {
   return count;
 }
 
+[[gnu::cold, gnu::noinline]] inline void* find_batch_copy() {
+  constexpr int first_version = 12080;
+  int version = 0;
+  entry_point<PFN_cuDriverGetVersion_v2020>{"cuDriverGetVersion"}(&version);
+  return version >= first_version ? find_driver_function("cuMemcpyBatchAsync", first_version)
+                                  : nullptr;
+}
+
 /// Every CUDA call that the library makes. Unlike the runtime's, these never touch the thread's
 /// last-error slot, never create a context unasked, and mean the same in every translation unit.
 struct driver_api {
@@ -85,6 +93,13 @@ struct driver_api {
   entry_point<PFN_cuMemsetD8Async_v3020> set_8{"cuMemsetD8Async"};
   entry_point<PFN_cuMemsetD16Async_v3020> set_16{"cuMemsetD16Async"};
   entry_point<PFN_cuMemsetD32Async_v3020> set_32{"cuMemsetD32Async"};
+  entry_point<PFN_cuMemcpy2DAsync_v3020> copy_2d{"cuMemcpy2DAsync"};
+  void* copy_batch = find_batch_copy();  ///< Null before CUDA 12.8.
+
+  entry_point<PFN_cuModuleLoadData_v2000> load_module{"cuModuleLoadData"};
+  entry_point<PFN_cuModuleUnload_v2000> unload_module{"cuModuleUnload"};
+  entry_point<PFN_cuModuleGetFunction_v2000> find_kernel{"cuModuleGetFunction"};
+  entry_point<PFN_cuLaunchKernel_v4000> launch{"cuLaunchKernel"};
 };
 
 [[gnu::cold, gnu::noinline]] inline const driver_api* load_driver() try {

@@ -64,12 +64,13 @@ void call_runtime(const char* name, Call call) {
   }
 }
 
-[[gnu::cold, gnu::noinline]] inline void* find_driver_function(const char* name) {
+[[gnu::cold, gnu::noinline]] inline void* find_driver_function(const char* name,
+                                                               int abi = driver_abi) {
   void* function = nullptr;
 #if CUDART_VERSION >= 12050
   call_runtime(name, [&] {
-    return cudaGetDriverEntryPointByVersion(name, &function, driver_abi, cudaEnableLegacyStream,
-                                            nullptr);
+    return cudaGetDriverEntryPointByVersion(name, &function, static_cast<unsigned>(abi),
+                                            cudaEnableLegacyStream, nullptr);
   });
 #else
   // These runtimes cannot ask for an older ABI, but the driver's own lookup can.
@@ -79,7 +80,7 @@ void call_runtime(const char* name, Call call) {
   });
   if (lookup != nullptr) {
     check(reinterpret_cast<PFN_cuGetProcAddress_v12000>(lookup)(
-              name, &function, driver_abi, CU_GET_PROC_ADDRESS_LEGACY_STREAM, nullptr),
+              name, &function, abi, CU_GET_PROC_ADDRESS_LEGACY_STREAM, nullptr),
           name);
   }
 #endif

@@ -35,14 +35,14 @@ struct pointer_facts {
   return facts;
 }
 
-/// Whether anybody has mapped this device memory into another device's context.
+/// Whether the context can use this memory at this address.
 [[nodiscard]] inline bool is_mapped_in(const context& other, const void* pointer) {
   const context_guard guard{other};
   CUdeviceptr mapped = 0;
   CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
   void* answer = &mapped;
   return driver().pointer_attributes.succeeds(1, &asked, &answer, device_address(pointer)) &&
-         mapped != 0;
+         mapped == device_address(pointer);
 }
 
 /// How device memory came to be, which decides what opens it to a peer.

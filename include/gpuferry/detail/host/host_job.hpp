@@ -145,9 +145,7 @@ class host_job {
   [[nodiscard]] std::size_t slices_left() const noexcept { return slices_ - next_; }
 
   /// Whether the job has yet to use any of this host memory.
-  [[nodiscard]] virtual bool touches(const void* /*data*/, std::size_t /*bytes*/) const noexcept {
-    return false;
-  }
+  [[nodiscard]] virtual bool touches(const hull& /*memory*/) const noexcept { return false; }
 
   /// The CUDA error that has killed the job's stream, or 0.
   [[nodiscard]] virtual int fault() const noexcept { return 0; }

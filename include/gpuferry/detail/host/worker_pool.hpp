@@ -76,14 +76,13 @@ class worker_pool {
     help_until_finished(*job);
   }
 
-  [[nodiscard, gnu::noinline]] bool has_job_on(const void* data, std::size_t bytes) {
+  [[nodiscard, gnu::noinline]] bool has_job_on(const hull& memory) {
     if (!any_jobs_) {
       return false;
     }
     const std::lock_guard lock{mutex_};
-    return std::any_of(jobs_.begin(), jobs_.end(), [&](const auto& job) {
-      return !job->finished() && job->touches(data, bytes);
-    });
+    return std::any_of(jobs_.begin(), jobs_.end(),
+                       [&](const auto& job) { return !job->finished() && job->touches(memory); });
   }
 
   /// Gives up the jobs whose streams have faulted. Afterwards no worker touches their memory.

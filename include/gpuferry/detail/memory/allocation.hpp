@@ -16,7 +16,7 @@ namespace gpuferry::detail {
 enum class origin { device, pool, pinned, registered };
 
 /// A block of memory that the library answers for, and who is still using it.
-struct allocation {
+struct allocation : std::enable_shared_from_this<allocation> {
   allocation(origin from, std::size_t size, const context& made_in) noexcept
       : kind{from}, bytes{size}, home{&made_in} {}
 
@@ -24,6 +24,7 @@ struct allocation {
   const std::size_t bytes;
   const context* const home;
   std::byte* data = nullptr;
+  std::atomic<bool> ended{false};  ///< Its buffer or registration is gone.
 
   use_list uses;
   graph_holds graphs;
@@ -71,32 +72,32 @@ struct allocation {
   }
 };
 
-/// Notes that all the work now on a stream, which is not capturing, may use these lists' memory.
-/// Either list may be null.
-inline void note_use(const queue& stream, use_list* first, use_list* second = nullptr) {
-  if (first == nullptr && second == nullptr) {
-    return;
-  }
-  const auto add_to_both = [&](timeline& line) {
-    const ticket position = line.issue(stream.handle);
-    for (use_list* list : {first, second}) {
-      if (list != nullptr) {
-        list->add(line, position);
-      }
+/// Gives use lists one ticket for all the work now on a stream, which is not capturing.
+class use_noter {
+ public:
+  explicit use_noter(const queue& stream) noexcept : stream_{&stream}, line_{stream.owner} {}
+
+  void add_to(use_list& uses) {
+    if (line_ == nullptr) {
+      const stream_key key = stream_->key();
+      borrowed_ = uses.timeline_of(key);
+      line_ = (borrowed_ ? borrowed_ : borrowed_ = std::make_shared<timeline>(key)).get();
     }
-  };
-  if (stream.owner != nullptr) {
-    add_to_both(*stream.owner);
-    return;
-  }
-  const stream_key key = stream.key();
-  std::shared_ptr<timeline> line;
-  for (use_list* list : {first, second}) {
-    if (!line && list != nullptr) {
-      line = list->timeline_of(key);
+    if (position_ == 0) {
+      position_ = line_->issue(stream_->handle);
     }
+    uses.add(*line_, position_);
   }
-  add_to_both(line ? *line : *(line = std::make_shared<timeline>(key)));
+
+ private:
+  const queue* stream_;
+  timeline* line_;
+  std::shared_ptr<timeline> borrowed_;
+  ticket position_ = 0;
+};
+
+[[gnu::noinline]] inline void note_use(const queue& stream, use_list& uses) {
+  use_noter{stream}.add_to(uses);
 }
 
 /// As `note_use`, but an owned stream counts until the memory is retired, so that kernels queued
@@ -105,35 +106,33 @@ inline void note_lasting_use(const queue& stream, use_list& uses) {
   if (stream.owner != nullptr) {
     uses.add(*stream.owner, open_ended);
   } else if (!stream.capturing) {
-    note_use(stream, &uses);
+    note_use(stream, uses);
   }
 }
 
-/// The block's list, or null if it needs no more. A registration must be able to wait at its end,
-/// even if the stream is capturing by then, so its use is recorded at once.
-inline use_list* lazily_tracked(const queue& stream, allocation* block) {
-  if (block != nullptr && block->kind == origin::registered) [[unlikely]] {
-    note_use(queue{stream.handle, stream.home}, &block->uses);
-    return nullptr;
+/// Notes the work now on the stream as a use of the blocks, any of which may be null.
+template <class Blocks>
+void track(const queue& stream, const Blocks& blocks) try {
+  use_noter noter{stream};
+  for (const auto& block : blocks) {
+    if (block == nullptr || stream.capturing) {
+      continue;
+    }
+    if (block->kind == origin::registered) [[unlikely]] {
+      // It must be able to wait at its end, even if the stream is capturing then, so record now.
+      note_use(queue{stream.handle, stream.home}, block->uses);
+    } else {
+      noter.add_to(block->uses);
+    }
   }
-  return block != nullptr ? &block->uses : nullptr;
+} catch (const std::exception&) {
+  stream.synchronize();  // Work that cannot be tracked has to be over.
 }
 
-/// Runs `enqueue` and makes its work keep both blocks (either may be null) alive, also when it
-/// throws halfway.
-template <class Enqueue>
-void enqueue_using(const queue& stream, allocation* first, allocation* second, Enqueue enqueue) {
-  const auto track = [&] {
-    if (stream.capturing) {
-      return;
-    }
-    try {
-      note_use(stream, lazily_tracked(stream, first), lazily_tracked(stream, second));
-    } catch (const std::exception&) {
-      stream.synchronize();  // Work that cannot be tracked has to be over.
-    }
-  };
-  for (allocation* block : {first, second}) {
+/// Runs `enqueue` and makes its work keep the blocks alive, also when it throws halfway.
+template <class Blocks, class Enqueue>
+void enqueue_using(const queue& stream, const Blocks& blocks, Enqueue enqueue) {
+  for (const auto& block : blocks) {
     if (block != nullptr) {
       block->admit(stream);
     }
@@ -141,10 +140,10 @@ void enqueue_using(const queue& stream, allocation* first, allocation* second, E
   try {
     enqueue();
   } catch (...) {
-    track();
+    track(stream, blocks);
     throw;
   }
-  track();
+  track(stream, blocks);
 }
 
 }  // namespace gpuferry::detail

@@ -32,6 +32,7 @@ class allocation_index {
     while (found->second.get() != &block) {
       ++found;
     }
+    found->second->ended = true;
     return std::move(by_address_.extract(found).mapped());
   }
 

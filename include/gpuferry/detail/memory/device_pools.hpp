@@ -52,7 +52,7 @@ class device_pool {
       return false;
     }
     try {
-      note_use(stream, &frees_);
+      note_use(stream, frees_);
     } catch (const std::exception&) {
       drain(stream.handle, *stream.home);
     }

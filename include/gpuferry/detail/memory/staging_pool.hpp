@@ -45,42 +45,37 @@ class staging_pool {
     ring& operator*() const noexcept { return *entry_->staging; }
     ring* operator->() const noexcept { return entry_->staging.get(); }
 
-    /// Runs `enqueue`, which must leave all its work ordered on `stream` even when it throws, and
-    /// keeps the ring for that stream until the work is over.
-    template <class Enqueue>
-    void use(const queue& stream, Enqueue enqueue) {
+    /// Keeps the ring for `stream` until the work there is over that precedes the lease's end. All
+    /// that uses the ring must be ordered on that stream by then.
+    [[gnu::noinline]] void begin_use(const queue& stream) {
       const owned_event& end = *entry_->staging->anchor_on(*stream.home).end;
       if (stream.capturing) {
         entry_->graphs.add(capture_of(stream.handle).graph);
+      } else {
+        entry_.get_deleter() = {stream, &end};
       }
       entry_->last_tenant = user_;
-      try {
-        enqueue();
-      } catch (...) {
-        mark_end(stream, end);
-        throw;
-      }
-      mark_end(stream, end);
     }
 
    private:
     struct give_back {
-      void operator()(entry* lent) const noexcept { lent->leased = false; }
-    };
+      queue stream;
+      const owned_event* end;
 
-    [[gnu::noinline]] void mark_end(const queue& stream, const owned_event& end) {
-      if (stream.capturing) {
-        return;
+      [[gnu::noinline]] void operator()(entry* lent) const noexcept {
+        try {
+          if (end != nullptr) {
+            stream.record(*end);
+            lent->in_flight_until = end;
+          }
+        } catch (const std::exception&) {
+          if (drain(stream.handle, *stream.home) != CUDA_SUCCESS) {
+            return;  // Its work may still be running, so the ring is lost for good.
+          }
+        }
+        lent->leased = false;
       }
-      try {
-        stream.record(end);
-        entry_->in_flight_until = &end;
-      } catch (const error&) {
-        entry* const lent = entry_.release();  // Lost for good unless its work is known to be over.
-        stream.synchronize();
-        entry_.reset(lent);
-      }
-    }
+    };
 
     std::unique_ptr<entry, give_back> entry_;
     tenant user_;
@@ -102,36 +97,24 @@ class staging_pool {
   /// and the system allow. `stream` is null when the ring will not be used.
   [[gnu::noinline]] lease borrow(std::size_t wanted, const queue* stream, const context& gpu) {
     const tenant user = tenant_of(stream);
-
     std::unique_lock lock{mutex_};
     drop_unpinned();
-    lease best{best_available(wanted, gpu, user), user};
-    std::size_t capacity = affordable(wanted, best ? pinnable_ : unlimited);
-    const auto improves = [&] {
-      if (!best) {
-        return capacity != 0 || wanted == 0;
-      }
-      const std::size_t has = std::min(best->capacity(), wanted);
-      const std::size_t would_have = std::min(capacity, wanted);
-      return would_have > has || (would_have == has && !best->belongs_to(gpu));
-    };
-    while (improves()) {
-      held_ += ring::footprint(capacity);
-      lock.unlock();
-      std::list<entry> made = make(capacity, gpu);
-      lock.lock();
-      if (!made.empty()) {
-        entries_.splice(entries_.end(), made);
-        return {&entries_.back(), user};
-      }
-      held_ -= ring::footprint(capacity);
-      pinnable_ = capacity / 2;
-      capacity = affordable(wanted, pinnable_);
-      if (wanted == 0) {
-        break;
-      }
+    return improve(lock, {best_available(wanted, gpu, user), user}, wanted, gpu, user);
+  }
+
+  /// A ring that the host may write at once, already in use for `stream`; or none.
+  [[gnu::noinline]] lease borrow_table(std::size_t wanted, const queue& stream) {
+    std::unique_lock lock{mutex_};
+    entry* idle = next_idle_table(wanted, *stream.home);
+    if (idle == nullptr && affordable(wanted, pinnable_) == 0) {
+      idle = best_available(wanted, *stream.home, {});
     }
-    return best;
+    lease table = improve(lock, {idle, {}}, wanted, *stream.home, {});
+    lock.unlock();
+    if (table) {
+      table.begin_use(stream);
+    }
+    return table;
   }
 
   /// A ring with no slots, for its lanes alone.
@@ -161,6 +144,58 @@ class staging_pool {
   static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
   static constexpr std::size_t smallest_ring = 64 * kib;
   static constexpr std::size_t growth = 4;
+
+  /// `best`, or a new ring if that would be larger or nearer. Unlocks while it pins.
+  [[gnu::noinline]] lease improve(std::unique_lock<std::mutex>& lock, lease best,
+                                  std::size_t wanted, const context& gpu, const tenant& user) {
+    std::size_t capacity = affordable(wanted, best ? pinnable_ : unlimited);
+    const auto improves = [&] {
+      if (!best) {
+        return capacity != 0 || wanted == 0;
+      }
+      const std::size_t has = std::min(best->capacity(), wanted);
+      const std::size_t would_have = std::min(capacity, wanted);
+      return would_have > has || (would_have == has && !best->belongs_to(gpu));
+    };
+    while (improves()) {
+      held_ += ring::footprint(capacity);
+      lock.unlock();
+      std::list<entry> made = make(capacity, gpu);
+      lock.lock();
+      if (!made.empty()) {
+        entries_.splice(entries_.end(), made);
+        return {&entries_.back(), user};
+      }
+      held_ -= ring::footprint(capacity);
+      pinnable_ = capacity / 2;
+      capacity = affordable(wanted, pinnable_);
+      if (wanted == 0) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  /// Leases an idle ring of about that size. Hundreds may be in flight and each query costs
+  /// microseconds, so a call looks at only a few, and the next starts where it stopped.
+  entry* next_idle_table(std::size_t wanted, const context& gpu) noexcept {
+    int queries_left = 4;
+    for (std::size_t left = entries_.size(); left > 0 && queries_left > 0; --left) {
+      entry& known = entries_.front();
+      entries_.splice(entries_.end(), entries_, entries_.begin());
+      const std::size_t capacity = known.staging->capacity();
+      if (!known.leased && capacity >= wanted &&
+          capacity <= std::max(smallest_ring, growth * wanted) && known.staging->belongs_to(gpu) &&
+          !known.graphs.any()) {
+        if (is_idle(known)) {
+          known.leased = true;
+          return &known;
+        }
+        --queries_left;
+      }
+    }
+    return nullptr;
+  }
 
   static tenant tenant_of(const queue* stream) {
     if (stream == nullptr) {
@@ -199,7 +234,8 @@ class staging_pool {
     for (entry& known : entries_) {
       if (!known.leased && (known.staging->capacity() == 0) == (wanted == 0) &&
           (best == nullptr || rank(known) > rank(*best)) &&
-          (known.last_tenant == user || is_idle(known)) && known.staging->usable()) {
+          ((user != tenant{} && known.last_tenant == user) || is_idle(known)) &&
+          known.staging->usable()) {
         best = &known;
       }
     }

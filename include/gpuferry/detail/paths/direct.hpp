@@ -33,26 +33,29 @@ inline void copy_peer(std::byte* dst, const context& dst_home, const std::byte* 
 }
 
 /// The driver refuses a copy that starts in a registration and runs past its end.
-[[nodiscard]] inline std::size_t longest_piece(const operand& side, std::size_t offset) {
-  const std::size_t rest = side.bytes - offset;
-  if (side.kind != memory_kind::partly_pinned) {
-    return rest;
+[[gnu::noinline]] inline void copy_across_registrations(std::byte* dst, const std::byte* src,
+                                                        std::size_t bytes, const queue& stream) {
+  for (std::size_t done = 0; done < bytes;) {
+    std::size_t piece = bytes - done;
+    for (const std::byte* side : {static_cast<const std::byte*>(dst), src}) {
+      if (const pointer_facts facts = facts_about(side + done); facts.known()) {
+        piece = std::min(piece, facts.bytes_from(side + done));
+      }
+    }
+    copy_unified(dst + done, src + done, piece, stream);
+    done += piece;
   }
-  const pointer_facts facts = facts_about(side.data + offset);
-  return facts.known() ? std::min(rest, facts.bytes_from(side.data + offset)) : rest;
 }
 
 inline void copy_by_driver(const operand& dst, const operand& src, const queue& stream) {
-  auto* call = copy_unified;
-  if (src.on_host() && dst.on_device()) {
-    call = upload;
+  if (dst.kind == memory_kind::partly_pinned || src.kind == memory_kind::partly_pinned) {
+    copy_across_registrations(dst.data, src.data, src.bytes, stream);
+  } else if (src.on_host() && dst.on_device()) {
+    upload(dst.data, src.data, src.bytes, stream);
   } else if (dst.on_host() && src.on_device()) {
-    call = download;
-  }
-  for (std::size_t done = 0; done < src.bytes;) {
-    const std::size_t bytes = std::min(longest_piece(dst, done), longest_piece(src, done));
-    call(dst.data + done, src.data + done, bytes, stream);
-    done += bytes;
+    download(dst.data, src.data, src.bytes, stream);
+  } else {
+    copy_unified(dst.data, src.data, src.bytes, stream);
   }
 }
 

@@ -10,18 +10,20 @@
 #include <memory>
 
 #include <gpuferry/detail/memory/heap.hpp>
-#include <gpuferry/detail/paths/direct.hpp>
+#include <gpuferry/detail/paths/tile_writer.hpp>
 
 namespace gpuferry::detail {
 
-/// Sends test data both ways between two GPUs, once with each side's copy engine. It runs on its
+/// Sends test data both ways between two GPUs, once driven from each side. It runs on its
 /// own streams and frees nothing, so it never waits for the caller's work.
 class peer_check {
  public:
   enum class result { pending, intact, corrupt, failed };
 
-  peer_check(heap& memory, const std::array<const context*, 2>& gpus, origin kind) noexcept
-      : memory_{&memory}, gpus_{gpus}, kind_{kind} {}
+  /// With no kernels, it checks the copy engines.
+  peer_check(heap& memory, const std::array<const context*, 2>& gpus, origin kind,
+             const std::array<const kernel_module*, 2>& kernels) noexcept
+      : memory_{&memory}, gpus_{gpus}, kind_{kind}, kernels_{kernels} {}
 
   /// Gets what the check needs. What it got is kept, so failing again and again costs no memory.
   [[nodiscard, gnu::cold, gnu::noinline]] bool reserve() try {
@@ -43,9 +45,7 @@ class peer_check {
       meet();
       for (std::size_t engine = 0; engine < 2; ++engine) {
         for (std::size_t from = 0; from < 2; ++from) {
-          copy_peer(sides_[1 - from].scratch->data + arrival(engine), *gpus_[1 - from],
-                    sides_[from].scratch->data, *gpus_[from], sample_bytes,
-                    sides_[engine].stream());
+          send_sample(from, engine);
         }
       }
       meet();
@@ -141,6 +141,19 @@ class peer_check {
     upload(gpu.scratch->data, gpu.mirror->data, scratch_bytes, gpu.stream());
   }
 
+  void send_sample(std::size_t from, std::size_t engine) const {
+    std::byte* const dst = sides_[1 - from].scratch->data + arrival(engine);
+    const std::byte* const src = sides_[from].scratch->data;
+    const queue stream = sides_[engine].stream();
+    if (kernels_[engine] == nullptr) {
+      return copy_peer(dst, *gpus_[1 - from], src, *gpus_[from], sample_bytes, stream);
+    }
+    const tiling cuts = tiling::of({.pieces = 1}, sample_bytes);
+    kernel::inline_arguments job{0, cuts.group_log2, {}};
+    cuts.cut({dst, src, sample_bytes}, [&](const kernel::tile& t) { job.tiles[job.count++] = t; });
+    kernels_[engine]->launch(job, stream.handle);
+  }
+
   /// Makes each side's stream wait for all that is on the other's.
   void meet() {
     for (side& gpu : sides_) {
@@ -170,6 +183,7 @@ class peer_check {
   heap* memory_;
   std::array<const context*, 2> gpus_;
   origin kind_;
+  std::array<const kernel_module*, 2> kernels_;
   std::array<side, 2> sides_;
   bool failed_ = false;
 };

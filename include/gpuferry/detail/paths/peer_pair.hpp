@@ -17,6 +17,7 @@ struct link_request {
   peer_mode mode = peer_mode::verify;
   bool for_pool_memory = false;
   bool insist = false;  ///< Wait again for a check that was delayed, as there is no fallback.
+  std::array<const kernel_module*, 2> kernels{};  ///< If set, asks about their access to the peer.
 };
 
 /// Peer access between two GPUs. CUDA does not say which direction a copy needs, and undoing one
@@ -36,8 +37,9 @@ class peer_pair {
     if (gpus != gpus_) {  // First use, or a reset has ended all access.
       gpus_ = gpus;
       enabled_ = enabled_here_ = {};
-      plain_.restart(false);
-      pool_.restart(false);
+      for (access* state : all()) {
+        state->restart(false);
+      }
     }
     settle(plain_, memory, request);
     if (!is_direct(plain_.verdict)) {
@@ -46,7 +48,16 @@ class peer_pair {
     if (request.for_pool_memory || pool_.verdict == link_verdict::unknown) {
       settle(pool_, memory, request);
     }
-    return request.for_pool_memory ? pool_.verdict : plain_.verdict;
+    const link_verdict for_copies = request.for_pool_memory ? pool_.verdict : plain_.verdict;
+    if (request.kernels[0] == nullptr || !is_direct(for_copies)) {
+      return for_copies;
+    }
+    settle(plain_kernels_, memory, request);
+    if (!request.for_pool_memory || !is_direct(plain_kernels_.verdict)) {
+      return plain_kernels_.verdict;
+    }
+    settle(pool_kernels_, memory, request);
+    return pool_kernels_.verdict;
   }
 
   [[nodiscard]] status current() {
@@ -60,14 +71,15 @@ class peer_pair {
   void forget() {
     const std::lock_guard lock{mutex_};
     enabled_ = {};
-    plain_.restart(plain_.promised);
-    pool_.restart(pool_.promised);
+    for (access* state : all()) {
+      state->restart(state->promised);
+    }
   }
 
   /// Drops the memory that failed checks keep for their next try.
   void trim() {
     const std::lock_guard lock{mutex_};
-    for (access* state : {&plain_, &pool_}) {
+    for (access* state : all()) {
       if (!state->check_is_running) {
         state->check.reset();
       }
@@ -78,6 +90,7 @@ class peer_pair {
   /// Access to one kind of memory: pools ignore peer access, and have failed on their own.
   struct access {
     origin kind;
+    bool by_kernels = false;  ///< Needs nothing opened beyond what copies need, only its own check.
     link_verdict verdict = link_verdict::unknown;
     std::unique_ptr<peer_check> check = nullptr;
     bool check_is_running = false;
@@ -93,18 +106,22 @@ class peer_pair {
 
   static constexpr std::chrono::milliseconds patience{2000};
 
+  std::array<access*, 4> all() noexcept {
+    return {&plain_, &pool_, &plain_kernels_, &pool_kernels_};
+  }
+
   void settle(access& state, heap& memory, const link_request& request) {
-    const bool open = state.verdict == link_verdict::unknown ||
-                      state.verdict == link_verdict::check_failed ||
-                      state.verdict == link_verdict::check_delayed ||
-                      (state.verdict == link_verdict::trusted && request.mode != peer_mode::trust);
-    if (open) {
+    const bool unsettled =
+        state.verdict == link_verdict::unknown || state.verdict == link_verdict::check_failed ||
+        state.verdict == link_verdict::check_delayed ||
+        (state.verdict == link_verdict::trusted && request.mode != peer_mode::trust);
+    if (unsettled) {
       const relaxed_capture relaxed;
       state.verdict = establish(state, memory, request);
       const bool corrupt =
           state.verdict == link_verdict::corrupt || state.verdict == link_verdict::pool_corrupt;
       state.promised = is_direct(state.verdict) || (state.promised && !corrupt);
-      if (!state.promised && state.verdict != link_verdict::check_delayed) {
+      if (!state.by_kernels && !state.promised && state.verdict != link_verdict::check_delayed) {
         undo(state.kind, memory);
       }
     }
@@ -124,13 +141,15 @@ class peer_pair {
     }
     if (request.mode != peer_mode::trust) {
       if (!state.check) {
-        state.check = std::make_unique<peer_check>(memory, gpus_, state.kind);
+        state.check = std::make_unique<peer_check>(
+            memory, gpus_, state.kind,
+            state.by_kernels ? request.kernels : decltype(request.kernels){});
       }
       if (!state.check->reserve()) {
         return link_verdict::check_failed;
       }
     }
-    const link_verdict opened = state.kind == origin::pool ? grant_pools(memory) : enable();
+    const link_verdict opened = open(state, memory);
     if (opened != link_verdict::trusted || request.mode == peer_mode::trust) {
       if (opened != link_verdict::check_failed) {
         state.check.reset();
@@ -152,7 +171,18 @@ class peer_pair {
     if (outcome == result::intact) {
       return link_verdict::verified;
     }
+    if (state.by_kernels) {
+      return link_verdict::kernel_corrupt;
+    }
     return state.kind == origin::pool ? link_verdict::pool_corrupt : link_verdict::corrupt;
+  }
+
+  /// `trusted` stands for open but unchecked.
+  link_verdict open(const access& state, heap& memory) {
+    if (state.by_kernels) {
+      return link_verdict::trusted;
+    }
+    return state.kind == origin::pool ? grant_pools(memory) : enable();
   }
 
   link_verdict enable() noexcept {
@@ -215,6 +245,8 @@ class peer_pair {
   std::array<bool, 2> granted_{};
   access plain_{origin::device};
   access pool_{origin::pool};
+  access plain_kernels_{origin::device, true};
+  access pool_kernels_{origin::pool, true};
 };
 
 }  // namespace gpuferry::detail

@@ -7,6 +7,7 @@
 #include <gpuferry/detail/host/chunking.hpp>
 #include <gpuferry/detail/host/host_job.hpp>
 #include <gpuferry/detail/memory/ring.hpp>
+#include <gpuferry/detail/paths/cargo.hpp>
 #include <gpuferry/detail/paths/lanes.hpp>
 
 namespace gpuferry::detail {
@@ -41,20 +42,31 @@ void run_pipeline(const chunking& shape, std::byte* slots, const Producer& produ
   }
 }
 
+/// A GPU's part in a pipeline: it fills slots from the cargo's source, or empties them.
+struct slot_mover {
+  const cargo* load;
+  courier* means;
+  bool fills;
+
+  void operator()(const chunk_view& chunk) const {
+    load->enqueue(
+        {chunk.offset, chunk.bytes, fills ? chunk.slot : nullptr, fills ? nullptr : chunk.slot},
+        *means);
+  }
+};
+
 /// A leg on a lane that faces another lane; they keep step by events.
-template <class Move>
 struct lane_leg {
   const lane* side;
   std::size_t slots;
-  queue stream;
-  Move enqueue;
+  slot_mover move;
 
-  template <class Other>
-  void await(const Other& other, std::size_t index) const {
-    stream.wait(other.side->slot_done[index % slots]);
+  void await(const lane_leg& other, std::size_t index) const {
+    move.means->stream.wait(other.side->slot_done[index % slots]);
   }
-  void move(const chunk_view& chunk) const { enqueue(chunk, stream); }
-  void announce(std::size_t index) const { stream.record(side->slot_done[index % slots]); }
+  void announce(std::size_t index) const {
+    move.means->stream.record(side->slot_done[index % slots]);
+  }
 };
 
 /// The workers' leg. Their job follows the counters, so there is nothing to queue for it.
@@ -107,10 +119,9 @@ class stream_counters {
 };
 
 /// A leg on a stream that faces the workers; they keep step by counters in pinned memory.
-template <class Move>
 struct counter_leg {
   stream_counters* counters;
-  Move enqueue;
+  slot_mover enqueue;
 
   void await(const worker_leg& /*other*/, std::size_t index) const {
     counters->wait_for_host(index + 1);

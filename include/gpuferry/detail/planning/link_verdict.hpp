@@ -12,6 +12,7 @@ enum class link_verdict {
   too_many_peers,
   corrupt,
   pool_corrupt,
+  kernel_corrupt,
   check_delayed,
   check_failed,
   not_granted,
@@ -45,6 +46,8 @@ enum class link_verdict {
     case link_verdict::pool_corrupt:
       return "peer access to pool memory failed verification: test data did not arrive intact. "
              "Use a plain device_buffer, or update the driver";
+    case link_verdict::kernel_corrupt:
+      return "kernels' access to the peer failed verification: test data did not arrive intact";
     case link_verdict::check_delayed:
       return "the verification of peer access has not finished; a later copy will use its result";
     case link_verdict::check_failed:

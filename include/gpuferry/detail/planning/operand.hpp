@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace gpuferry::detail {
 
@@ -15,12 +16,19 @@ struct memory_ref {
   bool temporary = false;  ///< A container that dies when the call returns.
 };
 
+struct endpoints {
+  memory_ref dst;
+  memory_ref src;
+};
+
 enum class memory_kind { pageable, partly_pinned, pinned, managed, device };
 
 /// One side of a transfer, as it turned out to be.
 struct operand : memory_ref {
   memory_kind kind = memory_kind::pageable;
-  int device = -1;  ///< For `memory_kind::device`.
+  int device = -1;          ///< For `memory_kind::device`.
+  std::uintptr_t base = 0;  ///< Where its allocation or registration starts; 0 if pageable.
+  bool hidden_from_kernels = false;  ///< Pinned, but at another address on the GPU.
 
   [[nodiscard]] bool on_host() const noexcept { return kind <= memory_kind::pinned; }
   [[nodiscard]] bool on_device() const noexcept { return kind == memory_kind::device; }

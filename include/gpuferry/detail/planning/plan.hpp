@@ -8,6 +8,7 @@
 #include <gpuferry/detail/message.hpp>
 #include <gpuferry/detail/planning/link_verdict.hpp>
 #include <gpuferry/detail/planning/operand.hpp>
+#include <gpuferry/detail/planning/scatter.hpp>
 #include <gpuferry/detail/tuning.hpp>
 #include <gpuferry/options.hpp>
 
@@ -21,6 +22,8 @@ struct situation {
   bool async_copy_pending = false;            ///< On the pageable operand's memory.
   bool gpu_reaches_pageable = false;
   bool can_stage = true;  ///< A ring, and workers if needed, can be had.
+  const scatter* scattered = nullptr;
+  const char* kernel_obstacle = nullptr;  ///< Why no kernel can run, as a sentence.
 };
 
 enum class executor {
@@ -41,10 +44,19 @@ struct plan {
   bool drain_first = false;  ///< The driver may read pageable memory ahead of the stream.
   bool drain_after = false;  ///< The memory is the caller's again only once the stream is empty.
   chunking shape{0, 1};      ///< For the executors that need a ring.
+  bool uses_kernel = false;
+  const char* engine_reason = "";
 
   [[nodiscard]] bool needs_ring() const noexcept { return shape.total != 0; }
   [[nodiscard]] bool needs_workers() const noexcept {
     return executor == executor::staged_pageable || executor == executor::host_later;
+  }
+
+  [[nodiscard]] gpuferry::engine engine() const noexcept {
+    if (needs_workers() || executor == executor::host_now) {
+      return gpuferry::engine::workers;
+    }
+    return uses_kernel ? gpuferry::engine::kernel : gpuferry::engine::copy_engine;
   }
 };
 
@@ -135,6 +147,22 @@ struct plan {
   return {path::local, executor::host_now, "The CPU copies from host to host", true};
 }
 
+[[nodiscard]] inline plan plan_workers(const operand& src, bool blocks_caller) noexcept {
+  plan staged{path::host_staged, executor::staged_pageable,
+              "Worker threads move the host's side through a pinned ring", blocks_caller};
+  staged.shape = shape_for(src.bytes, src.on_host() ? tuning::upload : tuning::download);
+  return staged;
+}
+
+/// Whether the workers beat the driver's own staging of pageable memory.
+[[nodiscard]] inline bool workers_are_quicker(const operand& src, const scatter* shape) noexcept {
+  const bool up = src.on_host();
+  return src.bytes >= (up ? tuning::staged_upload_from : tuning::staged_download_from) ||
+         (shape != nullptr && (shape->driver_copies >= (up ? tuning::packed_upload_from
+                                                           : tuning::packed_download_from) ||
+                               shape->pieces >= tuning::packed_rows_from));
+}
+
 [[nodiscard]] inline plan plan_pageable(const operand& dst, const operand& src,
                                         const situation& now) {
   const path forced = now.options.path;
@@ -142,8 +170,7 @@ struct plan {
   const bool partly_pinned = (upload ? src : dst).kind == memory_kind::partly_pinned;
   const bool early = returns_early(dst, src, now);
   const bool needs_stream_order = early || now.async_copy_pending || partly_pinned;
-  const bool large =
-      src.bytes >= (upload ? tuning::staged_upload_from : tuning::staged_download_from);
+  const bool large = workers_are_quicker(src, now.scattered);
 
   if (now.capturing) {
     if (forced == path::host_staged) {
@@ -154,10 +181,7 @@ struct plan {
   const bool wants_staging =
       forced == path::host_staged || (forced == path::automatic && (large || needs_stream_order));
   if (wants_staging && now.can_stage) {
-    plan staged{path::host_staged, executor::staged_pageable,
-                "Worker threads move the pageable memory through a pinned ring", !early};
-    staged.shape = shape_for(src.bytes, upload ? tuning::upload : tuning::download);
-    return staged;
+    return plan_workers(src, !early);
   }
   if (forced == path::host_staged) {
     refuse_path(forced, "no pinned staging memory or worker thread is available");

@@ -1,0 +1,192 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <initializer_list>
+#include <span>
+#include <type_traits>
+
+#include <gpuferry/detail/batch.hpp>
+#include <gpuferry/operand.hpp>
+#include <gpuferry/prepared_batch.hpp>
+
+namespace gpuferry {
+
+/// One piece of a batch between two operands, in elements.
+struct piece {
+  std::size_t dst_offset = 0;
+  std::size_t src_offset = 0;
+  std::size_t count = 0;
+};
+
+/// One piece of a batch between unrelated memory. It borrows both operands.
+class copy_pair {
+ public:
+  template <copy_operand Dst, copy_operand Src>
+  copy_pair(Dst&& dst, Src&& src) : both_{detail::endpoints_of<Dst, Src>(dst, src)} {
+    static_assert(!detail::dies_with_statement<Dst> && !detail::dies_with_statement<Src>,
+                  "gpuferry: a pair that borrows a temporary would dangle");
+  }
+
+  friend const detail::endpoints& endpoints_in(const copy_pair& pair) noexcept {
+    return pair.both_;
+  }
+
+ private:
+  detail::endpoints both_;
+};
+
+namespace detail {
+
+/// A parameter that takes any contiguous range of `T`, or a braced list.
+template <class T>
+struct list_of : std::span<const T> {
+  list_of() = default;
+
+  // NOLINTBEGIN(google-explicit-constructor)
+  list_of(const std::initializer_list<T>& list) noexcept : std::span<const T>{list} {}
+
+  template <class Range>
+  requires std::is_constructible_v < std::span<const T>,
+  const Range& > list_of(const Range& range) noexcept : std::span<const T>{range} {}
+  // NOLINTEND(google-explicit-constructor)
+};
+
+template <class R>
+concept id_range = std::ranges::contiguous_range<const R> && std::ranges::sized_range<const R> &&
+    std::integral<std::ranges::range_value_t<R>>;
+
+template <class Dst, class Src>
+[[nodiscard]] auto listed_pieces(std::remove_reference_t<Dst>& dst,
+                                 std::remove_reference_t<Src>& src, std::span<const piece> pieces) {
+  struct range_at {
+    std::span<const piece> list;
+
+    element_range operator()(std::size_t index) const noexcept {
+      return {list[index].dst_offset, list[index].src_offset, list[index].count};
+    }
+  };
+  return pieces_between<range_at>{
+      endpoints_of<Dst, Src>(dst, src), sizeof(element_t<Dst>), pieces.size(), {pieces}};
+}
+
+template <class DstId, class SrcId>
+struct block_at {
+  const DstId* dst_ids;
+  const SrcId* src_ids;
+  std::size_t block_size;
+
+  element_range operator()(std::size_t index) const {
+    const auto offset = [&](auto id, const char* role) {
+      std::size_t elements = 0;
+      if (__builtin_mul_overflow(+id, block_size, &elements)) {  // A negative product too.
+        refuse("piece %zu is out of range: its %s block has the id %.0Lf", index, role,
+               static_cast<long double>(id));
+      }
+      return elements;
+    };
+    return {offset(dst_ids[index], "destination"), offset(src_ids[index], "source"), block_size};
+  }
+};
+
+template <class Dst, class Src, class DstIds, class SrcIds>
+[[nodiscard]] auto block_pieces(std::remove_reference_t<Dst>& dst,
+                                std::remove_reference_t<Src>& src, const DstIds& dst_ids,
+                                const SrcIds& src_ids, std::size_t block_size) {
+  const std::span to{dst_ids};
+  const std::span from{src_ids};
+  if (to.size() != from.size()) {
+    refuse(
+        "gpuferry: blocks need equal numbers of ids, but the destination has %zu and the source "
+        "%zu",
+        to.size(), from.size());
+  }
+  using range_at = block_at<std::ranges::range_value_t<DstIds>, std::ranges::range_value_t<SrcIds>>;
+  return pieces_between<range_at>{endpoints_of<Dst, Src>(dst, src),
+                                  sizeof(element_t<Dst>),
+                                  to.size(),
+                                  {to.data(), from.data(), block_size}};
+}
+
+template <class Pieces>
+void copy_pieces(const Pieces& pieces, stream_ref stream, const copy_options& options) {
+  const borrowed_stream borrowed = borrow(stream);
+  copy_pieces(pieces, request{&borrowed, options});
+}
+
+template <class Pieces>
+[[nodiscard]] route explain_pieces(const Pieces& pieces, stream_ref stream,
+                                   const copy_options& options) {
+  const borrowed_stream borrowed = borrow(stream);
+  return explained(&borrowed, options, [&](const request& asked) { copy_pieces(pieces, asked); });
+}
+
+}  // namespace detail
+
+/// Copies pieces of `src` into `dst` as one operation on the stream, with all the promises of
+/// `copy`. The pieces have no order, so a destination may overlap no other destination and no
+/// source. The list may be reused once this returns.
+template <copy_operand Dst, copy_operand Src>
+void copy_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces, stream_ref stream,
+                const copy_options& options = {}) {
+  detail::copy_pieces(detail::listed_pieces<Dst, Src>(dst, src, pieces), stream, options);
+}
+
+/// The same for unrelated pairs, whose memory may be of any kinds.
+inline void copy_batch(detail::list_of<copy_pair> pairs, stream_ref stream,
+                       const copy_options& options = {}) {
+  detail::copy_pieces(detail::unrelated_pairs<copy_pair>{pairs}, stream, options);
+}
+
+/// The same for blocks of `block_size` elements: block `src_ids[i]` goes to block `dst_ids[i]`.
+template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
+          detail::id_range SrcIds = std::initializer_list<int>>
+void copy_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& src_ids,
+                 std::size_t block_size, stream_ref stream, const copy_options& options = {}) {
+  detail::copy_pieces(detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size),
+                      stream, options);
+}
+
+// What `explain` is to `copy`.
+
+template <copy_operand Dst, copy_operand Src>
+route explain_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces, stream_ref stream,
+                    const copy_options& options = {}) {
+  return detail::explain_pieces(detail::listed_pieces<Dst, Src>(dst, src, pieces), stream, options);
+}
+
+inline route explain_batch(detail::list_of<copy_pair> pairs, stream_ref stream,
+                           const copy_options& options = {}) {
+  return detail::explain_pieces(detail::unrelated_pairs<copy_pair>{pairs}, stream, options);
+}
+
+template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
+          detail::id_range SrcIds = std::initializer_list<int>>
+route explain_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& src_ids,
+                     std::size_t block_size, stream_ref stream, const copy_options& options = {}) {
+  return detail::explain_pieces(
+      detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size), stream, options);
+}
+
+// The same batches, prepared once for `copy(prepared, stream)`.
+
+template <copy_operand Dst, copy_operand Src>
+[[nodiscard]] prepared_batch prepare_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces,
+                                           const copy_options& options = {}) {
+  return {detail::listed_pieces<Dst, Src>(dst, src, pieces), options};
+}
+
+[[nodiscard]] inline prepared_batch prepare_batch(detail::list_of<copy_pair> pairs,
+                                                  const copy_options& options = {}) {
+  return {detail::unrelated_pairs<copy_pair>{pairs}, options};
+}
+
+template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
+          detail::id_range SrcIds = std::initializer_list<int>>
+[[nodiscard]] prepared_batch prepare_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids,
+                                            const SrcIds& src_ids, std::size_t block_size,
+                                            const copy_options& options = {}) {
+  return {detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size), options};
+}
+
+}  // namespace gpuferry

@@ -1,0 +1,237 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <list>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <gpuferry/detail/paths/piece_cargo.hpp>
+#include <gpuferry/detail/planning/piece_conflicts.hpp>
+#include <gpuferry/detail/request.hpp>
+
+namespace gpuferry::detail {
+
+/// The pieces of a batch that go between one kind of memory and another, and so take one route.
+struct batch_group {
+  operand dst;
+  operand src;
+  std::shared_ptr<piece_cargo> load;  ///< Null if the pieces merged into one.
+
+  /// `dst_side` and `src_side` describe memory that holds the first piece.
+  batch_group(const operand& dst_side, const operand& src_side, piece_list&& pieces)
+      : dst{dst_side}, src{src_side} {
+    dst.data = pieces.front().dst;
+    src.data = const_cast<std::byte*>(pieces.front().src);
+    dst.bytes = src.bytes = pieces.bytes();
+    if (pieces.size() > 1) {
+      load = std::make_shared<piece_cargo>(std::move(pieces));
+    }
+  }
+};
+
+/// Pieces that have been checked and merged.
+struct batch {
+  std::vector<batch_group> groups;
+  std::vector<allocation*> other_blocks;  ///< In use beside those of the groups' operands.
+
+  /// Plans every group before it queues any.
+  [[gnu::noinline]] void submit(const request& asked, const queue* stream,
+                                process_state& state) const {
+    std::list<transfer> planned;
+    for (const batch_group& group : groups) {
+      planned.emplace_back(group.dst, group.src, stream, asked.options, state, group.load);
+    }
+    if (asked.explanation != nullptr) {
+      return explain(planned, *asked.explanation);
+    }
+    enqueue_using(*stream, other_blocks, [&] {
+      for (transfer& group : planned) {
+        group.enqueue();
+      }
+    });
+  }
+
+ private:
+  [[gnu::cold]] void explain(const std::list<transfer>& planned, route& way) const {
+    std::size_t largest = 0;
+    bool blocks = false;
+    auto group = groups.begin();
+    for (const transfer& each : planned) {
+      const route part = each.explain();
+      blocks = blocks || part.blocks_caller;
+      if (const std::size_t bytes = group++->src.bytes; bytes > largest) {
+        largest = bytes;
+        way = part;
+      }
+    }
+    way.blocks_caller = blocks;
+    if (groups.size() > 1) {
+      way.reason += format(" That is for the largest of %zu groups of pairs with a route each.",
+                           groups.size());
+    }
+  }
+};
+
+/// A range of both operands, in elements.
+struct element_range {
+  std::size_t dst_offset;
+  std::size_t src_offset;
+  std::size_t count;
+};
+
+/// Pieces between two operands. `RangeAt` gives each as an `element_range`, or throws.
+template <class RangeAt>
+struct pieces_between {
+  endpoints both;
+  std::size_t element_size;
+  std::size_t count;
+  RangeAt range_at;
+
+  [[nodiscard]] run at(std::size_t index) const {
+    const element_range given = range_at(index);
+    if (given.count == 0) {
+      return {nullptr, nullptr, 0};
+    }
+    std::size_t bytes = 0;
+    const bool too_long = __builtin_mul_overflow(given.count, element_size, &bytes);
+    const auto start = [&](const memory_ref& side, std::size_t offset, const char* role) {
+      std::size_t skipped = 0;
+      if (too_long || __builtin_mul_overflow(offset, element_size, &skipped) ||
+          skipped > side.bytes || bytes > side.bytes - skipped) {
+        refuse("piece %zu, of %zu elements at offset %zu, is out of range of the %s's %zu elements",
+               index, given.count, offset, role, side.bytes / element_size);
+      }
+      return side.data + skipped;
+    };
+    return {start(both.dst, given.dst_offset, "destination"),
+            start(both.src, given.src_offset, "source"), bytes};
+  }
+
+  [[nodiscard]] batch collect(places& found, const queue* stream, process_state& state) const {
+    piece_list pieces;
+    pieces.reserve(count);
+    for (std::size_t index = 0; index < count; ++index) {
+      if (const run next = at(index); next.bytes != 0) {
+        pieces.add(next);
+      }
+    }
+    batch made;
+    if (pieces.size() != 0) {
+      found.dst = describe_scattered(both.dst, false, stream, state);
+      found.src = describe_scattered(both.src, true, stream, state);
+      require_no_conflict({&pieces, 1}, count, [&](std::size_t index) { return at(index); });
+      made.groups.emplace_back(*found.dst, *found.src, std::move(pieces));
+    }
+    return made;
+  }
+};
+
+/// Unrelated pairs. `Pair` has a friend `endpoints_in`.
+template <class Pair>
+struct unrelated_pairs {
+  std::span<const Pair> pairs;
+  std::size_t count = pairs.size();
+
+  [[nodiscard]] run at(std::size_t index) const noexcept {
+    const endpoints& both = endpoints_in(pairs[index]);
+    return {both.dst.data, both.src.data, both.src.bytes};
+  }
+
+  [[nodiscard]] batch collect(places& /*found*/, const queue* stream, process_state& state) const {
+    std::vector<sample> samples;
+    std::vector<piece_list> lists;
+    batch made;
+    for (std::size_t index = 0; index < count; ++index) {
+      const endpoints& both = endpoints_in(pairs[index]);
+      if (both.dst.bytes != both.src.bytes) {
+        refuse("piece %zu needs equal sizes, but its destination has %zu bytes and its source %zu",
+               index, both.dst.bytes, both.src.bytes);
+      }
+      if (both.src.bytes == 0) {
+        continue;
+      }
+      const sample next = sample::of(both, index, stream, state);
+      const auto group = static_cast<std::size_t>(
+          std::find_if(samples.begin(), samples.end(), [&](auto& s) { return s.is_like(next); }) -
+          samples.begin());
+      if (group == samples.size()) {
+        samples.push_back(next);
+        lists.emplace_back();
+      }
+      lists[group].add(at(index), next.dst.base, next.src.base);
+      for (const auto side : {&sample::dst, &sample::src}) {
+        if (allocation* block = (next.*side).owner; block != (samples[group].*side).owner) {
+          made.other_blocks.push_back(block);
+        }
+      }
+    }
+    std::sort(made.other_blocks.begin(), made.other_blocks.end(),
+              [](allocation* a, allocation* b) { return address_of(a) < address_of(b); });
+    made.other_blocks.erase(std::unique(made.other_blocks.begin(), made.other_blocks.end()),
+                            made.other_blocks.end());
+    if (!lists.empty()) {
+      require_no_conflict(lists, count, [&](std::size_t index) { return at(index); });
+    }
+    for (std::size_t group = 0; group < lists.size(); ++group) {
+      made.groups.emplace_back(samples[group].dst, samples[group].src, std::move(lists[group]));
+    }
+    return made;
+  }
+
+ private:
+  /// A pair that stands for all those that can take its route.
+  struct sample {
+    operand dst;
+    operand src;
+    peer_visibility visibility = peer_visibility::with_peer_access;
+
+    static sample of(const endpoints& both, std::size_t index, const queue* stream,
+                     process_state& state) try {
+      sample made{describe_scattered(both.dst, false, stream, state),
+                  describe_scattered(both.src, true, stream, state)};
+      if (made.dst.on_device() && made.src.on_device() && made.dst.device != made.src.device) {
+        made.visibility = least_visibility(made.dst, made.src);
+      }
+      return made;
+    } catch (const invalid_argument& cause) {
+      refuse("piece %zu: %s", index, cause.what());
+    }
+
+    [[nodiscard]] bool is_like(const sample& other) const noexcept {
+      const auto alike = [](const operand& a, const operand& b) {
+        return a.kind == b.kind && a.device == b.device &&
+               a.hidden_from_kernels == b.hidden_from_kernels;
+      };
+      return alike(dst, other.dst) && alike(src, other.src) && visibility == other.visibility;
+    }
+  };
+};
+
+/// Checks and merges the pieces, then calls `use(batch, stream, state)` unless all are empty.
+template <class Pieces, class Use>
+void with_batch(const Pieces& pieces, const request& asked, Use use) {
+  if (pieces.count == 0) {
+    return;
+  }
+  places found;
+  serve(
+      asked,
+      [&](const queue* stream, process_state& state) {
+        if (batch made = pieces.collect(found, stream, state); !made.groups.empty()) {
+          use(made, stream, state);
+        }
+      },
+      [&] { found.rethrow("batch", pieces.count, "pieces"); });
+}
+
+template <class Pieces>
+void copy_pieces(const Pieces& pieces, const request& asked) {
+  with_batch(pieces, asked, [&](const batch& made, const queue* stream, process_state& state) {
+    made.submit(asked, stream, state);
+  });
+}
+
+}  // namespace gpuferry::detail

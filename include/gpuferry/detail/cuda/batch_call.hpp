@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include <gpuferry/detail/cuda/driver.hpp>
+
+namespace gpuferry::detail {
+
+/// Gathers independent copies for cuMemcpyBatchAsync, which leaves no gaps between them on the
+/// link. Where that call is missing or refuses, they go one by one. The stream's context must be
+/// current.
+class batch_call {
+ public:
+  batch_call(CUstream stream, bool allowed) noexcept : stream_{stream}, allowed_{allowed} {}
+
+  void add(std::byte* dst, const std::byte* src, std::size_t bytes) {
+    dsts_[count_] = device_address(dst);
+    srcs_[count_] = device_address(src);
+    sizes_[count_] = bytes;
+    if (++count_ == capacity) {
+      flush();
+    }
+  }
+
+  void flush() {
+    allowed_ = allowed_ && driver().copy_batch != nullptr;
+    if (!allowed_ || count_ < 2 || !submit()) {
+      for (std::size_t i = 0; i < count_; ++i) {
+        driver().copy_unified(dsts_[i], srcs_[i], sizes_[i], stream_);
+      }
+    }
+    count_ = 0;
+  }
+
+ private:
+  static constexpr std::size_t capacity = 512;
+
+  bool submit() noexcept {
+#if CUDA_VERSION >= 12080
+    CUmemcpyAttributes in_stream_order{};
+    in_stream_order.srcAccessOrder = CU_MEMCPY_SRC_ACCESS_ORDER_STREAM;
+    std::size_t first = 0;
+    std::size_t failed = 0;
+    allowed_ = reinterpret_cast<PFN_cuMemcpyBatchAsync_v12080>(driver().copy_batch)(
+                   dsts_.data(), srcs_.data(), sizes_.data(), count_, &in_stream_order, &first, 1,
+                   &failed, stream_) == CUDA_SUCCESS;
+#else
+    allowed_ = false;
+#endif
+    return allowed_;
+  }
+
+  CUstream stream_;
+  bool allowed_;
+  std::size_t count_ = 0;
+  std::array<CUdeviceptr, capacity> dsts_;
+  std::array<CUdeviceptr, capacity> srcs_;
+  std::array<std::size_t, capacity> sizes_;
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+#include <gpuferry/detail/cuda/kernel_module.hpp>
+#include <gpuferry/detail/host/host_copy.hpp>
+#include <gpuferry/detail/memory/staging_pool.hpp>
+#include <gpuferry/detail/paths/direct.hpp>
+#include <gpuferry/detail/planning/scatter.hpp>
+
+namespace gpuferry::detail {
+
+/// The means to move cargo on one stream.
+struct courier {
+  queue stream;
+  const kernel_module* kernels = nullptr;  ///< Null for the copy engine.
+  staging_pool* staging = nullptr;         ///< Lends tile tables to the kernels.
+  bool may_batch = false;                  ///< The memory suits the driver's batch call.
+  bool partly_pinned = false;
+
+  staging_pool::lease table{};  ///< Filled across windows, and given back with the courier.
+  std::size_t tiles_in_table = 0;
+};
+
+/// The bytes of a transfer, wherever they lie. Executors move cargo window by window without
+/// knowing its shape. This base class is one contiguous range.
+class cargo {
+ public:
+  cargo(std::byte* dst, const std::byte* src, std::size_t bytes) noexcept
+      : cargo{dst, hull::of(dst, bytes), src, hull::of(src, bytes), {1, 1, 1, false, true, true}} {}
+
+  cargo(const cargo&) = delete;
+  cargo& operator=(const cargo&) = delete;
+  virtual ~cargo() = default;  // May run on a worker, so no cargo owns anything of CUDA's.
+
+  [[nodiscard]] const scatter& facts() const noexcept { return facts_; }
+  [[nodiscard]] const hull& dst_hull() const noexcept { return dst_hull_; }
+  [[nodiscard]] const hull& src_hull() const noexcept { return src_hull_; }
+
+  void copy_on_host(const window& part, bool past_cache) const noexcept {
+    if (!is_contiguous(part)) {
+      copy_pieces_on_host(part);
+    } else if (past_cache) {
+      copy_past_cache(dst_of(part), src_of(part), part.bytes);
+    } else {
+      std::memcpy(dst_of(part), src_of(part), part.bytes);
+    }
+  }
+
+  /// A contiguous window must have a packed side, which is host memory.
+  void enqueue(const window& part, courier& means) const {
+    if (!is_contiguous(part)) {
+      const context_guard guard{*means.stream.home};
+      enqueue_pieces(part, means);
+    } else if (part.src != nullptr) {
+      upload(dst_of(part), part.src, part.bytes, means.stream);
+    } else {
+      download(part.dst, src_of(part), part.bytes, means.stream);
+    }
+  }
+
+ protected:
+  /// `dst` and `src` are those of the first piece.
+  cargo(std::byte* dst, const hull& all_dst, const std::byte* src, const hull& all_src,
+        const scatter& shape) noexcept
+      : dst_{dst}, src_{src}, dst_hull_{all_dst}, src_hull_{all_src}, facts_{shape} {}
+
+  virtual void copy_pieces_on_host(const window& /*part*/) const noexcept {}
+  virtual void enqueue_pieces(const window& /*part*/, courier& /*means*/) const {}
+
+ private:
+  [[nodiscard]] bool is_contiguous(const window& part) const noexcept {
+    return (part.dst != nullptr || facts_.dst_contiguous) &&
+           (part.src != nullptr || facts_.src_contiguous);
+  }
+  [[nodiscard]] std::byte* dst_of(const window& part) const noexcept {
+    return part.dst != nullptr ? part.dst : dst_ + part.offset;
+  }
+  [[nodiscard]] const std::byte* src_of(const window& part) const noexcept {
+    return part.src != nullptr ? part.src : src_ + part.offset;
+  }
+
+  std::byte* dst_;
+  const std::byte* src_;
+  hull dst_hull_;
+  hull src_hull_;
+  scatter facts_;
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+
+#include <gpuferry/detail/paths/cargo.hpp>
+#include <gpuferry/detail/planning/piece_list.hpp>
+
+namespace gpuferry::detail {
+
+/// How runs are cut into tiles for the kernels: a group of threads that suits the average run, and
+/// tiles small enough that one long run does not hold up the rest.
+struct tiling {
+  kernel::u32 group_log2;
+
+  [[nodiscard]] static tiling of(const scatter& shape, std::size_t bytes) noexcept {
+    constexpr std::size_t warp = 32;
+    const std::size_t average = bytes / shape.pieces;
+    const std::size_t group =
+        average >= kernel::tile::most_bytes
+            ? kernel::tile::most_bytes / bytes_a_thread
+            : std::min(warp, std::bit_ceil(ceil_div(average, shape.word == 16 ? 16 : 4)));
+    return {static_cast<kernel::u32>(std::countr_zero(group))};
+  }
+
+  [[nodiscard]] std::size_t tile_bytes() const noexcept { return bytes_a_thread << group_log2; }
+
+  template <class Visit>
+  void cut(const run& whole, Visit visit) const {
+    for (std::size_t done = 0; done < whole.bytes; done += tile_bytes()) {
+      visit(kernel::tile::of(address_of(whole.dst) + done, address_of(whole.src) + done,
+                             std::min(tile_bytes(), whole.bytes - done)));
+    }
+  }
+
+ private:
+  static constexpr std::size_t bytes_a_thread = 128;
+};
+
+/// Launches kernels for a series of tiles. A few travel with the launch. More go through tables in
+/// pinned memory, each launched as it fills; if none can be had, the tiles go a few at a time.
+class tile_writer {
+ public:
+  /// `expected` is about how many tiles the courier will carry in all.
+  tile_writer(courier& means, tiling cuts, std::size_t expected) noexcept
+      : means_{&means}, cuts_{cuts}, expected_{expected} {
+    few_.group_log2 = cuts.group_log2;
+    use_few();
+  }
+
+  tile_writer(const tile_writer&) = delete;
+  tile_writer& operator=(const tile_writer&) = delete;
+
+  void add(const run& whole) {
+    cuts_.cut(whole, [&](const kernel::tile& next) {
+      if (next_ == end_) [[unlikely]] {
+        make_room();
+      }
+      *next_++ = next;
+    });
+  }
+
+  void flush() {
+    const auto count = static_cast<kernel::u32>(next_ - begin_);
+    if (count != 0 && in_table()) {
+      means_->tiles_in_table += count;
+      means_->kernels->launch(kernel::table_arguments{address_of(begin_), count, cuts_.group_log2},
+                              means_->stream.handle);
+    } else if (count != 0) {
+      few_.count = count;
+      means_->kernels->launch(few_, means_->stream.handle);
+    }
+    use_few();
+  }
+
+ private:
+  static constexpr std::size_t largest_table = 1 * mib;
+  static constexpr std::size_t few = kernel::inline_arguments::capacity;
+
+  [[nodiscard]] bool in_table() const noexcept { return begin_ != few_.tiles; }
+
+  void use_few() noexcept {
+    next_ = begin_ = few_.tiles;
+    end_ = begin_ + few;
+  }
+
+  [[nodiscard]] std::size_t room_in_table() const noexcept {
+    return means_->table ? means_->table->capacity() / sizeof(kernel::tile) - means_->tiles_in_table
+                         : 0;
+  }
+
+  [[gnu::noinline]] void make_room() {
+    if (in_table()) {
+      flush();
+      return;
+    }
+    if (room_in_table() <= few && !no_table_) {
+      means_->table = {};
+      means_->tiles_in_table = 0;
+      means_->table = means_->staging->borrow_table(
+          std::min(expected_ * sizeof(kernel::tile), largest_table), means_->stream);
+      no_table_ = !means_->table;
+    }
+    if (no_table_) {
+      flush();
+      return;
+    }
+    begin_ = reinterpret_cast<kernel::tile*>(means_->table->data()) + means_->tiles_in_table;
+    end_ = begin_ + room_in_table();
+    next_ = std::copy_n(few_.tiles, few, begin_);
+  }
+
+  courier* means_;
+  tiling cuts_;
+  std::size_t expected_;
+  bool no_table_ = false;
+  kernel::inline_arguments few_{};
+  kernel::tile* begin_ = nullptr;
+  kernel::tile* next_ = nullptr;
+  kernel::tile* end_ = nullptr;
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,160 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <gpuferry/detail/planning/piece_list.hpp>
+
+namespace gpuferry::detail {
+
+/// An address that one run writes and another reads or writes, if there is one.
+using conflict = std::optional<std::uintptr_t>;
+
+/// The addresses written, as one bit for each cell of a power-of-two size. Linear in time, and the
+/// choice when the destinations are dense enough, as pages and blocks are.
+class written_cells {
+ public:
+  written_cells(const hull& all, int shift)
+      : all_{all}, shift_{shift}, words_(words_for(all, shift)) {}
+
+  [[nodiscard]] static std::size_t words_for(const hull& all, int shift) noexcept {
+    return ceil_div((all.end - all.begin) >> shift, word_bits);
+  }
+
+  conflict write(const hull& range) noexcept { return visit(range, ~std::uint64_t{0}); }
+  [[nodiscard]] static conflict finish_writing() noexcept { return {}; }
+
+  conflict read(const hull& range) noexcept {
+    return range.meets(all_)
+               ? visit({std::max(range.begin, all_.begin), std::min(range.end, all_.end)}, 0)
+               : conflict{};
+  }
+
+ private:
+  static constexpr std::size_t word_bits = 64;
+
+  conflict visit(const hull& range, std::uint64_t marking) noexcept {
+    const std::size_t first = (range.begin - all_.begin) >> shift_;
+    const std::size_t last = (range.end - 1 - all_.begin) >> shift_;
+    std::uint64_t mask = ~std::uint64_t{0} << first % word_bits;
+    for (std::size_t word = first / word_bits; word <= last / word_bits; ++word) {
+      if (word == last / word_bits) {
+        mask &= ~std::uint64_t{0} >> (word_bits - 1 - last % word_bits);
+      }
+      if (const std::uint64_t taken = words_[word] & mask; taken != 0) {
+        const std::size_t cell = word * word_bits + static_cast<unsigned>(std::countr_zero(taken));
+        return std::max(range.begin, all_.begin + (cell << shift_));
+      }
+      words_[word] |= mask & marking;
+      mask = ~std::uint64_t{0};
+    }
+    return {};
+  }
+
+  hull all_;
+  int shift_;
+  std::vector<std::uint64_t> words_;
+};
+
+/// The addresses written, as a sorted list.
+class written_ranges {
+ public:
+  explicit written_ranges(std::size_t count) { ranges_.reserve(count); }
+
+  conflict write(const hull& range) {
+    ranges_.push_back(range);
+    return {};
+  }
+
+  conflict finish_writing() noexcept {
+    std::sort(ranges_.begin(), ranges_.end(),
+              [](const hull& a, const hull& b) { return a.begin < b.begin; });
+    const auto found = std::adjacent_find(ranges_.begin(), ranges_.end(),
+                                          [](const hull& a, const hull& b) { return a.meets(b); });
+    return found == ranges_.end() ? conflict{} : found[1].begin;
+  }
+
+  [[nodiscard]] conflict read(const hull& range) const noexcept {
+    const auto found = std::partition_point(ranges_.begin(), ranges_.end(),
+                                            [&](const hull& r) { return r.end <= range.begin; });
+    return found != ranges_.end() && found->meets(range) ? std::max(found->begin, range.begin)
+                                                         : conflict{};
+  }
+
+ private:
+  std::vector<hull> ranges_;
+};
+
+template <class Written>
+[[nodiscard]] conflict find_conflict_with(Written written, std::span<const piece_list> lists,
+                                          const hull& destinations) {
+  conflict found;
+  for (const piece_list& list : lists) {
+    list.for_each(
+        [&](const run& r) { found = found ? found : written.write(hull::of(r.dst, r.bytes)); });
+  }
+  found = found ? found : written.finish_writing();
+  for (const piece_list& list : lists) {
+    if (list.src_hull().meets(destinations)) {
+      list.for_each(
+          [&](const run& r) { found = found ? found : written.read(hull::of(r.src, r.bytes)); });
+    }
+  }
+  return found;
+}
+
+/// The lists must not be empty.
+[[nodiscard, gnu::noinline]] inline conflict find_conflict(std::span<const piece_list> lists) {
+  if (lists.size() == 1 && lists[0].dst_ascends() &&
+      !lists[0].dst_hull().meets(lists[0].src_hull())) {
+    return {};
+  }
+  hull destinations;
+  std::size_t count = 0;
+  for (const piece_list& list : lists) {
+    destinations.include(list.dst_hull());
+    count += list.size();
+  }
+  std::size_t bits = 0;
+  for (const piece_list& list : lists) {
+    list.for_each(
+        [&](const run& r) { bits |= (address_of(r.dst) - destinations.begin) | r.bytes; });
+  }
+  const int shift = std::countr_zero(bits);
+  constexpr std::size_t most_words_a_piece = 4;
+  if (written_cells::words_for(destinations, shift) <= most_words_a_piece * count) {
+    return find_conflict_with(written_cells{destinations, shift}, lists, destinations);
+  }
+  return find_conflict_with(written_ranges{count}, lists, destinations);
+}
+
+/// Refuses lists with a conflict, naming the pieces. `run_at(i)` gives piece `i` as it was given.
+template <class RunAt>
+void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, RunAt run_at) {
+  const conflict found = find_conflict(lists);
+  if (!found) {
+    return;
+  }
+  const auto first_from = [&](std::size_t index, bool writing) {
+    for (; index < pieces; ++index) {
+      const run given = run_at(index);
+      if (*found - address_of(writing ? given.dst : given.src) < given.bytes) {
+        break;
+      }
+    }
+    return index;
+  };
+  const std::size_t writer = first_from(0, true);
+  if (const std::size_t second = first_from(writer + 1, true); second < pieces) {
+    refuse("the destinations of piece %zu and piece %zu overlap", writer, second);
+  }
+  refuse("the destination of piece %zu and the source of piece %zu overlap", writer,
+         first_from(0, false));
+}
+
+}  // namespace gpuferry::detail
