@@ -1,5 +1,6 @@
 # The simulated CUDA runtime, linked in place of cudart.
 add_library(gpuferry_sim SHARED
+  core/batches.cpp
   core/call.cpp
   core/capture.cpp
   core/command.cpp
@@ -8,6 +9,9 @@ add_library(gpuferry_sim SHARED
   core/devices.cpp
   core/events.cpp
   core/graphs.cpp
+  core/kernel_memory.cpp
+  core/kernel_programs.cpp
+  core/kernels.cpp
   core/links.cpp
   core/machine.cpp
   core/memory.cpp
@@ -25,7 +29,14 @@ add_library(gpuferry_sim SHARED
   faces/runtime_graphs.cpp
   faces/runtime_memory.cpp
   faces/runtime_per_thread.cpp
+  faces/runtime_scatter.cpp
   faces/runtime_streams.cpp)
+
+# Kernels run word by word, so they are optimised in every build.
+set_source_files_properties(core/kernel_programs.cpp PROPERTIES
+  COMPILE_OPTIONS -O2
+  INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/../../kernels;${CMAKE_CURRENT_SOURCE_DIR}/../../include"
+  SKIP_UNITY_BUILD_INCLUSION ON)
 
 find_package(Threads REQUIRED)
 target_compile_features(gpuferry_sim PRIVATE cxx_std_20)
@@ -48,8 +59,11 @@ gpuferry_add_test_suite(gpuferry_conformance
   SOURCES conformance/blocking.cpp
           conformance/capture.cpp
           conformance/contexts.cpp
+          conformance/kernels.cpp
           conformance/memory.cpp
           conformance/ordering.cpp
+          conformance/scatter.cpp
           controls/faults.cpp
+          controls/kernel_access.cpp
           controls/links.cpp
   SEEDS 0 1)

@@ -42,6 +42,8 @@ enum class behaviour {
 inline constexpr std::size_t behaviour_count = 10;
 
 /// How a direct link loses writes. No call reports an error, and staged copies still arrive.
+/// A kernel is one copy over each link that it uses: its lost stores change nothing, and its lost
+/// loads give all ones.
 enum class link_fault {
   none,
   all_writes,               ///< Nothing arrives.
@@ -49,6 +51,7 @@ enum class link_fault {
   pool_memory,              ///< Copies to or from pool memory are lost.
   source_side_stream,       ///< Copies on a stream of the source GPU are lost.
   destination_side_stream,  ///< Copies on a stream of the destination GPU are lost.
+  kernel_accesses,          ///< Kernels' loads and stores are lost, but the copy engine works.
 };
 
 /// Which call to fail. A failed call has no effect. Calls that cannot fail in reality are exempt
@@ -91,7 +94,9 @@ class control {
   virtual void set_behaviour(behaviour which, std::optional<bool> value) = 0;
 
   // Traffic, counted when a copy runs. A copy that the driver stages counts on both host links, and
-  // a lost write counts as sent.
+  // a lost write counts as sent. A kernel counts each load and store on the link that it crosses,
+  // so reading a tile table adds 16 bytes a tile, and a source out of step with its destination is
+  // read twice.
 
   [[nodiscard]] virtual std::uint64_t peer_bytes(int from, int to) const = 0;
   [[nodiscard]] virtual std::uint64_t host_to_device_bytes(int device) const = 0;

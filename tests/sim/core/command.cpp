@@ -9,13 +9,6 @@
 namespace gpuferry_sim {
 namespace {
 
-void check_usable(const operand& memory) {
-  if (memory.pageable() || memory.owner->usable) return;
-  undefined_behaviour(memory.is(memory_kind::pool)
-                          ? "work on pool memory ran before its allocation or after its free"
-                          : "queued work ran on memory that was freed, unregistered or unmapped");
-}
-
 std::atomic_ref<std::uint32_t> word_at(const operand& word) {
   check_usable(word);
   return std::atomic_ref{*reinterpret_cast<std::uint32_t*>(word.bytes)};
@@ -32,7 +25,29 @@ void write_pattern(std::byte* dst, std::size_t size, std::uint32_t pattern) {
   }
 }
 
+std::size_t begin_copy(const copy_command& copy, int device, link_model& links) {
+  check_usable(copy.dst);
+  check_usable(copy.src);
+  links.count(copy.way, copy.size);
+  const bool pooled = copy.dst.is(memory_kind::pool) || copy.src.is(memory_kind::pool);
+  return links.delivered(copy.way, copy.size, device, pooled);
+}
+
 }  // namespace
+
+void check_usable(const operand& memory) {
+  if (memory.pageable() || memory.owner->usable) return;
+  undefined_behaviour(memory.is(memory_kind::pool)
+                          ? "work on pool memory ran before its allocation or after its free"
+                          : "queued work ran on memory that was freed, unregistered or unmapped");
+}
+
+void move_rows(std::byte* dst, const std::byte* src, const rows& shape, std::size_t size) {
+  for (std::size_t row = 0; row * shape.width < size; ++row) {
+    std::memmove(dst + row * shape.dst_pitch, src + row * shape.src_pitch,
+                 std::min(shape.width, size - row * shape.width));
+  }
+}
 
 bool satisfied(const value_wait& wait) {
   const std::uint32_t seen = word_at(wait.word).load(std::memory_order_acquire);
@@ -55,16 +70,23 @@ double modelled_finish(const command& what, double start, link_model& links) {
   if (const auto* fill = std::get_if<fill_command>(&what)) {
     return links.reserve(fill->way, fill->size, start);
   }
-  return start;
+  double finish = start;
+  if (const auto* batch = std::get_if<batch_command>(&what)) {
+    for (const copy_command& copy : batch->members) {
+      finish = std::max(finish, links.reserve(copy.way, copy.size, start));
+    }
+  }
+  return finish;
 }
 
 std::size_t begin_running(const command& what, int device, link_model& links) {
   if (const auto* copy = std::get_if<copy_command>(&what)) {
-    check_usable(copy->dst);
-    check_usable(copy->src);
-    links.count(copy->way, copy->size);
-    const bool pooled = copy->dst.is(memory_kind::pool) || copy->src.is(memory_kind::pool);
-    return links.delivered(copy->way, copy->size, device, pooled);
+    return begin_copy(*copy, device, links);
+  }
+  if (const auto* batch = std::get_if<batch_command>(&what)) {
+    for (const copy_command& copy : batch->members) {
+      move_rows(copy.dst.bytes, copy.src.bytes, copy.shape, begin_copy(copy, device, links));
+    }
   }
   if (const auto* fill = std::get_if<fill_command>(&what)) {
     check_usable(fill->dst);
@@ -86,7 +108,7 @@ std::size_t begin_running(const command& what, int device, link_model& links) {
 
 void move_bytes(const command& what, std::size_t size) {
   if (const auto* copy = std::get_if<copy_command>(&what)) {
-    std::memmove(copy->dst.bytes, copy->src.bytes, size);
+    move_rows(copy->dst.bytes, copy->src.bytes, copy->shape, size);
   } else if (const auto* fill = std::get_if<fill_command>(&what)) {
     write_pattern(fill->dst.bytes, size, fill->pattern);
   }

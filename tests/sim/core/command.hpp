@@ -6,8 +6,10 @@
 #include <functional>
 #include <memory>
 #include <variant>
+#include <vector>
 
 #include "core/allocation.hpp"
+#include "core/kernel_programs.hpp"
 #include "core/links.hpp"
 
 namespace gpuferry_sim {
@@ -17,11 +19,35 @@ struct marker {
   std::shared_ptr<const void> keeps;
 };
 
+/// The shape of a copy. Widths and pitches are in bytes.
+struct rows {
+  std::size_t width = 0, height = 0, dst_pitch = 0, src_pitch = 0;
+
+  static rows one(std::size_t size) { return {size, 1, size, size}; }
+  [[nodiscard]] bool fit() const { return width <= dst_pitch && width <= src_pitch; }
+};
+
 struct copy_command {
   operand dst, src;
-  std::size_t size = 0;
+  rows shape;
+  std::size_t size = 0;  ///< Of all rows, without padding.
   route way;
   std::shared_ptr<std::byte[]> snapshot;  ///< The source's bytes, if they were read at the call.
+};
+
+/// Copies that are one step in stream order.
+struct batch_command {
+  std::vector<copy_command> members;
+};
+
+struct kernel_function;
+
+struct kernel_command {
+  std::weak_ptr<const kernel_function> function;
+  const kernel_program* program = nullptr;
+  grid shape;
+  std::vector<std::byte> parameter;
+  std::uint64_t launched = 0;  ///< An id drawn at the call.
 };
 
 struct fill_command {
@@ -55,8 +81,14 @@ struct lifetime_change {
 
 /// What a stream can be asked to do. A new kind of work is a new alternative here and a new case
 /// in command.cpp.
-using command = std::variant<marker, copy_command, fill_command, value_wait, value_write, host_call,
-                             lifetime_change>;
+using command = std::variant<marker, copy_command, batch_command, kernel_command, fill_command,
+                             value_wait, value_write, host_call, lifetime_change>;
+
+/// Aborts on memory that is freed, or not yet allocated in stream order.
+void check_usable(const operand& memory);
+
+/// Copies the first `size` bytes of the rows.
+void move_rows(std::byte* dst, const std::byte* src, const rows& shape, std::size_t size);
 
 /// Whether a value wait would pass now.
 [[nodiscard]] bool satisfied(const value_wait& wait);

@@ -78,6 +78,8 @@ void reset_device(int device) {
   abandon_captures_on(device);
   all.streams.erase_if([&](const stream& lane) { return lane.device == device; });
   all.events.erase_if([&](const event& mark) { return mark.device == device; });
+  all.modules.erase_if([&](const code_module& code) { return code.device == device; });
+  all.functions.erase_if([&](const kernel_function& code) { return code.device == device; });
   release_context_memory(device);
   for (context& other : all.contexts.values) other.peer_enabled[device] = false;
 

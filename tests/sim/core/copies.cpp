@@ -1,6 +1,5 @@
 #include "core/copies.hpp"
 
-#include <cstring>
 #include <limits>
 
 #include "core/capture.hpp"
@@ -57,10 +56,21 @@ bool blocks_caller(const copy_command& copy, bool synchronous) {
   return synchronous && !(copy.dst.on_gpu() && copy.src.on_gpu());
 }
 
-void read_source_now(copy_command& copy) {
-  copy.snapshot.reset(new std::byte[copy.size]);
-  std::memcpy(copy.snapshot.get(), copy.src.bytes, copy.size);
-  copy.src.bytes = copy.snapshot.get();
+/// The bytes from the start of the first row to the end of the last.
+std::size_t reach_of(const rows& shape, std::size_t pitch) {
+  require(shape.height - 1 <= (std::numeric_limits<std::size_t>::max() - shape.width) / pitch);
+  return (shape.height - 1) * pitch + shape.width;
+}
+
+struct located {
+  CUdeviceptr address;
+  stated claim;
+};
+
+located locate(CUmemorytype type, const void* host, CUdeviceptr device) {
+  if (type == CU_MEMORYTYPE_HOST) return {address_of(host), stated::host};
+  require(type == CU_MEMORYTYPE_DEVICE || type == CU_MEMORYTYPE_UNIFIED);
+  return {device, type == CU_MEMORYTYPE_DEVICE ? stated::device : stated::nothing};
 }
 
 /// Queues a copy after all earlier work on its devices, and ahead of all later work there.
@@ -78,22 +88,38 @@ operation_ptr enqueue_as_barrier(const stream_ptr& lane, copy_command copy) {
 
 }  // namespace
 
-void copy_linear(CUdeviceptr dst, CUdeviceptr src, std::size_t size, CUstream handle,
-                 copy_form form) {
-  current_context();
-  const stream_ptr lane = usable_stream(handle);
-  if (form.peer_call || form.synchronous) forbid_while_capturing(*lane);
-  if (size == 0) return;
-
+copy_command checked_copy(CUdeviceptr dst, CUdeviceptr src, const rows& shape, int stream_device,
+                          copy_form form) {
   copy_command copy;
-  copy.dst = stated_operand(dst, size, form.dst);
-  copy.src = stated_operand(src, size, form.src);
-  copy.size = size;
+  copy.dst = stated_operand(dst, reach_of(shape, shape.dst_pitch), form.dst);
+  copy.src = stated_operand(src, reach_of(shape, shape.src_pitch), form.src);
+  copy.shape = shape;
+  copy.size = shape.width * shape.height;
   require(copy.dst.pageable() || !copy.dst.owner->read_only);
-  copy.way = route_of(copy, lane->device, form.peer_call);
+  copy.way = route_of(copy, stream_device, form.peer_call);
   for (const operand* side : {&copy.dst, &copy.src}) {
     if (side->on_gpu()) check_healthy(side->owner->device);
   }
+  return copy;
+}
+
+void read_source_now(copy_command& copy) {
+  rows packing = copy.shape;
+  packing.dst_pitch = copy.shape.src_pitch = copy.shape.width;
+  copy.snapshot.reset(new std::byte[copy.size]);
+  move_rows(copy.snapshot.get(), copy.src.bytes, packing, copy.size);
+  copy.src.bytes = copy.snapshot.get();
+}
+
+void copy_rows(CUdeviceptr dst, CUdeviceptr src, const rows& shape, CUstream handle,
+               copy_form form) {
+  current_context();
+  const stream_ptr lane = usable_stream(handle);
+  if (form.peer_call || form.synchronous) forbid_while_capturing(*lane);
+  if (shape.width == 0 || shape.height == 0) return;
+  require(shape.fit());
+
+  copy_command copy = checked_copy(dst, src, shape, lane->device, form);
   sim().links.spend(link_model::copy_call_cost);
   if (lane->capturing) {
     enqueue(lane, std::move(copy));
@@ -115,6 +141,21 @@ void copy_linear(CUdeviceptr dst, CUdeviceptr src, std::size_t size, CUstream ha
   if (!blocks) return;
   sim().work.wait_for(queued);
   check_healthy(lane->device);
+}
+
+void copy_2d(const CUDA_MEMCPY2D* job, CUstream handle) {
+  require(job != nullptr);
+  const located dst = locate(job->dstMemoryType, job->dstHost, job->dstDevice);
+  const located src = locate(job->srcMemoryType, job->srcHost, job->srcDevice);
+  copy_rows(dst.address + job->dstY * job->dstPitch + job->dstXInBytes,
+            src.address + job->srcY * job->srcPitch + job->srcXInBytes,
+            {job->WidthInBytes, job->Height, job->dstPitch, job->srcPitch}, handle,
+            {dst.claim, src.claim});
+}
+
+void copy_linear(CUdeviceptr dst, CUdeviceptr src, std::size_t size, CUstream handle,
+                 copy_form form) {
+  copy_rows(dst, src, rows::one(size), handle, form);
 }
 
 void copy_between_contexts(CUdeviceptr dst, CUcontext dst_context, CUdeviceptr src,

@@ -1,11 +1,13 @@
 #pragma once
 
-// Linear copies and fills: which way the bytes go, and when the call returns.
+// Copies and fills: which way the bytes go, and when the call returns.
 
 #include <cuda.h>
 
 #include <cstddef>
 #include <cstdint>
+
+#include "core/command.hpp"
 
 namespace gpuferry_sim {
 
@@ -19,6 +21,15 @@ struct copy_form {
   bool peer_call = false;
 };
 
+/// A copy of at least one byte, with its operands checked and its route chosen.
+copy_command checked_copy(CUdeviceptr dst, CUdeviceptr src, const rows& shape, int stream_device,
+                          copy_form form);
+/// Makes a copy read a snapshot of its source.
+void read_source_now(copy_command& copy);
+
+void copy_rows(CUdeviceptr dst, CUdeviceptr src, const rows& shape, CUstream handle,
+               copy_form form);
+void copy_2d(const CUDA_MEMCPY2D* job, CUstream handle);
 void copy_linear(CUdeviceptr dst, CUdeviceptr src, std::size_t size, CUstream handle,
                  copy_form form);
 void copy_between_contexts(CUdeviceptr dst, CUcontext dst_context, CUdeviceptr src,

@@ -83,6 +83,7 @@ std::size_t link_model::delivered(const route& way, std::size_t size, int stream
   if (way.kind != route_kind::direct) return size;
   switch (faults[way.from][way.to]) {
     case link_fault::none:
+    case link_fault::kernel_accesses:
       break;
     case link_fault::all_writes:
       return 0;

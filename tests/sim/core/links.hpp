@@ -25,7 +25,7 @@ struct traffic {
 
 /// The machine's links: what has crossed them, which are broken, and when they are busy. Times are
 /// modelled seconds. They are settled when work is submitted, so the order of running leaves them
-/// alone.
+/// alone. Only a kernel's traffic is unknown until it runs: it then delays the work behind it.
 class link_model {
  public:
   static constexpr double call_cost = 0.5e-6;
@@ -44,6 +44,13 @@ class link_model {
   /// How many of a transfer's leading bytes arrive.
   [[nodiscard]] std::size_t delivered(const route& way, std::size_t size, int stream_device,
                                       bool pool_memory) const;
+
+  /// The same for all that a kernel loads or stores over one link.
+  [[nodiscard]] std::size_t delivered_for_kernel(const route& way, std::size_t size, int device,
+                                                 bool pool_memory) const {
+    const bool lost = faults[way.from][way.to] == link_fault::kernel_accesses;
+    return lost ? 0 : delivered(way, size, device, pool_memory);
+  }
 
   traffic moved;
   per_device<per_device<link_fault>> faults;

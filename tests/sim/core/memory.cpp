@@ -74,6 +74,21 @@ std::shared_ptr<allocation> allocation_at(CUdeviceptr address) {
   return address - candidate->base < candidate->size ? candidate : nullptr;
 }
 
+void remember_freed(const std::shared_ptr<allocation>& memory) {
+  auto& freed = sim().freed;
+  auto first = freed.upper_bound(memory->base);
+  if (freed_range_at(memory->base) != nullptr) --first;
+  freed.erase(first, freed.lower_bound(memory->base + memory->size));
+  freed[memory->base] = {memory->size, ++sim().last_id, memory};
+}
+
+const freed_range* freed_range_at(CUdeviceptr address) {
+  const auto next = sim().freed.upper_bound(address);
+  if (next == sim().freed.begin()) return nullptr;
+  const auto& [base, candidate] = *std::prev(next);
+  return address - base < candidate.size ? &candidate : nullptr;
+}
+
 operand operand_at(CUdeviceptr address, std::size_t size) {
   require(address != 0 && address + size >= address);
   std::shared_ptr<allocation> owner = allocation_at(address);
@@ -129,6 +144,7 @@ void forget(allocation& memory) {
   (memory.page_locked() ? all.pinned_bytes : all.live_device_bytes) -= memory.size;
   if (memory.kind == memory_kind::device) all.memory[memory.device].taken -= memory.size;
   if (memory.kind == memory_kind::pool) return_to_pool(*memory.origin, memory.size);
+  remember_freed(all.allocations.at(memory.base));
   all.allocations.erase(memory.base);
 }
 

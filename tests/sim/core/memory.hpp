@@ -8,6 +8,10 @@ namespace gpuferry_sim {
 
 /// The allocation that holds an address, or null.
 std::shared_ptr<allocation> allocation_at(CUdeviceptr address);
+/// Notes that an allocation is leaving the list, for kernels that have yet to run.
+void remember_freed(const std::shared_ptr<allocation>& memory);
+/// The last freed allocation that held an address, or null.
+const freed_range* freed_range_at(CUdeviceptr address);
 /// A range as a copy sees it. Its first byte decides its kind, and it may not leave its allocation.
 operand operand_at(CUdeviceptr address, std::size_t size);
 /// Whether a GPU can address the memory.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "core/kernels.hpp"
 #include "core/status.hpp"
 
 namespace gpuferry_sim {
@@ -30,6 +31,16 @@ bool all_settled(std::span<const operation_ptr> targets) {
   return std::all_of(targets.begin(), targets.end(), [](auto& work) { return work->settled(); });
 }
 
+/// A kernel's duration is known only once it has run, and moves everything that waited for it.
+void absorb_delays(operation& work) {
+  double start = work.start;
+  for (const operation_ptr& earlier : std::span{work.after}.first(work.timed_after)) {
+    start = std::max(start, earlier->finish);
+  }
+  work.finish += start - work.start;
+  work.start = start;
+}
+
 }  // namespace
 
 scheduler::scheduler(std::mutex& lock, chance& dice, link_model& links, callback_threads& callbacks)
@@ -55,14 +66,19 @@ operation_ptr scheduler::submit(const stream_ptr& lane, command what,
   for (const operation_ptr& earlier : after) {
     if (earlier) start = std::max(start, earlier->finish);
   }
-  // A shared queue changes the order but not the clock, so modelled figures hold for every seed.
-  if (chance_.behaves(behaviour::shared_queue)) after.push_back(device.last);
   std::erase_if(after, [](const operation_ptr& earlier) { return !earlier || earlier->done(); });
+  // A shared queue changes the order but not the clock, so modelled figures hold for every seed.
+  const std::size_t timed_after = after.size();
+  if (chance_.behaves(behaviour::shared_queue) && device.last && !device.last->done()) {
+    after.push_back(device.last);
+  }
 
   // A stream keeps its rank for a while, so that it runs far ahead of the others or far behind.
   if (!lane->last || chance_.one_in(6)) lane->rank = chance_.below(ranks);
 
   auto work = std::make_shared<operation>();
+  work->start = start;
+  work->timed_after = timed_after;
   work->finish = modelled_finish(what, start, links_);
   work->what = std::move(what);
   work->lane = lane.get();
@@ -74,11 +90,8 @@ operation_ptr scheduler::submit(const stream_ptr& lane, command what,
   if (lane->queue.empty()) busy_.push_back(lane);
   lane->queue.push_back(work);
   lane->last = device.last = work;
-  device.finish = std::max(device.finish, work->finish);
   if (lane->kind == stream_kind::legacy) device.last_legacy = work;
-  if (lane->kind == stream_kind::blocking) {
-    device.blocking_finish = std::max(device.blocking_finish, work->finish);
-  }
+  note_finish(*work);
   wake_background();
   return work;
 }
@@ -221,7 +234,16 @@ void scheduler::consider(const operation_ptr& head, choice& so_far) const {
   if (!so_far.best || head->rank > so_far.best->rank) so_far.best = head;
 }
 
+void scheduler::note_finish(const operation& work) {
+  device_order& device = devices_[work.lane->device];
+  device.finish = std::max(device.finish, work.finish);
+  if (work.lane->kind == stream_kind::blocking) {
+    device.blocking_finish = std::max(device.blocking_finish, work.finish);
+  }
+}
+
 void scheduler::run(const operation_ptr& work) {
+  absorb_delays(*work);
   work->progress = operation::phase::running;
   const bool dropped = work->dropped != CUDA_SUCCESS;
   if (const auto* call = std::get_if<host_call>(&work->what);
@@ -234,7 +256,9 @@ void scheduler::run(const operation_ptr& work) {
                     });
     return;
   }
-  if (!dropped) {
+  if (const auto* launch = std::get_if<kernel_command>(&work->what); launch && !dropped) {
+    work->finish = run_kernel(*launch, work->start);
+  } else if (!dropped) {
     const std::size_t size = begin_running(work->what, work->lane->device, links_);
     if (size > largest_copy_under_lock) {
       ++running_copies_;
@@ -253,6 +277,7 @@ void scheduler::run(const operation_ptr& work) {
 }
 
 void scheduler::complete(operation& work) {
+  note_finish(work);
   work.progress = operation::phase::done;
   work.what = marker{};
   work.after.clear();

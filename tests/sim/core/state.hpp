@@ -34,6 +34,13 @@ struct device_memory {
   std::shared_ptr<pool> default_pool, current_pool;
 };
 
+/// Where an allocation was. Kernels find memory only when they run, which may be after its free.
+struct freed_range {
+  std::size_t size = 0;
+  std::uint64_t when = 0;  ///< An id drawn at the call that freed it.
+  std::weak_ptr<allocation> memory;
+};
+
 struct armed_failure {
   std::string call;
   std::uint64_t remaining = 0;  ///< 0 when disarmed.
@@ -63,10 +70,13 @@ struct state {
   handle_table<CUgraph, graph> graphs{"graph", 3};
   handle_table<CUgraphExec, executable_graph> executables{"executable graph", 4};
   handle_table<CUuserObject, user_references> user_objects{"user object", 5};
+  handle_table<CUmodule, code_module> modules{"module", 7};
+  handle_table<CUfunction, kernel_function> functions{"kernel", 8};
   std::vector<std::shared_ptr<capture>> captures;
 
   address_space device_addresses;
   std::map<CUdeviceptr, std::shared_ptr<allocation>> allocations;
+  std::map<CUdeviceptr, freed_range> freed;  ///< Disjoint: the newest displaces those it overlaps.
   handle_table<CUmemoryPool, pool> pools{"memory pool", 6};
   std::map<CUdeviceptr, std::shared_ptr<reservation>> reservations;
   std::map<CUmemGenericAllocationHandle, std::shared_ptr<physical_memory>> physical_handles;

@@ -147,6 +147,7 @@ void unmap_physical(CUdeviceptr address, std::size_t size) {
     mapping->invalidate();
     mapping->physical = nullptr;
     map_inaccessible(mapping->bytes, mapping->size);
+    remember_freed(mapping);
     sim().allocations.erase(mapping->base);
   }
 }

@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <deque>
 #include <list>
+#include <map>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "core/command.hpp"
@@ -29,7 +31,8 @@ struct operation {
   std::uint64_t sequence = 0;
   std::uint64_t rank = 0;                     ///< Of those that may run, the highest goes first.
   std::chrono::steady_clock::time_point due;  ///< When it may run although nobody waits for it.
-  double finish = 0;                          ///< Modelled.
+  double start = 0, finish = 0;               ///< Modelled.
+  std::size_t timed_after = 0;  ///< How many of `after`, from the first, can delay the start.
   phase progress = phase::queued;
   CUresult dropped = CUDA_SUCCESS;  ///< Why it will not take effect.
   std::uint64_t visited = 0;
@@ -60,6 +63,16 @@ struct event {
   operation_ptr record;  ///< The newest record, unless that was captured.
   std::shared_ptr<capture> captured_in;
   std::vector<CUgraphNode> frontier;
+};
+
+struct code_module {
+  int device = 0;
+  std::map<std::string, CUfunction> functions;  ///< Null until first asked for.
+};
+
+struct kernel_function {
+  int device = 0;
+  std::string name;
 };
 
 /// Runs the program's destructor when the last reference goes.

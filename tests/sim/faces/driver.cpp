@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "core/batches.hpp"
 #include "core/call.hpp"
 #include "core/capture.hpp"
 #include "core/contexts.hpp"
@@ -13,6 +14,7 @@
 #include "core/devices.hpp"
 #include "core/events.hpp"
 #include "core/graphs.hpp"
+#include "core/kernels.hpp"
 #include "core/memory.hpp"
 #include "core/pointers.hpp"
 #include "core/pools.hpp"
@@ -36,6 +38,19 @@ void describe(CUresult code, const char** result) {
   const error_text* const text = find_error_text(static_cast<int>(code));
   out(result) = text != nullptr && text->driver_name != nullptr ? text->*Field : nullptr;
   require(*result != nullptr);
+}
+
+void proc_address(const char* name, void** function, int version, cuuint64_t flags,
+                  CUdriverProcAddressQueryResult* status) {
+  require(name != nullptr && version >= 0 && version <= CUDA_VERSION &&
+          flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+  const driver_lookup found = find_driver_function(
+      name, static_cast<unsigned>(version), flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+  out(function) = found.function;
+  if (status == nullptr) return;
+  *status = found.function != nullptr   ? CU_GET_PROC_ADDRESS_SUCCESS
+            : found.needs_newer_version ? CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT
+                                        : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
 }
 
 void current_device(CUdevice* device) { get_context_device(device, nullptr); }
@@ -120,107 +135,117 @@ entry_point make_entry(unsigned since) {
 std::span<const entry_point> entry_points() {
   using enum call_kind;
   static const entry_point table[] = {
-      ENTRY(cuInit, 2000, adapted::init),
-      ENTRY(cuDriverGetVersion, 2020, adapted::driver_version, infallible),
-      ENTRY(cuGetErrorName, 6000, adapted::describe<&error_text::driver_name>, driverless),
-      ENTRY(cuGetErrorString, 6000, adapted::describe<&error_text::description>, driverless),
+    ENTRY(cuInit, 2000, adapted::init),
+    ENTRY(cuDriverGetVersion, 2020, adapted::driver_version, infallible),
+    ENTRY(cuGetProcAddress, 12000, adapted::proc_address, infallible),
+    ENTRY(cuGetErrorName, 6000, adapted::describe<&error_text::driver_name>, driverless),
+    ENTRY(cuGetErrorString, 6000, adapted::describe<&error_text::description>, driverless),
 
-      ENTRY(cuDeviceGet, 2000, get_device),
-      ENTRY(cuDeviceGetCount, 2000, get_device_count),
-      ENTRY(cuDeviceGetName, 2000, get_device_name),
-      ENTRY(cuDeviceGetAttribute, 2000, get_device_attribute),
-      ENTRY(cuDeviceGetPCIBusId, 4010, get_pci_bus_id),
-      ENTRY(cuDeviceTotalMem, 3020, get_total_memory),
-      ENTRY(cuDeviceCanAccessPeer, 4000, can_access_peer),
-      ENTRY(cuDeviceGetP2PAttribute, 8000, get_p2p_attribute),
+    ENTRY(cuDeviceGet, 2000, get_device),
+    ENTRY(cuDeviceGetCount, 2000, get_device_count),
+    ENTRY(cuDeviceGetName, 2000, get_device_name),
+    ENTRY(cuDeviceGetAttribute, 2000, get_device_attribute),
+    ENTRY(cuDeviceGetPCIBusId, 4010, get_pci_bus_id),
+    ENTRY(cuDeviceTotalMem, 3020, get_total_memory),
+    ENTRY(cuDeviceCanAccessPeer, 4000, can_access_peer),
+    ENTRY(cuDeviceGetP2PAttribute, 8000, get_p2p_attribute),
 
-      ENTRY(cuDevicePrimaryCtxRetain, 7000, retain_primary_context),
-      ENTRY(cuDevicePrimaryCtxRelease, 11000, release_primary_context),
-      ENTRY(cuDevicePrimaryCtxGetState, 7000, get_primary_context_state),
-      ENTRY(cuCtxGetCurrent, 4000, get_current_context, infallible),
-      ENTRY(cuCtxSetCurrent, 4000, set_current_context, infallible),
-      ENTRY(cuCtxGetDevice, 2000, adapted::current_device, infallible),
-      ENTRY(cuCtxGetId, 12000, get_context_id),
-      ENTRY(cuCtxSynchronize, 2000, synchronize_context),
-      ENTRY(cuCtxEnablePeerAccess, 4000, enable_peer_access),
-      ENTRY(cuCtxDisablePeerAccess, 4000, disable_peer_access),
+    ENTRY(cuDevicePrimaryCtxRetain, 7000, retain_primary_context),
+    ENTRY(cuDevicePrimaryCtxRelease, 11000, release_primary_context),
+    ENTRY(cuDevicePrimaryCtxGetState, 7000, get_primary_context_state),
+    ENTRY(cuCtxGetCurrent, 4000, get_current_context, infallible),
+    ENTRY(cuCtxSetCurrent, 4000, set_current_context, infallible),
+    ENTRY(cuCtxGetDevice, 2000, adapted::current_device, infallible),
+    ENTRY(cuCtxGetId, 12000, get_context_id),
+    ENTRY(cuCtxSynchronize, 2000, synchronize_context),
+    ENTRY(cuCtxEnablePeerAccess, 4000, enable_peer_access),
+    ENTRY(cuCtxDisablePeerAccess, 4000, disable_peer_access),
 
-      ENTRY(cuStreamCreate, 2000, adapted::new_stream),
-      ENTRY(cuStreamCreateWithPriority, 5050, create_stream),
-      ENTRY(cuStreamDestroy, 4000, destroy_stream),
-      ENTRY(cuStreamSynchronize, 2000, synchronize_stream),
-      ENTRY(cuStreamQuery, 2000, query_stream),
-      ENTRY(cuStreamWaitEvent, 3020, wait_for_event),
-      ENTRY(cuStreamGetCtx, 9020, get_stream_context),
-      ENTRY(cuStreamGetId, 12000, get_stream_id),
-      ENTRY(cuStreamGetFlags, 5050, get_stream_flags),
-      ENTRY(cuStreamAddCallback, 5000, adapted::callback),
-      ENTRY(cuLaunchHostFunc, 10000, launch_host_function),
-      ENTRY(cuStreamWaitValue32, 11070, wait_for_value),
-      ENTRY(cuStreamWriteValue32, 11070, write_value),
-      ENTRY(cuStreamBatchMemOp, 11070, batch_value_operations),
+    ENTRY(cuStreamCreate, 2000, adapted::new_stream),
+    ENTRY(cuStreamCreateWithPriority, 5050, create_stream),
+    ENTRY(cuStreamDestroy, 4000, destroy_stream),
+    ENTRY(cuStreamSynchronize, 2000, synchronize_stream),
+    ENTRY(cuStreamQuery, 2000, query_stream),
+    ENTRY(cuStreamWaitEvent, 3020, wait_for_event),
+    ENTRY(cuStreamGetCtx, 9020, get_stream_context),
+    ENTRY(cuStreamGetId, 12000, get_stream_id),
+    ENTRY(cuStreamGetFlags, 5050, get_stream_flags),
+    ENTRY(cuStreamAddCallback, 5000, adapted::callback),
+    ENTRY(cuLaunchHostFunc, 10000, launch_host_function),
+    ENTRY(cuStreamWaitValue32, 11070, wait_for_value),
+    ENTRY(cuStreamWriteValue32, 11070, write_value),
+    ENTRY(cuStreamBatchMemOp, 11070, batch_value_operations),
 
-      ENTRY(cuEventCreate, 2000, create_event),
-      ENTRY(cuEventDestroy, 4000, destroy_event),
-      ENTRY(cuEventRecord, 2000, adapted::record),
-      ENTRY(cuEventRecordWithFlags, 11010, record_event),
-      ENTRY(cuEventQuery, 2000, query_event),
-      ENTRY(cuEventSynchronize, 2000, synchronize_event),
-      ENTRY(cuEventElapsedTime, 2000, get_elapsed_time),
+    ENTRY(cuEventCreate, 2000, create_event),
+    ENTRY(cuEventDestroy, 4000, destroy_event),
+    ENTRY(cuEventRecord, 2000, adapted::record),
+    ENTRY(cuEventRecordWithFlags, 11010, record_event),
+    ENTRY(cuEventQuery, 2000, query_event),
+    ENTRY(cuEventSynchronize, 2000, synchronize_event),
+    ENTRY(cuEventElapsedTime, 2000, get_elapsed_time),
 
-      ENTRY(cuStreamIsCapturing, 10000, get_capture_status),
-      ENTRY(cuStreamGetCaptureInfo, 11030, get_capture_info),
-      ENTRY(cuThreadExchangeStreamCaptureMode, 10010, exchange_capture_mode, infallible),
-      ENTRY(cuUserObjectCreate, 11030, create_user_object),
-      ENTRY(cuUserObjectRetain, 11030, retain_user_object),
-      ENTRY(cuUserObjectRelease, 11030, release_user_object),
-      ENTRY(cuGraphRetainUserObject, 11030, graph_retain_user_object),
-      ENTRY(cuGraphReleaseUserObject, 11030, graph_release_user_object),
+    ENTRY(cuStreamIsCapturing, 10000, get_capture_status),
+    ENTRY(cuStreamGetCaptureInfo, 11030, get_capture_info),
+    ENTRY(cuThreadExchangeStreamCaptureMode, 10010, exchange_capture_mode, infallible),
+    ENTRY(cuUserObjectCreate, 11030, create_user_object),
+    ENTRY(cuUserObjectRetain, 11030, retain_user_object),
+    ENTRY(cuUserObjectRelease, 11030, release_user_object),
+    ENTRY(cuGraphRetainUserObject, 11030, graph_retain_user_object),
+    ENTRY(cuGraphReleaseUserObject, 11030, graph_release_user_object),
 
-      ENTRY(cuMemAlloc, 3020, allocate_device),
-      ENTRY(cuMemAllocManaged, 6000, allocate_managed),
-      ENTRY(cuMemFree, 3020, free_device),
-      ENTRY(cuMemGetInfo, 3020, get_memory_info),
-      ENTRY(cuMemHostAlloc, 2020, allocate_pinned),
-      ENTRY(cuMemFreeHost, 2000, free_pinned),
-      ENTRY(cuMemHostRegister, 6050, register_host),
-      ENTRY(cuMemHostUnregister, 4000, unregister_host),
-      ENTRY(cuMemHostGetDevicePointer, 3020, get_device_pointer),
-      ENTRY(cuPointerGetAttribute, 4000, get_pointer_attribute),
-      ENTRY(cuPointerGetAttributes, 7000, get_pointer_attributes),
+    ENTRY(cuMemAlloc, 3020, allocate_device),
+    ENTRY(cuMemAllocManaged, 6000, allocate_managed),
+    ENTRY(cuMemFree, 3020, free_device),
+    ENTRY(cuMemGetInfo, 3020, get_memory_info),
+    ENTRY(cuMemHostAlloc, 2020, allocate_pinned),
+    ENTRY(cuMemFreeHost, 2000, free_pinned),
+    ENTRY(cuMemHostRegister, 6050, register_host),
+    ENTRY(cuMemHostUnregister, 4000, unregister_host),
+    ENTRY(cuMemHostGetDevicePointer, 3020, get_device_pointer),
+    ENTRY(cuPointerGetAttribute, 4000, get_pointer_attribute),
+    ENTRY(cuPointerGetAttributes, 7000, get_pointer_attributes),
 
-      ENTRY(cuDeviceGetDefaultMemPool, 11020, get_default_pool),
-      ENTRY(cuDeviceGetMemPool, 11020, get_current_pool),
-      ENTRY(cuMemPoolCreate, 11020, create_pool),
-      ENTRY(cuMemPoolDestroy, 11020, destroy_pool),
-      ENTRY(cuMemPoolSetAttribute, 11020, set_pool_attribute),
-      ENTRY(cuMemPoolGetAttribute, 11020, get_pool_attribute),
-      ENTRY(cuMemPoolSetAccess, 11020, set_pool_access),
-      ENTRY(cuMemPoolGetAccess, 11020, get_pool_access),
-      ENTRY(cuMemPoolTrimTo, 11020, trim_pool),
-      ENTRY(cuMemAllocAsync, 11020, allocate_in_stream),
-      ENTRY(cuMemAllocFromPoolAsync, 11020, allocate_from_pool),
-      ENTRY(cuMemFreeAsync, 11020, free_in_stream),
+    ENTRY(cuDeviceGetDefaultMemPool, 11020, get_default_pool),
+    ENTRY(cuDeviceGetMemPool, 11020, get_current_pool),
+    ENTRY(cuMemPoolCreate, 11020, create_pool),
+    ENTRY(cuMemPoolDestroy, 11020, destroy_pool),
+    ENTRY(cuMemPoolSetAttribute, 11020, set_pool_attribute),
+    ENTRY(cuMemPoolGetAttribute, 11020, get_pool_attribute),
+    ENTRY(cuMemPoolSetAccess, 11020, set_pool_access),
+    ENTRY(cuMemPoolGetAccess, 11020, get_pool_access),
+    ENTRY(cuMemPoolTrimTo, 11020, trim_pool),
+    ENTRY(cuMemAllocAsync, 11020, allocate_in_stream),
+    ENTRY(cuMemAllocFromPoolAsync, 11020, allocate_from_pool),
+    ENTRY(cuMemFreeAsync, 11020, free_in_stream),
 
-      ENTRY(cuMemGetAllocationGranularity, 10020, get_granularity),
-      ENTRY(cuMemAddressReserve, 10020, reserve_addresses),
-      ENTRY(cuMemAddressFree, 10020, free_addresses),
-      ENTRY(cuMemCreate, 10020, create_physical),
-      ENTRY(cuMemRetainAllocationHandle, 11000, retain_physical),
-      ENTRY(cuMemRelease, 10020, release_physical),
-      ENTRY(cuMemMap, 10020, map_physical),
-      ENTRY(cuMemUnmap, 10020, unmap_physical),
-      ENTRY(cuMemSetAccess, 10020, set_mapping_access),
-      ENTRY(cuMemGetAccess, 10020, get_mapping_access),
+    ENTRY(cuMemGetAllocationGranularity, 10020, get_granularity),
+    ENTRY(cuMemAddressReserve, 10020, reserve_addresses),
+    ENTRY(cuMemAddressFree, 10020, free_addresses),
+    ENTRY(cuMemCreate, 10020, create_physical),
+    ENTRY(cuMemRetainAllocationHandle, 11000, retain_physical),
+    ENTRY(cuMemRelease, 10020, release_physical),
+    ENTRY(cuMemMap, 10020, map_physical),
+    ENTRY(cuMemUnmap, 10020, unmap_physical),
+    ENTRY(cuMemSetAccess, 10020, set_mapping_access),
+    ENTRY(cuMemGetAccess, 10020, get_mapping_access),
 
-      ENTRY(cuMemcpyAsync, 4000, adapted::copy),
-      ENTRY(cuMemcpyHtoDAsync, 3020, adapted::upload),
-      ENTRY(cuMemcpyDtoHAsync, 3020, adapted::download),
-      ENTRY(cuMemcpyDtoDAsync, 3020, adapted::copy_on_device),
-      ENTRY(cuMemcpyPeerAsync, 4000, adapted::copy_peer),
-      ENTRY(cuMemsetD8Async, 3020, adapted::fill<unsigned char>),
-      ENTRY(cuMemsetD16Async, 3020, adapted::fill<unsigned short>),
-      ENTRY(cuMemsetD32Async, 3020, adapted::fill<unsigned>),
+    ENTRY(cuModuleLoadData, 2000, load_module),
+    ENTRY(cuModuleGetFunction, 2000, get_module_function),
+    ENTRY(cuModuleUnload, 2000, unload_module),
+    ENTRY(cuLaunchKernel, 4000, launch_kernel),
+
+    ENTRY(cuMemcpyAsync, 4000, adapted::copy),
+    ENTRY(cuMemcpyHtoDAsync, 3020, adapted::upload),
+    ENTRY(cuMemcpyDtoHAsync, 3020, adapted::download),
+    ENTRY(cuMemcpyDtoDAsync, 3020, adapted::copy_on_device),
+    ENTRY(cuMemcpyPeerAsync, 4000, adapted::copy_peer),
+    ENTRY(cuMemcpy2DAsync, 3020, copy_2d),
+#if CUDA_VERSION >= 12080
+    ENTRY(cuMemcpyBatchAsync, 12080, copy_batch),
+#endif
+    ENTRY(cuMemsetD8Async, 3020, adapted::fill<unsigned char>),
+    ENTRY(cuMemsetD16Async, 3020, adapted::fill<unsigned short>),
+    ENTRY(cuMemsetD32Async, 3020, adapted::fill<unsigned>),
   };
   return table;
 }
@@ -230,10 +255,8 @@ std::span<const entry_point> entry_points() {
 /// The versions from which a name stands for a signature other than the one above. Asking for one
 /// finds nothing, which is safer than calling a function with the wrong arguments.
 constexpr std::pair<std::string_view, unsigned> changed_signatures[] = {
-    {"cuStreamGetCaptureInfo", 12030},
-    {"cuStreamGetCtx", 12050},
-    {"cuCtxGetDevice", 13000},
-    {"cuCtxSynchronize", 13000},
+    {"cuStreamGetCaptureInfo", 12030}, {"cuStreamGetCtx", 12050},     {"cuCtxGetDevice", 13000},
+    {"cuCtxSynchronize", 13000},       {"cuMemcpyBatchAsync", 13000},
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "core/call.hpp"
 #include "core/contexts.hpp"
+#include "core/copies.hpp"
 #include "core/streams.hpp"
 
 namespace gpuferry_sim {
@@ -35,6 +36,17 @@ cudaError_t stream_call(std::string_view name, cudaStream_t handle, Body body) {
     if (is_default_stream(handle)) bind_runtime_context();
     return body();
   });
+}
+
+inline copy_form form_of_kind(cudaMemcpyKind kind, bool synchronous) {
+  require(kind <= cudaMemcpyDefault, static_cast<CUresult>(cudaErrorInvalidMemcpyDirection));
+  copy_form form{.synchronous = synchronous};
+  if (kind != cudaMemcpyDefault) {
+    const bool both = kind == cudaMemcpyDeviceToDevice;
+    form.dst = both || kind == cudaMemcpyHostToDevice ? stated::device : stated::host;
+    form.src = both || kind == cudaMemcpyDeviceToHost ? stated::device : stated::host;
+  }
+  return form;
 }
 
 }  // namespace gpuferry_sim

@@ -27,14 +27,7 @@ CUmemLocation driver_location(const cudaMemLocation& location) {
 
 void copy_of_kind(void* dst, const void* src, size_t size, cudaMemcpyKind kind, cudaStream_t lane,
                   bool synchronous) {
-  require(kind <= cudaMemcpyDefault, static_cast<CUresult>(cudaErrorInvalidMemcpyDirection));
-  copy_form form{.synchronous = synchronous};
-  if (kind != cudaMemcpyDefault) {
-    const bool both = kind == cudaMemcpyDeviceToDevice;
-    form.dst = both || kind == cudaMemcpyHostToDevice ? stated::device : stated::host;
-    form.src = both || kind == cudaMemcpyDeviceToHost ? stated::device : stated::host;
-  }
-  copy_linear(address_of(dst), address_of(src), size, lane, form);
+  copy_linear(address_of(dst), address_of(src), size, lane, form_of_kind(kind, synchronous));
 }
 
 void copy_by_ordinals(void* dst, int to, const void* src, int from, size_t size, cudaStream_t lane,

@@ -59,6 +59,29 @@ cudaError_t cudaMemcpyAsync_ptsz(void* dst, const void* src, size_t size, cudaMe
   return cudaMemcpyAsync(dst, src, size, kind, own_if_null(lane));
 }
 
+cudaError_t cudaMemcpy2DAsync_ptsz(void* dst, size_t dst_pitch, const void* src, size_t src_pitch,
+                                   size_t width, size_t height, cudaMemcpyKind kind,
+                                   cudaStream_t lane) {
+  return cudaMemcpy2DAsync(dst, dst_pitch, src, src_pitch, width, height, kind, own_if_null(lane));
+}
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaMemcpyBatchAsync_ptsz(void* const* dsts, const void* const* srcs,
+                                      const size_t* sizes, size_t count,
+                                      cudaMemcpyAttributes* attributes, size_t* starts,
+                                      size_t attribute_count, cudaStream_t lane) {
+  return cudaMemcpyBatchAsync(dsts, srcs, sizes, count, attributes, starts, attribute_count,
+                              own_if_null(lane));
+}
+#elif CUDART_VERSION >= 12080
+cudaError_t cudaMemcpyBatchAsync_ptsz(void** dsts, void** srcs, size_t* sizes, size_t count,
+                                      cudaMemcpyAttributes* attributes, size_t* starts,
+                                      size_t attribute_count, size_t* failed, cudaStream_t lane) {
+  return cudaMemcpyBatchAsync(dsts, srcs, sizes, count, attributes, starts, attribute_count, failed,
+                              own_if_null(lane));
+}
+#endif
+
 cudaError_t cudaMemsetAsync_ptsz(void* dst, int value, size_t size, cudaStream_t lane) {
   return cudaMemsetAsync(dst, value, size, own_if_null(lane));
 }

@@ -1,0 +1,62 @@
+#include "core/kernel_programs.hpp"
+
+#include "copy_logic.hpp"
+#include "core/kernel_memory.hpp"
+
+namespace gpuferry_sim {
+namespace {
+
+namespace logic = gpuferry::detail::kernel;
+
+// Like the entry points, this numbers threads as if every block had the intended size.
+template <class Body>
+void for_each_thread(grid shape, Body body) {
+  for (unsigned nth = 0; nth < shape.blocks; ++nth) {
+    const logic::u64 block = shape.backwards ? shape.blocks - 1 - nth : nth;
+    for (unsigned thread = 0; thread < shape.block_threads; ++thread) {
+      body(block * logic::block_threads + thread);
+    }
+  }
+}
+
+void run_table(kernel_memory& memory, const logic::table_arguments& job, grid shape) {
+  memory.set_table(job.tiles, job.count * sizeof(logic::tile));
+  for_each_thread(shape, [&](logic::u64 thread) { logic::copy_table(memory, job, thread); });
+}
+
+void run_inline(kernel_memory& memory, const logic::inline_arguments& job, grid shape) {
+  require(job.count <= logic::inline_arguments::capacity, CUDA_ERROR_ILLEGAL_ADDRESS);
+  for_each_thread(shape, [&](logic::u64 thread) { logic::copy_inline(memory, job, thread); });
+}
+
+void run_box(kernel_memory& memory, const logic::box_arguments& job, grid shape) {
+  require(job.rank <= logic::box_arguments::most_dimensions, CUDA_ERROR_ILLEGAL_ADDRESS);
+  const logic::u64 threads = logic::u64{shape.blocks} * logic::block_threads;
+  for_each_thread(shape, [&](logic::u64 thread) { logic::copy_box(memory, job, thread, threads); });
+}
+
+template <class Job, void (*Run)(kernel_memory&, const Job&, grid)>
+constexpr kernel_program program(std::string_view name) {
+  return {name, sizeof(Job), [](kernel_memory& memory, const std::byte* parameter, grid shape) {
+            Job job;
+            std::memcpy(&job, parameter, sizeof job);
+            Run(memory, job, shape);
+          }};
+}
+
+constexpr std::array programs{
+    program<logic::table_arguments, run_table>("gpuferry_copy_table"),
+    program<logic::inline_arguments, run_inline>("gpuferry_copy_inline"),
+    program<logic::box_arguments, run_box>("gpuferry_copy_box"),
+};
+
+}  // namespace
+
+const kernel_program* find_kernel_program(std::string_view name) {
+  for (const kernel_program& known : programs) {
+    if (known.name == name) return &known;
+  }
+  return nullptr;
+}
+
+}  // namespace gpuferry_sim
