@@ -1,0 +1,21 @@
+# Tests of the embedded PTX. Each reports "skipped" where its tool is missing.
+find_package(Python3 3.10 COMPONENTS Interpreter)
+find_program(GPUFERRY_PTXAS ptxas HINTS ${CUDAToolkit_BIN_DIR})
+
+# add_kernel_check(<name> <tool> <command>...)
+function(add_kernel_check name tool)
+  if(tool)
+    add_test(NAME kernels.${name} COMMAND ${ARGN})
+  else()
+    add_test(NAME kernels.${name} COMMAND sh -c "exit 77")
+  endif()
+  set_tests_properties(kernels.${name} PROPERTIES LABELS kernels SKIP_RETURN_CODE 77)
+endfunction()
+
+add_kernel_check(current "${Python3_EXECUTABLE}"
+  ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/kernels/embed.py --check)
+
+add_kernel_check(assemble "${GPUFERRY_PTXAS}"
+  ${CMAKE_COMMAND} -DPTXAS=${GPUFERRY_PTXAS}
+  -DHEADER=${PROJECT_SOURCE_DIR}/include/gpuferry/detail/cuda/kernel_ptx.hpp
+  -P ${CMAKE_CURRENT_LIST_DIR}/assemble_ptx.cmake)
