@@ -1,14 +1,18 @@
 #pragma once
 
-// A random program of copies, fills, events and destructions, run beside a plain host model.
+// A random program of flat, scattered and strided copies, fills, events and destructions, run
+// beside a plain host model.
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <random>
 #include <sstream>
 #include <stdexcept>
 #include <vector>
 
+#include "random_shape.hpp"
+#include "scatter/scatter_call.hpp"
 #include "support/memory.hpp"
 
 namespace gpuferry_test {
@@ -60,6 +64,13 @@ class random_program {
     std::vector<access> accesses;  // The last write, and the reads since.
   };
 
+  struct scatter_step {
+    slot* dst;
+    slot* src;
+    shape what;
+    scatter_call call;
+  };
+
   std::size_t below(std::size_t limit) { return random_() % limit; }
 
   template <class Range>
@@ -69,7 +80,9 @@ class random_program {
 
   void step() {
     const std::size_t roll = below(100);
-    if (roll < 58) return copy_between(any_of(slots_), any_of(slots_), any_of(lanes_));
+    if (roll < 32) return copy_between(any_of(slots_), any_of(slots_), any_of(lanes_));
+    if (roll < 52) return scatter(any_of(slots_), any_of(slots_), any_of(lanes_));
+    if (roll < 58) return repeat_scatter(any_of(lanes_));
     if (roll < 64) return copy_shared(any_of(slots_), any_of(lanes_));
     if (roll < 72) return fill(any_of(slots_), any_of(lanes_));
     if (roll < 84) return allocate(any_of(slots_));
@@ -92,6 +105,7 @@ class random_program {
     static constexpr std::array kinds{kind::device, kind::device,   kind::pool,    kind::pool,
                                       kind::pinned, kind::pageable, kind::pageable};
     if (target.memory && !target.memory->where().owned_by_library()) wait_until_idle(target);
+    if (latest_ && (latest_->dst == &target || latest_->src == &target)) latest_.reset();
     target = {};
 
     const gf::stream& stream = *any_of(lanes_).stream;
@@ -154,20 +168,56 @@ class random_program {
          << on.id << '\n';
 
     order(dst, on, true);
-    const gf::stream_ref stream =
-        below(2) == 0 ? gf::stream_ref{*on.stream} : gf::stream_ref{on.stream->get()};
+    const gf::stream_ref stream = any_handle(on);
     const operand to = dst.memory->part(dst_offset, count);
     const operand from = src.part(src_offset, count);
     try {
       copy_operands(to, from, stream, options);
     } catch (const gf::invalid_argument&) {
       // Staging can be refused when it is forced and a small budget is used up, and only then.
-      const bool scarce = gf::current_settings().pinned_budget < gf::settings{}.pinned_budget;
-      if (!scarce || options.path != gf::path::host_staged) throw;
+      if (!scarce() || options.path != gf::path::host_staged) throw;
       copy_operands(to, from, stream, {.pageable = options.pageable});
     }
     std::memcpy(&dst.model[dst_offset], &src_model[src_offset], count);
     note(dst, on, true);
+  }
+
+  /// Makes a new scattered or strided call, whatever the last one has in flight.
+  void scatter(slot& dst, slot& src, lane& on) {
+    if (&dst == &src) return;
+    static constexpr std::array forms{form::pieces,         form::pairs,   form::prepared,
+                                      form::prepared_pairs, form::strided, form::strided};
+    static constexpr std::array choices{gf::kernels::automatic, gf::kernels::never,
+                                        gf::kernels::prefer};
+    const form how = any_of(forms);
+    const std::size_t size = std::min(dst.model.size(), src.model.size());
+    const shape what = (how == form::strided ? random_box : random_pieces)(random_, size);
+    gf::copy_options options = any_options(dst.memory->where(), src.memory->where());
+    options.kernels = any_of(choices);
+    if (scarce()) options.path = gf::path::automatic;
+    log_ << name(src) << " to " << name(dst) << ", " << how << ": " << what;
+    print_options(log_, options) << '\n';
+    latest_.emplace(scatter_step{&dst, &src, what, {how, *dst.memory, *src.memory, what, options}});
+    repeat_scatter(on);
+  }
+
+  void repeat_scatter(lane& on) {
+    if (!latest_) return;
+    log_ << "run it on " << on.id << '\n';
+    order(*latest_->src, on, false);
+    order(*latest_->dst, on, true);
+    latest_->call.queue(any_handle(on));
+    latest_->what.apply(latest_->dst->model, latest_->src->model);
+    note(*latest_->src, on, false);
+    note(*latest_->dst, on, true);
+  }
+
+  gf::stream_ref any_handle(const lane& on) {
+    return below(2) == 0 ? gf::stream_ref{*on.stream} : gf::stream_ref{on.stream->get()};
+  }
+
+  static bool scarce() {
+    return gf::current_settings().pinned_budget < gf::settings{}.pinned_budget;
   }
 
   std::size_t any_count(std::size_t limit) {
@@ -226,6 +276,7 @@ class random_program {
   const bytes& shared_contents_;
   std::vector<lane> lanes_;
   std::vector<slot> slots_;
+  std::optional<scatter_step> latest_;
   int lanes_opened_ = 0;
   std::ostringstream log_;
 };
