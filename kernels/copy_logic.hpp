@@ -24,24 +24,33 @@ struct teammate {
   u32 count;
 };
 
+/// Stores `word_at(offset)` at each of this thread's offsets.
+template <class Word, class Memory, class WordAt>
+GPUFERRY_KERNEL_CODE void write_words(Memory& memory, u64 dst, u32 bytes, teammate me,
+                                      WordAt word_at) {
+  const u64 step = me.count * sizeof(Word);
+  for (u64 at = me.index * sizeof(Word); at < bytes; at += 4 * step) {
+    // Four loads in flight hide the link's latency.
+    const Word a = word_at(at);
+    const Word b = at + step < bytes ? word_at(at + step) : a;
+    const Word c = at + 2 * step < bytes ? word_at(at + 2 * step) : a;
+    const Word d = at + 3 * step < bytes ? word_at(at + 3 * step) : a;
+    const auto put = [&](u64 offset, Word word) {
+      if (offset < bytes) {
+        memory.store(dst + offset, word);
+      }
+    };
+    put(at, a);
+    put(at + step, b);
+    put(at + 2 * step, c);
+    put(at + 3 * step, d);
+  }
+}
+
 template <class Word, class Memory>
 GPUFERRY_KERNEL_CODE void copy_words(Memory& memory, u64 dst, u64 src, u32 bytes, teammate me) {
-  constexpr u32 width = sizeof(Word);
-  const u64 step = me.count * width;
-  u64 at = me.index * width;
-  for (; at + 3 * step < bytes; at += 4 * step) {  // Four loads in flight hide the latency.
-    const Word a = memory.template load<Word>(src + at);
-    const Word b = memory.template load<Word>(src + at + step);
-    const Word c = memory.template load<Word>(src + at + 2 * step);
-    const Word d = memory.template load<Word>(src + at + 3 * step);
-    memory.store(dst + at, a);
-    memory.store(dst + at + step, b);
-    memory.store(dst + at + 2 * step, c);
-    memory.store(dst + at + 3 * step, d);
-  }
-  for (; at < bytes; at += step) {
-    memory.store(dst + at, memory.template load<Word>(src + at));
-  }
+  write_words<Word>(memory, dst, bytes, me,
+                    [&](u64 at) { return memory.template load<Word>(src + at); });
 }
 
 /// Writes whole words, each cut from two of the source's; the ends go byte by byte.
@@ -51,11 +60,12 @@ GPUFERRY_KERNEL_CODE void copy_shifted(Memory& memory, u64 dst, u64 src, u32 byt
   const u32 body = (bytes - head - 4) / 4 * 4;
   const u32 skew = static_cast<u32>((src + head) % 4);
   const u64 from = src + head - skew;
-  for (u32 at = me.index * 4; at < body; at += me.count * 4) {
+  const auto word_at = [&](u64 at) {
     const u64 low = memory.template load<u32>(from + at);
     const u64 high = memory.template load<u32>(from + at + 4);
-    memory.store(dst + head + at, static_cast<u32>((high << 32 | low) >> (8 * skew)));
-  }
+    return static_cast<u32>((high << 32 | low) >> (8 * skew));
+  };
+  write_words<u32>(memory, dst + head, body, me, word_at);
   for (u32 nth = me.index; nth < bytes - body; nth += me.count) {
     const u32 at = nth < head ? nth : nth + body;
     memory.store(dst + at, memory.template load<u8>(src + at));

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -18,7 +19,7 @@ namespace gpuferry::detail {
 struct batch_group {
   operand dst;
   operand src;
-  std::shared_ptr<piece_cargo> load;  ///< Null if the pieces merged into one.
+  std::shared_ptr<piece_cargo> load;  ///< Null if the pieces merged into one flat copy.
 
   /// `dst_side` and `src_side` describe memory that holds the first piece.
   batch_group(const operand& dst_side, const operand& src_side, piece_list&& pieces)
@@ -26,7 +27,8 @@ struct batch_group {
     dst.data = pieces.front().dst;
     src.data = const_cast<std::byte*>(pieces.front().src);
     dst.bytes = src.bytes = pieces.bytes();
-    if (pieces.size() > 1) {
+    // Part of a pageable operand may be pinned after all, which a cargo finds out as it goes.
+    if (pieces.size() > 1 || dst.is_pageable() || src.is_pageable()) {
       load = std::make_shared<piece_cargo>(std::move(pieces));
     }
   }
@@ -40,6 +42,10 @@ struct batch {
   /// Plans every group before it queues any.
   [[gnu::noinline]] void submit(const request& asked, const queue* stream,
                                 process_state& state) const {
+    if (groups.size() == 1 && other_blocks.empty()) {
+      transfer only{groups[0].dst, groups[0].src, stream, asked.options, state, groups[0].load};
+      return asked.carry_out(only);
+    }
     std::list<transfer> planned;
     for (const batch_group& group : groups) {
       planned.emplace_back(group.dst, group.src, stream, asked.options, state, group.load);
@@ -47,11 +53,18 @@ struct batch {
     if (asked.explanation != nullptr) {
       return explain(planned, *asked.explanation);
     }
-    enqueue_using(*stream, other_blocks, [&] {
-      for (transfer& group : planned) {
-        group.enqueue();
+    try {
+      enqueue_using(*stream, other_blocks, [&] {
+        for (transfer& group : planned) {
+          group.enqueue();
+        }
+      });
+    } catch (...) {
+      for (const transfer& group : planned) {
+        group.stop();
       }
-    });
+      throw;
+    }
   }
 
  private:
@@ -110,18 +123,46 @@ struct pieces_between {
             start(both.src, given.src_offset, "source"), bytes};
   }
 
-  [[nodiscard]] batch collect(places& found, const queue* stream, process_state& state) const {
+  [[nodiscard, gnu::noinline, gnu::flatten]] piece_list merged() const {
+    const pieces_between self = *this;  // A local copy stays in registers.
     piece_list pieces;
     pieces.reserve(count);
-    for (std::size_t index = 0; index < count; ++index) {
-      if (const run next = at(index); next.bytes != 0) {
+    for (std::size_t index = 0; index < self.count; ++index) {
+      if (const run next = self.at(index); next.bytes != 0) {
         pieces.add(next);
       }
     }
+    return pieces;
+  }
+
+  /// The only piece as a flat copy, unless there are more or it overlaps itself.
+  [[nodiscard]] std::optional<endpoints> as_flat() const {
+    if (count != 1) {
+      return std::nullopt;
+    }
+    run only{};
+    try {
+      only = at(0);
+    } catch (const invalid_argument&) {
+      rethrow_from("batch of 1 piece");
+    }
+    if (overlap(only.dst, only.bytes, only.src, only.bytes)) {
+      return std::nullopt;
+    }
+    endpoints flat = both;
+    flat.dst.data = only.dst;
+    flat.src.data = const_cast<std::byte*>(only.src);
+    flat.dst.bytes = flat.src.bytes = only.bytes;
+    return flat;
+  }
+
+  [[nodiscard]] batch collect(places& found, const queue* stream, process_state& state) const {
+    piece_list pieces = merged();
     batch made;
     if (pieces.size() != 0) {
-      found.dst = describe_scattered(both.dst, false, stream, state);
-      found.src = describe_scattered(both.src, true, stream, state);
+      found.dst = describe_scattered(both.dst, "destination", stream, state);
+      found.src = describe_scattered(both.src, "source", stream, state);
+      pieces.finish();
       require_no_conflict({&pieces, 1}, count, [&](std::size_t index) { return at(index); });
       made.groups.emplace_back(*found.dst, *found.src, std::move(pieces));
     }
@@ -161,7 +202,12 @@ struct unrelated_pairs {
         samples.push_back(next);
         lists.emplace_back();
       }
-      lists[group].add(at(index), next.dst.base, next.src.base);
+      const auto leaves = [](operand& last, const operand& now) {
+        return std::exchange(last.base, now.base) != now.base && now.kind != memory_kind::pageable;
+      };
+      lists[group].leave_allocation(leaves(samples[group].dst, next.dst),
+                                    leaves(samples[group].src, next.src));
+      lists[group].add(at(index));
       for (const auto side : {&sample::dst, &sample::src}) {
         if (allocation* block = (next.*side).owner; block != (samples[group].*side).owner) {
           made.other_blocks.push_back(block);
@@ -172,6 +218,9 @@ struct unrelated_pairs {
               [](allocation* a, allocation* b) { return address_of(a) < address_of(b); });
     made.other_blocks.erase(std::unique(made.other_blocks.begin(), made.other_blocks.end()),
                             made.other_blocks.end());
+    for (piece_list& list : lists) {
+      list.finish();
+    }
     if (!lists.empty()) {
       require_no_conflict(lists, count, [&](std::size_t index) { return at(index); });
     }
@@ -190,8 +239,8 @@ struct unrelated_pairs {
 
     static sample of(const endpoints& both, std::size_t index, const queue* stream,
                      process_state& state) try {
-      sample made{describe_scattered(both.dst, false, stream, state),
-                  describe_scattered(both.src, true, stream, state)};
+      sample made{describe_scattered(both.dst, "destination", stream, state),
+                  describe_scattered(both.src, "source", stream, state)};
       if (made.dst.on_device() && made.src.on_device() && made.dst.device != made.src.device) {
         made.visibility = least_visibility(made.dst, made.src);
       }
@@ -229,6 +278,11 @@ void with_batch(const Pieces& pieces, const request& asked, Use use) {
 
 template <class Pieces>
 void copy_pieces(const Pieces& pieces, const request& asked) {
+  if constexpr (requires { pieces.as_flat(); }) {
+    if (const std::optional<endpoints> flat = pieces.as_flat()) {
+      return copy_flat(*flat, asked);
+    }
+  }
   with_batch(pieces, asked, [&](const batch& made, const queue* stream, process_state& state) {
     made.submit(asked, stream, state);
   });

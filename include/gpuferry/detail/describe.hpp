@@ -32,6 +32,7 @@ inline void describe_foreign(operand& side, const char* role) {
   const pointer_facts facts = facts_about(side.data);
   if (!facts.known()) {
     side.kind = memory_kind::pageable;
+    side.base = address_of(side.data);
     return;
   }
   side.base = facts.start;
@@ -75,18 +76,18 @@ inline void describe_foreign(operand& side, const char* role) {
 inline void notice_pinned_parts(operand& src, process_state& state) {
   if (src.kind == memory_kind::pageable &&
       (state.memory.index.has_registration_in(src.data, src.bytes) ||
-       facts_about(src.data + src.bytes - 1).known())) {
+       is_known_to_cuda(src.data + src.bytes - 1))) {
     src.kind = memory_kind::partly_pinned;
   }
 }
 
-/// As `describe`, for memory that a kernel may have to reach.
-[[nodiscard, gnu::noinline]] inline operand describe_scattered(const memory_ref& given,
-                                                               bool is_source, const queue* stream,
-                                                               process_state& state) {
-  operand side = describe(given, is_source ? "source" : "destination", stream, state);
-  if (is_source) {
-    notice_pinned_parts(side, state);
+/// As `describe`, for memory that is copied piecemeal, perhaps by a kernel.
+[[nodiscard]] inline operand describe_scattered(const memory_ref& given, const char* role,
+                                                const queue* stream, process_state& state) {
+  operand side = describe(given, role, stream, state);
+  if (side.kind == memory_kind::pageable &&
+      state.memory.index.has_registration_in(side.data, side.bytes)) {
+    side.kind = memory_kind::partly_pinned;
   }
   side.hidden_from_kernels =
       side.kind == memory_kind::pinned && side.owner == nullptr &&

@@ -107,8 +107,9 @@ struct strided_ref {
   serve(
       asked,
       [&](const queue* stream, process_state& state) {
-        operand& to = found.dst.emplace(describe_scattered(dst.memory, false, stream, state));
-        operand& from = found.src.emplace(describe_scattered(src.memory, true, stream, state));
+        operand& to =
+            found.dst.emplace(describe_scattered(dst.memory, "destination", stream, state));
+        operand& from = found.src.emplace(describe_scattered(src.memory, "source", stream, state));
         require_no_conflict(shape);
         if (from.on_host() && !to.on_host()) {  // The host's side is the one to visit in order.
           shape = shape.simplified(&box::axis::src_stride);

@@ -47,20 +47,33 @@ class transfer {
   }
 
   [[nodiscard, gnu::cold, gnu::noinline]] route explain() const {
+    constexpr std::size_t few_tiles = kernel::inline_arguments::capacity;
+    const std::size_t tiles = plan_.uses_kernel ? load_->tiles_to_write() : 0;
+    const bool lacks_table =
+        tiles > few_tiles &&
+        !state_.staging.borrow_table(tiles * sizeof(kernel::tile), working_context());
+    std::size_t operations = 3 * plan_.shape.count() + (lacks_table ? tiles / few_tiles : 0);
+    if (load_ && !plan_.uses_kernel && gpu_sees_pieces(plan_, dst_, src_, load_->facts())) {
+      operations += load_->facts().driver_copies;
+    }
     const bool has_link = now_.link != link_verdict::unknown;
-    const bool by_driver = now_.scattered != nullptr && !plan_.uses_kernel &&
-                           gpu_sees_pieces(plan_, dst_, src_, *now_.scattered);
-    const std::size_t operations =
-        3 * plan_.shape.count() + (by_driver ? now_.scattered->driver_copies : 0);
     return {plan_.path,
             format("%s%s%s.%s%s", plan_.reason, has_link ? ": " : "",
                    has_link ? to_string(now_.link) : "", plan_.engine_reason,
-                   ring_is_small_ ? " Pinned staging memory is short (see GPUFERRY_PINNED_BUDGET), "
-                                    "so the chunks are smaller than is best."
-                                  : ""),
+                   ring_is_small_ || lacks_table
+                       ? " Pinned staging memory is short (see GPUFERRY_PINNED_BUDGET), so the "
+                         "steps are smaller than is best."
+                       : ""),
             {},
             plan_.blocks_caller || (!now_.capturing && operations > operations_a_stream_holds),
             plan_.engine()};
+  }
+
+  /// After a failure: takes the workers off the caller's memory.
+  void stop() const noexcept {
+    if (job_) {
+      job_->stop();
+    }
   }
 
   void enqueue() {
@@ -149,6 +162,19 @@ class transfer {
       return " Kernels' access to the peer did not pass verification, so the driver moves the "
              "pieces.";
     }
+    // Where a driver copy would only slow down, a kernel would fault.
+    const auto reaches = [&](const operand& side) {
+      if (!side.on_device()) {
+        return true;
+      }
+      const context& launcher = staged_peer ? home_of(side) : working_context();
+      return (side.owner != nullptr && side.owner->home == &launcher) ||
+             is_mapped_in(launcher, side.data);
+    };
+    if (!reaches(dst_) || !reaches(src_)) {
+      return " A kernel could not reach the memory from this context; if other code has disabled "
+             "peer access, call topology::refresh().";
+    }
     return nullptr;
   }
 
@@ -176,9 +202,7 @@ class transfer {
         execute(stream, ring_ ? &*ring_ : nullptr);
       });
     } catch (...) {
-      if (job_) {
-        job_->stop();
-      }
+      stop();
       throw;
     }
     ring_ = {};
@@ -215,6 +239,7 @@ class transfer {
                            caller, means);
     } else if (load_) {
       load_->enqueue({0, src_.bytes}, means);
+      plan_.drain_after = plan_.drain_after || (means.met_pinned_part && !stream.capturing);
     } else if (plan_.executor == executor::peer_call) {
       copy_peer(dst_.data, home_of(dst_), src_.data, home_of(src_), src_.bytes, stream);
     } else {
@@ -223,17 +248,30 @@ class transfer {
   }
 
   [[nodiscard, gnu::noinline]] courier courier_on(const queue& stream) const {
-    const bool via_ring = plan_.needs_ring();
-    const bool plain_memory = !dst_.is_pageable() && !src_.is_pageable() && !crosses_gpus() &&
-                              !dst_.hidden_from_kernels && !src_.hidden_from_kernels;
+    const auto if_left_to_driver = [&](const operand& side) {
+      return side.is_pageable() && !plan_.needs_ring() ? &side : nullptr;
+    };
     return {.stream = stream,
             .kernels = plan_.uses_kernel ? &state_.kernels.of(*stream.home) : nullptr,
             .staging = &state_.staging,
-            .may_batch = (via_ring || plain_memory) && !stream.capturing &&
-                         stream.handle != CU_STREAM_LEGACY &&
-                         stream.home->reaches_pinned_by_host_address,
-            .partly_pinned = !via_ring && (dst_.kind == memory_kind::partly_pinned ||
-                                           src_.kind == memory_kind::partly_pinned)};
+            .batches = stream.capturing || stream.handle == CU_STREAM_LEGACY ||
+                               !stream.home->reaches_pinned_by_host_address
+                           ? batching::off
+                           : batching_for_memory(),
+            .pageable_dst = if_left_to_driver(dst_),
+            .pageable_src = if_left_to_driver(src_)};
+  }
+
+  [[nodiscard]] batching batching_for_memory() const noexcept {
+    if (!load_ || crosses_gpus() || dst_.hidden_from_kernels || src_.hidden_from_kernels) {
+      return plan_.needs_ring() ? batching::in_stream_order : batching::off;
+    }
+    if (plan_.needs_ring() || (!dst_.is_pageable() && !src_.is_pageable())) {
+      return batching::in_stream_order;
+    }
+    return src_.kind == memory_kind::pageable && is_small_upload(src_.bytes, load_->facts())
+               ? batching::during_the_call
+               : batching::off;
   }
 
   [[gnu::cold, gnu::noinline]] void log() const {

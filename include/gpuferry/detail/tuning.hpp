@@ -28,30 +28,43 @@ inline constexpr pipeline between_gpus{8, 1 * mib, 4 * mib, 16 * mib, 4};
 inline constexpr std::size_t slices_per_chunk = 16;
 inline constexpr std::size_t smallest_slice = 64 * kib;
 inline constexpr std::size_t largest_slice = 1 * mib;
-inline constexpr std::size_t pieces_per_slice = 2048;
+inline constexpr std::size_t pieces_per_slice = 512;
 
 /// Workers write around the CPU's cache, which the copy engine reads slowly, except for transfers
 /// so small that they stay there, and uploads so long that only memory bandwidth counts.
 inline constexpr std::size_t uncached_from = 256 * kib;
 inline constexpr std::size_t cached_upload_from = 128 * mib;
 
-/// Where a kernel beats the copy engine.
+/// Where a kernel beats one driver copy for each piece.
 struct crossover {
   std::size_t fewest_pieces;
   std::size_t piece_bytes;      ///< Only under this size,
   std::size_t odd_piece_bytes;  ///< or this one if the pieces are not aligned to 4 bytes.
-  std::size_t fewest_rows;
-  std::size_t row_words;  ///< Only rows of fewer accesses than this.
 };
 
-inline constexpr crossover kernel_up{3, 128 * kib, 32 * kib, 256, 32};
-inline constexpr crossover kernel_down{6, 32 * kib, 16 * kib, 512, 32};
-inline constexpr crossover kernel_on_gpu{2, 8 * mib, 2 * mib, 1024, 32};
+inline constexpr crossover kernel_up{7, 512 * kib, 32 * kib};
+inline constexpr crossover kernel_down{9, 512 * kib, 32 * kib};
+inline constexpr crossover kernel_on_gpu{2, 4 * mib, 512 * kib};
 
-/// From these numbers of driver copies, or of rows, the workers pack pageable memory.
+/// Where a kernel beats a 2D copy. Over the host's link that takes many narrow rows; on the GPU it
+/// only loses when it would need very many narrow accesses for wide rows.
+inline constexpr std::size_t kernel_rows_from = 8192;
+inline constexpr std::size_t kernel_row_words = 32;
+inline constexpr std::size_t kernel_row_bytes = 64;
+inline constexpr std::size_t kernel_strided_host_row_bytes = 16;  ///< Up only.
+inline constexpr std::size_t kernel_narrow_words_on_gpu = 256 * kib;
+
+/// Outside these bounds, one copy for each row beats a 2D copy.
+inline constexpr std::size_t widest_2d_row = 8 * mib;
+inline constexpr std::size_t pageable_2d_from = 3;
+
+/// From these numbers of driver copies, rows or bytes, the workers pack pageable memory.
 inline constexpr std::size_t packed_upload_from = 8;
+inline constexpr std::size_t packed_small_uploads_from = 20;
+inline constexpr std::size_t small_upload_piece = 4 * kib;
 inline constexpr std::size_t packed_download_from = 3;
 inline constexpr std::size_t packed_rows_from = 4096;
+inline constexpr std::size_t packed_bytes_from = 1536 * kib;
 inline constexpr std::size_t pinned_packed_from = 64;  ///< Only when there is no kernel.
 
 inline constexpr unsigned most_workers = 12;

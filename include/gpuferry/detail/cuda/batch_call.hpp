@@ -7,12 +7,17 @@
 
 namespace gpuferry::detail {
 
+/// Whether copies may go in one call, and when that reads their sources.
+enum class batching { off, in_stream_order, during_the_call };
+
 /// Gathers independent copies for cuMemcpyBatchAsync, which leaves no gaps between them on the
-/// link. Where that call is missing or refuses, they go one by one. The stream's context must be
-/// current.
+/// link. Where that call is missing or refuses, they go one by one to `copy_one`. The stream's
+/// context must be current.
+template <class CopyOne>
 class batch_call {
  public:
-  batch_call(CUstream stream, bool allowed) noexcept : stream_{stream}, allowed_{allowed} {}
+  batch_call(CUstream stream, batching mode, CopyOne copy_one) noexcept
+      : stream_{stream}, mode_{mode}, allowed_{mode != batching::off}, copy_one_{copy_one} {}
 
   void add(std::byte* dst, const std::byte* src, std::size_t bytes) {
     dsts_[count_] = device_address(dst);
@@ -27,7 +32,7 @@ class batch_call {
     allowed_ = allowed_ && driver().copy_batch != nullptr;
     if (!allowed_ || count_ < 2 || !submit()) {
       for (std::size_t i = 0; i < count_; ++i) {
-        driver().copy_unified(dsts_[i], srcs_[i], sizes_[i], stream_);
+        copy_one_(as_pointer(dsts_[i]), as_pointer(srcs_[i]), sizes_[i]);
       }
     }
     count_ = 0;
@@ -38,12 +43,14 @@ class batch_call {
 
   bool submit() noexcept {
 #if CUDA_VERSION >= 12080
-    CUmemcpyAttributes in_stream_order{};
-    in_stream_order.srcAccessOrder = CU_MEMCPY_SRC_ACCESS_ORDER_STREAM;
+    CUmemcpyAttributes attributes{};
+    attributes.srcAccessOrder = mode_ == batching::during_the_call
+                                    ? CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL
+                                    : CU_MEMCPY_SRC_ACCESS_ORDER_STREAM;
     std::size_t first = 0;
     std::size_t failed = 0;
     allowed_ = reinterpret_cast<PFN_cuMemcpyBatchAsync_v12080>(driver().copy_batch)(
-                   dsts_.data(), srcs_.data(), sizes_.data(), count_, &in_stream_order, &first, 1,
+                   dsts_.data(), srcs_.data(), sizes_.data(), count_, &attributes, &first, 1,
                    &failed, stream_) == CUDA_SUCCESS;
 #else
     allowed_ = false;
@@ -52,7 +59,9 @@ class batch_call {
   }
 
   CUstream stream_;
+  batching mode_;
   bool allowed_;
+  CopyOne copy_one_;
   std::size_t count_ = 0;
   std::array<CUdeviceptr, capacity> dsts_;
   std::array<CUdeviceptr, capacity> srcs_;

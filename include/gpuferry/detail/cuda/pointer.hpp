@@ -35,6 +35,15 @@ struct pointer_facts {
   return facts;
 }
 
+/// False for ordinary host memory.
+[[nodiscard]] inline bool is_known_to_cuda(const void* pointer) {
+  unsigned type = 0;
+  CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+  void* answer = &type;
+  driver().pointer_attributes(1, &asked, &answer, device_address(pointer));
+  return type != 0;
+}
+
 /// Whether the context can use this memory at this address.
 [[nodiscard]] inline bool is_mapped_in(const context& other, const void* pointer) {
   const context_guard guard{other};

@@ -102,19 +102,22 @@ class staging_pool {
     return improve(lock, {best_available(wanted, gpu, user), user}, wanted, gpu, user);
   }
 
-  /// A ring that the host may write at once, already in use for `stream`; or none.
-  [[gnu::noinline]] lease borrow_table(std::size_t wanted, const queue& stream) {
+  /// An idle ring, which the host may write at once; or none. A busy stream wants ever more of
+  /// them, so they stop at a quarter of the budget and leave the rest to the pipelines.
+  [[gnu::noinline]] lease borrow_table(std::size_t wanted, const context& gpu) {
+    wanted = std::min(wanted, largest_table);
     std::unique_lock lock{mutex_};
-    entry* idle = next_idle_table(wanted, *stream.home);
-    if (idle == nullptr && affordable(wanted, pinnable_) == 0) {
-      idle = best_available(wanted, *stream.home, {});
+    if (entry* idle = next_idle_table(wanted, gpu)) {
+      return {idle, {}};
     }
-    lease table = improve(lock, {idle, {}}, wanted, *stream.home, {});
-    lock.unlock();
-    if (table) {
-      table.begin_use(stream);
+    std::size_t in_tables = 0;
+    for (const entry& known : entries_) {
+      in_tables += known.staging->capacity() <= largest_table ? known.staging->capacity() : 0;
     }
-    return table;
+    if (in_tables < budget_ / 4 && affordable(wanted, pinnable_) != 0) {
+      return improve(lock, {}, wanted, gpu, {});
+    }
+    return {best_available(wanted, gpu, {}), {}};
   }
 
   /// A ring with no slots, for its lanes alone.
@@ -143,6 +146,7 @@ class staging_pool {
  private:
   static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
   static constexpr std::size_t smallest_ring = 64 * kib;
+  static constexpr std::size_t largest_table = 256 * kib;
   static constexpr std::size_t growth = 4;
 
   /// `best`, or a new ring if that would be larger or nearer. Unlocks while it pins.

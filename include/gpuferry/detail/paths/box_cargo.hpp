@@ -53,22 +53,24 @@ class box_cargo final : public cargo {
       return;
     }
     shape_.for_each_in(part, [&](const slab& rows) {
-      if (rows.rows > 1 && !means.partly_pinned && try_2d_copy(rows, means.stream)) {
+      if (suits_2d_copy(rows, means) && try_2d_copy(rows, means.stream)) {
         return;
       }
-      const auto copy_row = means.partly_pinned ? copy_across_registrations : copy_unified;
       for (std::size_t row = 0; row < rows.rows; ++row) {
-        copy_row(rows.dst + row * rows.dst_pitch, rows.src + row * rows.src_pitch, rows.width,
-                 means.stream);
+        means.copy(rows.dst + row * rows.dst_pitch, rows.src + row * rows.src_pitch, rows.width);
       }
     });
   }
 
+  static bool suits_2d_copy(const slab& rows, const courier& means) {
+    const std::size_t fewest_rows = means.pageable_src != nullptr ? tuning::pageable_2d_from : 2;
+    return rows.rows >= fewest_rows && rows.width < tuning::widest_2d_row &&
+           rows.src_pitch >= rows.width && std::max(rows.dst_pitch, rows.src_pitch) <= INT32_MAX &&
+           !means.starts_in_pinned_part(rows.dst, rows.src);
+  }
+
   /// False if the driver does not take these pitches.
   static bool try_2d_copy(const slab& rows, const queue& stream) {
-    if (rows.src_pitch < rows.width || std::max(rows.dst_pitch, rows.src_pitch) > INT32_MAX) {
-      return false;
-    }
     CUDA_MEMCPY2D request{};
     request.dstMemoryType = request.srcMemoryType = CU_MEMORYTYPE_UNIFIED;
     request.dstDevice = device_address(rows.dst);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include <gpuferry/detail/cuda/batch_call.hpp>
 #include <gpuferry/detail/cuda/kernel_module.hpp>
 #include <gpuferry/detail/host/host_copy.hpp>
 #include <gpuferry/detail/memory/staging_pool.hpp>
@@ -16,11 +17,34 @@ struct courier {
   queue stream;
   const kernel_module* kernels = nullptr;  ///< Null for the copy engine.
   staging_pool* staging = nullptr;         ///< Lends tile tables to the kernels.
-  bool may_batch = false;                  ///< The memory suits the driver's batch call.
-  bool partly_pinned = false;
+  batching batches = batching::off;
+
+  /// The operands that the driver has to stage. Other code may have pinned any part of them.
+  const operand* pageable_dst = nullptr;
+  const operand* pageable_src = nullptr;
+  bool met_pinned_part = false;  ///< Its copy is still going on after the call.
 
   staging_pool::lease table{};  ///< Filled across windows, and given back with the courier.
   std::size_t tiles_in_table = 0;
+
+  [[nodiscard]] bool starts_in_pinned_part(const std::byte* dst, const std::byte* src) const {
+    const auto pinned = [](const operand* side, const std::byte* start) {
+      return side != nullptr &&
+             (side->base != address_of(start) || side->kind != memory_kind::pageable) &&
+             is_known_to_cuda(start);
+    };
+    return pinned(pageable_dst, dst) || pinned(pageable_src, src);
+  }
+
+  /// One driver copy, or more where a registration ends inside it.
+  void copy(std::byte* dst, const std::byte* src, std::size_t bytes) {
+    if (starts_in_pinned_part(dst, src)) {
+      met_pinned_part = true;
+      copy_across_registrations(dst, src, bytes, stream);
+    } else {
+      copy_unified(dst, src, bytes, stream);
+    }
+  }
 };
 
 /// The bytes of a transfer, wherever they lie. Executors move cargo window by window without
@@ -38,6 +62,9 @@ class cargo {
   [[nodiscard]] const hull& dst_hull() const noexcept { return dst_hull_; }
   [[nodiscard]] const hull& src_hull() const noexcept { return src_hull_; }
 
+  /// About how many tiles a kernel would need written for this cargo at each copy.
+  [[nodiscard]] virtual std::size_t tiles_to_write() const noexcept { return 0; }
+
   void copy_on_host(const window& part, bool past_cache) const noexcept {
     if (!is_contiguous(part)) {
       copy_pieces_on_host(part);
@@ -48,9 +75,9 @@ class cargo {
     }
   }
 
-  /// A contiguous window must have a packed side, which is host memory.
+  /// A packed side is host memory. Contiguous cargo must be given one.
   void enqueue(const window& part, courier& means) const {
-    if (!is_contiguous(part)) {
+    if (!is_contiguous(part) || (part.dst == nullptr && part.src == nullptr)) {
       const context_guard guard{*means.stream.home};
       enqueue_pieces(part, means);
     } else if (part.src != nullptr) {

@@ -148,7 +148,7 @@ class peer_check {
     if (kernels_[engine] == nullptr) {
       return copy_peer(dst, *gpus_[1 - from], src, *gpus_[from], sample_bytes, stream);
     }
-    const tiling cuts = tiling::of({.pieces = 1}, sample_bytes);
+    const tiling cuts = tiling::of({.pieces = 1, .word = 16}, sample_bytes);
     kernel::inline_arguments job{0, cuts.group_log2, {}};
     cuts.cut({dst, src, sample_bytes}, [&](const kernel::tile& t) { job.tiles[job.count++] = t; });
     kernels_[engine]->launch(job, stream.handle);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 
 #include <gpuferry/detail/paths/cargo.hpp>
 #include <gpuferry/detail/planning/piece_list.hpp>
@@ -13,38 +14,40 @@ namespace gpuferry::detail {
 /// tiles small enough that one long run does not hold up the rest.
 struct tiling {
   kernel::u32 group_log2;
+  std::size_t tile_bytes;
 
   [[nodiscard]] static tiling of(const scatter& shape, std::size_t bytes) noexcept {
     constexpr std::size_t warp = 32;
-    const std::size_t average = bytes / shape.pieces;
-    const std::size_t group =
-        average >= kernel::tile::most_bytes
-            ? kernel::tile::most_bytes / bytes_a_thread
-            : std::min(warp, std::bit_ceil(ceil_div(average, shape.word == 16 ? 16 : 4)));
-    return {static_cast<kernel::u32>(std::countr_zero(group))};
+    constexpr std::size_t widest_group = 128;
+    constexpr std::size_t words_a_thread = 8;
+    const std::size_t word = shape.word == 16 ? 16 : 4;
+    const std::size_t words = ceil_div(bytes / shape.pieces, word);
+    const std::size_t group = words >= widest_group * words_a_thread
+                                  ? widest_group
+                                  : std::min(warp, std::bit_ceil(words));
+    return {static_cast<kernel::u32>(std::countr_zero(group)), group * words_a_thread * word};
   }
 
-  [[nodiscard]] std::size_t tile_bytes() const noexcept { return bytes_a_thread << group_log2; }
-
+  /// The run must not be empty.
   template <class Visit>
   void cut(const run& whole, Visit visit) const {
-    for (std::size_t done = 0; done < whole.bytes; done += tile_bytes()) {
-      visit(kernel::tile::of(address_of(whole.dst) + done, address_of(whole.src) + done,
-                             std::min(tile_bytes(), whole.bytes - done)));
+    std::uintptr_t dst = address_of(whole.dst);
+    std::uintptr_t src = address_of(whole.src);
+    std::size_t left = whole.bytes;
+    for (; left > tile_bytes; left -= tile_bytes, dst += tile_bytes, src += tile_bytes) {
+      visit(kernel::tile::of(dst, src, tile_bytes));
     }
+    visit(kernel::tile::of(dst, src, left));
   }
-
- private:
-  static constexpr std::size_t bytes_a_thread = 128;
 };
 
 /// Launches kernels for a series of tiles. A few travel with the launch. More go through tables in
 /// pinned memory, each launched as it fills; if none can be had, the tiles go a few at a time.
 class tile_writer {
  public:
-  /// `expected` is about how many tiles the courier will carry in all.
-  tile_writer(courier& means, tiling cuts, std::size_t expected) noexcept
-      : means_{&means}, cuts_{cuts}, expected_{expected} {
+  /// `table_bytes` is about what all the tiles that the courier will carry take.
+  tile_writer(courier& means, tiling cuts, std::size_t table_bytes) noexcept
+      : means_{&means}, cuts_{cuts}, table_bytes_{table_bytes} {
     few_.group_log2 = cuts.group_log2;
     use_few();
   }
@@ -61,7 +64,7 @@ class tile_writer {
     });
   }
 
-  void flush() {
+  [[gnu::noinline]] void flush() {
     const auto count = static_cast<kernel::u32>(next_ - begin_);
     if (count != 0 && in_table()) {
       means_->tiles_in_table += count;
@@ -75,7 +78,6 @@ class tile_writer {
   }
 
  private:
-  static constexpr std::size_t largest_table = 1 * mib;
   static constexpr std::size_t few = kernel::inline_arguments::capacity;
 
   [[nodiscard]] bool in_table() const noexcept { return begin_ != few_.tiles; }
@@ -98,9 +100,11 @@ class tile_writer {
     if (room_in_table() <= few && !no_table_) {
       means_->table = {};
       means_->tiles_in_table = 0;
-      means_->table = means_->staging->borrow_table(
-          std::min(expected_ * sizeof(kernel::tile), largest_table), means_->stream);
+      means_->table = means_->staging->borrow_table(table_bytes_, *means_->stream.home);
       no_table_ = !means_->table;
+      if (means_->table) {
+        means_->table.begin_use(means_->stream);
+      }
     }
     if (no_table_) {
       flush();
@@ -113,7 +117,7 @@ class tile_writer {
 
   courier* means_;
   tiling cuts_;
-  std::size_t expected_;
+  std::size_t table_bytes_;
   bool no_table_ = false;
   kernel::inline_arguments few_{};
   kernel::tile* begin_ = nullptr;

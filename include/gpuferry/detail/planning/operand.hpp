@@ -27,7 +27,8 @@ enum class memory_kind { pageable, partly_pinned, pinned, managed, device };
 struct operand : memory_ref {
   memory_kind kind = memory_kind::pageable;
   int device = -1;          ///< For `memory_kind::device`.
-  std::uintptr_t base = 0;  ///< Where its allocation or registration starts; 0 if pageable.
+  std::uintptr_t base = 0;  ///< Where its allocation or registration starts; if pageable, the byte
+                            ///< that was asked about.
   bool hidden_from_kernels = false;  ///< Pinned, but at another address on the GPU.
 
   [[nodiscard]] bool on_host() const noexcept { return kind <= memory_kind::pinned; }

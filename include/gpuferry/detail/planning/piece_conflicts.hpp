@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,8 +11,8 @@
 
 namespace gpuferry::detail {
 
-/// An address that one run writes and another reads or writes, if there is one.
-using conflict = std::optional<std::uintptr_t>;
+/// An address that one run writes and another reads or writes, or 0 if there is none.
+using conflict = std::uintptr_t;
 
 /// The addresses written, as one bit for each cell of a power-of-two size. Linear in time, and the
 /// choice when the destinations are dense enough, as pages and blocks are.
@@ -71,7 +70,7 @@ class written_ranges {
     return {};
   }
 
-  conflict finish_writing() noexcept {
+  [[gnu::noinline]] conflict finish_writing() noexcept {
     std::sort(ranges_.begin(), ranges_.end(),
               [](const hull& a, const hull& b) { return a.begin < b.begin; });
     const auto found = std::adjacent_find(ranges_.begin(), ranges_.end(),
@@ -91,18 +90,20 @@ class written_ranges {
 };
 
 template <class Written>
-[[nodiscard]] conflict find_conflict_with(Written written, std::span<const piece_list> lists,
-                                          const hull& destinations) {
-  conflict found;
+[[nodiscard, gnu::noinline, gnu::flatten]] conflict find_conflict_with(
+    Written written, std::span<const piece_list> lists, const hull& destinations) {
+  conflict found = 0;
   for (const piece_list& list : lists) {
-    list.for_each(
-        [&](const run& r) { found = found ? found : written.write(hull::of(r.dst, r.bytes)); });
+    list.for_each([&](const run& r) {
+      found = found != 0 ? found : written.write(hull::of(r.dst, r.bytes));
+    });
   }
-  found = found ? found : written.finish_writing();
+  found = found != 0 ? found : written.finish_writing();
   for (const piece_list& list : lists) {
-    if (list.src_hull().meets(destinations)) {
-      list.for_each(
-          [&](const run& r) { found = found ? found : written.read(hull::of(r.src, r.bytes)); });
+    if (list.overall().src.meets(destinations)) {
+      list.for_each([&](const run& r) {
+        found = found != 0 ? found : written.read(hull::of(r.src, r.bytes));
+      });
     }
   }
   return found;
@@ -110,20 +111,17 @@ template <class Written>
 
 /// The lists must not be empty.
 [[nodiscard, gnu::noinline]] inline conflict find_conflict(std::span<const piece_list> lists) {
-  if (lists.size() == 1 && lists[0].dst_ascends() &&
-      !lists[0].dst_hull().meets(lists[0].src_hull())) {
+  const piece_list::summary& first = lists[0].overall();
+  if (lists.size() == 1 && first.dst_ascends && !first.dst.meets(first.src)) {
     return {};
   }
   hull destinations;
   std::size_t count = 0;
-  for (const piece_list& list : lists) {
-    destinations.include(list.dst_hull());
-    count += list.size();
-  }
   std::size_t bits = 0;
   for (const piece_list& list : lists) {
-    list.for_each(
-        [&](const run& r) { bits |= (address_of(r.dst) - destinations.begin) | r.bytes; });
+    destinations.include(list.overall().dst);
+    count += list.size();
+    bits |= list.overall().dst_grain | (list.overall().dst.begin - first.dst.begin);
   }
   const int shift = std::countr_zero(bits);
   constexpr std::size_t most_words_a_piece = 4;
@@ -137,13 +135,13 @@ template <class Written>
 template <class RunAt>
 void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, RunAt run_at) {
   const conflict found = find_conflict(lists);
-  if (!found) {
+  if (found == 0) {
     return;
   }
   const auto first_from = [&](std::size_t index, bool writing) {
     for (; index < pieces; ++index) {
       const run given = run_at(index);
-      if (*found - address_of(writing ? given.dst : given.src) < given.bytes) {
+      if (found - address_of(writing ? given.dst : given.src) < given.bytes) {
         break;
       }
     }

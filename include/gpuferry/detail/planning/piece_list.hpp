@@ -23,44 +23,73 @@ class piece_list {
  public:
   void reserve(std::size_t runs) { entries_.reserve(runs); }
 
-  /// The run must not be empty. No driver copy may cross from one allocation into its neighbour,
-  /// so sides that can be in several say where theirs start.
-  void add(const run& next, std::uintptr_t dst_base = 0, std::uintptr_t src_base = 0) {
-    const bool first = entries_.empty();
-    const bool same_dst = std::exchange(dst_base_, dst_base) == dst_base;
-    const bool same_src = std::exchange(src_base_, src_base) == src_base;
-    const bool dst_continues = !first && same_dst && address_of(next.dst) == dst_end_;
-    const bool src_continues = !first && same_src && address_of(next.src) == src_end_;
+  /// The run must not be empty.
+  void add(const run& next) {
+    const std::uintptr_t dst = address_of(next.dst);
+    const std::uintptr_t src = address_of(next.src);
     bytes_ += next.bytes;
-    if (dst_continues && src_continues) {
+    if (dst == dst_end_ && src == src_end_) {
       entries_.back().end = bytes_;
     } else {
-      entries_.push_back({next.dst, next.src, bytes_});
-      dst_gaps_ = dst_gaps_ || (!first && !dst_continues);
-      src_gaps_ = src_gaps_ || (!first && !src_continues);
-      dst_ascends_ = dst_ascends_ && address_of(next.dst) >= dst_end_;
+      entries_.emplace_back(next.dst, next.src, bytes_);
     }
-    dst_end_ = address_of(next.dst) + next.bytes;
-    src_end_ = address_of(next.src) + next.bytes;
-    dst_hull_.include({address_of(next.dst), dst_end_});
-    src_hull_.include({address_of(next.src), src_end_});
-    alignment_bits_ |= address_of(next.dst) | address_of(next.src) | next.bytes;
+    dst_end_ = dst + next.bytes;
+    src_end_ = src + next.bytes;
+  }
+
+  /// Says that the next run is in another allocation on these sides. No driver copy may cross from
+  /// one into its neighbour.
+  void leave_allocation(bool dst, bool src) noexcept {
+    dst_split_ = dst_split_ || dst;
+    src_split_ = src_split_ || src;
+    dst_end_ = dst || src ? no_end : dst_end_;
+  }
+
+  struct summary {
+    hull dst;
+    hull src;
+    std::size_t dst_grain =
+        0;                    ///< The bits of every destination's size and distance from the first.
+    bool dst_ascends = true;  ///< Each destination starts after the one before has ended.
+    scatter shape;
+  };
+
+  /// Call once, after the last `add`.
+  [[gnu::noinline, gnu::flatten]] void finish() noexcept {
+    summary all;
+    const std::uintptr_t first_dst = address_of(entries_.front().dst);
+    std::uintptr_t dst_end = first_dst;
+    std::uintptr_t src_end = address_of(entries_.front().src);
+    std::size_t src_bits = 0;
+    std::size_t dst_gaps = 0;
+    std::size_t src_gaps = 0;
+    std::size_t descents = 0;
+    for_each([&](const run& each) {
+      const hull dst = hull::of(each.dst, each.bytes);
+      const hull src = hull::of(each.src, each.bytes);
+      all.dst.include(dst);
+      all.src.include(src);
+      all.dst_grain |= (dst.begin - first_dst) | each.bytes;
+      src_bits |= src.begin;
+      descents += dst.begin < dst_end ? 1 : 0;
+      dst_gaps |= dst.begin ^ std::exchange(dst_end, dst.end);
+      src_gaps |= src.begin ^ std::exchange(src_end, src.end);
+    });
+    all.dst_ascends = descents == 0;
+    all.shape = {.pieces = size(),
+                 .driver_copies = size(),
+                 .word = widest_word(first_dst | all.dst_grain | src_bits),
+                 .dst_contiguous = dst_gaps == 0 && !dst_split_,
+                 .src_contiguous = src_gaps == 0 && !src_split_};
+    summary_ = all;
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
   [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
-  [[nodiscard]] const hull& dst_hull() const noexcept { return dst_hull_; }
-  [[nodiscard]] const hull& src_hull() const noexcept { return src_hull_; }
-
-  /// Whether each destination starts after the one before has ended.
-  [[nodiscard]] bool dst_ascends() const noexcept { return dst_ascends_; }
+  [[nodiscard]] const summary& overall() const noexcept { return summary_; }
 
   [[nodiscard]] run front() const noexcept {
     return {entries_.front().dst, entries_.front().src, entries_.front().end};
-  }
-
-  [[nodiscard]] scatter facts() const noexcept {
-    return {size(), size(), widest_word(alignment_bits_), false, !dst_gaps_, !src_gaps_};
   }
 
   template <class Visit>
@@ -74,7 +103,7 @@ class piece_list {
 
   /// Visits the runs in a window, cut at its ends.
   template <class Visit>
-  void for_each_in(const window& part, Visit visit) const {
+  void for_each_in(const window part, Visit visit) const {
     auto current = std::partition_point(entries_.begin(), entries_.end(),
                                         [&](const entry& e) { return e.end <= part.offset; });
     std::size_t skipped = part.offset - (current == entries_.begin() ? 0 : current[-1].end);
@@ -88,23 +117,23 @@ class piece_list {
 
  private:
   struct entry {
+    entry(std::byte* to, const std::byte* from, std::size_t total) noexcept
+        : dst{to}, src{from}, end{total} {}
+
     std::byte* dst;
     const std::byte* src;
     std::size_t end;  ///< The bytes of this run and all before it.
   };
 
+  static constexpr std::uintptr_t no_end = UINTPTR_MAX;  ///< No run continues from here.
+
   std::vector<entry> entries_;
   std::size_t bytes_ = 0;
-  std::size_t alignment_bits_ = 0;
-  std::uintptr_t dst_end_ = 0;
-  std::uintptr_t src_end_ = 0;
-  std::uintptr_t dst_base_ = 0;
-  std::uintptr_t src_base_ = 0;
-  hull dst_hull_;
-  hull src_hull_;
-  bool dst_gaps_ = false;
-  bool src_gaps_ = false;
-  bool dst_ascends_ = true;
+  std::uintptr_t dst_end_ = no_end;
+  std::uintptr_t src_end_ = no_end;
+  bool dst_split_ = false;
+  bool src_split_ = false;
+  summary summary_;
 };
 
 }  // namespace gpuferry::detail

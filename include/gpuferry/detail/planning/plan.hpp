@@ -154,13 +154,26 @@ struct plan {
   return staged;
 }
 
+/// Whether pageable pieces are small enough for the driver's batch call to upload them quickly.
+[[nodiscard]] inline bool is_small_upload(std::size_t bytes, const scatter& shape) noexcept {
+  return !shape.rows && bytes / shape.pieces <= tuning::small_upload_piece;
+}
+
 /// Whether the workers beat the driver's own staging of pageable memory.
 [[nodiscard]] inline bool workers_are_quicker(const operand& src, const scatter* shape) noexcept {
   const bool up = src.on_host();
-  return src.bytes >= (up ? tuning::staged_upload_from : tuning::staged_download_from) ||
-         (shape != nullptr && (shape->driver_copies >= (up ? tuning::packed_upload_from
-                                                           : tuning::packed_download_from) ||
-                               shape->pieces >= tuning::packed_rows_from));
+  if (src.bytes >= (up ? tuning::staged_upload_from : tuning::staged_download_from)) {
+    return true;
+  }
+  if (shape == nullptr) {
+    return false;
+  }
+  const std::size_t most_uploads = is_small_upload(src.bytes, *shape)
+                                       ? tuning::packed_small_uploads_from
+                                       : tuning::packed_upload_from;
+  return shape->driver_copies >= (up ? most_uploads : tuning::packed_download_from) ||
+         shape->pieces >= tuning::packed_rows_from ||
+         (shape->pieces >= tuning::packed_upload_from && src.bytes >= tuning::packed_bytes_from);
 }
 
 [[nodiscard]] inline plan plan_pageable(const operand& dst, const operand& src,

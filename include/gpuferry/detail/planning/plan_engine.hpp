@@ -6,16 +6,41 @@
 
 namespace gpuferry::detail {
 
-/// Whether a kernel would beat the copy engine at moving `bytes` scattered so.
-[[nodiscard]] inline bool kernel_is_quicker(const scatter& shape, std::size_t bytes,
-                                            const tuning::crossover& tuned) noexcept {
-  const std::size_t average = bytes / shape.pieces;
-  const bool many_small_copies =
-      shape.driver_copies >= tuned.fewest_pieces &&
-      bytes / shape.driver_copies < tuned.piece_bytes &&
-      (shape.word >= 4 || bytes / shape.driver_copies < tuned.odd_piece_bytes);
-  return many_small_copies || (shape.rows && shape.pieces >= tuned.fewest_rows &&
-                               average / shape.word < tuned.row_words);
+/// The link that a GPU's part of a transfer crosses.
+enum class leg { up, down, on_gpu };
+
+[[nodiscard]] inline bool kernel_beats_copies(const scatter& shape, std::size_t bytes,
+                                              leg way) noexcept {
+  const tuning::crossover& over_link = way == leg::up ? tuning::kernel_up : tuning::kernel_down;
+  const tuning::crossover& tuned = way == leg::on_gpu ? tuning::kernel_on_gpu : over_link;
+  return shape.driver_copies >= tuned.fewest_pieces &&
+         bytes / shape.driver_copies <
+             (shape.word >= 4 ? tuned.piece_bytes : tuned.odd_piece_bytes);
+}
+
+[[nodiscard]] inline bool kernel_beats_2d_copies(const scatter& shape, std::size_t bytes, leg way,
+                                                 bool host_is_contiguous) noexcept {
+  const std::size_t row = bytes / shape.pieces;
+  const bool narrow = row / shape.word <= tuning::kernel_row_words;
+  if (way == leg::on_gpu) {
+    return narrow || shape.word >= 8 || bytes / shape.word <= tuning::kernel_narrow_words_on_gpu;
+  }
+  return narrow && shape.pieces >= tuning::kernel_rows_from &&
+         (host_is_contiguous ? row <= tuning::kernel_row_bytes
+                             : way == leg::up && row <= tuning::kernel_strided_host_row_bytes);
+}
+
+/// Whether a kernel would beat the copy engine at the GPU's part of this plan.
+[[nodiscard]] inline bool kernel_is_quicker(const plan& chosen, const operand& dst,
+                                            const operand& src, const scatter& shape) noexcept {
+  leg way = dst.on_host() ? leg::down : leg::on_gpu;
+  if (src.on_host() || chosen.executor == executor::staged_peer) {
+    way = leg::up;
+  }
+  const bool host_is_contiguous =
+      chosen.needs_ring() || (way == leg::up ? shape.src_contiguous : shape.dst_contiguous);
+  return kernel_beats_copies(shape, src.bytes, way) ||
+         (shape.rows && kernel_beats_2d_copies(shape, src.bytes, way, host_is_contiguous));
 }
 
 /// Whether the GPU has pieces to move, rather than whole chunks or nothing.
@@ -44,11 +69,7 @@ namespace gpuferry::detail {
     return way;
   }
   const bool staged = way.needs_ring();
-  const tuning::crossover& tuned = src.on_host() || way.executor == executor::staged_peer
-                                       ? tuning::kernel_up
-                                   : dst.on_host() ? tuning::kernel_down
-                                                   : tuning::kernel_on_gpu;
-  if (now.options.kernels != kernels::prefer && !kernel_is_quicker(shape, src.bytes, tuned)) {
+  if (now.options.kernels != kernels::prefer && !kernel_is_quicker(way, dst, src, shape)) {
     way.engine_reason = " The copy engine is quickest for so few or so large pieces.";
     return way;
   }
