@@ -97,6 +97,63 @@ TEST_CASE("one list of pairs may mix every kind of memory", "[pairs]") {
   }
 }
 
+/// Sends data to `parts`, which follow each other in memory, and back, as pairs that are neighbours
+/// on both sides. CUDA refuses one copy across two allocations, so they must not merge.
+template <class Span>
+void check_adjacent(const std::vector<Span>& parts) {
+  const gf::stream stream{gf::device{0}};
+  const std::size_t size = parts.front().size();
+  std::uint64_t seed = 0;
+  for (const gf::kernels choice : kernel_choices) {
+    for (const gf::pageable mode : {gf::pageable::blocking, gf::pageable::async}) {
+      CAPTURE(choice, mode);
+      const gf::copy_options options{.pageable = mode, .kernels = choice};
+      const bytes data = pattern(parts.size() * size, ++seed);
+      region src{{kind::device}, data};
+      region dst{{kind::device}, bytes(data.size())};
+      std::vector<gf::copy_pair> there;
+      std::vector<gf::copy_pair> back;
+      for (std::size_t index = 0; index < parts.size(); ++index) {
+        there.emplace_back(parts[index], gf::device_span<byte>{src.data() + index * size, size});
+        back.emplace_back(gf::device_span<byte>{dst.data() + index * size, size}, parts[index]);
+      }
+      gf::copy_batch(there, stream, options);
+      gf::copy(gf::prepare_batch(back, options), stream);
+      stream.synchronize();
+      CHECK_BYTES(dst.read(), data);
+    }
+  }
+}
+
+TEST_CASE("neighbouring pairs may lie in adjacent registrations", "[pairs]") {
+  constexpr std::size_t size = 64 * kib;  // Whole pages on every system.
+  bytes memory(6 * size);
+  byte* const first =
+      memory.data() + (size - reinterpret_cast<std::uintptr_t>(memory.data()) % size);
+  std::vector<gf::host_span<byte>> parts;
+  for (std::size_t index = 0; index < 5; ++index) parts.emplace_back(first + index * size, size);
+  const gf::host_registration pin_1{parts[1]};
+  const gf::host_registration pin_2{parts[2]};
+  const gf::host_registration pin_3{parts[3]};
+  check_adjacent(std::vector{parts[1], parts[2], parts[3]});
+  check_adjacent(parts);  // The two at the ends are pageable.
+}
+
+TEST_CASE("neighbouring pairs may lie in adjacent allocations", "[pairs]") {
+  constexpr std::size_t size = 4 * kib;
+  const place where{GENERATE(kind::device, kind::pool, kind::foreign_device)};
+  std::vector<region> blocks;
+  std::vector<gf::device_span<byte>> parts;
+  for (int tries = 0; tries < 32 && parts.size() < 3; ++tries) {
+    byte* const address = blocks.emplace_back(where, bytes(size)).data();
+    if (!parts.empty() && parts.back().data() + size != address) parts.clear();
+    parts.emplace_back(address, size);
+  }
+  NEED(parts.size() == 3, "allocations with no gap between them");
+  CAPTURE(where);
+  check_adjacent(parts);
+}
+
 TEST_CASE("pairs may be a braced list, of different element types", "[pairs]") {
   const gf::stream stream{gf::device{0}};
   auto numbers = counting_buffer(3);
