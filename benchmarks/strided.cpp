@@ -25,18 +25,25 @@ explained pitched_copy(const scattered_copy& job, gf::copy_options how) {
   });
 }
 
-/// 262,144 rows of 4 B, at a pitch of 2,048 on the GPU and packed on the host. A benchmark's size
-/// is that of all the rows.
+/// 262,144 rows of 4 B, at a pitch of 2,048 on the GPU and packed on the host. On one GPU, either
+/// side or both have that pitch. A benchmark's size is that of all the rows.
 void add_column(registry& all) {
   constexpr std::size_t width = 4;
-  constexpr std::size_t device_pitch = 2048;
-  for (const trip way : {trip::up, trip::down, trip::local}) {
-    const slots rows = slots{.width = width,
-                             .count = 262'144,
-                             .dst_pitch = way == trip::down ? width : device_pitch,
-                             .src_pitch = way == trip::up ? width : device_pitch}
-                           .limited_to(all.max_size());
-    all.add_comparison("strided/column/" + to_string(way), {rows.count * width},
+  constexpr std::size_t pitch = 2048;
+  struct column {
+    const char* name;
+    trip way;
+    std::size_t dst_pitch;
+    std::size_t src_pitch;
+  };
+  for (const column& each :
+       {column{"up", trip::up, pitch, width}, column{"down", trip::down, width, pitch},
+        column{"scatter", trip::local, pitch, width}, column{"gather", trip::local, width, pitch},
+        column{"local", trip::local, pitch, pitch}}) {
+    const trip way = each.way;
+    const slots rows =
+        slots{width, 262'144, each.dst_pitch, each.src_pitch}.limited_to(all.max_size());
+    all.add_comparison(std::string{"strided/column/"} + each.name, {rows.count * width},
                        [=](workspace& work, std::size_t) {
                          const scattered_copy job{work, way, rows, order::rows};
                          return against(job, pitched_copy, {job.driver_2d()});

@@ -7,9 +7,21 @@ namespace {
 #define GPUFERRY_GLOBAL_SPACE __attribute__((address_space(1)))
 
 struct gpu_memory {
+  /// Streaming loads: data that is read once leaves the cache to the partly written lines.
   template <class Word>
   GPUFERRY_KERNEL_CODE Word load(u64 address) const {
-    return *reinterpret_cast<const GPUFERRY_GLOBAL_SPACE Word*>(address);
+    u64 low = 0;
+    if constexpr (sizeof(Word) == 16) {
+      u64 high = 0;
+      asm("ld.global.cs.v2.u64 {%0, %1}, [%2];" : "=l"(low), "=l"(high) : "l"(address) : "memory");
+      return Word{low, high};
+    } else {
+      asm("ld.global.cs.u%2 %0, [%1];"
+          : "=l"(low)
+          : "l"(address), "n"(8 * sizeof(Word))
+          : "memory");
+      return static_cast<Word>(low);
+    }
   }
 
   template <class Word>

@@ -228,9 +228,15 @@ def scattered_targets() -> Iterator[Target]:
         title = f"{pages}, {trips[trip]}, against a loop"
         yield Target(title, f"batch/pages/{trip}", faster, 5, smallest=16 * MIB)
 
-    for trip, times in (("up", 10), ("down", 5), ("local", 2.5)):
-        title = f"262,144 rows of 4 B at pitch 2,048, {trips[trip]}, against `cudaMemcpy2DAsync`"
-        yield Target(title, f"strided/column/{trip}", faster, times, smallest=MIB)
+    for column, name, times in (
+        ("up", trips["up"], 10),
+        ("down", trips["down"], 5),
+        ("scatter", "on one GPU from packed rows", 2.5),
+        ("gather", "on one GPU to packed rows", 2.5),
+        ("local", "on one GPU with that pitch on both sides", 2.5),
+    ):
+        title = f"262,144 rows of 4 B at pitch 2,048, {name}, against `cudaMemcpy2DAsync`"
+        yield Target(title, f"strided/column/{column}", faster, times, smallest=MIB)
 
     for family, unit, call in (("batch", "pieces", "batch"), ("strided", "rows", "2D")):
         for trip, name in trips.items():

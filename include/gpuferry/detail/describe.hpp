@@ -72,11 +72,14 @@ inline void describe_foreign(operand& side, const char* role) {
 }
 
 /// The driver reads a source that starts pageable at once, ahead of queued copies into any pinned
-/// part of it. Other code's registrations can only be seen at the ends.
+/// part of it. Other code's registrations can only be seen by asking, so only the last page is.
 inline void notice_pinned_parts(operand& src, process_state& state) {
+  constexpr std::size_t smallest_page = 4 * kib;
+  const std::byte* const last = src.data + src.bytes - 1;
+  const bool one_page = address_of(src.data) / smallest_page == address_of(last) / smallest_page;
   if (src.kind == memory_kind::pageable &&
       (state.memory.index.has_registration_in(src.data, src.bytes) ||
-       is_known_to_cuda(src.data + src.bytes - 1))) {
+       (!one_page && is_known_to_cuda(last)))) {
     src.kind = memory_kind::partly_pinned;
   }
 }

@@ -54,9 +54,8 @@ inline constexpr std::size_t kernel_row_bytes = 64;
 inline constexpr std::size_t kernel_strided_host_row_bytes = 16;  ///< Up only.
 inline constexpr std::size_t kernel_narrow_words_on_gpu = 256 * kib;
 
-/// Outside these bounds, one copy for each row beats a 2D copy.
+/// From this width, one copy for each row beats a 2D copy.
 inline constexpr std::size_t widest_2d_row = 8 * mib;
-inline constexpr std::size_t pageable_2d_from = 3;
 
 /// From these numbers of driver copies, rows or bytes, the workers pack pageable memory.
 inline constexpr std::size_t packed_upload_from = 8;

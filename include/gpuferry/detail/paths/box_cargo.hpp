@@ -63,9 +63,8 @@ class box_cargo final : public cargo {
   }
 
   static bool suits_2d_copy(const slab& rows, const courier& means) {
-    const std::size_t fewest_rows = means.pageable_src != nullptr ? tuning::pageable_2d_from : 2;
-    return rows.rows >= fewest_rows && rows.width < tuning::widest_2d_row &&
-           rows.src_pitch >= rows.width && std::max(rows.dst_pitch, rows.src_pitch) <= INT32_MAX &&
+    return rows.rows > 1 && rows.width < tuning::widest_2d_row && rows.src_pitch >= rows.width &&
+           std::max(rows.dst_pitch, rows.src_pitch) <= INT32_MAX &&
            !means.starts_in_pinned_part(rows.dst, rows.src);
   }
 
