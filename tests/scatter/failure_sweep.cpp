@@ -67,5 +67,25 @@ TEST_CASE("failing each call of the kernels' first use between peers is survived
   });
 }
 
+TEST_CASE("once a list of mixed pairs has thrown, its pageable memory is left alone", "[sweep]") {
+  NEED_MACHINE("nvlink2");
+  IN_FRESH_PROCESS("GPUFERRY_PINNED_BUDGET=1M");
+  sweep([](injected_failure failure) {
+    const gf::stream stream{gf::device{0}};
+    const auto src = counting_buffer(100);
+    auto dst = counting_buffer(100, -100);
+    gf::device_buffer<int> far(100, gf::device{1});
+    std::vector<int> result(100);
+    gate stalled{stream};
+    stalled.open_soon();
+    const bool returned = failure.survives([&] {
+      gf::copy_batch({{result, src}, {dst, src}, {far, src}}, stream.get(), async_form);
+    });
+    if (!returned) std::fill(result.begin(), result.end(), -1);
+    stream.synchronize();
+    CHECK(result == (returned ? elements_of(src) : std::vector<int>(100, -1)));
+  });
+}
+
 }  // namespace
 }  // namespace gpuferry_test

@@ -164,5 +164,44 @@ TEST_CASE("the calls leave no trace", "[trace]") {
   if (gpu_count() > 1) check_no_trace({peer_side, gpu_side, with_kernels});
 }
 
+TEST_CASE("a blocking download has arrived in a registered part of its destination", "[order]") {
+  const gf::stream stream{gf::device{0}};
+  const bool by_other_code = GENERATE(false, true);
+  // The destination has about 3,000 bytes, and the middle third is registered.
+  for (const job& work : {job{form::pieces, {{{0, 0, 9}, {2900, 20, 9}, {1400, 40, 99}}}},
+                          job{form::pieces, {{{1900, 0, 1000}, {500, 0, 1000}}}},
+                          job{form::strided, rows_of({50, 2, 3, {0, 60, 1400}, {0, 64, 200}})}}) {
+    CAPTURE(work, by_other_code);
+    const side dst{{kind::pageable}, by_other_code ? registered::none : registered::middle};
+    scatter_transfer attempt{{dst, gpu_side}, work};
+    std::shared_ptr<void> foreign;
+    if (by_other_code) {
+      must(cudaHostRegister(attempt.dst().data() + 1000, 1000, cudaHostRegisterPortable));
+      foreign = {attempt.dst().data() + 1000, cudaHostUnregister};
+    }
+    gate stalled{stream};
+    stalled.open_soon();
+    attempt.queue(stream);
+    CHECK_BYTES(attempt.dst().read(), attempt.after());
+    stream.synchronize();
+  }
+}
+
+TEST_CASE("lists waiting behind a stalled stream leave most of the budget free", "[order]") {
+  constexpr std::size_t limit = mib;
+  const scoped_budget budget{limit};
+  const gf::stream stream{gf::device{0}};
+  const scatter_transfer attempt{{gpu_side, gpu_side}, {form::pieces, scattered(70, 1, 9)}};
+  (void)attempt.explain(stream);
+  {
+    const gate stalled{stream};
+    for (int round = 0; round < 200; ++round) attempt.queue(stream);
+    CHECK(gf::held_memory().staging > 0);
+    CHECK(gf::held_memory().staging <= limit / 3);
+  }
+  stream.synchronize();
+  attempt.check_arrived();
+}
+
 }  // namespace
 }  // namespace gpuferry_test

@@ -87,17 +87,27 @@ TEST_CASE("explain agrees with the calls made and the links crossed", "[routes]"
   }
 }
 
+/// A box with its sides exchanged, so that the packed one stays on the host.
+job mirrored(const job& work) {
+  if (!work.what.box) return work;
+  box_copy box = *work.what.box;
+  std::swap(box.dst, box.src);
+  return {work.how, rows_of(box)};
+}
+
 TEST_CASE("the planner uses a kernel for small pieces, and workers for pageable ones", "[routes]") {
   const gf::stream stream{gf::device{0}};
   const auto engine_for = [&](const way& by, const job& work) {
     return std::string{gf::to_string(scatter_transfer{by, work}.explain(stream).engine)};
   };
-  for (const job& work : every_form(4096, 8)) {
+  std::vector<job> jobs = every_form(4096, 8);
+  jobs.back() = {form::strided, rows_of({4, 32 * kib, 1, {0, 4, 0}, {0, 64, 0}})};
+  for (const job& work : jobs) {
     CAPTURE(work);
     CHECK(engine_for({gpu_side, gpu_side}, work) == "kernel");
-    CHECK(engine_for({gpu_side, pinned_side}, work) == "kernel");
+    CHECK(engine_for({gpu_side, pinned_side}, mirrored(work)) == "kernel");
     CHECK(engine_for({pinned_side, gpu_side}, work) == "kernel");
-    CHECK(engine_for({gpu_side, pageable_side}, work) == "workers");
+    CHECK(engine_for({gpu_side, pageable_side}, mirrored(work)) == "workers");
     CHECK(engine_for({pageable_side, gpu_side}, work) == "workers");
   }
 }
@@ -180,6 +190,31 @@ TEST_CASE("kernels work again after a device reset", "[routes]") {
   must(cudaSetDevice(0));
   must(cudaDeviceReset());
   check_ways(work);
+}
+
+TEST_CASE("a batch arrives after other code has disabled peer access unannounced", "[routes]") {
+  NEED_SIMULATED_PEERS();
+  IN_FRESH_PROCESS();
+  const std::vector<way> ways{{peer_side, gpu_side, with_kernels},
+                              {gpu_side, peer_side, with_kernels}};
+  for (const job& work : every_form(70, 21)) {
+    gf::topology::refresh();
+    check_ways(work, ways);
+    for (const int device : {0, 1}) {
+      const scoped_device current{device};
+      must(cudaDeviceDisablePeerAccess(1 - device));
+    }
+    check_ways(work, ways);
+  }
+}
+
+TEST_CASE("explain says when a large batch has no staging", "[routes]") {
+  const scoped_budget budget{0};
+  const scatter_transfer attempt{{gpu_side, pageable_side}, {form::pieces, scattered(2000, 1, 99)}};
+  const gf::route route = attempt.explain(gf::stream{gf::device{0}});
+  CAPTURE(route);
+  CHECK(route.path == gf::path::uva);
+  CHECK(mentions(route.reason, "budget"));
 }
 
 }  // namespace
