@@ -110,7 +110,7 @@ TEST_CASE("once a wait reports a fault the workers have let go of pageable memor
   const gf::device_buffer<byte> source(100 * kib, gf::device{0});
   bytes host(source.size());
   const auto in_workers_hands = [&] {
-    return gf::detail::process().workers.has_job_on(host.data(), host.size());
+    return gf::detail::process().workers.has_job_on(gf::detail::hull::of(host.data(), host.size()));
   };
 
   const gate stalled{stream};

@@ -32,7 +32,7 @@ inline void set_words(std::byte* dst, std::size_t bytes, const std::byte* value,
 inline void fill_pattern(std::byte* dst, std::size_t bytes, std::span<const std::byte> pattern,
                          const queue& stream) {
   std::size_t width = 4;
-  while (pattern.size() % width != 0 || address_of(dst) % width != 0) {
+  while (width > 1 && (pattern.size() | address_of(dst)) % width != 0) {
     width /= 2;
   }
   if (std::memcmp(pattern.data(), pattern.data() + width, pattern.size() - width) == 0) {
