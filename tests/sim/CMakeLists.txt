@@ -1,3 +1,18 @@
+# The simulated NVML. The simulated runtime depends on it, so a dlopen by name finds it loaded.
+add_library(gpuferry_sim_nvml SHARED core/machine.cpp nvml/nvml.cpp)
+target_include_directories(gpuferry_sim_nvml PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(gpuferry_sim_nvml SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(gpuferry_sim_nvml PRIVATE gpuferry_warnings)
+target_link_options(gpuferry_sim_nvml PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/nvml/exports.map)
+set_target_properties(gpuferry_sim_nvml PROPERTIES
+  OUTPUT_NAME nvidia-ml
+  SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/nvml
+  CXX_VISIBILITY_PRESET default
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/nvml/exports.map
+  UNITY_BUILD ON)
+
 # The simulated CUDA runtime, linked in place of cudart.
 add_library(gpuferry_sim SHARED
   core/batches.cpp
@@ -42,7 +57,9 @@ find_package(Threads REQUIRED)
 target_compile_features(gpuferry_sim PRIVATE cxx_std_20)
 target_include_directories(gpuferry_sim PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(gpuferry_sim SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(gpuferry_sim PRIVATE gpuferry_warnings Threads::Threads)
+target_link_libraries(gpuferry_sim PRIVATE gpuferry_sim_nvml gpuferry_warnings Threads::Threads)
+# RPATH, unlike RUNPATH, comes before an LD_LIBRARY_PATH that holds the real NVML.
+target_link_options(gpuferry_sim PRIVATE LINKER:--disable-new-dtags)
 target_compile_options(gpuferry_sim PRIVATE -fno-semantic-interposition)
 # Its threads run until the process ends, so it is never unloaded.
 target_link_options(gpuferry_sim PRIVATE
@@ -66,4 +83,5 @@ gpuferry_add_test_suite(gpuferry_conformance
           controls/faults.cpp
           controls/kernel_access.cpp
           controls/links.cpp
+          controls/nvml.cpp
   SEEDS 0 1)

@@ -107,6 +107,11 @@ class control {
   /// The modelled time in seconds as the host sees it: each call adds its cost, and a call that
   /// synchronises moves it to the end of the work it waited for.
   [[nodiscard]] virtual double clock() const = 0;
+  /// For modelled benchmarks. Copies and fills of more than `largest_written` bytes touch no
+  /// memory, though their traffic and time count; smaller ones still arrive, so a link can pass a
+  /// check. Stream and event queries answer by the modelled clock, so figures repeat exactly.
+  /// nullopt restores both. Call it with no work queued.
+  virtual void model_time_only(std::optional<std::size_t> largest_written) = 0;
 
   // Calls, named as in CUDA's headers without suffix: "cuMemAlloc", "cudaMemcpyAsync".
 
@@ -135,6 +140,10 @@ class control {
   virtual void raise_fault(int device, int code = 700) = 0;
   /// Sets how direct copies from one GPU's memory to another's are lost.
   virtual void break_link(int from, int to, link_fault how) = 0;
+  /// Caps the modelled rate of direct copies from one GPU to another; nullopt lifts the cap.
+  virtual void slow_link(int from, int to, std::optional<double> gib_per_second) = 0;
+  /// Sets whether nvmlInit fails, as it does where NVML cannot reach the driver.
+  virtual void fail_nvml(bool fails) = 0;
 
   /// Caps one GPU's memory in use, idle pool memory included; `unlimited` restores its real size.
   virtual void limit_device_memory(int device, std::size_t bytes) = 0;

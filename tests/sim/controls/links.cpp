@@ -78,6 +78,42 @@ TEST_CASE("a switch limits what leaves each GPU") {
   CHECK(reach(243, {{0, 1}, {0, 2}}));
 }
 
+TEST_CASE("a link can be slowed in one direction") {
+  ON_MACHINE("nvswitch8");
+  enable_both_ways(0, 1);
+  sim.slow_link(0, 1, 5);
+  CHECK(reach(5, {{0, 1}}));
+  CHECK(reach(243, {{1, 0}, {1, 0}}));
+  sim.slow_link(0, 1, std::nullopt);
+  CHECK(reach(243, {{0, 1}, {0, 1}}));
+}
+
+TEST_CASE("with only time modelled, large copies take their time and write nothing") {
+  ON_MACHINE("cube8");
+  constexpr std::size_t size = 256 * mebibyte;
+  const device_block src{size, 0}, dst{size, 2};
+  const stream lane;
+  sim.set_behaviour(gpuferry_sim::behaviour::staged_peer_copy_blocks, false);
+  sim.model_time_only(page);
+  must(cudaMemsetAsync(src, 1, page, lane));
+  cudaEvent_t start = nullptr, end = nullptr;
+  must(cudaEventCreate(&start));
+  must(cudaEventCreate(&end));
+  must(cudaEventRecord(start, lane));
+  must(copy(dst, src, size, lane));
+  must(cudaEventRecord(end, lane));
+  for (int query = 0; query < 100; ++query) REQUIRE(cudaEventQuery(end) == cudaErrorNotReady);
+  must(cudaStreamSynchronize(lane));
+  float milliseconds = 0;
+  must(cudaEventElapsedTime(&milliseconds, start, end));
+  CHECK((milliseconds > 250 / 10.5 && milliseconds < 251 / 10.5));
+  CHECK(sim.host_to_device_bytes(2) == size);
+  CHECK(download(dst, page) != bytes(page, 1));
+  must(copy(dst, src, page, lane));
+  must(cudaStreamSynchronize(lane));
+  CHECK(download(dst, page) == bytes(page, 1));
+}
+
 TEST_CASE("a GPU on PCIe has at most eight peers") {
   ON_MACHINE("pcie10");
   for (int peer = 1; peer <= 8; ++peer) enable_both_ways(0, peer);

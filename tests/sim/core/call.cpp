@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "core/call_costs.hpp"
+
 namespace gpuferry_sim {
 namespace {
 
@@ -32,7 +34,7 @@ void admit(std::string_view name, call_kind kind) {
   require(all.unavailable == CUDA_SUCCESS, all.unavailable);
   require(!this_thread.runs_callbacks, CUDA_ERROR_NOT_PERMITTED);
   if (!std::exchange(all.initialised, true)) std::atexit(unload);
-  all.links.spend(link_model::call_cost);
+  all.links.spend(cost_of_call(name));
   if (kind == call_kind::ordinary) inject(all.failure, name);
 }
 

@@ -29,6 +29,7 @@ std::size_t begin_copy(const copy_command& copy, int device, link_model& links) 
   check_usable(copy.dst);
   check_usable(copy.src);
   links.count(copy.way, copy.size);
+  if (copy.size > links.largest_written.value_or(unlimited)) return 0;
   const bool pooled = copy.dst.is(memory_kind::pool) || copy.src.is(memory_kind::pool);
   return links.delivered(copy.way, copy.size, device, pooled);
 }
@@ -91,6 +92,7 @@ std::size_t begin_running(const command& what, int device, link_model& links) {
   if (const auto* fill = std::get_if<fill_command>(&what)) {
     check_usable(fill->dst);
     if (fill->way.kind == route_kind::direct) links.count(fill->way, fill->size);
+    if (fill->size > links.largest_written.value_or(unlimited)) return 0;
     return links.delivered(fill->way, fill->size, device, fill->dst.is(memory_kind::pool));
   }
   if (const auto* write = std::get_if<value_write>(&what)) {

@@ -1,14 +1,14 @@
 #include "core/devices.hpp"
 
 #include <cstdio>
+#include <cstring>
 #include <limits>
 
+#include "core/identity.hpp"
 #include "core/state.hpp"
 
 namespace gpuferry_sim {
 namespace {
-
-int pci_bus(int device) { return 0x10 * (device + 1); }
 
 int attribute_value(CUdevice_attribute attribute, int device) {
   switch (attribute) {
@@ -71,6 +71,11 @@ void get_device_name(char* name, int length, CUdevice device) {
   require(name != nullptr && length > 0);
   const std::string text = "Simulated GPU (" + std::string{sim().hardware.name} + ")";
   name[text.copy(name, static_cast<std::size_t>(length) - 1)] = '\0';
+}
+
+void get_device_uuid(CUuuid* uuid, CUdevice device) {
+  check_device(device);
+  std::memcpy(out(uuid).bytes, uuid_of(device).data(), sizeof uuid->bytes);
 }
 
 void get_device_attribute(int* value, CUdevice_attribute attribute, CUdevice device) {

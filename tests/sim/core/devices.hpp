@@ -15,6 +15,7 @@ int device_at(const CUmemLocation& location);
 void get_device(CUdevice* result, int ordinal);
 void get_device_count(int* count);
 void get_device_name(char* name, int length, CUdevice device);
+void get_device_uuid(CUuuid* uuid, CUdevice device);
 void get_device_attribute(int* value, CUdevice_attribute attribute, CUdevice device);
 void get_pci_bus_id(char* text, int length, CUdevice device);
 void get_total_memory(std::size_t* bytes, CUdevice device);

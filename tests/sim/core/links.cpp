@@ -65,9 +65,11 @@ double link_model::reserve(const route& way, std::size_t size, double start) {
       break;
   }
   const double rate = machine_.link_rate * machine_.links(way.from, way.to);
-  if (!machine_.switched()) return book(pair_[way.from][way.to], start, size, rate);
-  return std::max(book(port_out_[way.from], start, size, rate),
-                  book(port_in_[way.to], start, size, rate));
+  const double pair_rate = std::min(rate, slowed[way.from][way.to].value_or(rate));
+  const double end = book(pair_[way.from][way.to], start, size, pair_rate);
+  if (!machine_.switched()) return end;
+  return std::max({end, book(port_out_[way.from], start, size, rate),
+                   book(port_in_[way.to], start, size, rate)});
 }
 
 void link_model::count(const route& way, std::size_t size) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 
 #include "control.hpp"
 #include "core/machine.hpp"
@@ -28,8 +29,7 @@ struct traffic {
 /// alone. Only a kernel's traffic is unknown until it runs: it then delays the work behind it.
 class link_model {
  public:
-  static constexpr double call_cost = 0.5e-6;
-  static constexpr double copy_call_cost = 2e-6;  ///< On top of call_cost.
+  static constexpr double copy_call_cost = 2e-6;  ///< On top of cost_of_call().
   static constexpr double copy_latency = 2e-6;
 
   explicit link_model(const machine& hardware);
@@ -54,6 +54,9 @@ class link_model {
 
   traffic moved;
   per_device<per_device<link_fault>> faults;
+  per_device<per_device<std::optional<double>>> slowed;  ///< GiB/s.
+  /// Set while only time is modelled: the largest copy or fill that still writes its bytes.
+  std::optional<std::size_t> largest_written;
 
  private:
   /// One direction of one link: the disjoint intervals in which it is busy, from start to end.

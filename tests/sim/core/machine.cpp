@@ -1,5 +1,6 @@
 #include "core/machine.hpp"
 
+#include <cstdlib>
 #include <string>
 
 #include "core/status.hpp"
@@ -49,6 +50,14 @@ const machine& machine::named(std::string_view name) {
     message.append(" ").append(candidate.name);
   }
   abort_with("GPUFERRY_SIM", message);
+}
+
+const machine& machine::from_environment() {
+  static const machine* const chosen = [] {
+    const char* const set = std::getenv("GPUFERRY_SIM");
+    return &named(set != nullptr && *set != '\0' ? set : "nvlink2");
+  }();
+  return *chosen;
 }
 
 int machine::links(int from, int to) const {

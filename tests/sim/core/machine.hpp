@@ -32,6 +32,8 @@ struct machine {
   bool loses_writes_from_0_to_1 = false;
   int startup_error = 0;  ///< What every call returns, on a machine that cannot run CUDA.
 
+  /// The machine that GPUFERRY_SIM names when this is first called, or "nvlink2".
+  static const machine& from_environment();
   /// The machine of that name; aborts, listing the names, if there is none.
   static const machine& named(std::string_view name);
 

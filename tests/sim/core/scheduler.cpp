@@ -145,7 +145,10 @@ void scheduler::wait_for_device(int device) {
 }
 
 bool scheduler::poll(std::span<const operation_ptr> targets) {
-  if (all_settled(targets)) {
+  const bool by_clock = links_.largest_written.has_value();
+  const auto unfinished = [&](const operation_ptr& work) { return work->finish > links_.now(); };
+  if (by_clock && std::any_of(targets.begin(), targets.end(), unfinished)) return false;
+  if (by_clock || all_settled(targets)) {
     wait_for(targets);
     return true;
   }

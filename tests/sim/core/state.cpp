@@ -32,7 +32,7 @@ void after_fork_in_child() {
 }  // namespace
 
 state::state()
-    : hardware{machine::named(environment("GPUFERRY_SIM", "nvlink2"))},
+    : hardware{machine::from_environment()},
       dice{seed_from_environment()},
       unavailable{static_cast<CUresult>(hardware.startup_error)} {
   for (int device = 0; device < hardware.devices; ++device) {

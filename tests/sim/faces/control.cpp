@@ -1,6 +1,7 @@
 #include "control.hpp"
 
 #include "core/contexts.hpp"
+#include "nvml/nvml.hpp"
 
 namespace gpuferry_sim {
 namespace {
@@ -55,6 +56,9 @@ class controller final : public control {
   double clock() const override {
     return locked([](state& all) { return all.links.now(); });
   }
+  void model_time_only(std::optional<std::size_t> largest_written) override {
+    locked([&](state& all) { all.links.largest_written = largest_written; });
+  }
 
   std::uint64_t calls(std::string_view name) const override {
     return locked([&](state& all) { return all.calls.contains(name) ? all.calls.at(name) : 0; });
@@ -96,6 +100,11 @@ class controller final : public control {
   void break_link(int from, int to, link_fault how) override {
     locked([&](state& all) { all.links.faults[existing(from)][existing(to)] = how; });
   }
+  void slow_link(int from, int to, std::optional<double> gib_per_second) override {
+    if (gib_per_second.value_or(1) <= 0) abort_with("slow_link", "the rate must be positive");
+    locked([&](state& all) { all.links.slowed[existing(from)][existing(to)] = gib_per_second; });
+  }
+  void fail_nvml(bool fails) override { gpuferry_sim_fail_nvml(fails); }
   void limit_device_memory(int device, std::size_t bytes) override {
     locked([&](state& all) {
       all.memory[existing(device)].capacity = std::min(bytes, all.hardware.memory);

@@ -144,6 +144,8 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuDeviceGet, 2000, get_device),
     ENTRY(cuDeviceGetCount, 2000, get_device_count),
     ENTRY(cuDeviceGetName, 2000, get_device_name),
+    // Both of its versions have one signature; they differ only under MIG.
+    make_entry<"cuDeviceGetUuid", PFN_cuDeviceGetUuid_v11040, get_device_uuid>(9020),
     ENTRY(cuDeviceGetAttribute, 2000, get_device_attribute),
     ENTRY(cuDeviceGetPCIBusId, 4010, get_pci_bus_id),
     ENTRY(cuDeviceTotalMem, 3020, get_total_memory),
