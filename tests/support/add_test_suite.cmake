@@ -1,14 +1,40 @@
 set(GPUFERRY_SIM_MACHINES nvlink2 no_p2p cube8 broken_p2p nvswitch8 pcie10 single)
 
+# The suites that also run under the shim, and the machines that it makes of one real GPU for each.
+set(GPUFERRY_SHIM_MACHINES_gpuferry_tests nvlink2 no_p2p)
+set(GPUFERRY_SHIM_MACHINES_gpuferry_scatter nvlink2)
+set(GPUFERRY_SHIM_MACHINES_gpuferry_random cube8)
+set(GPUFERRY_SHIM_MACHINES_gpuferry_routes cube8)
+
 # The exit status of a test program that could run nothing. Catch2 v3 uses the same.
 set(GPUFERRY_SKIP_STATUS 4)
+
+# gpuferry_add_shim_tests(<name> <machine>...)
+#
+# Links the object library <name>_objects against the shim, as <name>_shim, with one ctest for each
+# machine. They are labelled "gpu" and "shim", and skipped where there is no GPU.
+function(gpuferry_add_shim_tests name)
+  add_executable(${name}_shim)
+  target_link_libraries(${name}_shim PRIVATE ${name}_objects gpuferry_test_main gpuferry_shim)
+  foreach(machine IN LISTS ARGN)
+    add_test(NAME ${name}.shim.${machine} COMMAND ${name}_shim)
+    set_tests_properties(
+      ${name}.shim.${machine}
+      PROPERTIES LABELS "gpu;shim"
+                 TIMEOUT 600
+                 RESOURCE_LOCK gpu
+                 SKIP_RETURN_CODE ${GPUFERRY_SKIP_STATUS}
+                 ENVIRONMENT GPUFERRY_SHIM=${machine})
+  endforeach()
+endfunction()
 
 # gpuferry_add_test_suite(<name> SOURCES <file>... [MACHINES <machine>...] [SEEDS <seed>...]
 #                         [LIBRARIES <target>...] [TIMEOUT <seconds>])
 #
-# Compiles the sources once, as the object library <name>_objects, and links them twice:
-#   <name>_sim  against the simulator: one ctest for each machine and seed, labelled "sim"
-#   <name>_gpu  against the CUDA runtime: one ctest labelled "gpu", skipped where there is no GPU
+# Compiles the sources once, as the object library <name>_objects, and links them as:
+#   <name>_sim   against the simulator: one ctest for each machine and seed, labelled "sim"
+#   <name>_gpu   against the CUDA runtime: one ctest labelled "gpu", skipped where there is no GPU
+#   <name>_shim  against the shim, if GPUFERRY_SHIM_MACHINES_<name> is set
 function(gpuferry_add_test_suite name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "SOURCES;MACHINES;SEEDS;LIBRARIES")
   if(NOT DEFINED arg_MACHINES)
@@ -45,4 +71,14 @@ function(gpuferry_add_test_suite name)
   set_tests_properties(
     ${name}.gpu PROPERTIES LABELS gpu TIMEOUT ${arg_TIMEOUT} RESOURCE_LOCK gpu
                            SKIP_RETURN_CODE ${GPUFERRY_SKIP_STATUS})
+
+  if(TARGET gpuferry_shim AND DEFINED GPUFERRY_SHIM_MACHINES_${name})
+    gpuferry_add_shim_tests(${name} ${GPUFERRY_SHIM_MACHINES_${name}})
+    add_dependencies(${name}_shim ${name}_gpu) # It loads the same shared libraries.
+  endif()
 endfunction()
+
+# Sanitized builds run only on the simulator.
+if(NOT GPUFERRY_SANITIZERS)
+  add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/../shim shim)
+endif()
