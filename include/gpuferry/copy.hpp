@@ -24,15 +24,6 @@ template <class S>
 concept other_stream =
     !std::is_same_v<std::decay_t<S>, stream_ref> && std::is_convertible_v<S, stream_ref>;
 
-template <null_stream Null, class S>
-[[nodiscard]] stream_ref to_stream_ref(const S& given) {
-  if constexpr (own_stream<S>) {
-    return stream_ref{borrow(given)};
-  } else {
-    return stream_ref{borrowed_stream::from(raw_stream(given), Null)};
-  }
-}
-
 }  // namespace detail
 
 /// Copies `src` to `dst` as one operation on the stream, which may belong to any device.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <gpuferry/batch.hpp>
+#include <gpuferry/calibrate.hpp>
+#include <gpuferry/collectives.hpp>
 #include <gpuferry/copy.hpp>
 #include <gpuferry/device.hpp>
 #include <gpuferry/device_buffer.hpp>
@@ -9,6 +11,7 @@
 #include <gpuferry/event.hpp>
 #include <gpuferry/fill.hpp>
 #include <gpuferry/host_registration.hpp>
+#include <gpuferry/link_kind.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/options.hpp>
 #include <gpuferry/pinned_host_buffer.hpp>
@@ -21,3 +24,4 @@
 #include <gpuferry/stream.hpp>
 #include <gpuferry/strided.hpp>
 #include <gpuferry/topology.hpp>
+#include <gpuferry/topology_text.hpp>

@@ -11,6 +11,8 @@ enum class path {
   peer,         ///< GPU to GPU over verified peer access, by CUDA's peer call.
   uva,          ///< One driver copy, which resolves the addresses itself.
   host_staged,  ///< In chunks through a pinned ring, with both legs overlapped.
+  relay,        ///< In chunks through a ring on a GPU that has a link to both.
+  multipath,    ///< In stripes over the direct link and relays at once. Only ever when forced.
 };
 
 /// When `copy` returns if an operand is ordinary (pageable) host memory.
@@ -52,6 +54,10 @@ struct copy_options {
       return "uva";
     case path::host_staged:
       return "host_staged";
+    case path::relay:
+      return "relay";
+    case path::multipath:
+      return "multipath";
   }
   return "invalid";
 }

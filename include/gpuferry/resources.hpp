@@ -13,12 +13,13 @@ struct memory_report {
   std::size_t staging = 0;           ///< Pinned rings, within `settings::pinned_budget`.
   std::size_t pinned_cache = 0;      ///< Idle pinned blocks, within `settings::pinned_cache`.
   std::size_t awaiting_release = 0;  ///< Of destroyed buffers, and not yet freed.
+  std::size_t relay = 0;             ///< Device memory in rings on helper GPUs.
 };
 
 [[nodiscard]] inline memory_report held_memory() {
   detail::process_state& state = detail::process();
   return {state.staging.size_bytes(), state.memory.cache.size_bytes(),
-          state.memory.awaiting_release()};
+          state.memory.awaiting_release(), state.staging.relay_bytes};
 }
 
 /// Gives memory back to CUDA and the system: that of destroyed buffers (after waiting for their

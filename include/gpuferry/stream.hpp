@@ -136,6 +136,20 @@ void detail::basic_stream<Holder>::wait(stream_ref other) const {
   act("waiting for a stream", [&](const queue& self) { self.wait(reached); });
 }
 
+namespace detail {
+
+/// Converts inside a template, with the meaning of stream 0 at its caller.
+template <null_stream Null, class S>
+[[nodiscard]] stream_ref to_stream_ref(const S& given) {
+  if constexpr (own_stream<S>) {
+    return stream_ref{borrow(given)};
+  } else {
+    return stream_ref{borrowed_stream::from(raw_stream(given), Null)};
+  }
+}
+
+}  // namespace detail
+
 /// The device's legacy default stream, whichever device is current.
 [[nodiscard]] inline stream_ref default_stream(device where) {
   return stream_ref{

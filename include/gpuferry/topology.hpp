@@ -1,23 +1,13 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <iosfwd>
 #include <string>
 
-#include <gpuferry/detail/host/cpus.hpp>
 #include <gpuferry/detail/link_between.hpp>
 #include <gpuferry/device.hpp>
+#include <gpuferry/link_kind.hpp>
 
 namespace gpuferry {
-
-enum class link_kind { none, same_device, pcie, nvlink };
-
-[[nodiscard]] constexpr const char* to_string(link_kind kind) noexcept {
-  constexpr std::array names{"none", "same_device", "pcie", "nvlink"};
-  return names[static_cast<std::size_t>(kind)];
-}
 
 /// The direct connection from one GPU to another.
 struct link {
@@ -25,24 +15,18 @@ struct link {
   bool enabled = false;   ///< The library has turned it on, or found it on, and has not undone it.
   bool verified = false;  ///< Test data has crossed it intact, both ways.
   link_kind kind = link_kind::none;
-  double bandwidth = 0;  ///< Nominal, one way, in bytes a second; 0 where it is not known.
+  double bandwidth = 0;           ///< Nominal, one way, in bytes a second; 0 where it is not known.
+  int links = 0;                  ///< NVLinks that serve the pair; 0 for PCIe, or without NVML.
+  double measured_bandwidth = 0;  ///< The same by `calibrate`; 0 until then.
 };
 
-namespace detail {
-
-/// The payload rate of a GPU's PCIe port, from sysfs; 0 if that does not say.
-[[nodiscard, gnu::cold, gnu::noinline]] inline double pcie_rate(int device) {
-  std::array<char, 32> bus_id{};
-  driver().device_bus_id(bus_id.data(), static_cast<int>(bus_id.size()), device);
-  const std::string port = "/sys/bus/pci/devices/" + normalised(bus_id.data());
-  const double gigatransfers =
-      std::strtod(read_system_file(port + "/max_link_speed").c_str(), nullptr);
-  const double lanes = std::strtod(read_system_file(port + "/current_link_width").c_str(), nullptr);
-  const double encoding = gigatransfers < 8 ? 8.0 / 10 : 128.0 / 130;
-  return gigatransfers * 1e9 * lanes * encoding / 8;
-}
-
-}  // namespace detail
+struct gpu_info {
+  std::string name;
+  std::string uuid;
+  int numa_node = -1;         ///< The nearest on the host; -1 where it is not known.
+  double host_bandwidth = 0;  ///< Nominal, one way, in bytes a second; 0 where it is not known.
+  int host_link = 0;          ///< GPUs with the same number share one link to the host.
+};
 
 /// A live view of the links between the GPUs. Reading it creates no context and enables nothing.
 class topology {
@@ -53,8 +37,8 @@ class topology {
     return view;
   }
 
-  /// Forgets what was found, so that each pair is enabled and verified again at its next use. Call
-  /// it after other code has disabled peer access.
+  /// Forgets what was found or measured, so that each pair is enabled and verified again at its
+  /// next use. Call it after other code has disabled peer access.
   static void refresh() { detail::process().peers.forget(); }
 
   // NOLINTBEGIN(readability-convert-member-functions-to-static): they are asked of the view.
@@ -67,14 +51,28 @@ class topology {
       return {.kind = link_kind::same_device};
     }
     detail::peer_table& peers = detail::process().peers;
-    const auto [capable, native_atomics] = peers.capability_of(from, to);
-    if (!capable) {
+    const detail::machine_map::wire wire = peers.map()->wires(from, to);
+    if (wire.kind == link_kind::none) {
       return {};
     }
     const detail::peer_pair::status known = peers.pair(from, to).current();
-    return {true, known.enabled[from < to ? 0 : 1], known.plain == detail::link_verdict::verified,
-            native_atomics ? link_kind::nvlink : link_kind::pcie,
-            native_atomics ? 0 : std::min(detail::pcie_rate(from), detail::pcie_rate(to))};
+    const auto measured = peers.calibration();
+    return {.capable = true,
+            .enabled = known.enabled[from < to ? 0 : 1],
+            .verified = known.plain == detail::link_verdict::verified,
+            .kind = wire.kind,
+            .bandwidth = wire.rate,
+            .links = wire.links,
+            .measured_bandwidth = measured ? (*measured)(from, to).direct_rate() : 0};
+  }
+
+  [[nodiscard]] gpu_info gpu(int id) const {
+    detail::require_device(id);
+    std::array<char, 256> name{};
+    detail::driver().device_name(name.data(), static_cast<int>(name.size()), id);
+    const detail::machine_map::port port =
+        detail::process().peers.map()->ports[detail::index_of(id)];
+    return {name.data(), detail::uuid_of(id), detail::numa_node_of(id), port.rate, port.host_link};
   }
   // NOLINTEND(readability-convert-member-functions-to-static)
 
@@ -82,36 +80,18 @@ class topology {
     return link(from.id(), to.id());
   }
 
+  [[nodiscard]] gpu_info gpu(device which) const { return gpu(which.id()); }
+
  private:
   constexpr topology() = default;
 };
 
-/// The GPUs, then a line for each ordered pair.
-[[nodiscard, gnu::cold, gnu::noinline]] inline std::string to_string(const topology& table) {
-  const auto yes_no = [](bool yes) { return yes ? "yes" : "no"; };
-  const int count = table.device_count();
-  std::string text;
-  for (int id = 0; id < count; ++id) {
-    std::array<char, 256> name{};
-    detail::driver().device_name(name.data(), static_cast<int>(name.size()), id);
-    text += detail::format("GPU %d: %s\n", id, name.data());
-  }
-  text += count > 1 ? "from  to  kind    capable  enabled  verified\n" : "";
-  for (int from = 0; from < count; ++from) {
-    for (int to = 0; to < count; ++to) {
-      if (const link way = table.link(from, to); from != to) {
-        text += detail::format("%4d  %2d  %-6s  %-7s  %-7s  %s\n", from, to, to_string(way.kind),
-                               yes_no(way.capable), yes_no(way.enabled), yes_no(way.verified));
-      }
-    }
-  }
-  return text;
-}
-
-template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
-                                             const topology& table) {
-  return out << to_string(table);
+/// Lets relays and multipath copies use a GPU that the program does not otherwise use, by making
+/// its context. GPUs in use are helpers already.
+inline void add_helper(device helper) try {
+  detail::process().contexts.primary(helper.id());
+} catch (const error&) {
+  detail::rethrow_from("adding device %d as a helper", helper.id());
 }
 
 /// Enables and verifies peer access both ways, for plain and pool buffers, so that kernels on

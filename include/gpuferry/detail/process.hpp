@@ -7,6 +7,7 @@
 #include <gpuferry/detail/host/environment.hpp>
 #include <gpuferry/detail/memory/heap.hpp>
 #include <gpuferry/detail/paths/peer_table.hpp>
+#include <gpuferry/detail/planning/schedule_cache.hpp>
 
 namespace gpuferry::detail {
 
@@ -21,6 +22,7 @@ class process_state {
   staging_pool staging{workers};
   heap memory{contexts, workers, staging};
   kernel_modules kernels;
+  schedule_cache schedules;
   peer_table peers{contexts, memory};
 
   std::atomic<peer_mode> peer{peer_mode::verify};

@@ -4,12 +4,15 @@
 #include <cstdio>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include <gpuferry/detail/describe.hpp>
 #include <gpuferry/detail/link_between.hpp>
 #include <gpuferry/detail/paths/staged_pageable.hpp>
 #include <gpuferry/detail/paths/staged_peer.hpp>
 #include <gpuferry/detail/planning/plan_engine.hpp>
+#include <gpuferry/detail/planning/striping.hpp>
+#include <gpuferry/detail/striped_transfer.hpp>
 #include <gpuferry/route.hpp>
 
 namespace gpuferry::detail {
@@ -28,7 +31,7 @@ class transfer {
         load_{std::move(pieces)},
         now_{prepare(options)},
         plan_{choose()} {
-    if (plan_.needs_ring() || plan_.uses_kernel) {
+    if (plan_.needs_ring() || plan_.uses_kernel || plan_.executor == executor::striped) {
       get_resources();
     }
   }
@@ -56,15 +59,22 @@ class transfer {
     if (load_ && !plan_.uses_kernel && gpu_sees_pieces(plan_, dst_, src_, load_->facts())) {
       operations += load_->facts().driver_copies;
     }
+    std::vector<device> via;
+    if (stripes_) {
+      operations += 3 * stripes_->rounds();
+      for (const int helper : stripes_->helpers()) {
+        via.emplace_back(existing_device{helper});
+      }
+    }
     const bool has_link = now_.link != link_verdict::unknown;
     return {plan_.path,
             format("%s%s%s.%s%s", plan_.reason, has_link ? ": " : "",
-                   has_link ? to_string(now_.link) : "", plan_.engine_reason,
+                   has_link ? to_string(now_.link) : "", plan_.remark,
                    ring_is_small_ || lacks_table
                        ? " Pinned staging memory is short (see GPUFERRY_PINNED_BUDGET), so the "
                          "steps are smaller than is best."
                        : ""),
-            {},
+            std::move(via),
             plan_.blocks_caller || (!now_.capturing && operations > operations_a_stream_holds),
             plan_.engine()};
   }
@@ -96,6 +106,9 @@ class transfer {
 
  private:
   static constexpr std::size_t operations_a_stream_holds = 1000;
+  static constexpr const char* no_helper =
+      "no helper GPU has working peer access to both sides and memory to spare; helpers are the "
+      "GPUs in use, and those given to add_helper";
 
   [[nodiscard]] std::array<allocation*, 2> owners() const noexcept {
     return {dst_.owner, src_.owner};
@@ -105,12 +118,42 @@ class transfer {
     situation now{options, stream_ != nullptr && stream_->capturing};
     now.scattered = load_ ? &load_->facts() : nullptr;
     if (crosses_gpus()) {
-      now.link = link_between(dst_, src_, options.path, state_);
+      prepare_link(now);
     } else if (src_.is_pageable() || dst_.is_pageable()) {
       now.async_copy_pending = state_.workers.has_job_on(pageable_hull());
       now.gpu_reaches_pageable = stream_ != nullptr && stream_->home->reaches_pageable_memory;
     }
     return now;
+  }
+
+  [[gnu::noinline]] void prepare_link(situation& now) const {
+    now.link = link_between(dst_, src_, now.options.path, state_);
+    if (now.options.path != path::automatic) {
+      return;
+    }
+    now.driver_may_stage = driver_may_stage(dst_, src_, now.link, state_);
+    if (const auto measured = state_.peers.calibration()) {
+      now.fastest = (*measured)(src_.device, dst_.device).fastest(src_.bytes);
+    }
+    const bool undecided =
+        now.link == link_verdict::check_delayed || now.link == link_verdict::check_failed;
+    if (undecided || now.link == link_verdict::switched_off ||
+        (!is_direct(now.link) && !state_.peers.have_common_neighbour(src_.device, dst_.device))) {
+      now.striping_obstacle = no_helper;
+    }
+  }
+
+  void find_stripes() {
+    const bool any_links = now_.options.path != path::automatic || now_.fastest == way::relay;
+    stripes_ = std::make_unique<striped_transfer>(
+        std::vector<movement>{{dst_, src_}}, plan_.path == path::relay ? plan_relay : plan_stripes,
+        any_links ? hops::any_links : hops::fast_links, stream_, state_);
+    if (!stripes_->is_possible() || stripes_->goes_through_host()) {
+      stripes_ = nullptr;
+      now_.striping_obstacle =
+          state_.peer == peer_mode::off ? to_string(link_verdict::switched_off) : no_helper;
+      plan_ = choose();
+    }
   }
 
   [[nodiscard]] bool crosses_gpus() const noexcept {
@@ -128,8 +171,12 @@ class transfer {
     return load_ ? make_scattered_plan(dst_, src_, now_) : make_plan(dst_, src_, now_);
   }
 
-  /// Gets the kernels and the ring that the plan needs, and plans again without what is missing.
+  /// Gets the helpers, kernels and ring that the plan needs, and plans again without what is
+  /// missing.
   [[gnu::noinline]] void get_resources() {
+    if (plan_.executor == executor::striped) {
+      find_stripes();
+    }
     if (plan_.uses_kernel && (now_.kernel_obstacle = find_kernel_obstacle()) != nullptr) {
       plan_ = choose();
     }
@@ -191,7 +238,7 @@ class transfer {
   }
 
   [[gnu::noinline]] void enqueue_with_help(const queue& stream) {
-    if (!ring_ && !runs_on(stream) && plan_.executor != executor::bounce) {
+    if (!ring_ && !stripes_ && !runs_on(stream) && plan_.executor != executor::bounce) {
       ring_ = state_.staging.borrow_lanes(stream);
     }
     try {
@@ -212,6 +259,9 @@ class transfer {
   }
 
   [[gnu::noinline]] void execute(const queue& caller, ring* staging) {
+    if (stripes_) {
+      return stripes_->enqueue(caller);
+    }
     const bool direct = plan_.executor == executor::driver || plan_.executor == executor::peer_call;
     if (!load_ && !direct) {
       load_ = make_recycled<cargo>(dst_.data, src_.data, src_.bytes);
@@ -288,6 +338,7 @@ class transfer {
   situation now_;
   plan plan_;
   staging_pool::lease ring_;
+  std::unique_ptr<striped_transfer> stripes_;
   bool ring_is_small_ = false;
   std::shared_ptr<stream_job> job_;
 };

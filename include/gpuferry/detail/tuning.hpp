@@ -66,6 +66,23 @@ inline constexpr std::size_t packed_rows_from = 4096;
 inline constexpr std::size_t packed_bytes_from = 1536 * kib;
 inline constexpr std::size_t pinned_packed_from = 64;  ///< Only when there is no kernel.
 
+/// Between GPUs with no link. These and the striping constants come from the modelled clock.
+inline constexpr std::size_t relay_from = 1 * mib;
+inline constexpr std::size_t staged_peer_from = 8 * mib;  ///< Smaller copies go to the driver.
+
+inline constexpr std::size_t smallest_stripe = 1 * mib;
+inline constexpr std::size_t smallest_stripe_chunk = 256 * kib;
+inline constexpr std::size_t stripe_alignment = 256;
+inline constexpr std::size_t relay_slots = 3;
+inline constexpr std::size_t largest_relay_ring = 64 * mib;
+inline constexpr double seconds_to_queue_a_hop = 3.2e-6;
+inline constexpr double seconds_between_chunks = 2e-6;
+inline constexpr double share_spent_queuing = 0.7;
+
+/// For links whose rate is neither known nor measured, in bytes a second.
+inline constexpr double typical_pcie_rate = 16e9;
+inline constexpr double typical_nvlink_rate = 50e9;
+
 inline constexpr unsigned most_workers = 12;
 inline constexpr std::size_t slices_worth_waking = 4;
 inline constexpr std::chrono::microseconds spin_while_pending{500};

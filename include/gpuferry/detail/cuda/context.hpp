@@ -101,15 +101,20 @@ class context_table {
       return *bound;
     }
     for (int device = 0; device < driver().device_count; ++device) {
-      unsigned flags = 0;
-      int active = 0;
-      driver().primary_state(device, &flags, &active);
-      if (active != 0) {
+      if (is_in_use(device)) {
         return primary(device);
       }
     }
     const int named = first_named_;
     return primary(named >= 0 ? named : runtime_device());
+  }
+
+  /// Whether anything in the process has made the device's primary context.
+  [[nodiscard]] static bool is_in_use(int device) {
+    unsigned flags = 0;
+    int active = 0;
+    driver().primary_state(device, &flags, &active);
+    return active != 0;
   }
 
   void note_named(int device) noexcept {

@@ -203,9 +203,11 @@ class heap {
         });
     if (place == host) {
       cache.clear();
-      staging_->trim();
     } else {
       pools.trim(includes);
+    }
+    if (place == host || staging_->relay_bytes != 0) {
+      staging_->trim();
     }
   }
 

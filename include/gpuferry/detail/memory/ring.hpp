@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
@@ -11,6 +12,7 @@
 #include <gpuferry/detail/host/host_job.hpp>
 #include <gpuferry/detail/memory/pinned_pages.hpp>
 #include <gpuferry/detail/memory/queue.hpp>
+#include <gpuferry/detail/memory/relay_slots.hpp>
 
 namespace gpuferry::detail {
 
@@ -75,6 +77,23 @@ class ring {
     return lanes_.emplace_front(home, index);
   }
 
+  /// Slots on a helper GPU. Growing keeps the smaller ones, since freeing them would block.
+  [[gnu::noinline]] std::byte* slots_on(const context& helper, std::size_t bytes,
+                                        std::atomic<std::size_t>& total) {
+    for (const relay_slots& known : relay_slots_) {
+      if (known.serves(bytes, helper)) {
+        return known.data();
+      }
+    }
+    std::size_t rounded = 4 * mib;
+    while (rounded < bytes) {
+      rounded *= 4;
+    }
+    return relay_slots_.emplace_front(rounded, helper, total).data();
+  }
+
+  [[nodiscard]] bool has_relay_slots() const noexcept { return !relay_slots_.empty(); }
+
   /// Events for a caller's stream, which records only those of its own context.
   struct anchor {
     owned_event start;
@@ -101,6 +120,7 @@ class ring {
   std::optional<pinned_pages> pages_;
   counter_pair* counters_ = nullptr;
   std::uint32_t next_base_ = 0;
+  std::forward_list<relay_slots> relay_slots_;
   std::forward_list<lane> lanes_;
   std::forward_list<anchor> anchors_;
 };

@@ -83,6 +83,8 @@ class staging_pool {
 
   explicit staging_pool(worker_pool& workers) noexcept : workers_{&workers} {}
 
+  std::atomic<std::size_t> relay_bytes{0};  ///< In the rings' slots on helper GPUs.
+
   void set_budget(std::size_t bytes) {
     const std::lock_guard lock{mutex_};
     budget_ = bytes;
@@ -221,7 +223,8 @@ class staging_pool {
   /// A device reset has unpinned these, so dropping them calls no blocking free.
   void drop_unpinned() noexcept {
     entries_.remove_if([&](entry& known) {
-      const bool dead = !known.leased && !known.staging->usable() && is_idle(known);
+      const bool dead = !known.leased && !known.staging->usable() &&
+                        !known.staging->has_relay_slots() && is_idle(known);
       held_ -= dead ? ring::footprint(known.staging->capacity()) : 0;
       return dead;
     });

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 
 #include <gpuferry/detail/memory/queue.hpp>
 #include <gpuferry/detail/memory/ring.hpp>
@@ -27,14 +28,13 @@ namespace gpuferry::detail {
 
 /// Makes the work that `enqueue` puts on the lanes one operation of the caller's stream. The lanes
 /// rejoin even if it throws, so whatever waits for that stream also waits for them.
-template <std::size_t Count, class Enqueue>
-void on_lanes(const queue& caller, ring& staging, const std::array<lane*, Count>& lanes,
-              Enqueue enqueue) {
+template <class Enqueue>
+void on_lanes(const queue& caller, ring& staging, std::span<lane* const> lanes, Enqueue enqueue) {
   const owned_event& start = staging.anchor_on(*caller.home).start;
   caller.record(start);
   std::size_t unjoined = 0;
   try {
-    for (; unjoined < Count; ++unjoined) {
+    for (; unjoined < lanes.size(); ++unjoined) {
       queue_of(*lanes[unjoined], caller).wait(start);
     }
     enqueue();

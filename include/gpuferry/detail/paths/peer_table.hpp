@@ -1,34 +1,63 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <memory>
 #include <mutex>
-#include <span>
-#include <vector>
+#include <utility>
 
+#include <gpuferry/detail/cuda/machine_map.hpp>
 #include <gpuferry/detail/paths/peer_pair.hpp>
+#include <gpuferry/detail/planning/measurements.hpp>
 
 namespace gpuferry::detail {
 
 /// The cached topology: what each pair of GPUs could do, and what it has been seen to do.
 class peer_table {
  public:
-  struct capability {
-    bool capable = false;
-    bool native_atomics = false;  ///< Without NVML, the one sign that a link is NVLink.
-  };
-
   peer_table(context_table& contexts, heap& memory) noexcept
       : contexts_{&contexts}, memory_{&memory} {}
 
   /// Creates no context.
-  [[nodiscard]] capability capability_of(int from, int to) {
+  [[nodiscard]] peer_capability capability_of(int from, int to) {
     const std::lock_guard lock{mutex_};
-    if (capabilities_.empty()) {
-      capabilities_ = discover();
+    return capabilities()(from, to);
+  }
+
+  /// Whether a third GPU is capable of peer access with both.
+  [[nodiscard, gnu::noinline]] bool have_common_neighbour(int a, int b) {
+    const std::lock_guard lock{mutex_};
+    const pair_matrix<peer_capability>& all = capabilities();
+    for (int third = 0; third < all.gpus(); ++third) {
+      if (all(a, third).capable && all(third, b).capable) {
+        return true;
+      }
     }
-    return capabilities_[position(from, to)];
+    return false;
+  }
+
+  /// Starting NVML is slow, so this is found only for those who ask, and outside the lock.
+  [[nodiscard, gnu::noinline]] std::shared_ptr<const machine_map> map() {
+    std::unique_lock lock{mutex_};
+    if (!map_) {
+      const pair_matrix<peer_capability> peers = capabilities();
+      lock.unlock();
+      auto found = std::make_shared<const machine_map>(peers);
+      lock.lock();
+      map_ = std::move(found);
+    }
+    return map_;
+  }
+
+  /// Null before any calibration.
+  [[nodiscard]] std::shared_ptr<const pair_matrix<measurements>> calibration() {
+    const std::lock_guard lock{mutex_};
+    return calibration_;
+  }
+
+  void set_calibration(const pair_matrix<measurements>& measured) {
+    auto copied = std::make_shared<const pair_matrix<measurements>>(measured);
+    const std::lock_guard lock{mutex_};
+    calibration_ = std::move(copied);
   }
 
   /// The verdict for two different GPUs that are both in use.
@@ -46,61 +75,49 @@ class peer_table {
 
   [[nodiscard]] peer_pair& pair(int a, int b) {
     const std::lock_guard lock{mutex_};
-    if (pairs_.empty()) {
-      pairs_ = std::vector<peer_pair>(position(driver().device_count, 0));
+    if (pairs_.gpus() == 0) {
+      pairs_ = pair_matrix<peer_pair>{driver().device_count};
     }
-    return pairs_[position(std::min(a, b), std::max(a, b))];
+    return pairs_(std::min(a, b), std::max(a, b));
   }
 
   [[gnu::cold, gnu::noinline]] void forget() {
     for_each_pair(&peer_pair::forget);
     const std::lock_guard lock{mutex_};
-    capabilities_.clear();
+    capabilities_ = {};
+    map_ = nullptr;
+    calibration_ = nullptr;
   }
 
   void trim() { for_each_pair(&peer_pair::trim); }
 
  private:
-  /// The vector never changes once it is filled.
+  /// The matrix never changes once it is filled.
   void for_each_pair(void (peer_pair::*action)()) {
     std::unique_lock lock{mutex_};
-    const std::span<peer_pair> made{pairs_};
+    const int gpus = pairs_.gpus();
     lock.unlock();
-    for (peer_pair& each : made) {
-      (each.*action)();
-    }
-  }
-
-  static std::size_t position(int from, int to) {
-    return static_cast<std::size_t>(from) * static_cast<std::size_t>(driver().device_count) +
-           static_cast<std::size_t>(to);
-  }
-
-  [[gnu::cold, gnu::noinline]] static std::vector<capability> discover() {
-    const int count = driver().device_count;
-    std::vector<capability> found(position(count, 0));
-    for (int from = 0; from < count; ++from) {
-      for (int to = 0; to < count; ++to) {
-        int capable = 0;
-        int atomics = 0;
-        if (from != to) {
-          driver().can_access_peer(&capable, from, to);
-        }
-        if (capable != 0) {
-          driver().peer_attribute(&atomics, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED, from,
-                                  to);
-        }
-        found[position(from, to)] = {capable != 0, atomics != 0};
+    for (int higher = 0; higher < gpus; ++higher) {
+      for (int lower = 0; lower < higher; ++lower) {
+        (pairs_(lower, higher).*action)();
       }
     }
-    return found;
+  }
+
+  const pair_matrix<peer_capability>& capabilities() {
+    if (capabilities_.gpus() == 0) {
+      capabilities_ = find_capabilities();
+    }
+    return capabilities_;
   }
 
   context_table* contexts_;
   heap* memory_;
   std::mutex mutex_;
-  std::vector<capability> capabilities_;
-  std::vector<peer_pair> pairs_;
+  pair_matrix<peer_capability> capabilities_;
+  pair_matrix<peer_pair> pairs_;
+  std::shared_ptr<const machine_map> map_;
+  std::shared_ptr<const pair_matrix<measurements>> calibration_;
 };
 
 }  // namespace gpuferry::detail

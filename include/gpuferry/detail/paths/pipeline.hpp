@@ -19,26 +19,32 @@ struct chunk_view {
   std::size_t bytes;
 };
 
-/// Queues the chunk pipeline: a producer fills the ring's slots in turn and a consumer empties
-/// them. A leg has `await(other, i)`, `move(chunk)` and `announce(i)`. Every wait is queued after
-/// the work that it waits for, so legs that share a hardware queue cannot deadlock.
+/// Queues one chunk of the pipeline, in which a producer fills the ring's slots in turn and a
+/// consumer empties them. A leg has `await(other, i)`, `move(chunk)` and `announce(i)`. Every wait
+/// is queued after the work that it waits for, so legs that share a hardware queue cannot deadlock.
+template <class Producer, class Consumer>
+void queue_chunk(const chunking& shape, std::size_t index, std::byte* slots,
+                 const Producer& producer, const Consumer& consumer) {
+  const chunk_view chunk{shape.offset_of(index), slots + shape.ring_offset_of(index),
+                         shape.size_of(index)};
+  if (index >= shape.slots) {
+    producer.await(consumer, index - shape.slots);
+  }
+  producer.move(chunk);
+  producer.announce(index);
+
+  consumer.await(producer, index);
+  consumer.move(chunk);
+  if (index + shape.slots < shape.count()) {
+    consumer.announce(index);
+  }
+}
+
 template <class Producer, class Consumer>
 void run_pipeline(const chunking& shape, std::byte* slots, const Producer& producer,
                   const Consumer& consumer) {
   for (std::size_t index = 0; index < shape.count(); ++index) {
-    const chunk_view chunk{shape.offset_of(index), slots + shape.ring_offset_of(index),
-                           shape.size_of(index)};
-    if (index >= shape.slots) {
-      producer.await(consumer, index - shape.slots);
-    }
-    producer.move(chunk);
-    producer.announce(index);
-
-    consumer.await(producer, index);
-    consumer.move(chunk);
-    if (index + shape.slots < shape.count()) {
-      consumer.announce(index);
-    }
+    queue_chunk(shape, index, slots, producer, consumer);
   }
 }
 
@@ -48,6 +54,8 @@ struct slot_mover {
   courier* means;
   bool fills;
 
+  [[nodiscard]] const queue& on() const noexcept { return means->stream; }
+
   void operator()(const chunk_view& chunk) const {
     load->enqueue(
         {chunk.offset, chunk.bytes, fills ? chunk.slot : nullptr, fills ? nullptr : chunk.slot},
@@ -56,17 +64,16 @@ struct slot_mover {
 };
 
 /// A leg on a lane that faces another lane; they keep step by events.
+template <class Mover>
 struct lane_leg {
   const lane* side;
   std::size_t slots;
-  slot_mover move;
+  Mover move;
 
   void await(const lane_leg& other, std::size_t index) const {
-    move.means->stream.wait(other.side->slot_done[index % slots]);
+    move.on().wait(other.side->slot_done[index % slots]);
   }
-  void announce(std::size_t index) const {
-    move.means->stream.record(side->slot_done[index % slots]);
-  }
+  void announce(std::size_t index) const { move.on().record(side->slot_done[index % slots]); }
 };
 
 /// The workers' leg. Their job follows the counters, so there is nothing to queue for it.

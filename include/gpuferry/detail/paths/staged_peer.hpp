@@ -21,8 +21,9 @@ void copy_staged_between_gpus(const cargo& load, const context& dst_home, const 
   on_lanes(caller, staging, std::array{&down, &up}, [&] {
     courier packer = courier_on(queue_of(down, caller));
     courier unpacker = courier_on(queue_of(up, caller));
-    run_pipeline(shape, staging.data(), lane_leg{&down, shape.slots, {&load, &packer, true}},
-                 lane_leg{&up, shape.slots, {&load, &unpacker, false}});
+    run_pipeline(shape, staging.data(),
+                 lane_leg<slot_mover>{&down, shape.slots, {&load, &packer, true}},
+                 lane_leg<slot_mover>{&up, shape.slots, {&load, &unpacker, false}});
   });
 }
 

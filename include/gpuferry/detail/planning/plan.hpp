@@ -1,12 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
+#include <optional>
 
 #include <gpuferry/detail/host/chunking.hpp>
 #include <gpuferry/detail/message.hpp>
 #include <gpuferry/detail/planning/link_verdict.hpp>
+#include <gpuferry/detail/planning/measurements.hpp>
 #include <gpuferry/detail/planning/operand.hpp>
 #include <gpuferry/detail/planning/scatter.hpp>
 #include <gpuferry/detail/tuning.hpp>
@@ -23,7 +26,10 @@ struct situation {
   bool gpu_reaches_pageable = false;
   bool can_stage = true;  ///< A ring, and workers if needed, can be had.
   const scatter* scattered = nullptr;
-  const char* kernel_obstacle = nullptr;  ///< Why no kernel can run, as a sentence.
+  const char* kernel_obstacle = nullptr;    ///< Why no kernel can run, as a sentence.
+  const char* striping_obstacle = nullptr;  ///< Why helpers cannot be used, as a clause.
+  bool driver_may_stage = false;            ///< No link can be in its way, and the memory is plain.
+  std::optional<way> fastest{};             ///< By calibration, for this pair and size.
 };
 
 enum class executor {
@@ -31,6 +37,7 @@ enum class executor {
   peer_call,        ///< cuMemcpyPeerAsync.
   staged_pageable,  ///< Workers and the copy engine share a ring.
   staged_peer,      ///< Two copy engines share a ring.
+  striped,          ///< Over relays, or over several routes at once.
   bounce,           ///< GPU to GPU through pageable memory, on the calling thread.
   host_now,         ///< Host to host, once the stream has drained.
   host_later,       ///< Host to host by the workers, in stream order.
@@ -45,7 +52,7 @@ struct plan {
   bool drain_after = false;  ///< The memory is the caller's again only once the stream is empty.
   chunking shape{0, 1};      ///< For the executors that need a ring.
   bool uses_kernel = false;
-  const char* engine_reason = "";
+  const char* remark = "";
 
   [[nodiscard]] bool needs_ring() const noexcept { return shape.total != 0; }
   [[nodiscard]] bool needs_workers() const noexcept {
@@ -89,6 +96,62 @@ struct plan {
           true};
 }
 
+[[nodiscard, gnu::noinline]] inline plan plan_forced_stripes(const operand& dst, const operand& src,
+                                                             const situation& now) {
+  const path forced = now.options.path;
+  const bool two_gpus = dst.on_device() && src.on_device() && dst.device != src.device;
+  const bool pinned_and_gpu = (dst.on_device() && src.kind == memory_kind::pinned) ||
+                              (src.on_device() && dst.kind == memory_kind::pinned);
+  if (now.scattered != nullptr) {
+    refuse_path(forced, "it takes only contiguous copies");
+  }
+  if (!two_gpus && !(forced == path::multipath && pinned_and_gpu)) {
+    refuse_path(forced, forced == path::relay ? "the operands are not on two different GPUs"
+                                              : "it joins two GPUs, or pinned memory and a GPU");
+  }
+  if (now.striping_obstacle != nullptr) {
+    refuse_path(forced, now.striping_obstacle);
+  }
+  return {forced, executor::striped, "The path was forced"};
+}
+
+/// The automatic choice between two different GPUs.
+[[nodiscard]] inline plan plan_across_gpus(const operand& src, const situation& now) {
+  const bool flat = now.scattered == nullptr;
+  const bool direct = is_direct(now.link);
+  const bool may_relay = flat && now.striping_obstacle == nullptr;
+  const bool may_leave_to_driver = flat && now.driver_may_stage && !now.capturing;
+  const std::array available{direct, true, may_leave_to_driver, may_relay};
+
+  const bool measured = flat && now.fastest && available[static_cast<std::size_t>(*now.fastest)];
+  way chosen = way::host_staged;
+  if (measured) {
+    chosen = *now.fastest;
+  } else if (direct) {
+    chosen = way::peer;
+  } else if (may_relay && src.bytes >= tuning::relay_from) {
+    chosen = way::relay;
+  } else if (may_leave_to_driver && src.bytes < tuning::staged_peer_from) {
+    chosen = way::driver;
+  }
+
+  plan made{path::peer, executor::peer_call, "The GPUs have a direct link"};
+  if (chosen == way::host_staged) {
+    made = plan_through_host(src, now);
+  } else if (chosen == way::relay) {
+    made = {path::relay, executor::striped, "The data goes through a GPU with links to both"};
+  } else if (chosen == way::driver) {
+    // CUDA does not say whether a copy that it stages returns early.
+    made = {path::host_staged, executor::peer_call, "The driver stages the data through the host",
+            true};
+  } else if (now.capturing) {
+    made = {path::uva, executor::driver,
+            "A graph cannot hold the peer call, and this one uses the same link"};
+  }
+  made.remark = measured ? " Calibration found that quickest." : "";
+  return made;
+}
+
 [[nodiscard, gnu::noinline]] inline plan plan_between_gpus(const operand& dst, const operand& src,
                                                            const situation& now) {
   const path forced = now.options.path;
@@ -116,13 +179,7 @@ struct plan {
     }
     return {path::peer, executor::peer_call, "The path was forced"};
   }
-  if (forced == path::automatic && direct) {
-    return now.capturing
-               ? plan{path::uva, executor::driver,
-                      "A graph cannot hold the peer call, and this one uses the same link"}
-               : plan{path::peer, executor::peer_call, "The GPUs have a direct link"};
-  }
-  return plan_through_host(src, now);
+  return forced == path::automatic ? plan_across_gpus(src, now) : plan_through_host(src, now);
 }
 
 [[nodiscard]] inline bool returns_early(const operand& dst, const operand& src,
@@ -217,14 +274,16 @@ struct plan {
 [[nodiscard]] inline plan make_plan(const operand& dst, const operand& src, const situation& now) {
   const path forced = now.options.path;
   const bool temporary = dst.temporary || src.temporary;
-  if (forced < path::automatic || forced > path::host_staged) {
+  if (forced < path::automatic || forced > path::multipath) {
     refuse("%d is not a gpuferry::path", static_cast<int>(forced));
   }
   if (temporary && now.capturing) {
     refuse("a graph keeps addresses, so it cannot copy a temporary container; name the container");
   }
   plan chosen{path::uva, executor::driver, "The GPU reaches pinned or managed memory directly"};
-  if (dst.on_device() && src.on_device()) {
+  if (forced == path::relay || forced == path::multipath) {
+    chosen = plan_forced_stripes(dst, src, now);
+  } else if (dst.on_device() && src.on_device()) {
     chosen = plan_between_gpus(dst, src, now);
   } else if (dst.on_host() && src.on_host()) {
     return plan_on_host(dst, src, now);

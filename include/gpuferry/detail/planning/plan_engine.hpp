@@ -44,9 +44,9 @@ enum class leg { up, down, on_gpu };
 }
 
 /// Whether the GPU has pieces to move, rather than whole chunks or nothing.
-[[nodiscard]] inline bool gpu_sees_pieces(const plan& way, const operand& dst, const operand& src,
-                                          const scatter& shape) noexcept {
-  switch (way.executor) {
+[[nodiscard]] inline bool gpu_sees_pieces(const plan& chosen, const operand& dst,
+                                          const operand& src, const scatter& shape) noexcept {
+  switch (chosen.executor) {
     case executor::driver:
     case executor::peer_call:
       return !dst.is_pageable() && !src.is_pageable() && !(dst.on_host() && src.on_host());
@@ -64,31 +64,31 @@ enum class leg { up, down, on_gpu };
 [[nodiscard, gnu::noinline]] inline plan make_scattered_plan(const operand& dst, const operand& src,
                                                              const situation& now) {
   const scatter& shape = *now.scattered;
-  plan way = make_plan(dst, src, now);
-  if (!gpu_sees_pieces(way, dst, src, shape)) {
-    return way;
+  plan chosen = make_plan(dst, src, now);
+  if (!gpu_sees_pieces(chosen, dst, src, shape)) {
+    return chosen;
   }
-  const bool staged = way.needs_ring();
-  if (now.options.kernels != kernels::prefer && !kernel_is_quicker(way, dst, src, shape)) {
-    way.engine_reason = " The copy engine is quickest for so few or so large pieces.";
-    return way;
+  const bool staged = chosen.needs_ring();
+  if (now.options.kernels != kernels::prefer && !kernel_is_quicker(chosen, dst, src, shape)) {
+    chosen.remark = " The copy engine is quickest for so few or so large pieces.";
+    return chosen;
   }
   const char* obstacle = now.options.kernels == kernels::never
                              ? " Kernels are ruled out by the options."
                              : now.kernel_obstacle;
   if (obstacle == nullptr) {
-    way.uses_kernel = true;
-    way.engine_reason = " A kernel moves the GPU's pieces.";
-    return way;
+    chosen.uses_kernel = true;
+    chosen.remark = " A kernel moves the GPU's pieces.";
+    return chosen;
   }
   const bool packing_helps =
       (src.on_host() && shape.dst_contiguous) || (dst.on_host() && shape.src_contiguous);
   if (!staged && packing_helps && now.can_stage && !now.capturing &&
       now.options.path == path::automatic && shape.driver_copies >= tuning::pinned_packed_from) {
-    way = plan_workers(src, dst.temporary || src.temporary);
+    chosen = plan_workers(src, dst.temporary || src.temporary);
   }
-  way.engine_reason = obstacle;
-  return way;
+  chosen.remark = obstacle;
+  return chosen;
 }
 
 }  // namespace gpuferry::detail

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <gpuferry/detail/collective_layouts.hpp>
+#include <gpuferry/operand.hpp>
+#include <gpuferry/stream.hpp>
+
+// Collectives over the GPUs of this process. Element `i` of each range of operands is on the GPU
+// of `streams[i]`. A collective starts after earlier work on all the streams, and ends before
+// later work on any. Bad input throws `invalid_argument` before anything is queued.
+namespace gpuferry {
+
+/// A range of device buffers or spans, one for each GPU.
+template <class R>
+concept operand_range =
+    std::ranges::forward_range<R> && copy_operand<std::ranges::range_reference_t<R>>;
+
+template <class R>
+concept stream_range = std::ranges::input_range<const R> &&
+    std::is_convertible_v<std::ranges::range_reference_t<const R>, stream_ref>;
+
+namespace detail {
+
+template <class Side>
+struct side_of {
+  using element = element_t<Side>;
+
+  static std::vector<memory_ref> refer(std::remove_reference_t<Side>& root) {
+    return {refer_to<Side>(root)};
+  }
+};
+
+template <operand_range Side>
+struct side_of<Side> {
+  using element = element_t<std::ranges::range_reference_t<Side>>;
+
+  static std::vector<memory_ref> refer(std::remove_reference_t<Side>& range) {
+    std::vector<memory_ref> all;
+    for (auto&& each : range) {
+      all.push_back(memory_of(view_of(each)));
+    }
+    return all;
+  }
+};
+
+template <class Dst, class Src, null_stream Null, class Streams>
+[[nodiscard]] collective_call collect(std::remove_reference_t<Dst>& dst,
+                                      std::remove_reference_t<Src>& src, const Streams& streams) {
+  using T = typename side_of<Dst>::element;
+  require_copyable<T, typename side_of<Src>::element>();
+  collective_call call{side_of<Dst>::refer(dst), side_of<Src>::refer(src), {}, sizeof(T)};
+  for (const auto& stream : streams) {
+    call.streams.push_back(borrow(to_stream_ref<Null>(stream)));
+  }
+  return call;
+}
+
+}  // namespace detail
+
+/// Copies `src`, which is on one of the GPUs and may be one of `dsts`, to each of `dsts`.
+template <operand_range Dsts, copy_operand Src, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+void broadcast(Dsts&& dsts, Src&& src, const Streams& streams) {
+  detail::run_collective("broadcast", detail::lay_out_broadcast,
+                         detail::collect<Dsts, Src, Null>(dsts, src, streams));
+}
+
+/// Cuts `src` by the sizes of `dsts`, which may differ, and gives each its part.
+template <operand_range Dsts, copy_operand Src, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+void scatter(Dsts&& dsts, Src&& src, const Streams& streams) {
+  detail::run_collective("scatter", detail::lay_out_scatter,
+                         detail::collect<Dsts, Src, Null>(dsts, src, streams));
+}
+
+/// Lays `srcs`, whose sizes may differ, end to end in `dst`.
+template <copy_operand Dst, operand_range Srcs, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+void gather(Dst&& dst, Srcs&& srcs, const Streams& streams) {
+  detail::run_collective("gather", detail::lay_out_gather,
+                         detail::collect<Dst, Srcs, Null>(dst, srcs, streams));
+}
+
+/// Lays `srcs` end to end in each of `dsts`. A source may be its own part of its GPU's destination.
+template <operand_range Dsts, operand_range Srcs, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+void all_gather(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
+  detail::run_collective("all_gather", detail::lay_out_all_gather,
+                         detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
+}
+
+/// Sends part `j` of `srcs[i]` to part `i` of `dsts[j]`, all parts being equal.
+template <operand_range Dsts, operand_range Srcs, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+void all_to_all(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
+  detail::run_collective("all_to_all", detail::lay_out_all_to_all,
+                         detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
+}
+
+/// The same with `counts[i * n + j]` elements from GPU `i` to GPU `j`, packed in order on both
+/// sides.
+template <operand_range Dsts, operand_range Srcs, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+void all_to_all(Dsts&& dsts, Srcs&& srcs, std::span<const std::size_t> counts,
+                const Streams& streams) {
+  detail::collective_call call = detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams);
+  call.counts = counts;
+  detail::run_collective("all_to_all", detail::lay_out_all_to_all, call);
+}
+
+}  // namespace gpuferry

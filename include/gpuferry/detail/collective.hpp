@@ -1,0 +1,185 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdio>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <gpuferry/detail/planning/piece_conflicts.hpp>
+#include <gpuferry/detail/planning/striping.hpp>
+#include <gpuferry/detail/planning/trees.hpp>
+#include <gpuferry/detail/request.hpp>
+
+namespace gpuferry::detail {
+
+/// A collective being put together: its GPUs, each known by its stream, and what moves among them.
+class collective {
+ public:
+  [[gnu::noinline]] collective(std::span<const borrowed_stream> streams, process_state& state)
+      : state_{&state} {
+    for (const borrowed_stream& given : streams) {
+      const queue next = *entered_stream{given};
+      if (const auto earlier = position_of(next.device())) {
+        refuse("device %d is repeated: streams %zu and %zu are both on it", next.device(), *earlier,
+               streams_.size());
+      }
+      streams_.push_back(next);
+      if (capture_id(next) != capture_id(streams_.front())) {
+        refuse("streams 0 and %zu are not in the same graph capture", streams_.size() - 1);
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const noexcept { return streams_.size(); }
+
+  /// One operand for each GPU, in the order of the streams.
+  [[nodiscard, gnu::noinline]] std::vector<operand> one_each(std::span<const memory_ref> given,
+                                                             const char* role) const {
+    if (given.size() != size()) {
+      refuse("it needs one %s for each stream, but got %zu for %zu", role, given.size(), size());
+    }
+    std::vector<operand> found;
+    for (const queue& stream : streams_) {
+      const operand& next = found.emplace_back(on_gpu(given[found.size()], role));
+      if (next.bytes != 0 && next.device != stream.device()) {
+        refuse("%s %zu is on device %d, but its stream is on device %d", role, found.size() - 1,
+               next.device, stream.device());
+      }
+    }
+    return found;
+  }
+
+  /// An operand on any one of the GPUs.
+  [[nodiscard, gnu::noinline]] operand root(const memory_ref& given, const char* role) const {
+    const operand found = on_gpu(given, role);
+    if (found.bytes != 0 && !position_of(found.device)) {
+      refuse("the %s is on device %d, but no stream is", role, found.device);
+    }
+    return found;
+  }
+
+  /// Data that is already in its place stays there.
+  void add(operand dst, std::size_t dst_offset, operand src, std::size_t src_offset,
+           std::size_t bytes) {
+    dst.data += dst_offset;
+    src.data += src_offset;
+    dst.bytes = src.bytes = bytes;
+    if (bytes != 0 && dst.data == src.data) {
+      in_place_.push_back(hull::of(dst.data, bytes));
+    } else if (bytes != 0) {
+      movements_.push_back({dst, src});
+    }
+  }
+
+  /// The first stream waits for the others and carries the work; then they wait for it.
+  [[gnu::noinline]] void enqueue(planner make) {
+    if (movements_.empty()) {
+      return;
+    }
+    require_no_overlap();
+    const queue& leader = streams_.front();
+    striped_transfer stripes{movements_, make, hops::fast_links, &leader, *state_};
+    std::vector<allocation*> blocks;
+    for (const movement& each : movements_) {
+      blocks.insert(blocks.end(), {each.dst.owner, each.src.owner});
+    }
+    std::sort(blocks.begin(), blocks.end(),
+              [](allocation* a, allocation* b) { return address_of(a) < address_of(b); });
+    blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
+
+    const owned_event done = make_event(*leader.home);
+    for (const queue& other : std::span{streams_}.subspan(1)) {
+      const owned_event ready = make_event(*other.home);
+      other.record(ready);
+      leader.wait(ready);
+    }
+    try {
+      enqueue_using(leader, blocks, [&] { enqueue_on(leader, stripes); });
+    } catch (...) {
+      release_others(done);
+      throw;
+    }
+    release_others(done);
+  }
+
+ private:
+  static std::optional<cuuint64_t> capture_id(const queue& stream) {
+    const context_guard guard{*stream.home};
+    return stream.capturing ? std::optional{capture_of(stream.handle).id} : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<std::size_t> position_of(int device) const noexcept {
+    for (std::size_t index = 0; index < size(); ++index) {
+      if (streams_[index].device() == device) {
+        return index;
+      }
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] operand on_gpu(const memory_ref& given, const char* role) const {
+    if (given.bytes == 0) {
+      return {given};
+    }
+    const operand found = describe(given, role, nullptr, *state_);
+    if (!found.on_device()) {
+      refuse("a %s is in %s, but must be a GPU's own memory", role, place_of(found).c_str());
+    }
+    return found;
+  }
+
+  void require_no_overlap() const {
+    piece_list all;
+    bool overwritten = false;
+    for (const movement& each : movements_) {
+      all.add({each.dst.data, each.src.data, each.src.bytes});
+      for (const hull& staying : in_place_) {
+        overwritten = overwritten || staying.meets(hull::of(each.dst.data, each.dst.bytes));
+      }
+    }
+    all.finish();
+    if (overwritten || find_conflict({&all, 1}) != 0) {
+      refuse("a destination and a source overlap, other than where data is already in its place");
+    }
+  }
+
+  void enqueue_on(const queue& leader, striped_transfer& stripes) const {
+    if (!stripes.is_possible()) {  // Nothing can be pinned, which a plain copy copes with.
+      for (const movement& each : movements_) {
+        transfer{each.dst, each.src, &leader, {}, *state_}.enqueue();
+      }
+      return;
+    }
+    if (state_->log_routes) {
+      static_cast<void>(std::fprintf(stderr, "gpuferry: a collective of %zu copies, %s\n",
+                                     movements_.size(),
+                                     stripes.goes_through_host() ? "some of them through the host"
+                                                                 : "over direct links and relays"));
+    }
+    stripes.enqueue(leader);
+  }
+
+  void release_others(const owned_event& done) const {
+    const queue& leader = streams_.front();
+    try {
+      leader.record(done);
+      for (const queue& other : std::span{streams_}.subspan(1)) {
+        other.wait(done);
+      }
+    } catch (const error&) {
+      if (leader.capturing) {
+        throw;
+      }
+      leader.synchronize();
+    }
+  }
+
+  process_state* state_;
+  std::vector<queue> streams_;
+  std::vector<movement> movements_;
+  std::vector<hull> in_place_;
+};
+
+}  // namespace gpuferry::detail
