@@ -26,7 +26,8 @@ function(add_parse_test name)
                                                   FIXTURES_REQUIRED standard_library)
 endfunction()
 
-add_parse_test(each_header_alone -w -x c++ ${headers})
+file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/gpuferry/*.hpp)
+add_parse_test(each_header_alone -w -x c++ ${public_headers})
 
 set(misuse ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
 add_parse_test(correct_use ${misuse})
