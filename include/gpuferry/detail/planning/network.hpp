@@ -45,6 +45,7 @@ class itinerary {
   struct usage {
     std::size_t resource;
     double seconds_a_byte;
+    bool at_an_end = false;  ///< A port of the first or last GPU, which other ways use too.
   };
 
   int from;
@@ -82,7 +83,8 @@ class itinerary {
 
   void add_hop(const network& net, int a, int b) noexcept {
     const auto use_port = [&](port kind, int gpu, double rate) {
-      usages_[count_++] = {(net.gpus.size() + kind) * net.gpus.size() + index_of(gpu), 1 / rate};
+      usages_[count_++] = {(net.gpus.size() + kind) * net.gpus.size() + index_of(gpu), 1 / rate,
+                           kind <= in && (gpu == from || gpu == to)};
     };
     if (a == host_node || b == host_node) {
       const network::gpu& end = net.gpus[index_of(a == host_node ? b : a)];

@@ -98,11 +98,12 @@ class striper {
     std::size_t best = 0;
     double least = 0;
     for (std::size_t way = 0; way < each.ways.size(); ++way) {
-      // A relay takes a while to fill, so its first unit has to be worth two.
+      // A relay takes a while to fill, so its first unit has to be worth two on its own links.
       const bool opens_relay = each.units[way] == 0 && each.ways[way].via != no_node;
-      const auto bytes = static_cast<double>(opens_relay ? 2 * each.unit : each.unit);
       double cost = 0;
       for (const itinerary::usage& use : each.ways[way].usages()) {
+        const bool twice = opens_relay && !use.at_an_end;
+        const auto bytes = static_cast<double>(twice ? 2 * each.unit : each.unit);
         cost += penalty(load_[use.resource] + bytes * use.seconds_a_byte) -
                 penalty(load_[use.resource]);
       }
