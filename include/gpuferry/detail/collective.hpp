@@ -146,19 +146,19 @@ class collective {
   }
 
   void enqueue_on(const queue& leader, striped_transfer& stripes) const {
-    if (!stripes.is_possible()) {  // Nothing can be pinned, which a plain copy copes with.
-      for (const movement& each : movements_) {
-        transfer{each.dst, each.src, &leader, {}, *state_}.enqueue();
-      }
-      return;
-    }
     if (state_->log_routes) {
-      static_cast<void>(std::fprintf(stderr, "gpuferry: a collective of %zu copies, %s\n",
-                                     movements_.size(),
-                                     stripes.goes_through_host() ? "some of them through the host"
-                                                                 : "over direct links and relays"));
+      const char* how = stripes.goes_through_host() ? "some of them through the host"
+                                                    : "over direct links and relays";
+      static_cast<void>(std::fprintf(
+          stderr, "gpuferry: a collective of %zu copies, %s\n", movements_.size(),
+          stripes.is_possible() ? how : "one at a time, as pinned staging memory is short"));
     }
-    stripes.enqueue(leader);
+    if (stripes.is_possible()) {
+      return stripes.enqueue(leader);
+    }
+    for (const movement& each : movements_) {
+      transfer{each.dst, each.src, &leader, {}, *state_}.enqueue();
+    }
   }
 
   void release_others(const owned_event& done) const {

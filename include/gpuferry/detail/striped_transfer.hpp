@@ -26,6 +26,9 @@ enum class hops { fast_links, any_links };
   const int count = driver().device_count;
   network net{std::vector<network::gpu>(index_of(count)), pair_matrix<network::link>{count}};
   if (state.peer == peer_mode::off) {
+    for (int gpu = 0; gpu < count; ++gpu) {
+      net.gpus[index_of(gpu)] = {tuning::typical_pcie_rate, gpu, false};
+    }
     return net;
   }
   const auto or_typical = [](double rate, double typical) { return rate > 0 ? rate : typical; };
@@ -155,6 +158,7 @@ class striped_transfer {
     if (!ring_ || (ring_->capacity() < planned_.host_ring &&
                    !planned_.cut(net_.gpus.size(), ring_->capacity()))) {
       planned_.stripes.clear();
+      ring_ = {};
     }
     return is_possible();
   }

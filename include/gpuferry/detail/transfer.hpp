@@ -133,7 +133,7 @@ class transfer {
     }
     now.driver_may_stage = driver_may_stage(dst_, src_, now.link, state_);
     if (const auto measured = state_.peers.calibration()) {
-      now.fastest = (*measured)(src_.device, dst_.device).fastest(src_.bytes);
+      now.measured = (*measured)(src_.device, dst_.device).near(src_.bytes);
     }
     const bool undecided =
         now.link == link_verdict::check_delayed || now.link == link_verdict::check_failed;
@@ -144,7 +144,10 @@ class transfer {
   }
 
   void find_stripes() {
-    const bool any_links = now_.options.path != path::automatic || now_.fastest == way::relay;
+    const auto seconds = [&](way taken) { return now_.measured[static_cast<std::size_t>(taken)]; };
+    const bool measured_quicker =
+        seconds(way::relay) > 0 && seconds(way::relay) < seconds(way::host_staged);
+    const bool any_links = now_.options.path != path::automatic || measured_quicker;
     stripes_ = std::make_unique<striped_transfer>(
         std::vector<movement>{{dst_, src_}}, plan_.path == path::relay ? plan_relay : plan_stripes,
         any_links ? hops::any_links : hops::fast_links, stream_, state_);

@@ -72,6 +72,7 @@ inline constexpr std::size_t staged_peer_from = 8 * mib;  ///< Smaller copies go
 
 inline constexpr std::size_t smallest_stripe = 1 * mib;
 inline constexpr std::size_t smallest_stripe_chunk = 256 * kib;
+inline constexpr std::size_t shortest_useful_chunk = 32 * kib;  ///< When a ring is short.
 inline constexpr std::size_t stripe_alignment = 256;
 inline constexpr std::size_t relay_slots = 3;
 inline constexpr std::size_t largest_relay_ring = 64 * mib;

@@ -29,7 +29,7 @@ struct driver_api {
   int device_count = count_devices();
 
   entry_point<PFN_cuDeviceGetName_v2000> device_name{"cuDeviceGetName"};
-  entry_point<PFN_cuDeviceGetUuid_v9020> device_uuid{"cuDeviceGetUuid"};
+  entry_point<PFN_cuDeviceGetUuid_v9020> device_uuid{"cuDeviceGetUuid", 9020};  // Not MIG's own.
   entry_point<PFN_cuDeviceGetAttribute_v2000> device_attribute{"cuDeviceGetAttribute"};
   entry_point<PFN_cuDeviceGetPCIBusId_v4010> device_bus_id{"cuDeviceGetPCIBusId"};
   entry_point<PFN_cuDeviceCanAccessPeer_v4000> can_access_peer{"cuDeviceCanAccessPeer"};

@@ -97,8 +97,8 @@ class entry_point;
 template <class... Arguments>
 class entry_point<CUresult (*)(Arguments...)> {
  public:
-  explicit entry_point(const char* name)
-      : name_{name}, function_{reinterpret_cast<function_type>(find_driver_function(name))} {}
+  explicit entry_point(const char* name, int abi = driver_abi)
+      : name_{name}, function_{reinterpret_cast<function_type>(find_driver_function(name, abi))} {}
 
   void operator()(Arguments... arguments) const { check(function_(arguments...), name_); }
 

@@ -43,7 +43,10 @@ void on_lanes(const queue& caller, ring& staging, std::span<lane* const> lanes, 
     }
   } catch (...) {
     for (; unjoined > 0; --unjoined) {
-      join(caller, *lanes[unjoined - 1]);
+      try {
+        join(caller, *lanes[unjoined - 1]);
+      } catch (const error&) {  // That lane's GPU has failed; the others' work still counts.
+      }
     }
     throw;
   }

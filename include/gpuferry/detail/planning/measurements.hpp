@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 namespace gpuferry::detail {
 
-/// The ways from one GPU to another, the simplest first.
+/// The ways from one GPU to another.
 enum class way { peer, host_staged, driver, relay };
 
 [[nodiscard]] constexpr const char* to_string(way measured) noexcept {
@@ -24,23 +23,27 @@ struct measurements {
     double seconds;
   };
 
-  std::vector<sample> samples;  ///< In the order of `way`.
+  std::vector<sample> samples;
 
-  /// The quickest way at the nearest size measured. A later way has to win by more than noise.
-  [[nodiscard]] std::optional<way> fastest(std::size_t bytes) const noexcept {
-    constexpr double margin = 0.95;
+  /// Seconds for each `way`, and 0 for one that was not measured.
+  using times = std::array<double, 4>;
+
+  /// At the nearest size measured.
+  [[nodiscard]] times near(std::size_t bytes) const noexcept {
     const auto distance = [&](const sample& s) {
       return static_cast<double>(std::max(s.bytes, bytes)) /
              static_cast<double>(std::min(s.bytes, bytes));
     };
-    const sample* best = nullptr;
+    const auto nearest = std::min_element(samples.begin(), samples.end(), [&](auto& a, auto& b) {
+      return distance(a) < distance(b);
+    });
+    times found{};
     for (const sample& each : samples) {
-      if (best == nullptr || distance(each) < distance(*best) ||
-          (each.bytes == best->bytes && each.seconds < margin * best->seconds)) {
-        best = &each;
+      if (each.bytes == nearest->bytes) {
+        found[static_cast<std::size_t>(each.way)] = each.seconds;
       }
     }
-    return best != nullptr ? std::optional{best->way} : std::nullopt;
+    return found;
   }
 
   /// The direct link's best rate in bytes a second, or 0.

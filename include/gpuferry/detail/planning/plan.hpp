@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <cstddef>
-#include <optional>
 
 #include <gpuferry/detail/host/chunking.hpp>
 #include <gpuferry/detail/message.hpp>
@@ -29,7 +28,7 @@ struct situation {
   const char* kernel_obstacle = nullptr;    ///< Why no kernel can run, as a sentence.
   const char* striping_obstacle = nullptr;  ///< Why helpers cannot be used, as a clause.
   bool driver_may_stage = false;            ///< No link can be in its way, and the memory is plain.
-  std::optional<way> fastest{};             ///< By calibration, for this pair and size.
+  measurements::times measured{};           ///< By calibration, for this pair and size.
 };
 
 enum class executor {
@@ -115,25 +114,39 @@ struct plan {
   return {forced, executor::striped, "The path was forced"};
 }
 
+/// The available way that calibration found quicker than `usual` by more than noise, or `usual`.
+/// A way that could not be measured then has not lost.
+[[nodiscard]] inline way quickest(way usual, const std::array<bool, 4>& available,
+                                  const measurements::times& seconds) noexcept {
+  constexpr double margin = 0.95;
+  way best = usual;
+  double to_beat = margin * seconds[static_cast<std::size_t>(usual)];
+  for (std::size_t other = 0; other < seconds.size(); ++other) {
+    if (available[other] && seconds[other] > 0 && seconds[other] < to_beat) {
+      best = static_cast<way>(other);
+      to_beat = seconds[other];
+    }
+  }
+  return best;
+}
+
 /// The automatic choice between two different GPUs.
 [[nodiscard]] inline plan plan_across_gpus(const operand& src, const situation& now) {
   const bool flat = now.scattered == nullptr;
   const bool direct = is_direct(now.link);
   const bool may_relay = flat && now.striping_obstacle == nullptr;
   const bool may_leave_to_driver = flat && now.driver_may_stage && !now.capturing;
-  const std::array available{direct, true, may_leave_to_driver, may_relay};
 
-  const bool measured = flat && now.fastest && available[static_cast<std::size_t>(*now.fastest)];
-  way chosen = way::host_staged;
-  if (measured) {
-    chosen = *now.fastest;
-  } else if (direct) {
-    chosen = way::peer;
+  way usual = way::host_staged;
+  if (direct) {
+    usual = way::peer;
   } else if (may_relay && src.bytes >= tuning::relay_from) {
-    chosen = way::relay;
+    usual = way::relay;
   } else if (may_leave_to_driver && src.bytes < tuning::staged_peer_from) {
-    chosen = way::driver;
+    usual = way::driver;
   }
+  const way chosen = quickest(
+      usual, {direct, flat && now.can_stage, may_leave_to_driver, may_relay}, now.measured);
 
   plan made{path::peer, executor::peer_call, "The GPUs have a direct link"};
   if (chosen == way::host_staged) {
@@ -148,7 +161,7 @@ struct plan {
     made = {path::uva, executor::driver,
             "A graph cannot hold the peer call, and this one uses the same link"};
   }
-  made.remark = measured ? " Calibration found that quickest." : "";
+  made.remark = chosen != usual ? " Calibration found that quickest." : "";
   return made;
 }
 

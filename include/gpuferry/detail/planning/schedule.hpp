@@ -46,10 +46,15 @@ struct schedule {
   /// Chooses the chunks and lays the slots out, within these ring sizes. False if they do not fit.
   [[gnu::noinline]] bool cut(std::size_t gpus, std::size_t most_on_host) {
     std::size_t smallest = tuning::smallest_stripe_chunk;
-    for (rounds = best_rounds(); smallest >= tuning::stripe_alignment; rounds += rounds / 4 + 1) {
+    for (rounds = best_rounds(); smallest >= tuning::shortest_useful_chunk;
+         rounds += rounds / 4 + 1) {
       lay_out(gpus, smallest);
       if (host_ring <= most_on_host &&
           *std::max_element(gpu_rings.begin(), gpu_rings.end()) <= tuning::largest_relay_ring) {
+        rounds = 1;
+        for (const stripe& each : stripes) {
+          rounds = std::max(rounds, each.shape.count());
+        }
         return true;
       }
       if (std::all_of(stripes.begin(), stripes.end(),
