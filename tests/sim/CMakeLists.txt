@@ -85,3 +85,8 @@ gpuferry_add_test_suite(gpuferry_conformance
           controls/links.cpp
           controls/nvml.cpp
   SEEDS 0 1)
+
+# It needs only the simulator. Sanitizers would slow it and change none of its figures.
+if(NOT GPUFERRY_SANITIZERS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/modelled ${PROJECT_BINARY_DIR}/benchmarks/modelled)
+endif()

@@ -1,0 +1,18 @@
+#pragma once
+
+// Each function needs a process of its own that has yet to use CUDA, simulating that machine.
+
+#include <vector>
+
+#include "core/machine.hpp"
+#include "table.hpp"
+
+namespace modelled {
+
+/// The targets that apply to the machine, with all its GPUs in use.
+std::vector<sample> measure_whole(const gpuferry_sim::machine& box);
+
+/// Automatic copies each way between two GPUs, with no other in use.
+std::vector<sample> measure_pair_alone(int first, int second);
+
+}  // namespace modelled

@@ -1,0 +1,82 @@
+#include "table.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <string>
+
+namespace modelled {
+namespace {
+
+struct goal {
+  target row;
+  const char* title;
+  double factor;
+  const char* of;
+};
+
+constexpr std::array<goal, 12> goals{{
+    {target::relay, "each unlinked pair, relay", 0.9, "the best single relay"},
+    {target::automatic_relay, "each unlinked pair, automatic", 0.9, "the best single relay"},
+    {target::multipath, "every pair, multipath", 0.85, "the best flow"},
+    {target::scatter, "scatter", 0.8, "the root's links"},
+    {target::gather, "gather", 0.8, "the root's links"},
+    {target::broadcast, "broadcast", 0.8, "the widest spanning tree"},
+    {target::all_to_all, "all_to_all", 0.85, "the cut bound"},
+    {target::pinned_up, "pinned to one GPU, multipath", 3, "the driver"},
+    {target::pinned_down, "one GPU to pinned, multipath", 3, "the driver"},
+    {target::all_in_use, "every pair and size, all GPUs in use", 0.95, "the driver"},
+    {target::two_in_use, "every pair and size, two GPUs in use", 0.95, "the driver"},
+    {target::one_gpu, "pinned and local, every size", 0.95, "the driver"},
+}};
+
+double ratio(const sample& one) { return one.library / one.bound; }
+
+const char* verdict(const sample& one, const goal& aim) {
+  return ratio(one) >= aim.factor ? "met" : "MISS";
+}
+
+}  // namespace
+
+void print_heading() {
+  std::puts(
+      "Modelled on the simulator's clock, not measured: GiB/s, warm, from call to completion.\n"
+      "A copy, a broadcast, a scattered or gathered buffer, and each GPU's buffer in all_to_all\n"
+      "are 256 MiB unless a size is named. A GPU's own share is not counted.\n\n"
+      "| Machine | Case | Worst case | Driver alone (modelled) | gpuferry (modelled) | Ratio "
+      "| Target | Result |\n"
+      "|---|---|---|--:|--:|--:|---|---|");
+}
+
+bool print_rows(std::string_view machine_name, const std::vector<sample>& samples) {
+  bool all_met = true;
+  for (const goal& aim : goals) {
+    const sample* worst = nullptr;
+    int count = 0, missed = 0;
+    for (const sample& one : samples) {
+      if (one.row != aim.row) continue;
+      ++count;
+      missed += ratio(one) >= aim.factor ? 0 : 1;
+      if (worst == nullptr || ratio(one) < ratio(*worst)) worst = &one;
+    }
+    if (worst == nullptr) continue;
+    std::printf("| %s | %s | %s | %.2f | %.2f | %.3f | %g x %s (%.4g) | %s (%d of %d) |\n",
+                std::string{machine_name}.c_str(), aim.title, worst->name.data(), worst->driver,
+                worst->library, ratio(*worst), aim.factor, aim.of, worst->bound,
+                verdict(*worst, aim), missed > 0 ? missed : count, count);
+    all_met = all_met && missed == 0;
+  }
+  return all_met;
+}
+
+void print_detail(std::string_view machine_name, const std::vector<sample>& samples) {
+  for (const goal& aim : goals) {
+    for (const sample& one : samples) {
+      if (one.row != aim.row) continue;
+      std::printf("| %s | %s | %s | %.2f | %.2f | %.3f | %g x %.4g | %s |\n",
+                  std::string{machine_name}.c_str(), aim.title, one.name.data(), one.driver,
+                  one.library, ratio(one), aim.factor, one.bound, verdict(one, aim));
+    }
+  }
+}
+
+}  // namespace modelled
