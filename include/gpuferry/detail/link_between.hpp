@@ -25,12 +25,6 @@ namespace gpuferry::detail {
                   visibility_once_prepared(src, dst.device));
 }
 
-[[nodiscard]] inline bool is_mapped_either_way(const operand& dst, const operand& src,
-                                               process_state& state) {
-  return is_mapped_in(state.contexts.primary(src.device), dst.data) ||
-         is_mapped_in(state.contexts.primary(dst.device), src.data);
-}
-
 /// What the driver would meet between two operands if nothing more were enabled.
 [[nodiscard, gnu::cold, gnu::noinline]] inline link_verdict link_as_found(const operand& dst,
                                                                           const operand& src,
@@ -40,7 +34,8 @@ namespace gpuferry::detail {
   if (least == peer_visibility::not_granted) {
     return link_verdict::not_granted;
   }
-  if (!is_mapped_either_way(dst, src, state)) {
+  if (!is_mapped_in(state.contexts.primary(src.device), dst.data) &&
+      !is_mapped_in(state.contexts.primary(dst.device), src.data)) {
     return link_verdict::not_enabled;
   }
   const peer_pair::status known = state.peers.pair(dst.device, src.device).current();
@@ -74,13 +69,12 @@ namespace gpuferry::detail {
                              {mode, least == peer_visibility::granted, forced == path::peer});
 }
 
-/// Whether the driver's own fallback is safe: it would take a link that is enabled, verified or
-/// not, and promises nothing for pool memory.
+/// Whether the driver's own fallback is safe. It would take any link that is enabled, verified or
+/// not, so there must be none that could be; and it promises nothing for pool memory.
 [[nodiscard]] inline bool driver_may_stage(const operand& dst, const operand& src,
-                                           link_verdict link, process_state& state) {
+                                           link_verdict link) {
   return (link == link_verdict::not_capable || link == link_verdict::too_many_peers) &&
-         least_visibility(dst, src) == peer_visibility::with_peer_access &&
-         (link == link_verdict::not_capable || !is_mapped_either_way(dst, src, state));
+         least_visibility(dst, src) == peer_visibility::with_peer_access;
 }
 
 /// The library's kernels on two GPUs, the lower ordinal first.

@@ -131,7 +131,7 @@ class transfer {
     if (now.options.path != path::automatic) {
       return;
     }
-    now.driver_may_stage = driver_may_stage(dst_, src_, now.link, state_);
+    now.driver_may_stage = driver_may_stage(dst_, src_, now.link);
     if (const auto measured = state_.peers.calibration()) {
       now.measured = (*measured)(src_.device, dst_.device).near(src_.bytes);
     }

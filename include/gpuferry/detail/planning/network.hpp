@@ -78,6 +78,14 @@ class itinerary {
     return slowest;
   }
 
+  [[nodiscard]] bool occupies_all_of(const itinerary& other) const noexcept {
+    return std::all_of(other.usages().begin(), other.usages().end(), [&](const usage& theirs) {
+      return std::any_of(usages().begin(), usages().end(), [&](const usage& mine) {
+        return mine.resource == theirs.resource && mine.seconds_a_byte >= theirs.seconds_a_byte;
+      });
+    });
+  }
+
  private:
   enum port : std::size_t { out, in, up, down, port_kinds };
 
@@ -122,6 +130,17 @@ class itinerary {
   if (found.empty()) {
     found.emplace_back(net, from, host_node, to);
   }
+  return found;
+}
+
+/// The same without the relays that only load the direct way's own ports again, as on a switch.
+[[nodiscard, gnu::noinline]] inline std::vector<itinerary> useful_itineraries(const network& net,
+                                                                              int from, int to) {
+  std::vector<itinerary> found = itineraries(net, from, to);
+  const itinerary direct = found.front();
+  std::erase_if(found, [&](const itinerary& way) {
+    return direct.via == no_node && way.via != no_node && way.occupies_all_of(direct);
+  });
   return found;
 }
 

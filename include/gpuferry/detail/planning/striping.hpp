@@ -38,8 +38,8 @@ class striper {
       const std::size_t unit =
           round_up(std::max(tuning::smallest_stripe, ceil_div(each.bytes, most_units)),
                    tuning::stripe_alignment);
-      flow& added = flows_.emplace_back(
-          flow{each.bytes, std::min(unit, each.bytes), itineraries(net, each.from, each.to)});
+      flow& added = flows_.emplace_back(flow{each.bytes, std::min(unit, each.bytes),
+                                             useful_itineraries(net, each.from, each.to)});
       added.units.resize(added.ways.size());
       longest = std::max(longest, ceil_div(each.bytes, unit));
     }

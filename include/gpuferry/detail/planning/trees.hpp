@@ -71,7 +71,7 @@ class tree_planner {
       for (const std::size_t index : own.waiting) {
         std::vector<itinerary>& ways = ways_(parent.gpu, demands_[index].to);
         if (ways.empty()) {
-          ways = itineraries(net, parent.gpu, demands_[index].to);
+          ways = useful_itineraries(net, parent.gpu, demands_[index].to);
         }
         for (const itinerary& way : ways) {
           const double seconds = finish_time(parent, way, static_cast<double>(bytes));
