@@ -1,5 +1,12 @@
-find_package(benchmark 1.6 REQUIRED)
 find_package(Python3 3.10 COMPONENTS Interpreter)
+
+add_subdirectory(machine_report)
+
+find_package(benchmark 1.6 QUIET)
+if(NOT benchmark_FOUND)
+  message(WARNING "Google Benchmark 1.6 or later was not found: gpuferry_bench is left out")
+  return()
+endif()
 
 add_library(gpuferry_bench_objects OBJECT
   batches.cpp

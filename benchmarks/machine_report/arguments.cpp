@@ -1,0 +1,98 @@
+#include "arguments.hpp"
+
+#include <charconv>
+
+#include "wording.hpp"
+
+namespace machine_report {
+namespace {
+
+constexpr std::size_t least_copy = std::size_t{4} << 10U;
+constexpr std::size_t largest_copy = std::size_t{16} << 30U;
+
+/// The bytes in one `suffix`, or 0 if it is no unit.
+std::size_t unit_bytes(const std::string& suffix) {
+  if (suffix.empty()) return 1;
+  std::size_t bytes = 1;
+  for (const std::string prefix : {"K", "M", "G"}) {
+    bytes *= 1024;
+    if (suffix == prefix || suffix == prefix + "iB") return bytes;
+  }
+  return 0;
+}
+
+std::size_t parse_size(const std::string& text) {
+  std::size_t count = 0;
+  const auto [rest, failure] = std::from_chars(text.data(), text.data() + text.size(), count);
+  const std::size_t each = unit_bytes(rest);
+  if (failure == std::errc::invalid_argument || each == 0) {
+    throw usage_error{"--size takes a whole number of bytes, K, M or G, such as 64M, but got '" +
+                      text + "'"};
+  }
+  if (count > largest_copy / each || count * each < least_copy) {
+    throw usage_error{"--size must be from " + size_name(least_copy) + " to " +
+                      size_name(largest_copy) + ", such as 64M, but got '" + text + "'"};
+  }
+  return count * each;
+}
+
+/// Removes the value of option `name` from the front of `words`, unless `word` holds it after "=".
+std::string take_value(const std::string& name, const std::string& word,
+                       std::span<char* const>& words) {
+  std::string value;
+  if (word != name) {
+    value = word.substr(name.size() + 1);
+  } else if (!words.empty() && !std::string_view{words.front()}.starts_with("--")) {
+    value = words.front();
+    words = words.subspan(1);
+  }
+  if (value.empty()) throw usage_error{name + " needs a value"};
+  return value;
+}
+
+}  // namespace
+
+arguments parse_arguments(std::span<char* const> words) {
+  arguments asked;
+  while (!words.empty()) {
+    const std::string word = words.front();
+    const std::string name = word.substr(0, word.find('='));
+    words = words.subspan(1);
+    if (word == "--help" || word == "-h") {
+      asked.help = true;
+    } else if (word == "--json") {
+      asked.json = true;
+    } else if (word == "--calibrate") {
+      asked.calibrate = true;
+    } else if (name == "--size") {
+      asked.copy_bytes = parse_size(take_value(name, word, words));
+    } else if (name == "--svg") {
+      asked.svg_file = take_value(name, word, words);
+    } else {
+      throw usage_error{"unknown argument '" + word + "'"};
+    }
+  }
+  return asked;
+}
+
+std::string_view usage() {
+  return R"(Usage: gpuferry-report [--json] [--svg FILE] [--size SIZE] [--calibrate]
+
+Shows how the GPUs are connected, which path gpuferry takes between them and why, and how fast
+that is. Checks random data on every path it measures. Progress goes to standard error.
+
+  --json        Print JSON instead of text.
+  --svg FILE    Also draw the one-way bandwidths in FILE, as a heat map.
+  --size SIZE   Bytes in each copy, from 4K to 16G (default 64M); K, M and G are powers of 1024.
+                It takes twice this on each GPU, and three times this in pinned memory.
+  --calibrate   Call gpuferry::calibrate first, so that paths are chosen by measurement.
+  -h, --help    Print this.
+
+CUDA_VISIBLE_DEVICES selects the GPUs, and the GPUFERRY_* variables apply as in any program.
+
+Exit status: 0 all data arrived intact, with or without warnings; 1 some arrived wrong;
+2 bad arguments; 3 it could not run or write its output.
+)";
+}
+
+}  // namespace machine_report
