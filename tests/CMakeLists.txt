@@ -15,6 +15,7 @@ target_link_libraries(gpuferry_test_main PUBLIC Catch2::Catch2 gpuferry_headers 
 add_subdirectory(sim)
 add_subdirectory(packaging)
 add_subdirectory(compile)
+add_subdirectory(routes)
 add_subdirectory(scatter)
 add_subdirectory(stress)
 

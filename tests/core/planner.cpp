@@ -13,8 +13,8 @@ gf::detail::operand side(memory_kind what, std::size_t size, int device = 0) {
 }
 
 TEST_CASE("only a verified or trusted link is planned as direct", "[planner]") {
-  const auto dst = side(memory_kind::device, mib, 1);
-  const auto src = side(memory_kind::device, mib, 0);
+  const auto dst = side(memory_kind::device, mib - 1, 1);  // Too small to be relayed.
+  const auto src = side(memory_kind::device, mib - 1, 0);
   for (int value = 0; value <= static_cast<int>(link_verdict::enabled_by_others); ++value) {
     const auto verdict = static_cast<link_verdict>(value);
     CAPTURE(to_string(verdict));

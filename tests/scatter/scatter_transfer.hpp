@@ -45,7 +45,7 @@ struct way {
 
   [[nodiscard]] bool pageable() const { return dst.pageable() || src.pageable(); }
   [[nodiscard]] bool returns_early() const {
-    return copy_case{dst.where, src.where, options}.returns_early();
+    return copy_case{dst.where, src.where, options}.batch_returns_early();
   }
 
   friend std::ostream& operator<<(std::ostream& out, const way& shown) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// A random program of flat, scattered and strided copies, fills, events and destructions, run
-// beside a plain host model.
+// A random program of flat, routed, scattered and strided copies, collectives, fills, events and
+// destructions, run beside a plain host model.
 
 #include <array>
 #include <memory>
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "random_shape.hpp"
+#include "routes/collective_call.hpp"
 #include "scatter/scatter_call.hpp"
 #include "support/memory.hpp"
 
@@ -80,7 +81,8 @@ class random_program {
 
   void step() {
     const std::size_t roll = below(100);
-    if (roll < 32) return copy_between(any_of(slots_), any_of(slots_), any_of(lanes_));
+    if (roll < 4) return collect();
+    if (roll < 34) return copy_between(any_of(slots_), any_of(slots_), any_of(lanes_));
     if (roll < 52) return scatter(any_of(slots_), any_of(slots_), any_of(lanes_));
     if (roll < 58) return repeat_scatter(any_of(lanes_));
     if (roll < 64) return copy_shared(any_of(slots_), any_of(lanes_));
@@ -94,8 +96,9 @@ class random_program {
   }
 
   /// Replaces a stream, whatever it has in flight.
-  void open(lane& target) {
-    const int device = any_of(devices_);
+  void open(lane& target) { open(target, any_of(devices_)); }
+
+  void open(lane& target, int device) {
     target = {std::make_unique<gf::stream>(gf::device{device}), ++lanes_opened_};
     log_ << "stream " << target.id << " on GPU " << device << '\n';
   }
@@ -104,12 +107,15 @@ class random_program {
   void allocate(slot& target) {
     static constexpr std::array kinds{kind::device, kind::device,   kind::pool,    kind::pool,
                                       kind::pinned, kind::pageable, kind::pageable};
+    allocate(target, any_of(kinds), *any_of(lanes_).stream);
+  }
+
+  void allocate(slot& target, kind what, const gf::stream& stream) {
     if (target.memory && !target.memory->where().owned_by_library()) wait_until_idle(target);
     if (latest_ && (latest_->dst == &target || latest_->src == &target)) latest_.reset();
     target = {};
 
-    const gf::stream& stream = *any_of(lanes_).stream;
-    const place where{any_of(kinds), stream.device().id()};
+    const place where{what, stream.device().id()};
     const std::size_t size = max_size_ / 2 + below(max_size_ / 2);
     log_ << name(target) << " = " << where << " of " << size << '\n';
     target.memory = std::make_unique<region>(where, size, stream);
@@ -162,7 +168,8 @@ class random_program {
     const std::size_t count = any_count(std::min(dst.model.size(), src.size()));
     const std::size_t dst_offset = below(dst.model.size() - count + 1);
     const std::size_t src_offset = below(src.size() - count + 1);
-    const gf::copy_options options = any_options(dst.memory->where(), src.where());
+    gf::copy_options options = any_options(dst.memory->where(), src.where());
+    if (below(3) == 0) options.path = any_route(dst.memory->where(), src.where());
     log_ << '+' << src_offset << " to " << name(dst) << '+' << dst_offset << ", " << count << " by "
          << options.path << (options.pageable == gf::pageable::async ? " async" : "") << " on "
          << on.id << '\n';
@@ -212,6 +219,42 @@ class random_program {
     note(*latest_->dst, on, true);
   }
 
+  /// Runs a collective on the first slots and streams, moving each to a GPU of its own if need be.
+  /// A slot's first half is the destination, and its second the source.
+  void collect() {
+    std::vector<int> gpus;
+    for (const int device : devices_) {
+      if (std::count(gpus.begin(), gpus.end(), device) == 0) gpus.push_back(device);
+    }
+    std::shuffle(gpus.begin(), gpus.end(), random_);
+    const std::size_t half = max_size_ / 4;
+    const collective_call call{any_of(every_collective), gpus.size(), below(gpus.size()),
+                               [&] { return below(5) == 0 ? 0 : any_count(half / gpus.size()); }};
+    lanes_.resize(std::max(lanes_.size(), gpus.size()));
+    for (std::size_t i = 0; i < gpus.size(); ++i) {
+      if (!lanes_[i].stream || lanes_[i].stream->device().id() != gpus[i]) open(lanes_[i], gpus[i]);
+    }
+    span_list dsts;
+    span_list srcs;
+    stream_list streams;
+    for (std::size_t i = 0; i < gpus.size(); ++i) {
+      if (const place now = slots_[i].memory->where(); !now.on_gpu() || now.device != gpus[i]) {
+        allocate(slots_[i], below(2) == 0 ? kind::device : kind::pool, *lanes_[i].stream);
+      }
+      const auto all = std::get<gf::device_span<byte>>(slots_[i].memory->all());
+      dsts.push_back(all.first(call.dst_sizes[i]));
+      srcs.push_back(all.subspan(half, call.src_sizes[i]));
+      streams.push_back(any_handle(lanes_[i]));
+      order(slots_[i], lanes_[below(gpus.size())], true);
+    }
+    log_ << call.which << " among " << gpus.size() << ", root " << call.root << '\n';
+    call.queue(dsts, srcs, streams);
+    for (const auto& [from, src_offset, to, dst_offset, count] : call.moves) {
+      std::memcpy(&slots_[to].model[dst_offset], &slots_[from].model[half + src_offset], count);
+    }
+    for (std::size_t i = 0; i < gpus.size(); ++i) note(slots_[i], lanes_[below(gpus.size())], true);
+  }
+
   gf::stream_ref any_handle(const lane& on) {
     return below(2) == 0 ? gf::stream_ref{*on.stream} : gf::stream_ref{on.stream->get()};
   }
@@ -235,6 +278,23 @@ class random_program {
       options.path = below(2) == 0 ? gf::path::peer : gf::path::uva;
     }
     return options;
+  }
+
+  /// Relay or multipath where one can be taken. Any GPU may be made a helper.
+  gf::path any_route(place dst, place src) {
+    const auto linked = [](int a, int b) {
+      return a != b && gf::enable_peer_access(gf::device{a}, gf::device{b});
+    };
+    const int helper = static_cast<int>(below(static_cast<std::size_t>(gpu_count())));
+    if (dst.on_gpu() != src.on_gpu() && (dst.what == kind::pinned || src.what == kind::pinned)) {
+      gf::add_helper(gf::device{helper});
+      return gf::path::multipath;
+    }
+    if (!dst.on_gpu() || !src.on_gpu() || dst.device == src.device) return gf::path::automatic;
+    if (linked(src.device, helper) && linked(helper, dst.device)) {
+      return below(2) == 0 ? gf::path::relay : gf::path::multipath;
+    }
+    return linked(src.device, dst.device) ? gf::path::multipath : gf::path::automatic;
   }
 
   static void order(const slot& target, const lane& on, bool writes) {

@@ -20,7 +20,9 @@ void run_program(std::uint64_t seed) {
   // A small budget makes small copies wrap the staging ring, and streams compete for it.
   const bool scarce = random() % 3 == 0;
   const scoped_budget budget{scarce ? 80 * kib * (random() % 5) : gf::settings{}.pinned_budget};
-  const std::size_t max_size = random() % 200 == 0 ? 3 * mib : scarce ? 160 * kib : 8 * kib;
+  // Only large copies are striped, or relayed unasked.
+  const bool big = random() % (gpu_count() > 2 ? 40 : 200) == 0;
+  const std::size_t max_size = big ? 3 * mib : scarce ? 160 * kib : 8 * kib;
 
   std::vector<int> devices(3);
   for (int& device : devices) device = static_cast<int>(random() % 1000) % gpu_count();
@@ -44,6 +46,7 @@ TEST_CASE("random programs give the bytes that a host model gives", "[random]") 
     REQUIRE_NOTHROW(run_program(seed));
   }
   CHECK(gf::held_memory().staging == 0);
+  CHECK(gf::held_memory().relay == 0);
   CHECK(gf::held_memory().awaiting_release == 0);
 }
 

@@ -22,8 +22,16 @@ struct copy_case {
   [[nodiscard]] bool has(kind what) const { return dst.what == what || src.what == what; }
   [[nodiscard]] bool host_to_host() const { return !dst.on_gpu() && !src.on_gpu(); }
 
+  /// Whether a small flat copy is left to the driver's own staging, which may block.
+  [[nodiscard]] bool driver_stages() const {
+    return options.path == gf::path::automatic && dst.on_gpu() && src.on_gpu() &&
+           dst.device != src.device && !has(kind::pool) && !peer_capable(src.device, dst.device);
+  }
+
   /// Whether the library promises to return without waiting for the stream.
-  [[nodiscard]] bool returns_early() const {
+  [[nodiscard]] bool returns_early() const { return !driver_stages() && batch_returns_early(); }
+
+  [[nodiscard]] bool batch_returns_early() const {
     if (options.pageable == gf::pageable::async) return true;
     if (has(kind::pageable) || host_to_host()) return false;
     const bool between_gpus = dst.on_gpu() && src.on_gpu() && dst.device != src.device;
@@ -63,7 +71,8 @@ inline std::vector<copy_case> every_path() {
                                {gpu, other},
                                {{kind::pool, 1}, {kind::pool}},
                                {other, gpu, {.path = gf::path::uva}},
-                               {other, gpu, staged}});
+                               {other, gpu, staged},
+                               {gpu, other, staged}});
   }
   return cases;
 }

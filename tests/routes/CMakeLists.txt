@@ -1,0 +1,30 @@
+if(GPUFERRY_SANITIZERS)
+  set(machines cube8 broken_p2p)
+else()
+  set(machines cube8 nvswitch8 pcie10 nvlink2 no_p2p broken_p2p)
+endif()
+
+gpuferry_add_test_suite(
+  gpuferry_routes
+  MACHINES ${machines}
+  SEEDS 1
+  SOURCES calibration.cpp
+          choice.cpp
+          collective_input.cpp
+          collectives.cpp
+          copies.cpp
+          failure_sweep.cpp
+          helpers.cpp
+          planner.cpp
+          promises.cpp
+          topology.cpp)
+
+# cube8 has the most kinds of route, so it runs in two more orders.
+if(NOT GPUFERRY_SANITIZERS)
+  foreach(seed 2 3)
+    add_test(NAME gpuferry_routes.cube8.seed${seed} COMMAND gpuferry_routes_sim)
+    set_tests_properties(
+      gpuferry_routes.cube8.seed${seed}
+      PROPERTIES LABELS sim TIMEOUT 600 ENVIRONMENT "GPUFERRY_SIM=cube8;GPUFERRY_SIM_SEED=${seed}")
+  endforeach()
+endif()
