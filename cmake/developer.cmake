@@ -1,6 +1,6 @@
 # Tests, benchmarks and examples. A project that embeds gpuferry never reads this file.
 option(GPUFERRY_BUILD_TESTS "Build the tests and the simulator (needs Catch2)" ON)
-option(GPUFERRY_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" ON)
+option(GPUFERRY_BUILD_BENCHMARKS "Build gpuferry-report, and the benchmarks if Google Benchmark is there" ON)
 option(GPUFERRY_BUILD_EXAMPLES "Build the examples and the demo" ON)
 option(GPUFERRY_WARNINGS_AS_ERRORS "Make compiler warnings fail the build" OFF)
 set(GPUFERRY_SANITIZERS "" CACHE STRING "Value of -fsanitize=, such as address,undefined")

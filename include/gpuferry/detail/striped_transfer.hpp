@@ -165,16 +165,16 @@ class striped_transfer {
 
   bool reserve_relay_slots() {
     relay_slots_.assign(net_.gpus.size(), nullptr);
-    for (const int helper : helpers()) {
+    const std::vector<int> needed = helpers();
+    return std::all_of(needed.begin(), needed.end(), [&](int helper) {
       try {
         relay_slots_[index_of(helper)] = ring_->slots_on(
             *context_of(helper), planned_.gpu_rings[index_of(helper)], state_->staging.relay_bytes);
       } catch (const out_of_memory&) {
         net_.gpus[index_of(helper)].helps = false;
-        return false;
       }
-    }
-    return true;
+      return relay_slots_[index_of(helper)] != nullptr;
+    });
   }
 
   std::vector<movement> movements_;
