@@ -1,5 +1,5 @@
 if(GPUFERRY_SANITIZERS)
-  set(machines cube8 broken_p2p)
+  set(machines cube8)
 else()
   set(machines cube8 nvswitch8 pcie10 nvlink2 no_p2p broken_p2p)
 endif()

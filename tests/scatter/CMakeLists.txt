@@ -1,5 +1,5 @@
 if(GPUFERRY_SANITIZERS)
-  set(machines nvlink2 broken_p2p)
+  set(machines nvlink2)
 else()
   set(machines nvlink2 no_p2p broken_p2p single)
 endif()

@@ -70,6 +70,12 @@ set_target_properties(gpuferry_sim PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0)
 
+if(GPUFERRY_SANITIZERS)
+  set(runs MACHINES nvlink2 SEEDS 1)
+else()
+  set(runs SEEDS 0 1)
+endif()
+
 # conformance/ runs on a real GPU too, and holds the simulator to it. controls/ tests what only the
 # simulator can do.
 gpuferry_add_test_suite(gpuferry_conformance
@@ -84,7 +90,7 @@ gpuferry_add_test_suite(gpuferry_conformance
           controls/kernel_access.cpp
           controls/links.cpp
           controls/nvml.cpp
-  SEEDS 0 1)
+  ${runs})
 
 # It needs only the simulator. Sanitizers would slow it and change none of its figures.
 if(NOT GPUFERRY_SANITIZERS)
