@@ -93,8 +93,8 @@ TEST_CASE("a program may exit with work in flight") {
   constexpr std::size_t size = 32 * mebibyte;
   static void* memory = nullptr;
   must(cudaMalloc(&memory, size));
-  for (int round = 0; round < 500; ++round) {
-    REQUIRE(cudaMemsetAsync(memory, round, size, nullptr) == cudaSuccess);
+  for (int value = 0; value < 500; ++value) {
+    REQUIRE(cudaMemsetAsync(memory, value, size, nullptr) == cudaSuccess);
   }
 }
 

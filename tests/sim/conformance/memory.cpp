@@ -36,15 +36,14 @@ TEST_CASE_METHOD(on_gpu_0, "pointers tell what they point to") {
   unsigned type = 0;
   CUdeviceptr start = 0;
   std::size_t size = 0;
-  CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                 CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                 CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  void* values[] = {&type, &start, &size};
-  must(DRIVER(cuPointerGetAttributes)(3, names, values, address(memory + 5)));
+  std::array names{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                   CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::array<void*, 3> values{&type, &start, &size};
+  must(DRIVER(cuPointerGetAttributes)(3, names.data(), values.data(), address(memory + 5)));
   CHECK(type == CU_MEMORYTYPE_DEVICE);
   CHECK(start == address(memory));
   CHECK(size == 2 * mebibyte);
-  must(DRIVER(cuPointerGetAttributes)(3, names, values, address(&size)));
+  must(DRIVER(cuPointerGetAttributes)(3, names.data(), values.data(), address(&size)));
   CHECK(type == 0);
   CHECK(DRIVER(cuPointerGetAttribute)(&type, names[0], address(&size)) == CUDA_ERROR_INVALID_VALUE);
 }

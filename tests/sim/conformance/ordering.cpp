@@ -107,7 +107,7 @@ TEST_CASE_METHOD(on_gpu_0, "a stream follows counters in pinned memory, which ma
 TEST_CASE_METHOD(on_gpu_0, "a batch of value operations runs in order") {
   const device_block word{4};
   const stream lane;
-  CUstreamBatchMemOpParams steps[3]{};
+  std::array<CUstreamBatchMemOpParams, 3> steps{};
   for (const std::size_t index : {0u, 2u}) {
     steps[index].writeValue.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32;
     steps[index].writeValue.address = address(word);
@@ -117,7 +117,7 @@ TEST_CASE_METHOD(on_gpu_0, "a batch of value operations runs in order") {
   steps[1].waitValue.address = address(word);
   steps[1].waitValue.value = 1;
   steps[1].waitValue.flags = CU_STREAM_WAIT_VALUE_EQ;
-  must(DRIVER(cuStreamBatchMemOp)(lane, 3, steps, 0));
+  must(DRIVER(cuStreamBatchMemOp)(lane, 3, steps.data(), 0));
   must(cudaStreamSynchronize(lane));
   CHECK(holds(word, 4, 2));
 }

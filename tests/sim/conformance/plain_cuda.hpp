@@ -3,6 +3,7 @@
 // Owners for CUDA's resources, built on plain CUDA calls alone.
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -142,7 +143,7 @@ class stall {
   }
 
  private:
-  std::atomic_ref<std::uint32_t> word() const {
+  [[nodiscard]] std::atomic_ref<std::uint32_t> word() const {
     return std::atomic_ref{*reinterpret_cast<std::uint32_t*>(word_.get())};
   }
 

@@ -25,7 +25,7 @@ TEST_CASE_METHOD(on_gpu_0, "a missing wait gives wrong bytes") {
     must(cudaMemsetAsync(a, 1, 64, producer));
     must(copy(b, a, 64, consumer));
     must(cudaStreamSynchronize(consumer));
-    stale += holds(b, 64, 0);
+    if (holds(b, 64, 0)) ++stale;
   }
   CHECK(stale >= 10);
 }

@@ -31,21 +31,20 @@ void copy_batch(const CUdeviceptr* dsts, const CUdeviceptr* srcs, const std::siz
                 std::size_t count, const CUmemcpyAttributes* attributes,
                 const std::size_t* attribute_starts, std::size_t attribute_count,
                 std::size_t* failed, CUstream handle) {
-  std::size_t unwanted = 0;
-  std::size_t& culprit = failed != nullptr ? *failed : unwanted;
-  culprit = SIZE_MAX;
+  if (failed != nullptr) *failed = SIZE_MAX;
   current_context();
   require(stream_at(handle)->kind != stream_kind::legacy);
   const stream_ptr lane = usable_stream(handle);
   require(!lane->capturing, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);  // The capture stays valid.
   require(dsts != nullptr && srcs != nullptr && sizes != nullptr);
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): `count` is that of the members.
   check_attributes(attributes, attribute_starts, attribute_count, count);
 
   batch_command batch;
   batch.members.reserve(count);
   bool blocks = false;
   for (std::size_t index = 0, run = 0; index < count; ++index) {
-    culprit = index;
+    if (failed != nullptr) *failed = index;
     require(sizes[index] > 0);
     if (run + 1 < attribute_count && attribute_starts[run + 1] == index) ++run;
     copy_command& copy = batch.members.emplace_back(
@@ -56,7 +55,7 @@ void copy_batch(const CUdeviceptr* dsts, const CUdeviceptr* srcs, const std::siz
              (copy.src.pageable() && order == CU_MEMCPY_SRC_ACCESS_ORDER_STREAM);
     std::swap(copy, batch.members[sim().dice.below(index + 1)]);  // Members have no order.
   }
-  culprit = SIZE_MAX;
+  if (failed != nullptr) *failed = SIZE_MAX;
 
   sim().links.spend(link_model::copy_call_cost + batch_member_cost * static_cast<double>(count));
   const operation_ptr queued = enqueue(lane, std::move(batch));

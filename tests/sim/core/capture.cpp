@@ -171,7 +171,8 @@ void get_capture_info(CUstream handle, CUstreamCaptureStatus* status, cuuint64_t
   require(capture_barring(*lane) == nullptr, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
   const capture* const open = lane->capturing.get();
   if (open == nullptr || open->spoiled) {
-    out(status) = open ? CU_STREAM_CAPTURE_STATUS_INVALIDATED : CU_STREAM_CAPTURE_STATUS_NONE;
+    out(status) =
+        open != nullptr ? CU_STREAM_CAPTURE_STATUS_INVALIDATED : CU_STREAM_CAPTURE_STATUS_NONE;
     return;
   }
   out(status) = CU_STREAM_CAPTURE_STATUS_ACTIVE;

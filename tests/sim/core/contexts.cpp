@@ -37,7 +37,9 @@ bool are_peers(int a, int b) {
 
 bool has_room_for_peer(int device) {
   int peers = 0;
-  for (int other = 0; other < sim().hardware.devices; ++other) peers += are_peers(device, other);
+  for (int other = 0; other < sim().hardware.devices; ++other) {
+    if (are_peers(device, other)) ++peers;
+  }
   return peers < sim().hardware.max_peers();
 }
 
@@ -125,7 +127,7 @@ void release_primary_context(CUdevice device) {
 void get_primary_context_state(CUdevice device, unsigned* flags, int* active) {
   check_device(device);
   out(flags) = 0;
-  out(active) = sim().contexts[device].active;
+  out(active) = sim().contexts[device].active ? 1 : 0;
 }
 
 void get_current_context(CUcontext* result) { out(result) = handle_of(this_thread.current); }

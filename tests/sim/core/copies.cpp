@@ -1,5 +1,6 @@
 #include "core/copies.hpp"
 
+#include <array>
 #include <limits>
 
 #include "core/capture.hpp"
@@ -75,7 +76,7 @@ located locate(CUmemorytype type, const void* host, CUdeviceptr device) {
 
 /// Queues a copy after all earlier work on its devices, and ahead of all later work there.
 operation_ptr enqueue_as_barrier(const stream_ptr& lane, copy_command copy) {
-  const int devices[] = {lane->device, copy.way.from, copy.way.to};
+  const std::array devices{lane->device, copy.way.from, copy.way.to};
   std::vector<operation_ptr> after;
   for (const int device : devices) {
     for (operation_ptr& earlier : sim().work.pending_on(device))

@@ -99,7 +99,7 @@ void get_total_memory(std::size_t* bytes, CUdevice device) {
 void can_access_peer(int* capable, CUdevice device, CUdevice peer) {
   check_device(device);
   check_device(peer);
-  out(capable) = sim().hardware.capable(device, peer);
+  out(capable) = sim().hardware.capable(device, peer) ? 1 : 0;
 }
 
 void get_p2p_attribute(int* value, CUdevice_P2PAttribute attribute, CUdevice from, CUdevice to) {
@@ -113,10 +113,10 @@ void get_p2p_attribute(int* value, CUdevice_P2PAttribute attribute, CUdevice fro
       return;
     case CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED:
     case CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED:
-      out(value) = hardware.capable(from, to);
+      out(value) = hardware.capable(from, to) ? 1 : 0;
       return;
     case CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED:
-      out(value) = hardware.capable(from, to) && hardware.has_nvlink();
+      out(value) = hardware.capable(from, to) && hardware.has_nvlink() ? 1 : 0;
       return;
     default:
       refuse(CUDA_ERROR_INVALID_VALUE);

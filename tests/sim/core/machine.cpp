@@ -1,5 +1,6 @@
 #include "core/machine.hpp"
 
+#include <array>
 #include <cstdlib>
 #include <string>
 
@@ -8,7 +9,7 @@
 namespace gpuferry_sim {
 namespace {
 
-constexpr machine machines[] = {
+constexpr auto machines = std::to_array<machine>({
     {.name = "nvlink2", .devices = 2, .between = fabric::nvlink_pair, .link_rate = 243},
     {.name = "no_p2p", .devices = 2},
     {.name = "cube8",
@@ -28,9 +29,9 @@ constexpr machine machines[] = {
     {.name = "single", .devices = 1, .host_rate = 50},
     {.name = "no_driver", .startup_error = 35},
     {.name = "no_gpu", .startup_error = 100},
-};
+});
 
-constexpr int cube_links[8][8] = {
+constexpr auto cube_links = std::to_array<std::array<int, 8>>({
     {0, 1, 0, 0, 1, 2, 2, 0},  //
     {1, 0, 2, 1, 0, 0, 0, 2},  //
     {0, 2, 0, 1, 0, 2, 0, 1},  //
@@ -39,7 +40,7 @@ constexpr int cube_links[8][8] = {
     {2, 0, 2, 0, 1, 0, 1, 0},  //
     {2, 0, 0, 0, 2, 1, 0, 1},  //
     {0, 2, 1, 2, 0, 0, 1, 0},
-};
+});
 
 }  // namespace
 
@@ -62,7 +63,8 @@ const machine& machine::from_environment() {
 
 int machine::links(int from, int to) const {
   if (from == to || between == fabric::none) return 0;
-  return between == fabric::nvlink_cube ? cube_links[from][to] : 1;
+  if (between != fabric::nvlink_cube) return 1;
+  return cube_links[static_cast<std::size_t>(from)][static_cast<std::size_t>(to)];
 }
 
 }  // namespace gpuferry_sim

@@ -23,7 +23,7 @@ pointer_facts facts_about(CUdeviceptr address) {
   const std::shared_ptr<allocation> memory = allocation_at(address);
   if (!memory) return facts;
   facts.memory_type = memory->page_locked() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
-  facts.managed = memory->kind == memory_kind::managed;
+  facts.managed = memory->kind == memory_kind::managed ? 1 : 0;
   facts.mapped = 1;
   facts.device = memory->device;
   facts.start = memory->reserved ? memory->reserved->addresses.base() : memory->base;
@@ -42,6 +42,7 @@ pointer_facts facts_about(CUdeviceptr address) {
 
 void report(const pointer_facts& facts, CUpointer_attribute attribute, void* value) {
   require(value != nullptr);
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): some facts are handles, which are pointers.
   const auto give = [value](auto fact) { std::memcpy(value, &fact, sizeof fact); };
   switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT:

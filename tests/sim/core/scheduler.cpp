@@ -225,7 +225,8 @@ void scheduler::consider(const operation_ptr& head, choice& so_far) const {
     for (const operation_ptr& earlier : head->after) {
       if (!earlier->done()) return;
     }
-    if (const auto* wait = std::get_if<value_wait>(&head->what); wait && !satisfied(*wait)) {
+    if (const auto* wait = std::get_if<value_wait>(&head->what);
+        wait != nullptr && !satisfied(*wait)) {
       so_far.polling = true;
       return;
     }
@@ -250,7 +251,7 @@ void scheduler::run(const operation_ptr& work) {
   work->progress = operation::phase::running;
   const bool dropped = work->dropped != CUDA_SUCCESS;
   if (const auto* call = std::get_if<host_call>(&work->what);
-      call && (!dropped || call->fires_after_fault)) {
+      call != nullptr && (!dropped || call->fires_after_fault)) {
     ++running_host_calls_;
     callbacks_.post([call, status = work->dropped] { call->function(status); },
                     [this, work] {
@@ -259,7 +260,8 @@ void scheduler::run(const operation_ptr& work) {
                     });
     return;
   }
-  if (const auto* launch = std::get_if<kernel_command>(&work->what); launch && !dropped) {
+  if (const auto* launch = std::get_if<kernel_command>(&work->what);
+      launch != nullptr && !dropped) {
     work->finish = run_kernel(*launch, work->start);
   } else if (!dropped) {
     const std::size_t size = begin_running(work->what, work->lane->device, links_);

@@ -63,7 +63,7 @@ class scheduler {
   };
 
   std::vector<need> needs_of(std::span<const operation_ptr> targets);
-  choice choose(const std::vector<need>& needs) const;
+  [[nodiscard]] choice choose(const std::vector<need>& needs) const;
   void consider(const operation_ptr& head, choice& so_far) const;
   void note_finish(const operation& work);
   void run(const operation_ptr& work);

@@ -43,7 +43,7 @@ state::state()
 }
 
 state& sim() {
-  static state* const instance = new state;
+  static auto* const instance = new state;
   return *instance;
 }
 

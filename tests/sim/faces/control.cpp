@@ -20,53 +20,54 @@ auto locked(Function function) {
   return function(sim());
 }
 
+// NOLINTNEXTLINE(cppcoreguidelines-virtual-class-destructor): it is final, and never deleted.
 class controller final : public control {
  public:
-  std::string_view machine() const override {
+  [[nodiscard]] std::string_view machine() const override {
     return locked([](state& all) { return all.hardware.name; });
   }
-  std::uint64_t seed() const override {
+  [[nodiscard]] std::uint64_t seed() const override {
     return locked([](state& all) { return all.dice.seed(); });
   }
   void reseed(std::uint64_t value) override {
     locked([&](state& all) { all.dice.reseed(value); });
   }
-  bool behaves(behaviour which) const override {
+  [[nodiscard]] bool behaves(behaviour which) const override {
     return locked([&](state& all) { return all.dice.behaves(which); });
   }
   void set_behaviour(behaviour which, std::optional<bool> value) override {
     locked([&](state& all) { all.dice.fix(which, value); });
   }
 
-  std::uint64_t peer_bytes(int from, int to) const override {
+  [[nodiscard]] std::uint64_t peer_bytes(int from, int to) const override {
     return locked([&](state& all) { return all.links.moved.peer[existing(from)][existing(to)]; });
   }
-  std::uint64_t host_to_device_bytes(int device) const override {
+  [[nodiscard]] std::uint64_t host_to_device_bytes(int device) const override {
     return locked([&](state& all) { return all.links.moved.uploaded[existing(device)]; });
   }
-  std::uint64_t device_to_host_bytes(int device) const override {
+  [[nodiscard]] std::uint64_t device_to_host_bytes(int device) const override {
     return locked([&](state& all) { return all.links.moved.downloaded[existing(device)]; });
   }
-  std::uint64_t local_bytes(int device) const override {
+  [[nodiscard]] std::uint64_t local_bytes(int device) const override {
     return locked([&](state& all) { return all.links.moved.local[existing(device)]; });
   }
   void reset_traffic() override {
     locked([](state& all) { all.links.moved = {}; });
   }
-  double clock() const override {
+  [[nodiscard]] double clock() const override {
     return locked([](state& all) { return all.links.now(); });
   }
   void model_time_only(std::optional<std::size_t> largest_written) override {
     locked([&](state& all) { all.links.largest_written = largest_written; });
   }
 
-  std::uint64_t calls(std::string_view name) const override {
+  [[nodiscard]] std::uint64_t calls(std::string_view name) const override {
     return locked([&](state& all) { return all.calls.contains(name) ? all.calls.at(name) : 0; });
   }
-  std::uint64_t total_calls() const override {
+  [[nodiscard]] std::uint64_t total_calls() const override {
     return locked([](state& all) { return all.total_calls; });
   }
-  std::uint64_t blocking_frees() const override {
+  [[nodiscard]] std::uint64_t blocking_frees() const override {
     return locked([](state& all) { return all.blocking_frees; });
   }
   void reset_calls() override {
@@ -75,7 +76,9 @@ class controller final : public control {
       all.total_calls = all.blocking_frees = 0;
     });
   }
-  bool inside_simulator() const noexcept override { return this_thread.inside_simulator; }
+  [[nodiscard]] bool inside_simulator() const noexcept override {
+    return this_thread.inside_simulator;
+  }
 
   void fail(const failure& what) override {
     locked([&](state& all) {
@@ -86,7 +89,7 @@ class controller final : public control {
   void clear_failure() override {
     locked([](state& all) { all.failure.remaining = 0; });
   }
-  std::string_view failed_call() const override {
+  [[nodiscard]] std::string_view failed_call() const override {
     return locked([](state& all) { return all.failure.fired_in; });
   }
   void raise_fault(int device, int code) override {
@@ -114,17 +117,17 @@ class controller final : public control {
     locked([&](state& all) { all.pinned_limit = bytes; });
   }
 
-  bool has_context(int device) const override {
+  [[nodiscard]] bool has_context(int device) const override {
     return locked([&](state& all) { return all.contexts[existing(device)].active; });
   }
-  bool ever_had_context(int device) const override {
+  [[nodiscard]] bool ever_had_context(int device) const override {
     return locked([&](state& all) { return all.contexts[existing(device)].ever_active; });
   }
-  bool peer_enabled(int from, int to) const override {
+  [[nodiscard]] bool peer_enabled(int from, int to) const override {
     return locked(
         [&](state& all) { return all.contexts[existing(from)].peer_enabled[existing(to)]; });
   }
-  resources live() const override {
+  [[nodiscard]] resources live() const override {
     return locked([](state& all) {
       return resources{all.live_device_bytes, all.pinned_bytes, all.streams.size(),
                        all.events.size()};

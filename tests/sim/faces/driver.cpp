@@ -5,6 +5,7 @@
 #include <cudaTypedefs.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/batches.hpp"
 #include "core/call.hpp"
@@ -89,8 +90,9 @@ void fill(CUdeviceptr dst, Element value, size_t count, CUstream lane) {
 
 template <std::size_t Size>
 struct name_literal {
-  constexpr name_literal(const char (&name)[Size]) { std::copy_n(name, Size, text); }
-  char text[Size]{};
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): that is the type of a string literal.
+  constexpr name_literal(const char (&name)[Size]) { std::copy_n(name, Size, text.data()); }
+  std::array<char, Size> text{};
 };
 
 template <class Argument>
@@ -109,7 +111,7 @@ struct exposed;
 template <name_literal Name, auto Function, call_kind Kind, class... Arguments>
 struct exposed<Name, Function, Kind, CUresult (*)(Arguments...)> {
   static CUresult legacy(Arguments... arguments) {
-    return call(Name.text, Kind, [&] { return Function(arguments...); });
+    return call(Name.text.data(), Kind, [&] { return Function(arguments...); });
   }
   static CUresult per_thread(Arguments... arguments) {
     return legacy(null_means_per_thread(arguments)...);
@@ -126,7 +128,7 @@ struct entry_point {
 template <name_literal Name, class Signature, auto Function, call_kind Kind = call_kind::ordinary>
 entry_point make_entry(unsigned since) {
   using wrapper = exposed<Name, Function, Kind, Signature>;
-  return {Name.text, since, reinterpret_cast<void*>(wrapper::legacy),
+  return {Name.text.data(), since, reinterpret_cast<void*>(wrapper::legacy),
           reinterpret_cast<void*>(wrapper::per_thread)};
 }
 
@@ -134,6 +136,7 @@ entry_point make_entry(unsigned since) {
 
 std::span<const entry_point> entry_points() {
   using enum call_kind;
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): its length depends on the version of CUDA.
   static const entry_point table[] = {
     ENTRY(cuInit, 2000, adapted::init),
     ENTRY(cuDriverGetVersion, 2020, adapted::driver_version, infallible),
@@ -256,10 +259,13 @@ std::span<const entry_point> entry_points() {
 
 /// The versions from which a name stands for a signature other than the one above. Asking for one
 /// finds nothing, which is safer than calling a function with the wrong arguments.
-constexpr std::pair<std::string_view, unsigned> changed_signatures[] = {
-    {"cuStreamGetCaptureInfo", 12030}, {"cuStreamGetCtx", 12050},     {"cuCtxGetDevice", 13000},
-    {"cuCtxSynchronize", 13000},       {"cuMemcpyBatchAsync", 13000},
-};
+constexpr auto changed_signatures = std::to_array<std::pair<std::string_view, unsigned>>({
+    {"cuStreamGetCaptureInfo", 12030},
+    {"cuStreamGetCtx", 12050},
+    {"cuCtxGetDevice", 13000},
+    {"cuCtxSynchronize", 13000},
+    {"cuMemcpyBatchAsync", 13000},
+});
 
 }  // namespace
 

@@ -1,9 +1,11 @@
 #include "faces/error_text.hpp"
 
+#include <array>
+
 namespace gpuferry_sim {
 namespace {
 
-constexpr error_text error_texts[] = {
+constexpr auto error_texts = std::to_array<error_text>({
     {0, "CUDA_SUCCESS", "cudaSuccess", "no error"},
     {1, "CUDA_ERROR_INVALID_VALUE", "cudaErrorInvalidValue", "invalid argument"},
     {2, "CUDA_ERROR_OUT_OF_MEMORY", "cudaErrorMemoryAllocation", "out of memory"},
@@ -75,7 +77,7 @@ constexpr error_text error_texts[] = {
     {908, "CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD", "cudaErrorStreamCaptureWrongThread",
      "attempt to terminate a thread-local capture sequence from another thread"},
     {999, "CUDA_ERROR_UNKNOWN", "cudaErrorUnknown", "unknown error"},
-};
+});
 
 }  // namespace
 
