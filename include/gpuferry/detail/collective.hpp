@@ -75,12 +75,15 @@ class collective {
 
   /// The first stream waits for the others and carries the work; then they wait for it.
   [[gnu::noinline]] void enqueue(planner make) {
-    if (movements_.empty()) {
+    if (streams_.empty()) {
       return;
     }
-    require_no_overlap();
     const queue& leader = streams_.front();
-    striped_transfer stripes{movements_, make, hops::fast_links, &leader, *state_};
+    std::optional<striped_transfer> stripes;
+    if (!movements_.empty()) {  // With nothing to move, the streams still meet.
+      require_no_overlap();
+      stripes.emplace(movements_, make, hops::fast_links, &leader, *state_);
+    }
     std::vector<allocation*> blocks;
     for (const movement& each : movements_) {
       blocks.insert(blocks.end(), {each.dst.owner, each.src.owner});
@@ -96,7 +99,9 @@ class collective {
       leader.wait(ready);
     }
     try {
-      enqueue_using(leader, blocks, [&] { enqueue_on(leader, stripes); });
+      if (stripes) {
+        enqueue_using(leader, blocks, [&] { enqueue_on(leader, *stripes); });
+      }
     } catch (...) {
       release_others(done);
       throw;

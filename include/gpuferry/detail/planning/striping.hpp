@@ -141,7 +141,18 @@ class striper {
 
 [[nodiscard, gnu::noinline]] inline schedule plan_stripes(const network& net,
                                                           std::span<const demand> demands) {
-  return striper{net, demands}.result(net);
+  schedule spread = striper{net, demands}.result(net);
+  if (const demand& only = demands.front(); demands.size() == 1) {
+    // The penalty only stands in for the longest time, and can lose narrowly to the plain way.
+    const itinerary first = itineraries(net, only.from, only.to).front();
+    const double seconds = first.seconds_a_byte() * static_cast<double>(only.bytes);
+    if (seconds <= spread.seconds) {
+      return {{{0, 0, first.from, first.via, first.to, chunking::whole(only.bytes)}},
+              seconds,
+              first.hops()};
+    }
+  }
+  return spread;
 }
 
 }  // namespace gpuferry::detail
