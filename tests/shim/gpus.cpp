@@ -71,9 +71,9 @@ origin origin_of(CUdeviceptr address) {
 }  // namespace
 
 const gpuferry_sim::machine& hardware() {
-  static const gpuferry_sim::machine& chosen = []() -> const gpuferry_sim::machine& {
+  static const gpuferry_sim::machine chosen = [] {
     const char* name = std::getenv("GPUFERRY_SHIM");
-    const auto& named = gpuferry_sim::machine::named(name != nullptr ? name : "nvlink2");
+    const auto named = gpuferry_sim::machine::named(name != nullptr ? name : "nvlink2");
     if (named.loses_writes_from_0_to_1 || named.startup_error != 0) {
       gpuferry_sim::abort_with("GPUFERRY_SHIM", "only the simulator can be a faulty machine");
     }

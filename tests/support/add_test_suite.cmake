@@ -6,6 +6,10 @@ set(GPUFERRY_SHIM_MACHINES_gpuferry_scatter nvlink2)
 set(GPUFERRY_SHIM_MACHINES_gpuferry_random cube8)
 set(GPUFERRY_SHIM_MACHINES_gpuferry_routes cube8)
 
+# The driver runs copies that pull from another context in one queue, whatever their streams, so a
+# stalled pull holds up the rest. This test still runs on no_p2p, where the copies are staged.
+set(GPUFERRY_SHIM_FILTER_gpuferry_tests_nvlink2 "~a stalled stream holds up no other")
+
 # The exit status of a test program that could run nothing. Catch2 v3 uses the same.
 set(GPUFERRY_SKIP_STATUS 4)
 
@@ -17,7 +21,8 @@ function(gpuferry_add_shim_tests name)
   add_executable(${name}_shim)
   target_link_libraries(${name}_shim PRIVATE ${name}_objects gpuferry_test_main gpuferry_shim)
   foreach(machine IN LISTS ARGN)
-    add_test(NAME ${name}.shim.${machine} COMMAND ${name}_shim)
+    add_test(NAME ${name}.shim.${machine}
+             COMMAND ${name}_shim ${GPUFERRY_SHIM_FILTER_${name}_${machine}})
     set_tests_properties(
       ${name}.shim.${machine}
       PROPERTIES LABELS "gpu;shim"
