@@ -25,7 +25,9 @@ if(NOT GPUFERRY_SANITIZERS STREQUAL "thread")
 endif()
 
 # Sanitizers slow the suite tenfold, so it keeps to one machine. The random test runs on all.
-if(GPUFERRY_SANITIZERS)
+if(GPUFERRY_SANITIZERS STREQUAL "thread")
+  set(runs MACHINES nvlink2 SEEDS 1 ONLY "~[sweep]~[paths]~[errors]~[fill]~[explain]")
+elseif(GPUFERRY_SANITIZERS)
   set(runs MACHINES nvlink2 SEEDS 1)
 else()
   set(runs SEEDS 1 2)

@@ -63,6 +63,7 @@ template <class Dst, class Src>
     std::span<const piece> list;
 
     element_range operator()(std::size_t index) const noexcept {
+      look_ahead(list[index]);
       return {list[index].dst_offset, list[index].src_offset, list[index].count};
     }
   };

@@ -34,14 +34,14 @@ function(gpuferry_add_shim_tests name)
 endfunction()
 
 # gpuferry_add_test_suite(<name> SOURCES <file>... [MACHINES <machine>...] [SEEDS <seed>...]
-#                         [LIBRARIES <target>...] [TIMEOUT <seconds>])
+#                         [LIBRARIES <target>...] [TIMEOUT <seconds>] [ONLY <Catch2 test spec>])
 #
 # Compiles the sources once, as the object library <name>_objects, and links them as:
 #   <name>_sim   against the simulator: one ctest for each machine and seed, labelled "sim"
 #   <name>_gpu   against the CUDA runtime: one ctest labelled "gpu", skipped where there is no GPU
 #   <name>_shim  against the shim, if GPUFERRY_SHIM_MACHINES_<name> is set
 function(gpuferry_add_test_suite name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "SOURCES;MACHINES;SEEDS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT;ONLY" "SOURCES;MACHINES;SEEDS;LIBRARIES")
   if(NOT DEFINED arg_MACHINES)
     set(arg_MACHINES ${GPUFERRY_SIM_MACHINES})
   endif()
@@ -60,7 +60,7 @@ function(gpuferry_add_test_suite name)
   target_link_libraries(${name}_sim PRIVATE ${name}_objects gpuferry_test_main gpuferry_sim)
   foreach(machine IN LISTS arg_MACHINES)
     foreach(seed IN LISTS arg_SEEDS)
-      add_test(NAME ${name}.${machine}.seed${seed} COMMAND ${name}_sim)
+      add_test(NAME ${name}.${machine}.seed${seed} COMMAND ${name}_sim ${arg_ONLY})
       set_tests_properties(
         ${name}.${machine}.seed${seed}
         PROPERTIES LABELS sim

@@ -63,7 +63,8 @@ inline constexpr std::size_t packed_small_uploads_from = 20;
 inline constexpr std::size_t small_upload_piece = 4 * kib;
 inline constexpr std::size_t packed_download_from = 3;
 inline constexpr std::size_t packed_rows_from = 4096;
-inline constexpr std::size_t packed_bytes_from = 1536 * kib;
+inline constexpr std::size_t packed_whole_lines_from = 16384;  ///< Uploads of aligned, wider rows.
+inline constexpr std::size_t packed_bytes_from = 2 * mib;
 inline constexpr std::size_t pinned_packed_from = 64;  ///< Only when there is no kernel.
 
 /// Between GPUs with no link. These and the striping constants come from the modelled clock.

@@ -60,6 +60,7 @@ TEST_CASE_METHOD(on_gpu_0, "a batch copies each member, or is refused") {
   SECTION("with an empty member") {
     sizes[1] = 0;
     CHECK(batch(lane) == CUDA_ERROR_INVALID_VALUE);
+    expected[0] = 7;  // The members before it have been queued.
   }
   SECTION("with zeroed attributes") {
     attributes = {};

@@ -45,6 +45,7 @@ void copy_batch(const CUdeviceptr* dsts, const CUdeviceptr* srcs, const std::siz
   bool blocks = false;
   for (std::size_t index = 0, run = 0; index < count; ++index) {
     if (failed != nullptr) *failed = index;
+    if (sizes[index] == 0 && index > 0) enqueue(lane, batch_command{batch});  // As a GPU does.
     require(sizes[index] > 0);
     if (run + 1 < attribute_count && attribute_starts[run + 1] == index) ++run;
     copy_command& copy = batch.members.emplace_back(

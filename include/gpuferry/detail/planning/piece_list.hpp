@@ -18,6 +18,12 @@ struct run {
   std::size_t bytes;
 };
 
+/// A million pieces do not fit the cache, and the hardware does not prefetch into the next page.
+template <class T>
+void look_ahead(const T& element) noexcept {
+  __builtin_prefetch(reinterpret_cast<const void*>(address_of(&element) + 4 * kib));
+}
+
 /// Runs in the order given, with those that continue one another on both sides merged.
 class piece_list {
  public:
@@ -31,7 +37,7 @@ class piece_list {
     if (dst == dst_end_ && src == src_end_) {
       entries_.back().end = bytes_;
     } else {
-      entries_.emplace_back(next.dst, next.src, bytes_);
+      look_ahead(entries_.emplace_back(next.dst, next.src, bytes_));
     }
     dst_end_ = dst + next.bytes;
     src_end_ = src + next.bytes;
@@ -96,6 +102,7 @@ class piece_list {
   void for_each(Visit visit) const {
     std::size_t begin = 0;
     for (const entry& each : entries_) {
+      look_ahead(each);
       visit(run{each.dst, each.src, each.end - begin});
       begin = each.end;
     }
@@ -108,6 +115,7 @@ class piece_list {
                                         [&](const entry& e) { return e.end <= part.offset; });
     std::size_t skipped = part.offset - (current == entries_.begin() ? 0 : current[-1].end);
     for (std::size_t done = 0; done < part.bytes; ++current, skipped = 0) {
+      look_ahead(*current);
       const std::size_t bytes = std::min(current->end - part.offset, part.bytes) - done;
       visit(run{part.dst != nullptr ? part.dst + done : current->dst + skipped,
                 part.src != nullptr ? part.src + done : current->src + skipped, bytes});

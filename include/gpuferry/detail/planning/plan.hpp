@@ -241,8 +241,10 @@ struct plan {
   const std::size_t most_uploads = is_small_upload(src.bytes, *shape)
                                        ? tuning::packed_small_uploads_from
                                        : tuning::packed_upload_from;
+  const bool whole_lines = up && shape->word == 16 && src.bytes / shape->pieces >= 64;
   return shape->driver_copies >= (up ? most_uploads : tuning::packed_download_from) ||
-         shape->pieces >= tuning::packed_rows_from ||
+         shape->pieces >=
+             (whole_lines ? tuning::packed_whole_lines_from : tuning::packed_rows_from) ||
          (shape->pieces >= tuning::packed_upload_from && src.bytes >= tuning::packed_bytes_from);
 }
 
