@@ -43,7 +43,8 @@ class prepared_batch {
       }
       watch(group.dst.owner);
       watch(group.src.owner);
-      const detail::transfer planned{group.dst, group.src, nullptr, options_, state, group.load};
+      const detail::planned_copy planned{group.dst, group.src, nullptr,
+                                         options_,  state,     group.load};
       if (planned.uses_kernel_alone()) {
         keep_tiles(*group.load, planned.working_context(), state.memory);
       }

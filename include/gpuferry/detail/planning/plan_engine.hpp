@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <gpuferry/detail/planning/plan.hpp>
+#include <gpuferry/detail/planning/make_plan.hpp>
 
 namespace gpuferry::detail {
 
