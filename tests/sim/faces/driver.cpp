@@ -15,6 +15,7 @@
 #include "core/devices.hpp"
 #include "core/events.hpp"
 #include "core/graphs.hpp"
+#include "core/ipc.hpp"
 #include "core/kernels.hpp"
 #include "core/memory.hpp"
 #include "core/pointers.hpp"
@@ -233,6 +234,12 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuMemUnmap, 10020, unmap_physical),
     ENTRY(cuMemSetAccess, 10020, set_mapping_access),
     ENTRY(cuMemGetAccess, 10020, get_mapping_access),
+
+    ENTRY(cuIpcGetMemHandle, 4010, export_memory),
+    ENTRY(cuIpcOpenMemHandle, 11000, open_memory),
+    ENTRY(cuIpcCloseMemHandle, 4010, close_memory),
+    ENTRY(cuIpcGetEventHandle, 4010, export_event),
+    ENTRY(cuIpcOpenEventHandle, 4010, open_event),
 
     ENTRY(cuModuleLoadData, 2000, load_module),
     ENTRY(cuModuleGetFunction, 2000, get_module_function),
