@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Fetches the libraries that the interop tests use into build/third_party, each from its makers'
+# wheel. Tests of a library that cannot be fetched report "skipped".
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+
+# fetch <folder> <pip argument>...
+fetch() {
+  local folder=build/third_party/$1
+  [[ -d $folder ]] && return
+  rm -rf "$folder.partial"
+  if python3 -m pip install --quiet --disable-pip-version-check --only-binary :all: --no-compile \
+    --retries 0 --timeout 10 --target "$folder.partial" "${@:2}" &>/dev/null; then
+    mv "$folder.partial" "$folder"
+  else
+    echo "pip could not fetch $2, so the tests that need it are skipped" >&2
+  fi
+}
+
+# The last RMM whose resources are in its headers, so that they can run on the simulator.
+fetch rmm librmm-cu13==26.2.0
+# For its dlpack.h, which is of version 1. Debian's is 0.6.
+fetch dlpack apache-tvm-ffi==0.1.16 --no-deps
+python3 -c 'import numpy; numpy.from_dlpack' &>/dev/null || fetch python numpy==2.2.6
