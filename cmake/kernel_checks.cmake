@@ -15,7 +15,9 @@ endfunction()
 add_kernel_check(current "${Python3_EXECUTABLE}"
   ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/kernels/embed.py --check)
 
-add_kernel_check(assemble "${GPUFERRY_PTXAS}"
-  ${CMAKE_COMMAND} -DPTXAS=${GPUFERRY_PTXAS}
-  -DHEADER=${PROJECT_SOURCE_DIR}/include/gpuferry/detail/cuda/kernel_ptx.hpp
-  -P ${CMAKE_CURRENT_LIST_DIR}/assemble_ptx.cmake)
+foreach(module cuda reduce)
+  add_kernel_check(assemble.${module} "${GPUFERRY_PTXAS}"
+    ${CMAKE_COMMAND} -DPTXAS=${GPUFERRY_PTXAS} -DNAME=${module}_kernels
+    -DHEADER=${PROJECT_SOURCE_DIR}/include/gpuferry/detail/${module}/kernel_ptx.hpp
+    -P ${CMAKE_CURRENT_LIST_DIR}/assemble_ptx.cmake)
+endforeach()

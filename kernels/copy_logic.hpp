@@ -1,22 +1,11 @@
 #pragma once
 
-// What each thread of the copy kernels does. Threads share nothing, and reach memory only through
-// `Memory`, which has `load<Word>(address)` and `store(address, word)`, so that the same code runs
-// on a GPU and on a CPU. Every access is aligned and inside the bytes being copied.
+// What each thread of the copy kernels does. Threads share nothing, and every access is aligned
+// and inside the bytes being copied.
 
-#include <gpuferry/detail/cuda/kernel_arguments.hpp>
-
-#if defined(__CUDA__)
-#define GPUFERRY_KERNEL_CODE __attribute__((device, always_inline)) inline
-#else
-#define GPUFERRY_KERNEL_CODE inline
-#endif
+#include "kernel_code.hpp"
 
 namespace gpuferry::detail::kernel {
-
-using u8 = unsigned char;
-using u16 = unsigned short;
-using u128 = u64 __attribute__((vector_size(16)));
 
 /// One thread's place among those that share a tile.
 struct teammate {

@@ -20,6 +20,7 @@ add_subdirectory(compile)
 add_subdirectory(stress)
 # Under the thread sanitizer, the random test runs these calls from several threads.
 if(NOT GPUFERRY_SANITIZERS STREQUAL "thread")
+  add_subdirectory(reduce)
   add_subdirectory(routes)
   add_subdirectory(scatter)
 endif()

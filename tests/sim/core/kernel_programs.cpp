@@ -1,7 +1,10 @@
 #include "core/kernel_programs.hpp"
 
+#include <gpuferry/detail/reduce/combine.hpp>
+
 #include "copy_logic.hpp"
 #include "core/kernel_memory.hpp"
+#include "reduce_logic.hpp"
 
 namespace gpuferry_sim {
 namespace {
@@ -35,6 +38,14 @@ void run_box(kernel_memory& memory, const logic::box_arguments& job, grid shape)
   for_each_thread(shape, [&](logic::u64 thread) { logic::copy_box(memory, job, thread, threads); });
 }
 
+void run_combine(kernel_memory& memory, const logic::reduce_arguments& job, grid shape) {
+  const gpuferry::detail::standard_arithmetic whatever_this_thread_chose;
+  const logic::u64 threads = logic::u64{shape.blocks} * logic::block_threads;
+  for_each_thread(shape, [&](logic::u64 thread) {
+    logic::combine<gpuferry::detail::arithmetic::float16_format>(memory, job, thread, threads);
+  });
+}
+
 template <class Job, void (*Run)(kernel_memory&, const Job&, grid)>
 constexpr kernel_program program(std::string_view name) {
   return {name, sizeof(Job), [](kernel_memory& memory, const std::byte* parameter, grid shape) {
@@ -48,6 +59,7 @@ constexpr std::array programs{
     program<logic::table_arguments, run_table>("gpuferry_copy_table"),
     program<logic::inline_arguments, run_inline>("gpuferry_copy_inline"),
     program<logic::box_arguments, run_box>("gpuferry_copy_box"),
+    program<logic::reduce_arguments, run_combine>("gpuferry_combine"),
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: a1a6544fe01ce7e11e048a1496aa3deb
+// Digest of the sources and of this PTX: 1128bf1557511ba087b038617447fd34
 
 namespace gpuferry::detail::kernel {
 

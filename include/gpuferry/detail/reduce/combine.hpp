@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cfenv>
+#include <cstddef>
+#include <cstring>
+
+#include <gpuferry/detail/reduce/arithmetic.hpp>
+
+namespace gpuferry::detail {
+
+/// Rounds to nearest, keeps subnormals and traps on nothing for a scope, as a GPU does, whatever
+/// the program has chosen: linking with -ffast-math is enough to flush subnormals.
+class standard_arithmetic {
+ public:
+  standard_arithmetic() noexcept {
+    std::fegetenv(&chosen_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  standard_arithmetic(const standard_arithmetic&) = delete;
+  standard_arithmetic& operator=(const standard_arithmetic&) = delete;
+  ~standard_arithmetic() { std::fesetenv(&chosen_); }
+
+ private:
+  std::fenv_t chosen_{};
+};
+
+/// The operands are combined in blocks of this size. A loop of fixed length over local copies is
+/// one that compilers vectorise at -O2.
+inline constexpr std::size_t combined_block = 16;
+
+template <class Operation>
+[[gnu::noinline]] void combine_blocks(Operation operation, std::byte* out, const std::byte* a,
+                                      const std::byte* b, std::size_t bytes) noexcept {
+  using bits = typename Operation::bits;
+  for (std::size_t at = 0; at < bytes; at += combined_block) {
+    std::array<bits, combined_block / sizeof(bits)> left;
+    std::array<bits, combined_block / sizeof(bits)> right;
+    std::memcpy(left.data(), a + at, combined_block);
+    std::memcpy(right.data(), b + at, combined_block);
+    for (std::size_t lane = 0; lane < combined_block / sizeof(bits); ++lane) {
+      left[lane] = operation(left[lane], right[lane]);
+    }
+    std::memcpy(out + at, left.data(), combined_block);
+  }
+}
+
+#if defined(__x86_64__)
+/// Sums float16 with the processor's conversions, if it has them. Written as assembly, they need
+/// no compiler flag and no header.
+[[nodiscard]] inline bool sum_with_f16c(std::byte* out, const std::byte* a, const std::byte* b,
+                                        std::size_t bytes) noexcept {
+  if (!__builtin_cpu_supports("avx2")) {  // Every compiler can ask for it, and F16C came before.
+    return false;
+  }
+  for (std::size_t at = 0; at < bytes; at += sizeof(double)) {
+    double left = 0;  // Four numbers, in a type that lives in a vector register.
+    double right = 0;
+    std::memcpy(&left, a + at, sizeof left);
+    std::memcpy(&right, b + at, sizeof right);
+    asm("vcvtph2ps %0, %0\n\t"
+        "vcvtph2ps %1, %1\n\t"
+        "vaddps {%1, %0, %0|%0, %0, %1}\n\t"
+        "vcmpunordps {%0, %0, %1|%1, %0, %0}\n\t"  // All ones for a NaN,
+        "vandnps {%0, %1, %0|%0, %1, %0}\n\t"
+        "vpsrld {$1, %1, %1|%1, %1, 1}\n\t"  // and without the sign, they replace it.
+        "vorps {%1, %0, %0|%0, %0, %1}\n\t"
+        "vcvtps2ph {$0, %0, %0|%0, %0, 0}"
+        : "+x"(left), "+x"(right));
+    std::memcpy(out + at, &left, sizeof left);
+  }
+  return true;
+}
+#endif
+
+[[gnu::noinline]] inline void combine_blocks(number type, combiner how, std::byte* out,
+                                             const std::byte* a, const std::byte* b,
+                                             std::size_t bytes) noexcept {
+#if defined(__x86_64__)
+  if (type == number::f16 && how == combiner::sum && sum_with_f16c(out, a, b, bytes)) {
+    return;
+  }
+#endif
+  arithmetic::with_operation<arithmetic::float16_format>(
+      type, how, [&](auto operation) { combine_blocks(operation, out, a, b, bytes); });
+}
+
+/// Combines `count` pairs of numbers. `out` may equal `a` or `b`, and must not overlap otherwise.
+inline void combine_on_host(number type, combiner how, std::byte* out, const std::byte* a,
+                            const std::byte* b, std::size_t count) noexcept {
+  const standard_arithmetic mode;
+  const std::size_t rest = count * size_of(type) % combined_block;
+  const std::size_t whole = count * size_of(type) - rest;
+  combine_blocks(type, how, out, a, b, whole);
+  if (rest != 0) {
+    std::array<std::byte, combined_block> left{};
+    std::array<std::byte, combined_block> right{};
+    std::memcpy(left.data(), a + whole, rest);
+    std::memcpy(right.data(), b + whole, rest);
+    combine_blocks(type, how, left.data(), left.data(), right.data(), combined_block);
+    std::memcpy(out + whole, left.data(), rest);
+  }
+}
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+// Memory and the grid as a thread on a GPU sees them.
+
+#include "kernel_code.hpp"
+
+namespace gpuferry::detail::kernel {
+
+#define GPUFERRY_GLOBAL_SPACE __attribute__((address_space(1)))
+
+struct gpu_memory {
+  /// Streaming loads: data that is read once leaves the cache to the partly written lines.
+  template <class Word>
+  GPUFERRY_KERNEL_CODE Word load(u64 address) const {
+    u64 low = 0;
+    if constexpr (sizeof(Word) == 16) {
+      u64 high = 0;
+      asm("ld.global.cs.v2.u64 {%0, %1}, [%2];" : "=l"(low), "=l"(high) : "l"(address) : "memory");
+      return Word{low, high};
+    } else {
+      asm("ld.global.cs.u%2 %0, [%1];"
+          : "=l"(low)
+          : "l"(address), "n"(8 * sizeof(Word))
+          : "memory");
+      return static_cast<Word>(low);
+    }
+  }
+
+  template <class Word>
+  GPUFERRY_KERNEL_CODE void store(u64 address, Word word) const {
+    *reinterpret_cast<GPUFERRY_GLOBAL_SPACE Word*>(address) = word;
+  }
+};
+
+GPUFERRY_KERNEL_CODE u64 this_thread() {
+  return u64{block_threads} * static_cast<u32>(__nvvm_read_ptx_sreg_ctaid_x()) +
+         static_cast<u32>(__nvvm_read_ptx_sreg_tid_x());
+}
+
+GPUFERRY_KERNEL_CODE u64 all_threads() {
+  return u64{block_threads} * static_cast<u32>(__nvvm_read_ptx_sreg_nctaid_x());
+}
+
+}  // namespace gpuferry::detail::kernel
