@@ -24,6 +24,7 @@ add_library(gpuferry_sim SHARED
   core/devices.cpp
   core/events.cpp
   core/graphs.cpp
+  core/ipc.cpp
   core/kernel_memory.cpp
   core/kernel_programs.cpp
   core/kernels.cpp
@@ -33,6 +34,7 @@ add_library(gpuferry_sim SHARED
   core/pointers.cpp
   core/pools.cpp
   core/scheduler.cpp
+  core/shared_file.cpp
   core/state.cpp
   core/storage.cpp
   core/streams.cpp
@@ -42,6 +44,7 @@ add_library(gpuferry_sim SHARED
   faces/error_text.cpp
   faces/runtime_devices.cpp
   faces/runtime_graphs.cpp
+  faces/runtime_ipc.cpp
   faces/runtime_memory.cpp
   faces/runtime_per_thread.cpp
   faces/runtime_scatter.cpp
@@ -82,11 +85,13 @@ gpuferry_add_test_suite(gpuferry_conformance
   SOURCES conformance/blocking.cpp
           conformance/capture.cpp
           conformance/contexts.cpp
+          conformance/ipc.cpp
           conformance/kernels.cpp
           conformance/memory.cpp
           conformance/ordering.cpp
           conformance/scatter.cpp
           controls/faults.cpp
+          controls/ipc.cpp
           controls/kernel_access.cpp
           controls/links.cpp
           controls/nvml.cpp

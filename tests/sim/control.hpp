@@ -38,8 +38,11 @@ enum class behaviour {
   /// The GPUs report that they reach pageable memory, and asynchronous copies between it and a GPU
   /// return at once. Programs ask only once, so no seed draws this: fix it before the first call.
   reaches_pageable_memory,
+  /// The attributes of another process's memory name the GPU that opened it, not the one it is on.
+  /// They always do if that one is hidden.
+  import_reports_opener,
 };
-inline constexpr std::size_t behaviour_count = 10;
+inline constexpr std::size_t behaviour_count = 11;
 
 /// How a direct link loses writes. No call reports an error, and staged copies still arrive.
 /// A kernel is one copy over each link that it uses: its lost stores change nothing, and its lost
@@ -72,13 +75,16 @@ struct resources {
   std::size_t pinned_bytes = 0;  ///< Allocated and registered.
   std::size_t streams = 0;       ///< Default streams do not count.
   std::size_t events = 0;
+  std::size_t imports = 0;  ///< Mappings of other processes' memory, which add no device_bytes.
 
   friend bool operator==(const resources&, const resources&) = default;
 };
 
 inline constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
-/// Every member is thread-safe, creates no context and is not counted as a CUDA call.
+/// Every member is thread-safe, creates no context and is not counted as a CUDA call. Each process
+/// has controls, counts and a clock of its own. GPUs that CUDA_VISIBLE_DEVICES hides take the
+/// ordinals after the visible ones.
 class control {
  public:
   // The machine.
@@ -154,7 +160,7 @@ class control {
 
   [[nodiscard]] virtual bool has_context(int device) const = 0;
   [[nodiscard]] virtual bool ever_had_context(int device) const = 0;
-  /// Whether `from` has enabled access to the memory of `to`.
+  /// Whether `from` has enabled access to the memory of `to`, if only by opening an IPC handle.
   [[nodiscard]] virtual bool peer_enabled(int from, int to) const = 0;
   [[nodiscard]] virtual resources live() const = 0;
 

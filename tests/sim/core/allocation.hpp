@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "core/machine.hpp"
+#include "core/shared_file.hpp"
 #include "core/storage.hpp"
 
 namespace gpuferry_sim {
@@ -28,12 +29,14 @@ struct pool {
 struct physical_memory;
 struct reservation;
 
-enum class memory_kind { device, pool, mapped, managed, pinned, registered };
+enum class memory_kind { device, pool, mapped, imported, managed, pinned, registered };
 
 /// A range that CUDA knows. Queued work shares ownership, so that a late use is caught.
 struct allocation {
   memory_kind kind = memory_kind::device;
-  int device = 0;  ///< Where it lives; for host memory, the device current when it was made.
+  /// Where it lives; for host and imported memory, the device current when it was made.
+  int device = 0;
+  unsigned long long id = 0;
   CUdeviceptr base = 0;
   std::size_t size = 0;
   std::byte* bytes = nullptr;  ///< Equal to `base` unless the memory is on a GPU.
@@ -50,8 +53,15 @@ struct allocation {
   std::shared_ptr<physical_memory> physical;
   per_device<CUmemAccess_flags> access;
 
-  [[nodiscard]] bool on_gpu() const {
-    return kind == memory_kind::device || kind == memory_kind::pool || kind == memory_kind::mapped;
+  // For exported and imported memory.
+  std::shared_ptr<shared_file> shared;
+  int exporter_device = 0;
+  int opens = 0;
+
+  [[nodiscard]] bool on_gpu() const { return kind != memory_kind::managed && !page_locked(); }
+  /// The GPU that holds the bytes.
+  [[nodiscard]] int home() const {
+    return kind == memory_kind::imported ? exporter_device : device;
   }
   [[nodiscard]] bool page_locked() const {
     return kind == memory_kind::pinned || kind == memory_kind::registered;

@@ -14,6 +14,9 @@ void unload() {
   if (sim().unavailable != CUDA_SUCCESS) return;
   sim().unavailable = CUDA_ERROR_DEINITIALIZED;
   sim().work.stop();
+  for (const auto& [base, memory] : sim().allocations) {
+    if (memory->kind == memory_kind::imported) memory->shared->let_go();
+  }
 }
 
 void inject(armed_failure& failure, std::string_view name) {

@@ -29,18 +29,31 @@ std::size_t begin_copy(const copy_command& copy, int device, link_model& links) 
   check_usable(copy.dst);
   check_usable(copy.src);
   links.count(copy.way, copy.size);
+  for (const route& hop : copy.further) links.count(hop, copy.size);
   if (copy.size > links.largest_written.value_or(unlimited)) return 0;
   const bool pooled = copy.dst.is(memory_kind::pool) || copy.src.is(memory_kind::pool);
-  return links.delivered(copy.way, copy.size, device, pooled);
+  std::size_t size = links.delivered(copy.way, copy.size, device, pooled);
+  for (const route& hop : copy.further) {
+    size = std::min(size, links.delivered(hop, copy.size, device, pooled));
+  }
+  return size;
+}
+
+double reserve_copy(const copy_command& copy, double start, link_model& links) {
+  double finish = links.reserve(copy.way, copy.size, start);
+  for (const route& hop : copy.further)
+    finish = std::max(finish, links.reserve(hop, copy.size, start));
+  return finish;
 }
 
 }  // namespace
 
 void check_usable(const operand& memory) {
   if (memory.pageable() || memory.owner->usable) return;
-  undefined_behaviour(memory.is(memory_kind::pool)
-                          ? "work on pool memory ran before its allocation or after its free"
-                          : "queued work ran on memory that was freed, unregistered or unmapped");
+  undefined_behaviour(
+      memory.is(memory_kind::pool)
+          ? "work on pool memory ran before its allocation or after its free"
+          : "queued work ran on memory that was freed, unregistered, unmapped or closed");
 }
 
 void move_rows(std::byte* dst, const std::byte* src, const rows& shape, std::size_t size) {
@@ -66,7 +79,7 @@ bool satisfied(const value_wait& wait) {
 
 double modelled_finish(const command& what, double start, link_model& links) {
   if (const auto* copy = std::get_if<copy_command>(&what)) {
-    return links.reserve(copy->way, copy->size, start);
+    return reserve_copy(*copy, start, links);
   }
   if (const auto* fill = std::get_if<fill_command>(&what)) {
     return links.reserve(fill->way, fill->size, start);
@@ -74,7 +87,7 @@ double modelled_finish(const command& what, double start, link_model& links) {
   double finish = start;
   if (const auto* batch = std::get_if<batch_command>(&what)) {
     for (const copy_command& copy : batch->members) {
-      finish = std::max(finish, links.reserve(copy.way, copy.size, start));
+      finish = std::max(finish, reserve_copy(copy, start, links));
     }
   }
   return finish;

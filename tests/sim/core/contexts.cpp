@@ -32,12 +32,12 @@ context& activate(int device) {
 }
 
 bool are_peers(int a, int b) {
-  return sim().contexts[a].peer_enabled[b] || sim().contexts[b].peer_enabled[a];
+  return sim().contexts[a].linked_to(b) || sim().contexts[b].linked_to(a);
 }
 
 bool has_room_for_peer(int device) {
   int peers = 0;
-  for (int other = 0; other < sim().hardware.devices; ++other) {
+  for (int other = 0; other < sim().hardware.installed(); ++other) {
     if (are_peers(device, other)) ++peers;
   }
   return peers < sim().hardware.max_peers();
@@ -144,15 +144,18 @@ void get_context_id(CUcontext handle, unsigned long long* id) {
   out(id) = given_or_current(handle).id;
 }
 
+void check_room_for_peers(int a, int b) {
+  require(are_peers(a, b) || (has_room_for_peer(a) && has_room_for_peer(b)),
+          CUDA_ERROR_TOO_MANY_PEERS);
+}
+
 void enable_peer_access(CUcontext peer, unsigned flags) {
   context& self = current_context();
   const int other = context_at(peer).device;
   require(flags == 0);
   require(sim().hardware.capable(self.device, other), CUDA_ERROR_PEER_ACCESS_UNSUPPORTED);
   require(!self.peer_enabled[other], CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
-  require(
-      are_peers(self.device, other) || (has_room_for_peer(self.device) && has_room_for_peer(other)),
-      CUDA_ERROR_TOO_MANY_PEERS);
+  check_room_for_peers(self.device, other);
   self.peer_enabled[other] = true;
 }
 

@@ -32,6 +32,8 @@ void set_current_context(CUcontext handle);
 void get_context_device(CUdevice* device, CUcontext handle);
 void get_context_id(CUcontext handle, unsigned long long* id);
 
+/// Refuses if making two GPUs peers would give one of them too many.
+void check_room_for_peers(int a, int b);
 void enable_peer_access(CUcontext peer, unsigned flags);
 void disable_peer_access(CUcontext peer);
 

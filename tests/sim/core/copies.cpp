@@ -23,6 +23,10 @@ operand stated_operand(CUdeviceptr address, std::size_t size, stated claim) {
   return memory;
 }
 
+bool needs_grant(const allocation& memory) {
+  return memory.kind == memory_kind::pool || memory.kind == memory_kind::mapped;
+}
+
 route route_between_gpus(const allocation& dst, const allocation& src, int stream_device,
                          bool peer_call) {
   const chance& dice = sim().dice;
@@ -31,8 +35,7 @@ route route_between_gpus(const allocation& dst, const allocation& src, int strea
   const bool direct = dice.behaves(behaviour::either_direction_is_direct) ? can_push || can_pull
                       : stream_device == dst.device                       ? can_pull
                                                                           : can_push;
-  const bool ungranted = (!can_push && dst.kind != memory_kind::device) ||
-                         (!can_pull && src.kind != memory_kind::device);
+  const bool ungranted = (!can_push && needs_grant(dst)) || (!can_pull && needs_grant(src));
   require(direct || peer_call || !ungranted || !dice.behaves(behaviour::ungranted_pool_copy_fails));
   return {direct ? route_kind::direct : route_kind::staged, src.device, dst.device};
 }
@@ -46,6 +49,23 @@ route route_of(const copy_command& copy, int stream_device, bool peer_call) {
   if (dst.on_gpu()) return {route_kind::upload, 0, dst.owner->device, src.pageable()};
   if (src.on_gpu()) return {route_kind::download, src.owner->device, 0, dst.pageable()};
   return {};
+}
+
+/// Imported memory is routed as if it were on the GPU that opened it, which must drive the copy.
+/// This adds the links from there to where it is.
+void route_through_imports(copy_command& copy, int stream_device) {
+  for (const operand* side : {&copy.src, &copy.dst}) {
+    if (!side->is(memory_kind::imported)) continue;
+    require(side->owner->device == stream_device);
+    route hop{route_kind::direct, side->owner->home(), stream_device};
+    if (hop.from == hop.to) continue;
+    if (side == &copy.dst) std::swap(hop.from, hop.to);
+    if (copy.way.kind == route_kind::local) {
+      copy.way = hop;
+    } else {
+      copy.further.push_back(hop);
+    }
+  }
 }
 
 bool blocks_caller(const copy_command& copy, bool synchronous) {
@@ -98,6 +118,7 @@ copy_command checked_copy(CUdeviceptr dst, CUdeviceptr src, const rows& shape, i
   copy.size = shape.width * shape.height;
   require(copy.dst.pageable() || !copy.dst.owner->read_only);
   copy.way = route_of(copy, stream_device, form.peer_call);
+  route_through_imports(copy, stream_device);
   for (const operand* side : {&copy.dst, &copy.src}) {
     if (side->on_gpu()) check_healthy(side->owner->device);
   }
@@ -177,7 +198,7 @@ void fill_linear(CUdeviceptr dst, std::uint32_t pattern, std::size_t width, std:
 
   const operand target = stated_operand(dst, width * count, stated::device);
   require(!target.owner->read_only && reaches(lane->device, *target.owner));
-  route way{route_kind::download, lane->device, target.owner->device};
+  route way{route_kind::download, lane->device, target.owner->home()};
   if (target.on_gpu()) way.kind = way.from == way.to ? route_kind::local : route_kind::direct;
   const operation_ptr queued = enqueue(lane, fill_command{target, width * count, pattern, way});
   if (!synchronous || target.on_gpu()) return;

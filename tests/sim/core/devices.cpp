@@ -23,6 +23,7 @@ int attribute_value(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR:
     case CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
       return 1;
@@ -41,7 +42,7 @@ int attribute_value(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_MAX_PITCH:
       return std::numeric_limits<int>::max();
     case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID:
-      return pci_bus(device);
+      return pci_bus(sim().hardware.slots[device]);
     default:
       return 0;  // This also puts every GPU nearest to NUMA node 0.
   }
@@ -75,7 +76,7 @@ void get_device_name(char* name, int length, CUdevice device) {
 
 void get_device_uuid(CUuuid* uuid, CUdevice device) {
   check_device(device);
-  std::memcpy(out(uuid).bytes, uuid_of(device).data(), sizeof uuid->bytes);
+  std::memcpy(out(uuid).bytes, uuid_of(sim().hardware.slots[device]).data(), sizeof uuid->bytes);
 }
 
 void get_device_attribute(int* value, CUdevice_attribute attribute, CUdevice device) {
@@ -88,7 +89,7 @@ void get_pci_bus_id(char* text, int length, CUdevice device) {
   check_device(device);
   require(text != nullptr && length > 0);
   require(std::snprintf(text, static_cast<std::size_t>(length), "0000:%02X:00.0",
-                        static_cast<unsigned>(pci_bus(device))) < length);
+                        static_cast<unsigned>(pci_bus(sim().hardware.slots[device]))) < length);
 }
 
 void get_total_memory(std::size_t* bytes, CUdevice device) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// How a simulated GPU is known to both CUDA and NVML.
+// How a simulated GPU is known to both CUDA and NVML. These go by its slot in the machine.
 
 #include <array>
 #include <cstddef>

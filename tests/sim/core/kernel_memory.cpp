@@ -27,7 +27,7 @@ const allocation* kernel_memory::owner_of(CUdeviceptr address) const {
   const bool freed_since = freed != nullptr && freed->when > launched_;
   const std::shared_ptr<allocation> owner =
       freed_since ? freed->memory.lock() : allocation_at(address);
-  if (freed_since && !owner) undefined_behaviour("a kernel ran on memory that was freed");
+  if (freed_since && !owner) undefined_behaviour("a kernel ran on memory that was freed or closed");
   check_usable({owner});
   return owner.get();
 }
@@ -46,9 +46,9 @@ kernel_memory::window kernel_memory::translate(direction& way, CUdeviceptr addre
           CUDA_ERROR_ILLEGAL_ADDRESS);
   window found{owner->base, owner->size, owner->bytes, &way.host, SIZE_MAX};
   if (!owner->on_gpu()) return found;
-  found.traffic = &way.gpus[owner->device];
-  if (owner->device == device_) return found;
-  found.intact = all.links.delivered_for_kernel(peer_route(device_, owner->device, way.writes),
+  found.traffic = &way.gpus[owner->home()];
+  if (owner->home() == device_) return found;
+  found.intact = all.links.delivered_for_kernel(peer_route(device_, owner->home(), way.writes),
                                                 found.traffic->expected, device_,
                                                 owner->kind == memory_kind::pool);
   return found;
@@ -56,7 +56,7 @@ kernel_memory::window kernel_memory::translate(direction& way, CUdeviceptr addre
 
 bool kernel_memory::begin_rehearsal() {
   const auto& faults = sim().links.faults;
-  for (int peer = 0; peer < sim().hardware.devices; ++peer) {
+  for (int peer = 0; peer < sim().hardware.installed(); ++peer) {
     if (faults[device_][peer] == link_fault::tail || faults[peer][device_] == link_fault::tail) {
       rehearsing_ = true;
     }
@@ -87,7 +87,7 @@ double kernel_memory::settle(double start) {
   // As for a copy, bytes are local only if they both start and end on this GPU.
   carry({route_kind::local, device_, device_},
         std::min(loads_.gpus[device_].moved, stores_.gpus[device_].moved));
-  for (int peer = 0; peer < sim().hardware.devices; ++peer) {
+  for (int peer = 0; peer < sim().hardware.installed(); ++peer) {
     if (peer == device_) continue;
     carry(peer_route(device_, peer, false), loads_.gpus[peer].moved);
     carry(peer_route(device_, peer, true), stores_.gpus[peer].moved);

@@ -18,7 +18,9 @@ double seconds_for(std::size_t size, double rate) {
 }  // namespace
 
 link_model::link_model(const machine& hardware) : machine_{hardware} {
-  if (hardware.loses_writes_from_0_to_1) faults[0][1] = link_fault::all_writes;
+  if (hardware.loses_writes_from_0_to_1) {
+    faults[hardware.ordinal_in(0)][hardware.ordinal_in(1)] = link_fault::all_writes;
+  }
 }
 
 // A transfer fills whatever free time the link has from `start` on, so transfers that share a link

@@ -1,6 +1,8 @@
 #include "core/machine.hpp"
 
+#include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdlib>
 #include <string>
 
@@ -61,10 +63,32 @@ const machine& machine::from_environment() {
   return *chosen;
 }
 
+// As in CUDA, the list ends at its first entry that names no further GPU.
+machine machine::seen_through(std::string_view visible) const {
+  machine seen = *this;
+  seen.devices = 0;
+  for (const char *next = visible.data(), *end = next + visible.size(); next < end; ++next) {
+    int slot = -1;
+    next = std::from_chars(next, end, slot).ptr;
+    if (slot < 0 || slot >= devices || seen.ordinal_in(slot) < seen.devices) break;
+    const auto first = seen.slots.values.begin(), found = first + seen.ordinal_in(slot);
+    std::rotate(first + seen.devices++, found, found + 1);
+    if (next == end || *next != ',') break;
+  }
+  seen.hidden = devices - seen.devices;
+  if (seen.devices == 0 && startup_error == 0) seen.startup_error = CUDA_ERROR_NO_DEVICE;
+  return seen;
+}
+
+int machine::ordinal_in(int slot) const {
+  return static_cast<int>(std::find(slots.values.begin(), slots.values.end(), slot) -
+                          slots.values.begin());
+}
+
 int machine::links(int from, int to) const {
   if (from == to || between == fabric::none) return 0;
   if (between != fabric::nvlink_cube) return 1;
-  return cube_links[static_cast<std::size_t>(from)][static_cast<std::size_t>(to)];
+  return cube_links[static_cast<std::size_t>(slots[from])][static_cast<std::size_t>(slots[to])];
 }
 
 }  // namespace gpuferry_sim

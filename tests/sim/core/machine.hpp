@@ -31,11 +31,18 @@ struct machine {
   std::size_t memory = 80 * gibibyte;
   bool loses_writes_from_0_to_1 = false;
   int startup_error = 0;  ///< What every call returns, on a machine that cannot run CUDA.
+  int hidden = 0;  ///< GPUs that the process cannot see. They take the ordinals from `devices` on.
+  per_device<int> slots{{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}};  ///< Each ordinal's place in the machine.
 
   /// The machine that GPUFERRY_SIM names when this is first called, or "nvlink2".
   static const machine& from_environment();
   /// The machine of that name; aborts, listing the names, if there is none.
   static const machine& named(std::string_view name);
+
+  /// The machine as a process sees it whose CUDA_VISIBLE_DEVICES is that list of ordinals.
+  [[nodiscard]] machine seen_through(std::string_view visible) const;
+  [[nodiscard]] int installed() const { return devices + hidden; }
+  [[nodiscard]] int ordinal_in(int slot) const;
 
   /// How many links join two GPUs; 0 if they are not capable of peer access.
   [[nodiscard]] int links(int from, int to) const;
@@ -47,9 +54,11 @@ struct machine {
   [[nodiscard]] bool switched() const {
     return between == fabric::pcie || between == fabric::nvswitch;
   }
-  [[nodiscard]] int max_peers() const { return between == fabric::nvswitch ? devices : 8; }
+  [[nodiscard]] int max_peers() const { return between == fabric::nvswitch ? installed() : 8; }
   /// Which link joins a GPU to the host. On large machines each two GPUs share one.
-  [[nodiscard]] int host_link(int device) const { return devices >= 8 ? device / 2 : device; }
+  [[nodiscard]] int host_link(int device) const {
+    return installed() >= 8 ? slots[device] / 2 : device;
+  }
 };
 
 }  // namespace gpuferry_sim

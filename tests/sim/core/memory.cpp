@@ -5,6 +5,7 @@
 
 #include "core/capture.hpp"
 #include "core/contexts.hpp"
+#include "core/ipc.hpp"
 #include "core/pools.hpp"
 
 namespace gpuferry_sim {
@@ -34,9 +35,7 @@ std::shared_ptr<allocation> make_host_allocation(memory_kind kind, int device, s
   memory->size = size;
   memory->bytes = bytes != nullptr ? bytes : memory->storage.emplace(size, page_size()).data();
   memory->base = address_of(memory->bytes);
-  if (!sim().allocations.emplace(memory->base, memory).second) {
-    undefined_behaviour("host memory was freed while it was registered");
-  }
+  list(memory);
   (memory->page_locked() ? sim().pinned_bytes : sim().live_device_bytes) += size;
   return memory;
 }
@@ -53,13 +52,8 @@ bool can_be_pinned(CUdeviceptr address, std::size_t size, bool writable) {
 }
 
 void free_after_waiting(const std::shared_ptr<allocation>& memory) {
-  state& all = sim();
   check_healthy(memory->device);
-  ++all.blocking_frees;
-  const bool everywhere = all.dice.behaves(behaviour::free_waits_for_peers);
-  for (int device = 0; device < all.hardware.devices; ++device) {
-    if (everywhere || device == memory->device) all.work.wait_for_device(device);
-  }
+  wait_as_a_free_does(memory->device);
   if (allocation_at(memory->base) != memory) undefined_behaviour("memory was freed twice at once");
   forget(*memory);
   memory->invalidate();
@@ -112,6 +106,8 @@ bool reaches(int device, const allocation& memory) {
   switch (memory.kind) {
     case memory_kind::device:
       return device == memory.device || sim().contexts[device].peer_enabled[memory.device];
+    case memory_kind::imported:
+      return device == memory.device;
     case memory_kind::pool:
       return memory.origin->granted[device];
     case memory_kind::mapped:
@@ -119,6 +115,12 @@ bool reaches(int device, const allocation& memory) {
     default:
       return true;
   }
+}
+
+int reported_device(const allocation& memory) {
+  const bool hidden = memory.home() >= sim().hardware.devices;
+  return hidden || sim().dice.behaves(behaviour::import_reports_opener) ? memory.device
+                                                                        : memory.home();
 }
 
 void check_room_on(int device, std::size_t size) {
@@ -133,19 +135,41 @@ std::shared_ptr<allocation> make_gpu_allocation(memory_kind kind, int device, st
   memory->device = device;
   memory->size = size;
   memory->base = memory->addresses.emplace(sim().device_addresses, size).base();
-  memory->bytes = memory->storage.emplace(size, alignof(std::max_align_t)).data();
-  sim().allocations.emplace(memory->base, memory);
+  const bool exportable = kind == memory_kind::device;
+  memory->bytes =
+      memory->storage.emplace(size, exportable ? backing::own_pages : alignof(std::max_align_t))
+          .data();
+  list(memory);
   sim().live_device_bytes += size;
   return memory;
 }
 
+void list(const std::shared_ptr<allocation>& memory) {
+  memory->id = ++sim().last_id;
+  if (!sim().allocations.emplace(memory->base, memory).second) {
+    undefined_behaviour("host memory was freed while it was registered");
+  }
+}
+
 void forget(allocation& memory) {
   state& all = sim();
-  (memory.page_locked() ? all.pinned_bytes : all.live_device_bytes) -= memory.size;
+  if (memory.shared) stop_sharing(memory);
+  if (memory.kind != memory_kind::imported) {
+    (memory.page_locked() ? all.pinned_bytes : all.live_device_bytes) -= memory.size;
+  }
   if (memory.kind == memory_kind::device) all.memory[memory.device].taken -= memory.size;
   if (memory.kind == memory_kind::pool) return_to_pool(*memory.origin, memory.size);
   remember_freed(all.allocations.at(memory.base));
   all.allocations.erase(memory.base);
+}
+
+void wait_as_a_free_does(int device) {
+  state& all = sim();
+  ++all.blocking_frees;
+  const bool everywhere = all.dice.behaves(behaviour::free_waits_for_peers);
+  for (int other = 0; other < all.hardware.devices; ++other) {
+    if (everywhere || other == device) all.work.wait_for_device(other);
+  }
 }
 
 void release_context_memory(int device) {
@@ -176,9 +200,18 @@ void free_device(CUdeviceptr address) {
   if (address == 0) return;
   const std::shared_ptr<allocation> memory = allocation_at(address);
   require(memory && memory->base == address && !memory->page_locked() && !memory->reserved);
+  require(memory->kind != memory_kind::imported);
   if (memory->kind != memory_kind::pool) return free_after_waiting(memory);
   forget(*memory);
   memory->invalidate();
+}
+
+void get_address_range(CUdeviceptr* base, std::size_t* size, CUdeviceptr address) {
+  current_context();
+  const std::shared_ptr<allocation> memory = allocation_at(address);
+  require(memory != nullptr, CUDA_ERROR_NOT_FOUND);
+  if (base != nullptr) *base = memory->base;
+  if (size != nullptr) *size = memory->size;
 }
 
 void get_memory_info(std::size_t* available, std::size_t* total) {

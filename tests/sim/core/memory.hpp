@@ -16,19 +16,26 @@ const freed_range* freed_range_at(CUdeviceptr address);
 operand operand_at(CUdeviceptr address, std::size_t size);
 /// Whether a GPU can address the memory.
 bool reaches(int device, const allocation& memory);
+/// The GPU that a pointer's attributes name.
+int reported_device(const allocation& memory);
 
 /// Refuses unless the device has that much memory free.
 void check_room_on(int device, std::size_t size);
 /// Makes and lists memory on a GPU; the caller accounts for it.
 std::shared_ptr<allocation> make_gpu_allocation(memory_kind kind, int device, std::size_t size);
+/// Lists an allocation under its address, and gives it an id.
+void list(const std::shared_ptr<allocation>& memory);
 /// Stops listing and counting an allocation, which queued work may still use.
 void forget(allocation& memory);
+/// Blocks as freeing memory of the device does.
+void wait_as_a_free_does(int device);
 /// Frees what dies with a context.
 void release_context_memory(int device);
 
 void allocate_device(CUdeviceptr* result, std::size_t size);
 void allocate_managed(CUdeviceptr* result, std::size_t size, unsigned flags);
 void free_device(CUdeviceptr address);
+void get_address_range(CUdeviceptr* base, std::size_t* size, CUdeviceptr address);
 void get_memory_info(std::size_t* available, std::size_t* total);
 
 void allocate_pinned(void** result, std::size_t size, unsigned flags);

@@ -10,7 +10,8 @@ namespace gpuferry_sim {
 namespace {
 
 struct pointer_facts {
-  unsigned memory_type = 0, managed = 0, mapped = 0;
+  unsigned memory_type = 0, managed = 0, mapped = 0, exportable = 0;
+  unsigned long long id = 0;
   int device = 0;
   CUcontext owner = nullptr;
   CUmemoryPool origin = nullptr;
@@ -25,7 +26,9 @@ pointer_facts facts_about(CUdeviceptr address) {
   facts.memory_type = memory->page_locked() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
   facts.managed = memory->kind == memory_kind::managed ? 1 : 0;
   facts.mapped = 1;
-  facts.device = memory->device;
+  facts.exportable = memory->kind == memory_kind::device ? 1 : 0;
+  facts.id = memory->id;
+  facts.device = reported_device(*memory);
   facts.start = memory->reserved ? memory->reserved->addresses.base() : memory->base;
   facts.size = memory->reserved ? memory->reserved->addresses.size() : memory->size;
   // Pool and virtual memory belong to no context.
@@ -65,6 +68,10 @@ void report(const pointer_facts& facts, CUpointer_attribute attribute, void* val
       return give(facts.size);
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
       return give(facts.origin);
+    case CU_POINTER_ATTRIBUTE_BUFFER_ID:
+      return give(facts.id);
+    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+      return give(facts.exportable);
     default:
       abort_with("not simulated", "pointer attribute " + std::to_string(attribute));
   }

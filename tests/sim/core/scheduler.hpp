@@ -37,6 +37,8 @@ class scheduler {
   void wait_for(std::span<const operation_ptr> targets);
   void wait_for(const operation_ptr& target) { wait_for({&target, 1}); }
   void wait_for_device(int device);
+  /// Returns when no bytes are being moved, which stays so until the lock is next released.
+  void wait_for_running_copies();
   /// Whether the targets are done. Now and then it runs one operation towards that.
   bool poll(std::span<const operation_ptr> targets);
 
@@ -68,7 +70,6 @@ class scheduler {
   void note_finish(const operation& work);
   void run(const operation_ptr& work);
   void complete(operation& work);
-  void wait_for_running_copies();
   void wake_background();
   void run_in_background();
 

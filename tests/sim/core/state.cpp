@@ -24,6 +24,14 @@ std::uint64_t seed_from_environment() {
   return seed;
 }
 
+machine visible_machine() {
+  const machine& whole = machine::from_environment();
+  const char* const list = std::getenv("CUDA_VISIBLE_DEVICES");
+  // A list of UUIDs is meant for real GPUs.
+  const bool applies = list != nullptr && *list != 'G' && *list != 'M';
+  return applies ? whole.seen_through(list) : whole;
+}
+
 void after_fork_in_child() {
   if (sim().initialised) sim().unavailable = CUDA_ERROR_NOT_INITIALIZED;
   sim().mutex.unlock();
@@ -32,7 +40,7 @@ void after_fork_in_child() {
 }  // namespace
 
 state::state()
-    : hardware{machine::from_environment()},
+    : hardware{visible_machine()},
       dice{seed_from_environment()},
       unavailable{static_cast<CUresult>(hardware.startup_error)} {
   for (int device = 0; device < hardware.devices; ++device) {

@@ -24,8 +24,14 @@ struct context {
   unsigned long long id = 0;
   CUresult fault = CUDA_SUCCESS;
   per_device<bool> peer_enabled;
+  per_device<int> mappings_of;  ///< Imports, by the GPU that they are on.
   stream_ptr legacy_stream;
   std::unordered_map<std::uint64_t, stream_ptr> per_thread_streams;
+
+  /// Whether it has access to another GPU, by asking for it or by opening memory there.
+  [[nodiscard]] bool linked_to(int peer) const {
+    return peer_enabled[peer] || (peer != device && mappings_of[peer] > 0);
+  }
 };
 
 struct device_memory {
@@ -54,7 +60,7 @@ struct state {
   state();
 
   std::mutex mutex;
-  const machine& hardware;
+  const machine hardware;
   chance dice;
   link_model links{hardware};
   callback_threads callbacks{mutex};

@@ -11,28 +11,31 @@
 namespace gpuferry_sim {
 namespace {
 
-constexpr std::size_t largest_heap_block = std::size_t{4} << 20;
+constexpr std::size_t largest_small_block = std::size_t{4} << 20;
 constexpr std::size_t poisoned_end = std::size_t{64} << 10;
 constexpr int poison_byte = 0xDB;
 constexpr int anonymous = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 }  // namespace
 
-backing::backing(std::size_t size, std::size_t alignment) : size_{size} {
+backing::backing(std::size_t size, std::size_t alignment)
+    : size_{size}, on_heap_{size <= largest_small_block && alignment != own_pages} {
   void* memory = nullptr;
-  if (size <= largest_heap_block) {
+  if (on_heap_) {
     require(::posix_memalign(&memory, alignment, size) == 0, CUDA_ERROR_OUT_OF_MEMORY);
   } else {
-    memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, anonymous, -1, 0);
+    const bool small = size <= largest_small_block;
+    memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, anonymous | (small ? MAP_POPULATE : 0),
+                    -1, 0);
     require(memory != MAP_FAILED, CUDA_ERROR_OUT_OF_MEMORY);
-    ::madvise(memory, size, MADV_HUGEPAGE);
+    if (!small) ::madvise(memory, size, MADV_HUGEPAGE);
   }
   data_ = static_cast<std::byte*>(memory);
   poison();
 }
 
 backing::~backing() {
-  if (size_ <= largest_heap_block) {
+  if (on_heap_) {
     std::free(data_);
   } else {
     ::munmap(data_, size_);
@@ -40,7 +43,7 @@ backing::~backing() {
 }
 
 void backing::poison() {
-  if (size_ <= largest_heap_block) {
+  if (size_ <= largest_small_block) {
     std::memset(data_, poison_byte, size_);
   } else {
     std::memset(data_, poison_byte, poisoned_end);

@@ -18,6 +18,9 @@ inline std::byte* pointer_to(CUdeviceptr address) { return reinterpret_cast<std:
 /// The host memory that holds an allocation's bytes. It starts out as junk rather than zeros.
 class backing {
  public:
+  /// Asks for pages that hold nothing else, so that they can be replaced by shared ones.
+  static constexpr std::size_t own_pages = 0;
+
   backing(std::size_t size, std::size_t alignment);
   backing(const backing&) = delete;
   backing& operator=(const backing&) = delete;
@@ -30,6 +33,7 @@ class backing {
  private:
   std::byte* data_ = nullptr;
   std::size_t size_;
+  bool on_heap_;
 };
 
 /// Hands out device addresses, from a region that faults when host code touches it.

@@ -139,7 +139,7 @@ void map_physical(CUdeviceptr address, std::size_t size, std::size_t offset,
   require(::mmap(mapping->bytes, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, memory->file,
                  0) != MAP_FAILED,
           CUDA_ERROR_OUT_OF_MEMORY);
-  sim().allocations.emplace(address, std::move(mapping));
+  list(mapping);
 }
 
 void unmap_physical(CUdeviceptr address, std::size_t size) {

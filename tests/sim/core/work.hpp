@@ -15,6 +15,7 @@
 
 namespace gpuferry_sim {
 
+class shared_records;
 struct capture;
 struct operation;
 struct stream;
@@ -60,7 +61,8 @@ struct stream {
 struct event {
   int device = 0;
   bool timed = true;
-  operation_ptr record;  ///< The newest record, unless that was captured.
+  operation_ptr record;                    ///< The newest record, unless that was captured.
+  std::shared_ptr<shared_records> shared;  ///< For an interprocess event.
   std::shared_ptr<capture> captured_in;
   std::vector<CUgraphNode> frontier;
 };

@@ -7,7 +7,7 @@ namespace gpuferry_sim {
 namespace {
 
 int existing(int device) {
-  if (device < 0 || device >= sim().hardware.devices) {
+  if (device < 0 || device >= sim().hardware.installed()) {
     abort_with("a control was given a GPU that does not exist", std::to_string(device));
   }
   return device;
@@ -124,13 +124,17 @@ class controller final : public control {
     return locked([&](state& all) { return all.contexts[existing(device)].ever_active; });
   }
   [[nodiscard]] bool peer_enabled(int from, int to) const override {
-    return locked(
-        [&](state& all) { return all.contexts[existing(from)].peer_enabled[existing(to)]; });
+    return locked([&](state& all) { return all.contexts[existing(from)].linked_to(existing(to)); });
   }
   [[nodiscard]] resources live() const override {
     return locked([](state& all) {
-      return resources{all.live_device_bytes, all.pinned_bytes, all.streams.size(),
-                       all.events.size()};
+      resources held{all.live_device_bytes, all.pinned_bytes, all.streams.size(),
+                     all.events.size()};
+      for (const context& opener : all.contexts.values) {
+        for (const int count : opener.mappings_of.values)
+          held.imports += static_cast<std::size_t>(count);
+      }
+      return held;
     });
   }
 };

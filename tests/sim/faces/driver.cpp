@@ -202,6 +202,7 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuMemAlloc, 3020, allocate_device),
     ENTRY(cuMemAllocManaged, 6000, allocate_managed),
     ENTRY(cuMemFree, 3020, free_device),
+    ENTRY(cuMemGetAddressRange, 3020, get_address_range),
     ENTRY(cuMemGetInfo, 3020, get_memory_info),
     ENTRY(cuMemHostAlloc, 2020, allocate_pinned),
     ENTRY(cuMemFreeHost, 2000, free_pinned),

@@ -98,7 +98,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
     result->type = memory->on_gpu()        ? cudaMemoryTypeDevice
                    : memory->page_locked() ? cudaMemoryTypeHost
                                            : cudaMemoryTypeManaged;
-    result->device = memory->device;
+    result->device = reported_device(*memory);
     if (reaches(runtime_device(), *memory)) result->devicePointer = const_cast<void*>(pointer);
   });
 }
