@@ -5,8 +5,11 @@ project(gpuferry
   LANGUAGES CXX)
 
 option(GPUFERRY_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+option(GPUFERRY_MPI "Find MPI and provide gpuferry::mpi" OFF)
+option(GPUFERRY_NVTX "Mark each copy with an NVTX range, for profilers" OFF)
 
 include(GNUInstallDirs)
+include(cmake/gpuferry-optional.cmake)
 find_package(CUDAToolkit 12.0 REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -22,6 +25,8 @@ target_include_directories(gpuferry_headers SYSTEM INTERFACE
   "$<BUILD_INTERFACE:${CUDAToolkit_INCLUDE_DIRS}>")
 target_compile_features(gpuferry_headers INTERFACE cxx_std_20)
 target_link_libraries(gpuferry_headers INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(gpuferry_headers INTERFACE
+  $<BUILD_INTERFACE:$<$<BOOL:${GPUFERRY_NVTX}>:GPUFERRY_NVTX>>)
 
 # Each consumer gets the runtime that its CUDA_RUNTIME_LIBRARY property names (Static, the default;
 # Shared; None), which is the one CMake gives its CUDA sources: a program never links two.
@@ -32,6 +37,22 @@ target_link_libraries(gpuferry INTERFACE
   gpuferry_headers
   "$<$<STREQUAL:${runtime},SHARED>:CUDA::cudart>"
   "$<$<OR:$<STREQUAL:${runtime},STATIC>,$<STREQUAL:${runtime},>>:CUDA::cudart_static>")
+
+gpuferry_add_compiled(${PROJECT_SOURCE_DIR}/src/gpuferry.cpp)
+add_library(gpuferry::compiled ALIAS gpuferry_compiled)
+
+# The project's own tests take MPI if it is there.
+if(GPUFERRY_MPI OR PROJECT_IS_TOP_LEVEL)
+  find_package(MPI QUIET COMPONENTS CXX)
+  if(MPI_CXX_FOUND)
+    add_library(gpuferry_mpi INTERFACE)
+    add_library(gpuferry::mpi ALIAS gpuferry_mpi)
+    gpuferry_bring_mpi(gpuferry_mpi)
+  elseif(GPUFERRY_MPI)
+    message(FATAL_ERROR "GPUFERRY_MPI needs an MPI for C++, and none was found. Install one, such "
+                        "as Open MPI, or set MPI_HOME.")
+  endif()
+endif()
 
 if(GPUFERRY_INSTALL)
   include(cmake/install.cmake)

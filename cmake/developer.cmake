@@ -30,6 +30,15 @@ if(GPUFERRY_SANITIZERS)
   add_link_options(-fsanitize=${GPUFERRY_SANITIZERS})
 endif()
 
+# gpuferry_engine is the compiled form for tests and examples. It brings no CUDA runtime, and is
+# linked as an object, so it comes before whichever runtime a program names.
+gpuferry_compile_once(gpuferry_engine_object OBJECT ${PROJECT_SOURCE_DIR}/src/gpuferry.cpp)
+target_link_libraries(gpuferry_engine_object PRIVATE gpuferry_warnings)
+add_library(gpuferry_engine INTERFACE)
+target_link_libraries(gpuferry_engine INTERFACE
+  gpuferry_engine_object $<TARGET_OBJECTS:gpuferry_engine_object>)
+set_target_properties(gpuferry_compiled PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 # Never built: it is here to give clang-tidy a compile command.
 add_library(gpuferry_analysis OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/analysis/library.cpp)
 target_link_libraries(gpuferry_analysis PRIVATE gpuferry_headers)

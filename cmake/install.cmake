@@ -1,10 +1,11 @@
 # Installs the headers and a relocatable package for find_package(gpuferry).
 include(CMakePackageConfigHelpers)
 
+set(source_dir ${CMAKE_INSTALL_DATADIR}/gpuferry)
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/gpuferry)
 
 configure_package_config_file(cmake/gpuferry-config.cmake.in gpuferry-config.cmake
-  INSTALL_DESTINATION ${package_dir})
+  INSTALL_DESTINATION ${package_dir} PATH_VARS source_dir NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 # Before 1.0, a new minor version may break its users.
 write_basic_package_version_file(gpuferry-config-version.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
@@ -12,8 +13,10 @@ write_basic_package_version_file(gpuferry-config-version.cmake
 install(TARGETS gpuferry gpuferry_headers EXPORT gpuferry-targets)
 install(EXPORT gpuferry-targets NAMESPACE gpuferry:: DESTINATION ${package_dir})
 install(DIRECTORY include/gpuferry TYPE INCLUDE)
+install(FILES src/gpuferry.cpp DESTINATION ${source_dir})
 install(FILES LICENSE TYPE DOC)
 install(FILES
+  cmake/gpuferry-optional.cmake
   ${PROJECT_BINARY_DIR}/gpuferry-config.cmake
   ${PROJECT_BINARY_DIR}/gpuferry-config-version.cmake
   DESTINATION ${package_dir})

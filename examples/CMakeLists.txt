@@ -13,7 +13,12 @@ endfunction()
 # add_example(<name> <simulated machine>...)
 function(add_example name)
   add_library(${name}_objects OBJECT ${name}.cpp)
-  target_link_libraries(${name}_objects PUBLIC gpuferry_headers PRIVATE gpuferry_warnings)
+  # The first example is built as its readers will build it, from the headers alone.
+  if(name STREQUAL "first_copy")
+    target_link_libraries(${name}_objects PUBLIC gpuferry_headers PRIVATE gpuferry_warnings)
+  else()
+    target_link_libraries(${name}_objects PUBLIC gpuferry_engine PRIVATE gpuferry_warnings)
+  endif()
   # Only the demo shows speed, and the others compile much sooner unoptimised.
   if(NOT name STREQUAL "demo")
     target_compile_options(${name}_objects PRIVATE -O0)

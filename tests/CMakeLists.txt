@@ -12,7 +12,7 @@ set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(gpuferry_test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}"
                                                      "${CMAKE_CURRENT_SOURCE_DIR}/support")
 target_compile_definitions(gpuferry_test_main PUBLIC GPUFERRY_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
-target_link_libraries(gpuferry_test_main PUBLIC Catch2::Catch2 gpuferry_headers gpuferry_warnings)
+target_link_libraries(gpuferry_test_main PUBLIC Catch2::Catch2 gpuferry_engine gpuferry_warnings)
 
 add_subdirectory(sim)
 add_subdirectory(packaging)
@@ -71,19 +71,27 @@ set_source_files_properties(
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS CUDA_API_PER_THREAD_DEFAULT_STREAM
              COMPILE_OPTIONS -O0) # Nothing is inlined, so the linker has every chance to mix up.
 
-# Two shared libraries for each runtime, which robustness/shared_libraries.cpp loads.
-add_library(gpuferry_plugin_objects OBJECT robustness/plugin.cpp)
-target_link_libraries(gpuferry_plugin_objects PUBLIC gpuferry_headers gpuferry_warnings)
-target_compile_options(gpuferry_plugin_objects PRIVATE -O0)
-set_target_properties(
-  gpuferry_plugin_objects PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
-                                     VISIBILITY_INLINES_HIDDEN ON)
+# Shared libraries for each runtime, which robustness/shared_libraries.cpp loads: a is header-only,
+# b is compiled, and c has sources of both forms.
+foreach(form headers engine)
+  add_library(gpuferry_plugin_${form} OBJECT robustness/plugin.cpp)
+  target_link_libraries(gpuferry_plugin_${form} PUBLIC gpuferry_${form} gpuferry_warnings)
+  target_compile_options(gpuferry_plugin_${form} PRIVATE -O0)
+  set_target_properties(
+    gpuferry_plugin_${form} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                       VISIBILITY_INLINES_HIDDEN ON)
+endforeach()
+set(parts_a gpuferry_plugin_headers)
+set(parts_b gpuferry_plugin_engine)
+set(parts_c ${parts_a} ${parts_b})
 set(runtime_sim gpuferry_sim)
 set(runtime_gpu gpuferry::gpuferry)
 foreach(runtime sim gpu)
-  foreach(plugin gpuferry_plugin_a_${runtime} gpuferry_plugin_b_${runtime})
+  foreach(letter a b c)
+    set(plugin gpuferry_plugin_${letter}_${runtime})
     add_library(${plugin} MODULE)
-    target_link_libraries(${plugin} PRIVATE gpuferry_plugin_objects ${runtime_${runtime}})
+    target_link_libraries(${plugin} PRIVATE ${parts_${letter}} ${runtime_${runtime}})
+    target_link_options(${plugin} PRIVATE $<$<NOT:$<BOOL:${GPUFERRY_SANITIZERS}>>:LINKER:-z,defs>)
     add_dependencies(gpuferry_tests_${runtime} ${plugin})
   endforeach()
 endforeach()

@@ -4,7 +4,7 @@ set_target_properties(gpuferry_report_objects PROPERTIES UNITY_BUILD ON UNITY_BU
 target_compile_definitions(gpuferry_report_objects
   PRIVATE GPUFERRY_REPORT_VERSION="${PROJECT_VERSION}")
 target_include_directories(gpuferry_report_objects PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(gpuferry_report_objects PUBLIC gpuferry_headers PRIVATE gpuferry_warnings)
+target_link_libraries(gpuferry_report_objects PUBLIC gpuferry_engine PRIVATE gpuferry_warnings)
 
 gpuferry_link_programs(gpuferry-report gpuferry_report_objects)
 

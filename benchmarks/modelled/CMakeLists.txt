@@ -2,7 +2,7 @@
 add_executable(gpuferry_modelled
   main.cpp cases.cpp planner.cpp table.cpp ${PROJECT_SOURCE_DIR}/tests/sim/core/machine.cpp)
 target_include_directories(gpuferry_modelled PRIVATE ${PROJECT_SOURCE_DIR}/tests/sim)
-target_link_libraries(gpuferry_modelled PRIVATE gpuferry_headers gpuferry_sim gpuferry_warnings)
+target_link_libraries(gpuferry_modelled PRIVATE gpuferry_engine gpuferry_sim gpuferry_warnings)
 set_target_properties(gpuferry_modelled PROPERTIES UNITY_BUILD ON)
 
 # The modelled clock does not depend on this computer's speed, so a miss can fail a test.

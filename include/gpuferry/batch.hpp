@@ -6,7 +6,8 @@
 #include <span>
 #include <type_traits>
 
-#include <gpuferry/detail/batch.hpp>
+#include <gpuferry/detail/arguments/pieces.hpp>
+#include <gpuferry/detail/arguments/request.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/prepared_batch.hpp>
 
@@ -109,17 +110,24 @@ template <class Dst, class Src, class DstIds, class SrcIds>
                                   {to.data(), from.data(), block_size}};
 }
 
+void submit_pieces(const any_pieces& pieces, const request& asked);
+void submit_pieces(std::span<const copy_pair> pairs, const request& asked);
+
+[[nodiscard]] prepared_batch prepare_pieces(const any_pieces& pieces, const copy_options& options);
+[[nodiscard]] prepared_batch prepare_pieces(std::span<const copy_pair> pairs,
+                                            const copy_options& options);
+
 template <class Pieces>
 void copy_pieces(const Pieces& pieces, stream_ref stream, const copy_options& options) {
   const borrowed_stream borrowed = borrow(stream);
-  copy_pieces(pieces, request{&borrowed, options});
+  submit_pieces(pieces, request{&borrowed, options});
 }
 
 template <class Pieces>
 [[nodiscard]] route explain_pieces(const Pieces& pieces, stream_ref stream,
                                    const copy_options& options) {
   const borrowed_stream borrowed = borrow(stream);
-  return explained(&borrowed, options, [&](const request& asked) { copy_pieces(pieces, asked); });
+  return explained(&borrowed, options, [&](const request& asked) { submit_pieces(pieces, asked); });
 }
 
 }  // namespace detail
@@ -136,7 +144,7 @@ void copy_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces, stream_ref 
 /// The same for unrelated pairs, whose memory may be of any kinds.
 inline void copy_batch(detail::list_of<copy_pair> pairs, stream_ref stream,
                        const copy_options& options = {}) {
-  detail::copy_pieces(detail::unrelated_pairs<copy_pair>{pairs}, stream, options);
+  detail::copy_pieces(pairs, stream, options);
 }
 
 /// The same for blocks of `block_size` elements: block `src_ids[i]` goes to block `dst_ids[i]`.
@@ -158,7 +166,7 @@ route explain_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces, stream_
 
 inline route explain_batch(detail::list_of<copy_pair> pairs, stream_ref stream,
                            const copy_options& options = {}) {
-  return detail::explain_pieces(detail::unrelated_pairs<copy_pair>{pairs}, stream, options);
+  return detail::explain_pieces(pairs, stream, options);
 }
 
 template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
@@ -174,12 +182,12 @@ route explain_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& 
 template <copy_operand Dst, copy_operand Src>
 [[nodiscard]] prepared_batch prepare_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces,
                                            const copy_options& options = {}) {
-  return {detail::listed_pieces<Dst, Src>(dst, src, pieces), options};
+  return detail::prepare_pieces(detail::listed_pieces<Dst, Src>(dst, src, pieces), options);
 }
 
 [[nodiscard]] inline prepared_batch prepare_batch(detail::list_of<copy_pair> pairs,
                                                   const copy_options& options = {}) {
-  return {detail::unrelated_pairs<copy_pair>{pairs}, options};
+  return detail::prepare_pieces(pairs, options);
 }
 
 template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
@@ -187,7 +195,12 @@ template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::ini
 [[nodiscard]] prepared_batch prepare_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids,
                                             const SrcIds& src_ids, std::size_t block_size,
                                             const copy_options& options = {}) {
-  return {detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size), options};
+  return detail::prepare_pieces(
+      detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size), options);
 }
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/batch.hpp>
+#endif

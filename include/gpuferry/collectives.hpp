@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include <gpuferry/detail/collective_layouts.hpp>
+#include <gpuferry/detail/arguments/collective_call.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/stream.hpp>
 
@@ -59,46 +59,47 @@ template <class Dst, class Src, null_stream Null, class Streams>
   return call;
 }
 
+void run_broadcast(const collective_call& call);
+void run_scatter(const collective_call& call);
+void run_gather(const collective_call& call);
+void run_all_gather(const collective_call& call);
+void run_all_to_all(const collective_call& call);
+
 }  // namespace detail
 
 /// Copies `src`, which is on one of the GPUs and may be one of `dsts`, to each of `dsts`.
 template <operand_range Dsts, copy_operand Src, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void broadcast(Dsts&& dsts, Src&& src, const Streams& streams) {
-  detail::run_collective("broadcast", detail::lay_out_broadcast,
-                         detail::collect<Dsts, Src, Null>(dsts, src, streams));
+  detail::run_broadcast(detail::collect<Dsts, Src, Null>(dsts, src, streams));
 }
 
 /// Cuts `src` by the sizes of `dsts`, which may differ, and gives each its part.
 template <operand_range Dsts, copy_operand Src, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void scatter(Dsts&& dsts, Src&& src, const Streams& streams) {
-  detail::run_collective("scatter", detail::lay_out_scatter,
-                         detail::collect<Dsts, Src, Null>(dsts, src, streams));
+  detail::run_scatter(detail::collect<Dsts, Src, Null>(dsts, src, streams));
 }
 
 /// Lays `srcs`, whose sizes may differ, end to end in `dst`.
 template <copy_operand Dst, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void gather(Dst&& dst, Srcs&& srcs, const Streams& streams) {
-  detail::run_collective("gather", detail::lay_out_gather,
-                         detail::collect<Dst, Srcs, Null>(dst, srcs, streams));
+  detail::run_gather(detail::collect<Dst, Srcs, Null>(dst, srcs, streams));
 }
 
 /// Lays `srcs` end to end in each of `dsts`. A source may be its own part of its GPU's destination.
 template <operand_range Dsts, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void all_gather(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
-  detail::run_collective("all_gather", detail::lay_out_all_gather,
-                         detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
+  detail::run_all_gather(detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
 }
 
 /// Sends part `j` of `srcs[i]` to part `i` of `dsts[j]`, all parts being equal.
 template <operand_range Dsts, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void all_to_all(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
-  detail::run_collective("all_to_all", detail::lay_out_all_to_all,
-                         detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
+  detail::run_all_to_all(detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
 }
 
 /// The same with `counts[i * n + j]` elements from GPU `i` to GPU `j`, packed in order on both
@@ -109,7 +110,11 @@ void all_to_all(Dsts&& dsts, Srcs&& srcs, std::span<const std::size_t> counts,
                 const Streams& streams) {
   detail::collective_call call = detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams);
   call.counts = counts;
-  detail::run_collective("all_to_all", detail::lay_out_all_to_all, call);
+  detail::run_all_to_all(call);
 }
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/collectives.hpp>
+#endif

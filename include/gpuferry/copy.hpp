@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <gpuferry/detail/request.hpp>
+#include <gpuferry/detail/arguments/request.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/options.hpp>
 #include <gpuferry/route.hpp>
@@ -23,6 +23,9 @@ concept twins = library_memory<Dst> && std::is_same_v<std::decay_t<Dst>, std::de
 template <class S>
 concept other_stream =
     !std::is_same_v<std::decay_t<S>, stream_ref> && std::is_convertible_v<S, stream_ref>;
+
+/// Both sides have the same size.
+void copy_flat(const endpoints& both, const request& asked);
 
 }  // namespace detail
 
@@ -92,3 +95,7 @@ using gpuferry::copy;  // Spans live here, and argument-dependent lookup must fi
 }  // namespace detail
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/copy.hpp>
+#endif

@@ -9,26 +9,8 @@ namespace gpuferry {
 
 namespace detail {
 
-[[nodiscard]] inline storage device_storage(std::size_t bytes, int device) try {
-  process_state& state = process();
-  if (bytes == 0) {
-    return {};
-  }
-  return {state.memory.allocate_device(bytes, state.contexts.primary(device), may_free::yes),
-          state.memory};
-} catch (const error&) {
-  rethrow_from("allocating %zu bytes on device %d", bytes, device);
-}
-
-[[nodiscard]] inline storage pooled_storage(std::size_t bytes, stream_ref stream, int device) try {
-  heap& memory = process().memory;
-  if (bytes == 0) {
-    return {};
-  }
-  return {memory.allocate_pooled(bytes, *entered_stream{borrow(stream)}, may_free::yes), memory};
-} catch (const error&) {
-  rethrow_from("allocating %zu bytes from the pool of device %d", bytes, device);
-}
+[[nodiscard]] storage device_storage(std::size_t bytes, int device);
+[[nodiscard]] storage pooled_storage(std::size_t bytes, stream_ref stream, int device);
 
 }  // namespace detail
 
@@ -71,3 +53,7 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
 };
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/device_buffer.hpp>
+#endif

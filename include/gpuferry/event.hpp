@@ -1,75 +1,74 @@
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <chrono>
 #include <utility>
 
-#include <gpuferry/detail/cuda/handles.hpp>
-#include <gpuferry/detail/process.hpp>
+#include <gpuferry/detail/message.hpp>
 
 namespace gpuferry {
+
+namespace detail {
+struct context;
+}  // namespace detail
 
 /// A point in a stream, made by the stream's `record()`.
 class event {
  public:
-  explicit event(detail::owned_event recorded, bool captured) noexcept
-      : event_{std::move(recorded)}, captured_{captured} {}
+  /// Takes the handle over.
+  event(cudaEvent_t recorded, const detail::context& home, bool captured) noexcept
+      : handle_{recorded}, home_{&home}, captured_{captured} {}
+
+  event(event&& other) noexcept
+      : handle_{std::exchange(other.handle_, nullptr)},
+        home_{other.home_},
+        captured_{other.captured_} {}
+
+  event& operator=(event&& other) noexcept {
+    event taken{std::move(other)};
+    std::swap(handle_, taken.handle_);
+    std::swap(home_, taken.home_);
+    std::swap(captured_, taken.captured_);
+    return *this;
+  }
+
+  ~event() {
+    if (handle_ != nullptr) {
+      destroy();
+    }
+  }
 
   [[nodiscard]] cudaEvent_t get() const {
-    if (!event_) {
+    if (handle_ == nullptr) {
       detail::refuse("gpuferry: the event has been moved from");
     }
-    return event_.get();
+    return handle_;
   }
 
   /// Whether the work before the event has finished.
-  [[nodiscard]] bool ready() const try {
-    require_queryable();
-    return detail::is_complete(detail::query(event_), "cuEventQuery");
-  } catch (const cuda_error&) {
-    detail::rethrow_from_wait("querying an event");
-  }
+  [[nodiscard]] bool ready() const;
 
   /// Blocks until the work before the event has finished.
-  void synchronize() const try {
-    require_queryable();
-    const detail::context_guard guard{event_.home()};
-    const detail::relaxed_capture relaxed;
-    detail::driver().synchronize_event(event_.get());
-  } catch (const cuda_error&) {
-    detail::rethrow_from_wait("synchronizing an event");
-  }
+  void synchronize() const;
 
   friend std::chrono::duration<double, std::milli> elapsed(const event& start, const event& end);
 
  private:
-  void require_queryable() const {
-    detail::require_usable_process();
-    static_cast<void>(get());
-    if (captured_) {
-      detail::refuse("gpuferry: an event recorded in a graph capture can only be waited for there");
-    }
-  }
+  void require_queryable() const;
+  void destroy() noexcept;
 
-  detail::owned_event event_;
+  cudaEvent_t handle_;
+  const detail::context* home_;
   bool captured_;
 };
 
 /// The GPU's time between two events of one device. Waits for both.
-[[nodiscard]] inline std::chrono::duration<double, std::milli> elapsed(const event& start,
-                                                                       const event& end) {
-  start.require_queryable();
-  end.require_queryable();
-  if (&start.event_.home() != &end.event_.home()) {
-    detail::refuse("gpuferry: elapsed needs two events of one device, but got devices %d and %d",
-                   start.event_.home().device, end.event_.home().device);
-  }
-  start.synchronize();
-  end.synchronize();
-  const detail::context_guard guard{start.event_.home()};
-  const detail::relaxed_capture relaxed;
-  float milliseconds = 0;
-  detail::driver().elapsed_time(&milliseconds, start.get(), end.get());
-  return std::chrono::duration<double, std::milli>{milliseconds};
-}
+[[nodiscard]] std::chrono::duration<double, std::milli> elapsed(const event& start,
+                                                                const event& end);
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/event.hpp>
+#endif

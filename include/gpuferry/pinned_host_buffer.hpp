@@ -9,16 +9,7 @@ namespace gpuferry {
 
 namespace detail {
 
-[[nodiscard]] inline storage pinned_storage(std::size_t bytes, std::optional<device> through) try {
-  process_state& state = process();
-  if (bytes == 0) {
-    return {};
-  }
-  const context& home = through ? state.contexts.primary(through->id()) : state.contexts.any();
-  return {state.memory.allocate_pinned(bytes, home, may_free::yes), state.memory};
-} catch (const error&) {
-  rethrow_from("allocating %zu bytes of pinned host memory", bytes);
-}
+[[nodiscard]] storage pinned_storage(std::size_t bytes, std::optional<device> through);
 
 }  // namespace detail
 
@@ -51,3 +42,7 @@ class pinned_host_buffer : public detail::basic_buffer<T, detail::space::host> {
 };
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/pinned_host_buffer.hpp>
+#endif

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 
-#include <gpuferry/detail/process.hpp>
 #include <gpuferry/device.hpp>
 #include <gpuferry/settings.hpp>
 
@@ -16,43 +15,25 @@ struct memory_report {
   std::size_t relay = 0;             ///< Device memory in rings on helper GPUs.
 };
 
-[[nodiscard]] inline memory_report held_memory() {
-  detail::process_state& state = detail::process();
-  return {state.staging.size_bytes(), state.memory.cache.size_bytes(),
-          state.memory.awaiting_release(), state.staging.relay_bytes};
-}
+[[nodiscard]] memory_report held_memory();
 
 /// Gives memory back to CUDA and the system: that of destroyed buffers (after waiting for their
 /// copies), the pinned cache, idle staging and idle pool memory. What a graph holds stays. Like
 /// cudaFree, it may block until the GPUs are idle.
-inline void trim() {
-  detail::process_state& state = detail::process();
-  state.peers.trim();
-  state.memory.trim();
-}
+void trim();
 
 /// Loads the kernels for scattered and strided copies now, since loading takes tens of
 /// milliseconds and waits for the GPU's queued work. False if they cannot be loaded.
-inline bool load_kernels(device where) {
-  detail::process_state& state = detail::process();
-  return state.kernels.of(state.contexts.primary(where.id())).load(true);
-}
+bool load_kernels(device where);
 
-[[nodiscard]] inline settings current_settings() { return detail::process().current_settings(); }
+[[nodiscard]] settings current_settings();
 
 /// Replaces the settings, those from the environment included. Lowering a limit under what is
 /// held frees idle memory, and so may block as `trim` does.
-inline void configure(const settings& chosen) {
-  if (chosen.host_threads > detail::most_host_threads) {
-    detail::refuse("gpuferry: host_threads is %u, but must be at most %u", chosen.host_threads,
-                   detail::most_host_threads);
-  }
-  detail::process_state& state = detail::process();
-  state.configure(chosen);
-  state.memory.cache.shrink_to_capacity();
-  if (state.staging.size_bytes() > chosen.pinned_budget) {
-    state.staging.trim();
-  }
-}
+void configure(const settings& chosen);
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/resources.hpp>
+#endif

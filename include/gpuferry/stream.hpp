@@ -2,7 +2,9 @@
 
 #include <utility>
 
-#include <gpuferry/detail/stream_handle.hpp>
+#include <gpuferry/detail/arguments/borrowed_stream.hpp>
+#include <gpuferry/detail/message.hpp>
+#include <gpuferry/detail/opaque.hpp>
 #include <gpuferry/device.hpp>
 #include <gpuferry/event.hpp>
 
@@ -12,6 +14,31 @@ class stream_ref;
 
 namespace detail {
 
+/// The share that a `stream` has in its timeline.
+struct timeline_share;
+void dispose(timeline_share* share) noexcept;
+
+/// A stream as a `stream` holds it.
+struct stream_owner {
+  opaque<timeline_share> share;
+  borrowed_stream stream;
+
+  [[nodiscard]] borrowed_stream borrow() const {
+    if (share.get() == nullptr) {
+      refuse("gpuferry: the stream has been moved from");
+    }
+    return stream;
+  }
+};
+
+[[nodiscard]] stream_owner open_stream(int device);
+[[nodiscard]] int device_of_stream(const borrowed_stream& stream);
+void synchronize_stream(const borrowed_stream& stream);
+[[nodiscard]] bool query_stream(const borrowed_stream& stream);
+[[nodiscard]] event record_event(const borrowed_stream& stream);
+void wait_for_event(const borrowed_stream& stream, cudaEvent_t earlier);
+void wait_for_stream(const borrowed_stream& stream, const borrowed_stream& earlier);
+
 /// What can be done with a stream, whether `Holder` owns or borrows it.
 template <class Holder>
 class basic_stream {
@@ -19,47 +46,20 @@ class basic_stream {
   [[nodiscard]] cudaStream_t get() const { return borrow(*this).handle; }
 
   [[nodiscard]] gpuferry::device device() const {
-    return gpuferry::device{existing_device{borrow(*this).find_home().device}};
+    return gpuferry::device{existing_device{device_of_stream(borrow(*this))}};
   }
 
   /// Blocks until all queued work has finished.
-  void synchronize() const {
-    act("synchronizing a stream", [](const queue& self) {
-      require_not_capturing(self);
-      const ticket queued = self.owner != nullptr ? self.owner->end_stretch() : 0;
-      self.synchronize();
-      if (self.owner != nullptr) {
-        self.owner->note_reached(queued);
-      }
-    });
-  }
+  void synchronize() const { synchronize_stream(borrow(*this)); }
 
   /// Whether all queued work has finished.
-  [[nodiscard]] bool ready() const {
-    return act("querying a stream", [](const queue& self) {
-      require_not_capturing(self);
-      const context_guard guard{*self.home};
-      const relaxed_capture relaxed;
-      return is_complete(driver().query_stream.attempt(self.handle), "cuStreamQuery");
-    });
-  }
+  [[nodiscard]] bool ready() const { return query_stream(borrow(*this)); }
 
   /// An event after the work queued so far.
-  [[nodiscard]] event record() const {
-    return act("recording an event", [](const queue& self) {
-      owned_event recorded = make_event(*self.home, CU_EVENT_DEFAULT);
-      self.record(recorded);
-      return event{std::move(recorded), self.capturing};
-    });
-  }
+  [[nodiscard]] event record() const { return record_event(borrow(*this)); }
 
   /// Makes later work on this stream wait for the event, which may be of any device.
-  void wait(const event& earlier) const {
-    act("waiting for an event", [awaited = earlier.get()](const queue& self) {
-      const context_guard guard{*self.home};
-      driver().wait_event(self.handle, awaited, CU_EVENT_WAIT_DEFAULT);
-    });
-  }
+  void wait(const event& earlier) const { wait_for_event(borrow(*this), earlier.get()); }
 
   /// Makes later work on this stream wait for the work now on the other.
   void wait(stream_ref other) const;
@@ -70,26 +70,6 @@ class basic_stream {
   explicit basic_stream(Holder holder) noexcept : holder_{std::move(holder)} {}
 
  private:
-  template <class>
-  friend class basic_stream;
-
-  static void require_not_capturing(const queue& self) {
-    if (self.capturing) {
-      refuse("the stream is capturing a graph, so its work has not started");
-    }
-  }
-
-  template <class Action>
-  auto act(const char* operation, Action action) const {
-    const borrowed_stream self = borrow(*this);
-    require_usable_process();
-    try {
-      return action(*entered_stream{self});
-    } catch (const error&) {
-      rethrow_from_wait(operation);
-    }
-  }
-
   Holder holder_;
 };
 
@@ -98,14 +78,7 @@ class basic_stream {
 /// Owns a non-blocking stream. Destroying it does not block, and queued work still runs.
 class stream : public detail::basic_stream<detail::stream_owner> {
  public:
-  explicit stream(gpuferry::device where) : basic_stream{open(where.id())} {}
-
- private:
-  static detail::stream_owner open(int id) try {
-    return detail::stream_owner{detail::process().contexts.primary(id)};
-  } catch (const error&) {
-    detail::rethrow_from("making a stream on device %d", id);
-  }
+  explicit stream(gpuferry::device where) : basic_stream{detail::open_stream(where.id())} {}
 };
 
 /// Borrows a `stream`, a `cudaStream_t`, or anything that converts to one or returns one from
@@ -128,12 +101,7 @@ class stream_ref : public detail::basic_stream<detail::borrowed_stream> {
 
 template <class Holder>
 void detail::basic_stream<Holder>::wait(stream_ref other) const {
-  const owned_event reached = other.act("waiting for a stream", [](const queue& earlier) {
-    owned_event recorded = make_event(*earlier.home);
-    earlier.record(recorded);
-    return recorded;
-  });
-  act("waiting for a stream", [&](const queue& self) { self.wait(reached); });
+  wait_for_stream(borrow(*this), borrow(other));
 }
 
 namespace detail {
@@ -151,9 +119,10 @@ template <null_stream Null, class S>
 }  // namespace detail
 
 /// The device's legacy default stream, whichever device is current.
-[[nodiscard]] inline stream_ref default_stream(device where) {
-  return stream_ref{
-      detail::borrowed_stream{CU_STREAM_LEGACY, &detail::process().contexts.primary(where.id())}};
-}
+[[nodiscard]] stream_ref default_stream(device where);
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/stream.hpp>
+#endif

@@ -5,7 +5,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <gpuferry/detail/strided.hpp>
+#include <gpuferry/detail/arguments/request.hpp>
+#include <gpuferry/detail/arguments/strided_ref.hpp>
 #include <gpuferry/pitched_span.hpp>
 
 namespace gpuferry {
@@ -91,6 +92,8 @@ template <class R>
   }
 }
 
+void copy_strided(strided_ref dst, strided_ref src, std::size_t element_size, const request& asked);
+
 template <class Dst, class Src>
 void copy_strided(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
                   const request& asked) {
@@ -129,3 +132,7 @@ requires detail::strided_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
 }
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/strided.hpp>
+#endif

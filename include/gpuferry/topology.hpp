@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <string>
 
-#include <gpuferry/detail/link_between.hpp>
 #include <gpuferry/device.hpp>
 #include <gpuferry/link_kind.hpp>
 
@@ -39,42 +37,13 @@ class topology {
 
   /// Forgets what was found or measured, so that each pair is enabled and verified again at its
   /// next use. Call it after other code has disabled peer access.
-  static void refresh() { detail::process().peers.forget(); }
+  static void refresh();
 
-  // NOLINTBEGIN(readability-convert-member-functions-to-static): they are asked of the view.
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is asked of the view.
   [[nodiscard]] int device_count() const { return gpuferry::device_count(); }
 
-  [[nodiscard]] gpuferry::link link(int from, int to) const {
-    detail::require_device(from);
-    detail::require_device(to);
-    if (from == to) {
-      return {.kind = link_kind::same_device};
-    }
-    detail::peer_table& peers = detail::process().peers;
-    const detail::machine_map::wire wire = peers.map()->wires(from, to);
-    if (wire.kind == link_kind::none) {
-      return {};
-    }
-    const detail::peer_pair::status known = peers.pair(from, to).current();
-    const auto measured = peers.calibration();
-    return {.capable = true,
-            .enabled = known.enabled[from < to ? 0 : 1],
-            .verified = known.plain == detail::link_verdict::verified,
-            .kind = wire.kind,
-            .bandwidth = wire.rate,
-            .links = wire.links,
-            .measured_bandwidth = measured ? (*measured)(from, to).direct_rate() : 0};
-  }
-
-  [[nodiscard]] gpu_info gpu(int id) const {
-    detail::require_device(id);
-    std::array<char, 256> name{};
-    detail::driver().device_name(name.data(), static_cast<int>(name.size()), id);
-    const detail::machine_map::port port =
-        detail::process().peers.map()->ports[detail::index_of(id)];
-    return {name.data(), detail::uuid_of(id), detail::numa_node_of(id), port.rate, port.host_link};
-  }
-  // NOLINTEND(readability-convert-member-functions-to-static)
+  [[nodiscard]] gpuferry::link link(int from, int to) const;
+  [[nodiscard]] gpu_info gpu(int id) const;
 
   [[nodiscard]] gpuferry::link link(device from, device to) const {
     return link(from.id(), to.id());
@@ -88,30 +57,14 @@ class topology {
 
 /// Lets relays and multipath copies use a GPU that the program does not otherwise use, by making
 /// its context. GPUs in use are helpers already.
-inline void add_helper(device helper) try {
-  detail::process().contexts.primary(helper.id());
-} catch (const error&) {
-  detail::rethrow_from("adding device %d as a helper", helper.id());
-}
+void add_helper(device helper);
 
 /// Enables and verifies peer access both ways, for plain and pool buffers, so that kernels on
 /// either GPU can use the other's memory. False if they must not: copy the data instead.
-[[nodiscard]] inline bool enable_peer_access(device a, device b) try {
-  if (a == b) {
-    return true;
-  }
-  detail::process_state& state = detail::process();
-  detail::link_request request{.mode = state.peer, .for_pool_memory = true, .insist = true};
-  if (!is_direct(state.peers.prepare(a.id(), b.id(), request))) {
-    return false;
-  }
-  // Loading would wait for queued work, so kernels are tried only if they are there already.
-  const auto [lower, higher] = detail::kernels_of_pair(a.id(), b.id(), state);
-  request.kernels = {lower, higher};
-  return !lower->loaded() || !higher->loaded() ||
-         is_direct(state.peers.prepare(a.id(), b.id(), request));
-} catch (const error&) {
-  detail::rethrow_from("enabling peer access between devices %d and %d", a.id(), b.id());
-}
+[[nodiscard]] bool enable_peer_access(device a, device b);
 
 }  // namespace gpuferry
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/entry/topology.hpp>
+#endif

@@ -7,6 +7,9 @@
 #include <fstream>
 #include <string>
 
+#include <gpuferry/detail/host/cpus.hpp>
+#include <gpuferry/detail/host/mapping.hpp>
+
 #include "support/all.hpp"
 
 namespace gpuferry_test {

@@ -1,3 +1,5 @@
+#include <gpuferry/detail/planning/make_plan.hpp>
+
 #include "support/all.hpp"
 
 namespace gpuferry_test {

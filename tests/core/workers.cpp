@@ -1,6 +1,8 @@
 #include <sched.h>
 #include <atomic>
 
+#include <gpuferry/detail/host/worker_pool.hpp>
+
 #include "support/all.hpp"
 
 namespace gpuferry_test {

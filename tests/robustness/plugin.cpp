@@ -16,8 +16,15 @@ constexpr plugin operations{
         },
     .destroy = [](plugin::buffer) {},
     .trim = [] { gf::trim(); },
+    .settings = [] { return gf::current_settings(); },
+    .configure = [](const gf::settings& chosen) { gf::configure(chosen); },
 };
 
-extern "C" [[gnu::visibility("default")]] const plugin* gpuferry_test_plugin() {
-  return &operations;
-}
+// Each form has its own name, so that one library can hold both.
+#ifdef GPUFERRY_COMPILED
+#define PLUGIN_NAME gpuferry_compiled_plugin
+#else
+#define PLUGIN_NAME gpuferry_header_only_plugin
+#endif
+
+extern "C" [[gnu::visibility("default")]] const plugin* PLUGIN_NAME() { return &operations; }

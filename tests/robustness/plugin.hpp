@@ -16,6 +16,8 @@ struct plugin {
   void (*download_async)(host_bytes& dst, const buffer& src, gpuferry::stream_ref stream);
   void (*destroy)(buffer doomed);
   void (*trim)();
+  gpuferry::settings (*settings)();
+  void (*configure)(const gpuferry::settings& chosen);
 };
 
 }  // namespace gpuferry_test

@@ -5,6 +5,8 @@
 #include <list>
 #include <optional>
 
+#include <gpuferry/detail/process.hpp>
+
 #include "support/all.hpp"
 
 namespace gpuferry_test {

@@ -3,6 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include <gpuferry/detail/bytes.hpp>
+
 #include "support/all.hpp"
 
 namespace gpuferry_test {

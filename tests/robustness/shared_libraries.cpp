@@ -16,15 +16,19 @@ void* open_library(const std::string& name) {
   return library;
 }
 
-plugin plugin_in(void* library) {
-  return *reinterpret_cast<const plugin* (*)()>(dlsym(library, "gpuferry_test_plugin"))();
+plugin plugin_in(void* library, const std::string& form) {
+  void* const found = dlsym(library, ("gpuferry_" + form + "_plugin").c_str());
+  REQUIRE(found != nullptr);
+  return *reinterpret_cast<const plugin* (*)()>(found)();
 }
 
-TEST_CASE("shared libraries with hidden visibility pass buffers to each other", "[process]") {
-  IN_FRESH_PROCESS();
-  const plugin a = plugin_in(open_library("a"));
-  const plugin b = plugin_in(open_library("b"));
+void check_cooperation(const plugin& a, const plugin& b) {
   REQUIRE(a.allocate != b.allocate);
+  gf::settings chosen = a.settings();
+  ++chosen.pinned_cache;
+  a.configure(chosen);
+  CHECK(b.settings() == chosen);
+
   const gf::stream stream{gf::device{0}};
   const bytes data = pattern(5001, 1);
 
@@ -55,12 +59,27 @@ TEST_CASE("shared libraries with hidden visibility pass buffers to each other", 
   CHECK_ERROR(gf::invalid_argument, b.upload(small, data, stream), "5001");
 }
 
+TEST_CASE("shared libraries with hidden visibility pass buffers to each other", "[process]") {
+  IN_FRESH_PROCESS();
+  const plugin header_only = plugin_in(open_library("a"), "header_only");
+  const plugin compiled = plugin_in(open_library("b"), "compiled");
+  check_cooperation(header_only, compiled);
+  check_cooperation(compiled, header_only);
+  check_cooperation(compiled, plugin_in(open_library("c"), "compiled"));
+}
+
+TEST_CASE("header-only and compiled sources link together and share one state", "[process]") {
+  IN_FRESH_PROCESS();
+  void* const mixed = open_library("c");
+  check_cooperation(plugin_in(mixed, "header_only"), plugin_in(mixed, "compiled"));
+}
+
 TEST_CASE("a buffer is freed after the library that made and destroyed it is closed", "[process]") {
   IN_FRESH_PROCESS();
-  const plugin staying = plugin_in(open_library("a"));
+  const plugin staying = plugin_in(open_library("a"), "header_only");
   staying.trim();
   void* const library = open_library("b");
-  const plugin leaving = plugin_in(library);
+  const plugin leaving = plugin_in(library, "compiled");
   const gf::stream stream{gf::device{0}};
   leaving.destroy(leaving.allocate(100, stream, false));
   if (simulated()) CHECK(sim()->live().device_bytes != 0);

@@ -2,6 +2,9 @@
 #include <random>
 #include <vector>
 
+#include <gpuferry/detail/planning/striping.hpp>
+#include <gpuferry/detail/planning/trees.hpp>
+
 #include "support/all.hpp"
 
 namespace gpuferry_test {

@@ -3,7 +3,7 @@ gpuferry_add_test_suite(gpuferry_random SOURCES random.cpp SEEDS 1)
 
 add_library(gpuferry_soak_objects OBJECT soak.cpp)
 target_include_directories(gpuferry_soak_objects PRIVATE ..)
-target_link_libraries(gpuferry_soak_objects PUBLIC gpuferry_headers gpuferry_warnings)
+target_link_libraries(gpuferry_soak_objects PUBLIC gpuferry_engine gpuferry_warnings)
 
 add_executable(gpuferry_soak_sim)
 target_link_libraries(gpuferry_soak_sim PRIVATE gpuferry_soak_objects gpuferry_sim)

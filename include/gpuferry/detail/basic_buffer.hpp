@@ -1,72 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
-#include <gpuferry/detail/process.hpp>
+#include <gpuferry/detail/storage.hpp>
 #include <gpuferry/span.hpp>
 #include <gpuferry/stream.hpp>
 
 namespace gpuferry::detail {
-
-/// Owns an allocation, and hands it back to the heap that made it.
-class storage {
- public:
-  storage() = default;
-  storage(allocation* block, heap& source) noexcept : block_{block}, source_{&source} {}
-
-  storage(storage&& other) noexcept
-      : block_{std::exchange(other.block_, nullptr)},
-        source_{other.source_},
-        moved_from_{std::exchange(other.moved_from_, true)} {}
-
-  storage& operator=(storage&& other) noexcept {
-    storage taken{std::move(other)};
-    std::swap(block_, taken.block_);
-    std::swap(source_, taken.source_);
-    std::swap(moved_from_, taken.moved_from_);
-    return *this;
-  }
-
-  ~storage() {
-    if (block_ != nullptr && may_clean_up()) {
-      source_->retire(*block_);
-    }
-  }
-
-  [[nodiscard]] std::byte* data() const noexcept {
-    return block_ != nullptr ? block_->data : nullptr;
-  }
-  [[nodiscard]] std::size_t bytes() const noexcept { return block_ != nullptr ? block_->bytes : 0; }
-
-  /// Null for an empty buffer.
-  [[nodiscard]] allocation* block() const {
-    if (moved_from_) {
-      refuse("gpuferry: the buffer has been moved from");
-    }
-    return block_;
-  }
-
-  void used_on(stream_ref stream) const {
-    allocation* const used = block();
-    if (used == nullptr) {
-      return;
-    }
-    require_usable_process();
-    try {
-      const entered_stream user{borrow(stream)};
-      used->admit(*user);
-      note_lasting_use(*user, used->uses);
-    } catch (const error&) {
-      rethrow_from("used_on for a buffer of %zu bytes", used->bytes);
-    }
-  }
-
- private:
-  allocation* block_ = nullptr;
-  heap* source_ = nullptr;
-  bool moved_from_ = false;
-};
 
 /// What device and pinned buffers have in common. Their elements start uninitialised.
 template <class T, space Space>

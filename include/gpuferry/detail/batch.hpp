@@ -9,9 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include <gpuferry/detail/arguments/pieces.hpp>
 #include <gpuferry/detail/paths/piece_cargo.hpp>
 #include <gpuferry/detail/planning/piece_conflicts.hpp>
-#include <gpuferry/detail/request.hpp>
+#include <gpuferry/detail/serve.hpp>
 
 namespace gpuferry::detail {
 
@@ -44,7 +45,7 @@ struct batch {
                                 process_state& state) const {
     if (groups.size() == 1 && other_blocks.empty()) {
       transfer only{groups[0].dst, groups[0].src, stream, asked.options, state, groups[0].load};
-      return asked.carry_out(only);
+      return carry_out(asked, only);
     }
     std::list<transfer> planned;
     for (const batch_group& group : groups) {
@@ -88,53 +89,8 @@ struct batch {
   }
 };
 
-/// A range of both operands, in elements.
-struct element_range {
-  std::size_t dst_offset;
-  std::size_t src_offset;
-  std::size_t count;
-};
-
-/// Pieces between two operands. `RangeAt` gives each as an `element_range`, or throws.
-template <class RangeAt>
-struct pieces_between {
-  endpoints both;
-  std::size_t element_size;
-  std::size_t count;
-  RangeAt range_at;
-
-  [[nodiscard]] run at(std::size_t index) const {
-    const element_range given = range_at(index);
-    if (given.count == 0) {
-      return {nullptr, nullptr, 0};
-    }
-    std::size_t bytes = 0;
-    const bool too_long = __builtin_mul_overflow(given.count, element_size, &bytes);
-    const auto start = [&](const memory_ref& side, std::size_t offset, const char* role) {
-      std::size_t skipped = 0;
-      if (too_long || __builtin_mul_overflow(offset, element_size, &skipped) ||
-          skipped > side.bytes || bytes > side.bytes - skipped) {
-        refuse("piece %zu, of %zu elements at offset %zu, is out of range of the %s's %zu elements",
-               index, given.count, offset, role, side.bytes / element_size);
-      }
-      return side.data + skipped;
-    };
-    return {start(both.dst, given.dst_offset, "destination"),
-            start(both.src, given.src_offset, "source"), bytes};
-  }
-
-  [[nodiscard, gnu::noinline, gnu::flatten]] piece_list merged() const {
-    const pieces_between self = *this;  // A local copy stays in registers.
-    piece_list pieces;
-    pieces.reserve(count);
-    for (std::size_t index = 0; index < self.count; ++index) {
-      if (const run next = self.at(index); next.bytes != 0) {
-        pieces.add(next);
-      }
-    }
-    return pieces;
-  }
-
+/// Pieces between two operands.
+struct related_pieces : any_pieces {
   /// The only piece as a flat copy, unless there are more or it overlaps itself.
   [[nodiscard]] std::optional<endpoints> as_flat() const {
     if (count != 1) {
@@ -277,12 +233,7 @@ void with_batch(const Pieces& pieces, const request& asked, Use use) {
 }
 
 template <class Pieces>
-void copy_pieces(const Pieces& pieces, const request& asked) {
-  if constexpr (requires { pieces.as_flat(); }) {
-    if (const std::optional<endpoints> flat = pieces.as_flat()) {
-      return copy_flat(*flat, asked);
-    }
-  }
+void submit_batch(const Pieces& pieces, const request& asked) {
   with_batch(pieces, asked, [&](const batch& made, const queue* stream, process_state& state) {
     made.submit(asked, stream, state);
   });

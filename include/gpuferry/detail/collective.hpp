@@ -10,7 +10,8 @@
 #include <gpuferry/detail/planning/piece_conflicts.hpp>
 #include <gpuferry/detail/planning/striping.hpp>
 #include <gpuferry/detail/planning/trees.hpp>
-#include <gpuferry/detail/request.hpp>
+#include <gpuferry/detail/stream_handle.hpp>
+#include <gpuferry/detail/transfer.hpp>
 
 namespace gpuferry::detail {
 

@@ -35,6 +35,9 @@ class owned_handle {
   [[nodiscard]] const context& home() const noexcept { return *home_; }
   explicit operator bool() const noexcept { return handle_ != nullptr; }
 
+  /// The caller takes the handle over.
+  [[nodiscard]] Handle release() noexcept { return std::exchange(handle_, nullptr); }
+
  private:
   [[gnu::noinline]] void destroy() const noexcept {
     if (!may_clean_up() || !home_->alive()) {

@@ -7,12 +7,11 @@
 #include <span>
 #include <utility>
 
+#include <gpuferry/detail/arguments/strided_ref.hpp>
 #include <gpuferry/detail/bytes.hpp>
 #include <gpuferry/detail/planning/scatter.hpp>
 
 namespace gpuferry::detail {
-
-inline constexpr std::size_t most_axes = 8;
 
 /// Evenly spaced rows: what a 2D copy moves.
 struct slab {

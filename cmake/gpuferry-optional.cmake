@@ -1,0 +1,26 @@
+# The targets that are made in the consumer's project, whether gpuferry is embedded or installed.
+
+# Compiles the library once, as the library `name` of the given kind, if something links it.
+function(gpuferry_compile_once name kind source)
+  add_library(${name} ${kind} EXCLUDE_FROM_ALL ${source})
+  target_compile_definitions(${name} PUBLIC GPUFERRY_COMPILED)
+  target_link_libraries(${name} PUBLIC gpuferry::headers)
+  # A shared library that links it exports only the process's state.
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+    CXX_SCAN_FOR_MODULES OFF)
+endfunction()
+
+# Defines gpuferry_compiled, which brings the CUDA runtime as gpuferry::gpuferry does.
+function(gpuferry_add_compiled source)
+  gpuferry_compile_once(gpuferry_compiled STATIC ${source})
+  target_link_libraries(gpuferry_compiled INTERFACE gpuferry::gpuferry)
+  # Copies keep their speed while the program is being debugged.
+  target_compile_options(gpuferry_compiled PRIVATE "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>")
+endfunction()
+
+# Makes the interface library `name` bring gpuferry and MPI, without MPI's obsolete C++ bindings.
+function(gpuferry_bring_mpi name)
+  target_link_libraries(${name} INTERFACE gpuferry::gpuferry MPI::MPI_CXX)
+  target_compile_definitions(${name} INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endfunction()

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <utility>
+
+#include <gpuferry/batch.hpp>
+#include <gpuferry/copy.hpp>
+#include <gpuferry/detail/batch.hpp>
+#include <gpuferry/detail/entry/linkage.hpp>
+#include <gpuferry/detail/prepared_pieces.hpp>
+
+namespace gpuferry::detail {
+
+GPUFERRY_DETAIL_ENTRY void submit_pieces(const any_pieces& pieces, const request& asked) {
+  const related_pieces related{pieces};
+  if (const std::optional<endpoints> flat = related.as_flat()) {
+    return copy_flat(*flat, asked);
+  }
+  submit_batch(related, asked);
+}
+
+GPUFERRY_DETAIL_ENTRY void submit_pieces(std::span<const copy_pair> pairs, const request& asked) {
+  submit_batch(unrelated_pairs<copy_pair>{pairs}, asked);
+}
+
+template <class Pieces>
+[[nodiscard]] prepared_batch make_prepared(const Pieces& pieces, const copy_options& options) {
+  opaque<prepared_pieces> prepared;
+  with_batch(pieces, {nullptr, options}, [&](batch& made, const queue*, process_state& state) {
+    prepared = opaque{new prepared_pieces{std::move(made), options, state}};
+  });
+  return {std::move(prepared), options};
+}
+
+GPUFERRY_DETAIL_ENTRY prepared_batch prepare_pieces(const any_pieces& pieces,
+                                                    const copy_options& options) {
+  return make_prepared(related_pieces{pieces}, options);
+}
+
+GPUFERRY_DETAIL_ENTRY prepared_batch prepare_pieces(std::span<const copy_pair> pairs,
+                                                    const copy_options& options) {
+  return make_prepared(unrelated_pairs<copy_pair>{pairs}, options);
+}
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <memory>
+
+#include <gpuferry/detail/entry/linkage.hpp>
+#include <gpuferry/detail/stream_handle.hpp>
+#include <gpuferry/stream.hpp>
+
+namespace gpuferry {
+
+namespace detail {
+
+struct timeline_share {
+  std::shared_ptr<timeline> line;
+};
+
+GPUFERRY_DETAIL_ENTRY void dispose(timeline_share* share) noexcept {
+  if (share->line.use_count() > 1 && may_clean_up()) {
+    share->line->close();
+  }
+  delete share;
+}
+
+GPUFERRY_DETAIL_ENTRY stream_owner open_stream(int device) try {
+  const context& home = process().contexts.primary(device);
+  const auto line = std::make_shared<timeline>(home);
+  return {opaque{new timeline_share{line}}, {line->owned_handle(), &home, line.get()}};
+} catch (const error&) {
+  rethrow_from("making a stream on device %d", device);
+}
+
+GPUFERRY_DETAIL_ENTRY int device_of_stream(const borrowed_stream& stream) {
+  return find_home(stream).device;
+}
+
+template <class Action>
+auto act_on(const borrowed_stream& stream, const char* operation, Action action) {
+  require_usable_process();
+  try {
+    return action(*entered_stream{stream});
+  } catch (const error&) {
+    rethrow_from_wait(operation);
+  }
+}
+
+inline void require_not_capturing(const queue& stream) {
+  if (stream.capturing) {
+    refuse("the stream is capturing a graph, so its work has not started");
+  }
+}
+
+GPUFERRY_DETAIL_ENTRY void synchronize_stream(const borrowed_stream& stream) {
+  act_on(stream, "synchronizing a stream", [](const queue& self) {
+    require_not_capturing(self);
+    const ticket queued = self.owner != nullptr ? self.owner->end_stretch() : 0;
+    self.synchronize();
+    if (self.owner != nullptr) {
+      self.owner->note_reached(queued);
+    }
+  });
+}
+
+GPUFERRY_DETAIL_ENTRY bool query_stream(const borrowed_stream& stream) {
+  return act_on(stream, "querying a stream", [](const queue& self) {
+    require_not_capturing(self);
+    const context_guard guard{*self.home};
+    const relaxed_capture relaxed;
+    return is_complete(driver().query_stream.attempt(self.handle), "cuStreamQuery");
+  });
+}
+
+GPUFERRY_DETAIL_ENTRY event record_event(const borrowed_stream& stream) {
+  return act_on(stream, "recording an event", [](const queue& self) {
+    owned_event recorded = make_event(*self.home, CU_EVENT_DEFAULT);
+    self.record(recorded);
+    return event{recorded.release(), *self.home, self.capturing};
+  });
+}
+
+GPUFERRY_DETAIL_ENTRY void wait_for_event(const borrowed_stream& stream, cudaEvent_t earlier) {
+  act_on(stream, "waiting for an event", [earlier](const queue& self) {
+    const context_guard guard{*self.home};
+    driver().wait_event(self.handle, earlier, CU_EVENT_WAIT_DEFAULT);
+  });
+}
+
+GPUFERRY_DETAIL_ENTRY void wait_for_stream(const borrowed_stream& stream,
+                                           const borrowed_stream& earlier) {
+  const owned_event reached = act_on(earlier, "waiting for a stream", [](const queue& other) {
+    owned_event recorded = make_event(*other.home);
+    other.record(recorded);
+    return recorded;
+  });
+  act_on(stream, "waiting for a stream", [&](const queue& self) { self.wait(reached); });
+}
+
+}  // namespace detail
+
+GPUFERRY_DETAIL_ENTRY stream_ref default_stream(device where) {
+  return stream_ref{
+      detail::borrowed_stream{CU_STREAM_LEGACY, &detail::process().contexts.primary(where.id())}};
+}
+
+}  // namespace gpuferry

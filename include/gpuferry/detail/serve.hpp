@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include <gpuferry/detail/arguments/request.hpp>
+#include <gpuferry/detail/stream_handle.hpp>
+#include <gpuferry/detail/transfer.hpp>
+
+namespace gpuferry::detail {
+
+/// Calls `work(stream, state)` with the request's stream entered, if it has one. An error gets the
+/// operation's name from `name_failure()`, which rethrows.
+template <class Work, class NameFailure>
+void serve(const request& asked, Work work, NameFailure name_failure) {
+  process_state& state = process();
+  try {
+    std::optional<entered_stream> entered;
+    work(asked.stream != nullptr ? &*entered.emplace(*asked.stream) : nullptr, state);
+  } catch (const error&) {
+    name_failure();
+  }
+}
+
+/// The last step of a request.
+inline void carry_out(const request& asked, transfer& planned) {
+  if (asked.explanation != nullptr) {
+    *asked.explanation = planned.explain();
+  } else {
+    planned.enqueue();
+  }
+}
+
+/// Remembers where an operation's operands are, once that is known, for its error messages.
+struct places {
+  std::optional<operand> dst;
+  std::optional<operand> src;
+
+  [[noreturn, gnu::cold, gnu::noinline]] void rethrow(const char* operation, std::size_t amount,
+                                                      const char* unit) const {
+    if (!src) {
+      rethrow_from("%s of %zu %s", operation, amount, unit);
+    }
+    rethrow_from("%s of %zu %s from %s to %s", operation, amount, unit, place_of(*src).c_str(),
+                 place_of(*dst).c_str());
+  }
+};
+
+}  // namespace gpuferry::detail
