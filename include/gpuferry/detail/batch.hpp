@@ -207,7 +207,7 @@ struct unrelated_pairs {
 
     [[nodiscard]] bool is_like(const sample& other) const noexcept {
       const auto alike = [](const operand& a, const operand& b) {
-        return a.kind == b.kind && a.device == b.device &&
+        return a.kind == b.kind && a.device == b.device && a.source == b.source &&
                a.hidden_from_kernels == b.hidden_from_kernels;
       };
       return alike(dst, other.dst) && alike(src, other.src) && visibility == other.visibility;

@@ -25,6 +25,7 @@ inline void describe_owned(operand& side, const char* role, const queue* stream)
   } else {
     side.kind = memory_kind::device;
     side.device = block.home->device;
+    side.source = block.source;
   }
 }
 
@@ -93,8 +94,9 @@ inline void notice_pinned_parts(operand& src, process_state& state) {
     side.kind = memory_kind::partly_pinned;
   }
   side.hidden_from_kernels =
-      side.kind == memory_kind::pinned && side.owner == nullptr &&
-      !is_mapped_in(stream != nullptr ? *stream->home : state.contexts.any(), side.data);
+      side.over_link() ||
+      (side.kind == memory_kind::pinned && side.owner == nullptr &&
+       !is_mapped_in(stream != nullptr ? *stream->home : state.contexts.any(), side.data));
   return side;
 }
 

@@ -98,6 +98,10 @@ class planned_copy {
 
   [[gnu::noinline]] void prepare_link(situation& now) const {
     now.link = link_between(dst_, src_, now.options.path, state_);
+    if (now.link == link_verdict::imported) {
+      now.striping_obstacle = to_string(now.link);
+      return;
+    }
     if (now.options.path != path::automatic) {
       return;
     }
@@ -173,6 +177,10 @@ class planned_copy {
     const bool staged_peer = plan_.executor == executor::staged_peer;
     if (staged_peer ? !loads(home_of(src_)) || !loads(home_of(dst_)) : !loads(working_context())) {
       return " The library's kernels could not be loaded, so the driver moves the pieces.";
+    }
+    if (dst_.over_link() || src_.over_link()) {
+      return " Only the copy engine's use of an imported mapping is verified, so the driver moves "
+             "the pieces.";
     }
     if (dst_.hidden_from_kernels || src_.hidden_from_kernels) {
       return " A kernel cannot reach this pinned memory at its host address.";

@@ -10,10 +10,31 @@
 #include <gpuferry/detail/memory/pinned_pages.hpp>
 #include <gpuferry/detail/memory/queue.hpp>
 #include <gpuferry/detail/memory/use_list.hpp>
+#include <gpuferry/detail/planning/operand.hpp>
 
 namespace gpuferry::detail {
 
-enum class origin { device, pool, pinned, registered };
+enum class origin { device, pool, pinned, registered, lent };
+
+struct allocation;
+
+/// Takes back what it lent, once the last use is over. It may block, as a free does.
+class lender {
+ public:
+  virtual ~lender() = default;
+
+  /// False if that must be tried again later.
+  [[nodiscard]] virtual bool take_back(allocation& block) noexcept = 0;
+};
+
+/// The other processes that may have a block open.
+class outside_users {
+ public:
+  virtual ~outside_users() = default;
+
+  virtual void admit_no_more() noexcept = 0;
+  [[nodiscard]] virtual bool any() const noexcept = 0;
+};
 
 /// A block of memory that the library answers for, and who is still using it.
 struct allocation : std::enable_shared_from_this<allocation> {
@@ -28,6 +49,11 @@ struct allocation : std::enable_shared_from_this<allocation> {
 
   use_list uses;
   graph_holds graphs;
+  std::atomic<int> holds{0};  ///< Operations that will use it later, and are on no stream yet.
+  std::unique_ptr<outside_users> exported_to;  ///< Set under `release_mutex`.
+
+  std::unique_ptr<lender> lent_by;  ///< `origin::lent` only.
+  memory_source source = memory_source::this_process;
 
   std::unique_ptr<pinned_pages> pages;  ///< `origin::pinned` only.
 
@@ -46,6 +72,24 @@ struct allocation : std::enable_shared_from_this<allocation> {
   [[nodiscard]] bool on_host() const noexcept {
     return kind == origin::pinned || kind == origin::registered;
   }
+
+  /// Whether something other than queued work keeps a retired block from being released.
+  [[nodiscard]] bool held() const noexcept {
+    return !end_export() || graphs.any() || open_elsewhere();
+  }
+
+  /// Lets no more processes open a retired block. False while an operation may still ask them to.
+  bool end_export() const noexcept {  // NOLINT(modernize-use-nodiscard)
+    if (holds != 0) {
+      return false;
+    }
+    if (exported_to) {
+      exported_to->admit_no_more();
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool open_elsewhere() const noexcept { return exported_to && exported_to->any(); }
 
   /// Call before queuing work that uses the block.
   void admit(const queue& stream) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <unistd.h>
+
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <utility>
@@ -25,6 +28,10 @@ class heap {
   allocation_index index;
   device_pools pools;
   pinned_cache cache;
+
+  /// Retires cached mappings of other processes' memory: all of them, or those whose owner has
+  /// destroyed it. Set by whoever caches them.
+  std::atomic<void (*)(bool all) noexcept> drop_imports{nullptr};
 
   [[gnu::cold, gnu::noinline]] allocation* allocate_device(std::size_t bytes, const context& home,
                                                            may_free policy) {
@@ -98,10 +105,15 @@ class heap {
 
   /// Takes a block back from its buffer. Never frees, so never blocks behind queued work.
   [[gnu::noinline]] void retire(const allocation& destroyed) noexcept {
-    const std::shared_ptr<allocation> block = index.remove(destroyed);
+    retire(index.remove(destroyed));
+  }
+
+  /// The same for a block that is not in the index.
+  void retire(const std::shared_ptr<allocation>& block) noexcept {
+    block->end_export();
     try {
       block->uses.mark();
-      if (block->kind != origin::pinned || block->graphs.any() || !block->uses.all_finished() ||
+      if (block->kind != origin::pinned || block->held() || !block->uses.all_finished() ||
           !cache.put(block->pages, false)) {
         retired_.add(block);
       }
@@ -110,10 +122,20 @@ class heap {
     }
   }
 
+  /// Closes the mappings that are no longer used, so that their owners can free the memory.
+  [[gnu::cold, gnu::noinline]] void close_imports(bool cached_too) {
+    if (const auto drop = drop_imports.load()) {
+      drop(cached_too);
+    }
+    release_finished(
+        [](const allocation& block) { return block.source != memory_source::this_process; });
+  }
+
   [[nodiscard]] std::size_t awaiting_release() { return retired_.size_bytes(); }
 
-  /// Waits for and frees everything that is idle or retired, unless a graph holds it.
+  /// Waits for and frees everything that is idle or retired, unless something holds it.
   [[gnu::cold, gnu::noinline]] void trim() {
+    close_imports(true);
     reclaim(host);
     reclaim(every_device);
   }
@@ -127,8 +149,13 @@ class heap {
       if (policy == may_free::no) {
         throw;
       }
+      const std::size_t open_elsewhere = await_importers(place);
       reclaim(place);
-      allocate();
+      try {
+        allocate();
+      } catch (const out_of_memory& cause) {
+        blame_importers(cause, open_elsewhere);
+      }
     }
   }
 
@@ -144,7 +171,35 @@ class heap {
   static constexpr std::size_t stranded_bytes_worth_a_wait = 256 * mib;
   static constexpr unsigned allocations_until_quiet = 16;
 
+  /// Ranks tend to replace their buffers together, so the others are likely about to close theirs.
+  /// Returns the bytes that stay open.
+  [[gnu::cold, gnu::noinline]] std::size_t await_importers(int place) {
+    constexpr int patience_ms = 1000;
+    for (int waited_ms = 0;; ++waited_ms) {
+      close_imports(false);
+      const std::size_t open = retired_.bytes_open_elsewhere(place);
+      if (open == 0 || waited_ms == patience_ms) {
+        return open;
+      }
+      usleep(1000);
+    }
+  }
+
+  [[noreturn, gnu::cold, gnu::noinline]] static void blame_importers(const out_of_memory& cause,
+                                                                     std::size_t bytes) {
+    if (bytes == 0) {
+      throw cause;
+    }
+    throw out_of_memory{
+        format("%s; other processes still have %zu bytes of destroyed buffers open, until they "
+               "destroy their imports and call gpuferry::trim()",
+               cause.what(), bytes)};
+  }
+
   void tidy() {
+    if (drop_imports.load() != nullptr) {
+      close_imports(false);
+    }
     if (retired_.size_bytes() >= bytes_worth_freeing || retired_.size() >= blocks_worth_freeing) {
       release_finished([](const allocation&) { return true; });
     }
@@ -214,6 +269,9 @@ class heap {
   [[gnu::noinline]] bool release(allocation& block) {
     if (block.kind == origin::pinned) {
       return cache.put(block.pages, true);
+    }
+    if (block.kind == origin::lent) {
+      return block.lent_by->take_back(block);
     }
     if (block.kind == origin::pool) {  // Pool memory survives a reset, and still needs freeing.
       device_pool& pool = pools.of(contexts_->primary(block.home->device));

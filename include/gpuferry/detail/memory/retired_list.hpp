@@ -29,13 +29,22 @@ class retired_list {
     return blocks_.size();
   }
 
-  /// Offers each block that no graph holds to `release`, which says whether it released it. A
+  /// The bytes on a device that other processes still have open.
+  [[nodiscard, gnu::cold, gnu::noinline]] std::size_t bytes_open_elsewhere(int device) {
+    std::size_t bytes = 0;
+    for (const auto& block : snapshot()) {
+      bytes += block->home->device == device && block->open_elsewhere() ? block->bytes : 0;
+    }
+    return bytes;
+  }
+
+  /// Offers each block that nothing holds to `release`, which says whether it released it. A
   /// block in another thread's hands is passed over, or with `patient` waited for, so that memory
   /// about to be freed is never reported as missing.
   template <class Predicate, class Release>
   void sweep(bool patient, Predicate chosen, Release release) {
     for (const auto& block : snapshot()) {
-      if (!chosen(*block) || block->graphs.any()) {
+      if (!chosen(*block) || block->held()) {
         continue;
       }
       std::unique_lock releasing{block->release_mutex, std::defer_lock};

@@ -18,6 +18,7 @@ enum class link_verdict {
   not_granted,
   not_enabled,
   enabled_by_others,
+  imported,
 };
 
 [[nodiscard]] constexpr bool is_direct(link_verdict verdict) noexcept {
@@ -60,6 +61,8 @@ enum class link_verdict {
       return "peer access is not enabled, so the driver stages the data through the host";
     case link_verdict::enabled_by_others:
       return "peer access is enabled, but has not been verified";
+    case link_verdict::imported:
+      return "imported memory is mapped only for the GPU that opened it; open it on the other one";
   }
   return "";
 }

@@ -30,6 +30,9 @@ namespace gpuferry::detail {
                                                              const situation& now) {
   const path forced = now.options.path;
   const bool two_gpus = dst.on_device() && src.on_device() && dst.device != src.device;
+  if (dst.source != memory_source::this_process || src.source != memory_source::this_process) {
+    refuse_path(forced, to_string(link_verdict::imported));
+  }
   const bool pinned_and_gpu = (dst.on_device() && src.kind == memory_kind::pinned) ||
                               (src.on_device() && dst.kind == memory_kind::pinned);
   if (now.scattered != nullptr) {
@@ -101,16 +104,20 @@ namespace gpuferry::detail {
   const path forced = now.options.path;
   const bool one_gpu = dst.device == src.device;
   const bool direct = one_gpu || is_direct(now.link);
+  const bool over_mapping = one_gpu && (dst.over_link() || src.over_link());
 
+  if (over_mapping && (forced == path::automatic || forced == path::peer)) {
+    return {path::peer, executor::driver, "Another process's GPU is mapped over a direct link"};
+  }
   if (forced == path::local || (forced == path::automatic && one_gpu)) {
-    if (!one_gpu) {
+    if (!one_gpu || over_mapping) {
       refuse_path(forced, "the operands are on different GPUs");
     }
     return {path::local, executor::driver, "Both operands are on one GPU"};
   }
   if (forced == path::uva) {
     if (now.link == link_verdict::corrupt || now.link == link_verdict::pool_corrupt ||
-        now.link == link_verdict::not_granted) {
+        now.link == link_verdict::not_granted || now.link == link_verdict::imported) {
       refuse_path(forced, to_string(now.link));
     }
     // CUDA does not say whether a copy that it stages returns early.

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include <gpuferry/detail/describe.hpp>
+#include <gpuferry/detail/ipc/probe.hpp>
+
+namespace gpuferry::detail {
+
+/// Offers a block to other processes until it retires, and keeps it while they have it open.
+class export_offer final : public outside_users {
+ public:
+  export_offer() = default;
+  export_offer(const export_offer&) = delete;
+  export_offer& operator=(const export_offer&) = delete;
+  ~export_offer() override { leases_->withdraw(lease_); }
+
+  [[nodiscard]] token lease() const noexcept { return lease_; }
+  void admit_no_more() noexcept override { leases_->withdraw(lease_); }
+  [[nodiscard]] bool any() const noexcept override { return leases_->is_borrowed(lease_); }
+
+  CUipcMemHandle handle{};  ///< Unused for an event.
+
+ private:
+  const lease_file* leases_ = &sharing().leases;
+  token lease_ = leases_->offer();
+};
+
+[[nodiscard]] inline CUipcMemHandle cuda_handle_of(std::uintptr_t base, const context& home) {
+  const context_guard guard{home};
+  const relaxed_capture relaxed;
+  CUipcMemHandle handle{};
+  const CUresult result = sharing().export_memory.attempt(&handle, base);
+  if (result == CUDA_ERROR_INVALID_VALUE) {
+    refuse(
+        "CUDA shares only memory from cudaMalloc, not that of a pool or the virtual memory API; "
+        "copy it to a device_buffer(size, device) and export that");
+  }
+  check(result, "cuIpcGetMemHandle");
+  return handle;
+}
+
+/// Exports one of the library's own plain blocks, once. Its buffer must still exist.
+[[nodiscard]] inline shared_block share(allocation& block) {
+  const std::lock_guard lock{block.release_mutex};
+  if (!block.exported_to) {
+    auto offer = std::make_unique<export_offer>();
+    offer->handle = cuda_handle_of(address_of(block.data), *block.home);
+    block.exported_to = std::move(offer);
+  }
+  const auto& offer = static_cast<const export_offer&>(*block.exported_to);
+  return {offer.lease(), block.bytes, offer.handle};
+}
+
+/// Each GPU's description for importers. Its probe is made at the first export, and stays.
+class exporter_table {
+ public:
+  [[nodiscard]] exporter of(const context& home) {
+    std::unique_lock lock{mutex_};
+    if (const auto known = known_.find(&home); known != known_.end()) {
+      return known->second;
+    }
+    lock.unlock();
+    owned_block block{process().memory.allocate_device(probe::bytes, home, may_free::no)};
+    const exporter made{sharing().identity, uuid_of(home), share(*block)};
+    probe::prepare(*block, made.probe.lease);
+    lock.lock();
+    const auto [entry, first] = known_.emplace(&home, made);
+    if (first) {
+      static_cast<void>(block.release());
+    }
+    return entry->second;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<const context*, exporter> known_;
+};
+
+inline namespace shared_v1 {
+[[gnu::visibility("default")]] inline exporter_table& exporters() {
+  static auto* const table = new exporter_table;
+  return *table;
+}
+}  // namespace shared_v1
+
+[[nodiscard, gnu::noinline]] inline handle_bytes export_bytes(const memory_ref& given,
+                                                              std::size_t element_size,
+                                                              bool read_only) {
+  process_state& state = process();
+  try {
+    memory_record record{.from = {.process = sharing().identity, .gpu = {}, .probe = {}},
+                         .block = {},
+                         .bytes = given.bytes,
+                         .element_size = static_cast<std::uint32_t>(element_size),
+                         .read_only = read_only ? 1U : 0U};
+    if (given.bytes == 0) {
+      return seal(record);
+    }
+    const operand memory = describe(given, "range", nullptr, state);
+    if (!memory.on_device()) {
+      refuse("only a GPU's own memory can be shared, and this is in %s", place_of(memory).c_str());
+    }
+    if (memory.source != memory_source::this_process) {
+      refuse("it is imported itself; pass on the handle that it was opened with");
+    }
+    const context& home = state.contexts.primary(memory.device);
+    record.from = exporters().of(home);
+    if (memory.owner != nullptr && memory.owner->kind == origin::device) {
+      record.block = share(*memory.owner);
+      record.offset = address_of(memory.data) - memory.base;
+    } else {
+      // When such memory ends is not the library's to know, so it is on offer as long as the probe.
+      const pointer_facts whole = facts_about(memory.data);
+      record.block = {record.from.probe.lease, whole.size, cuda_handle_of(whole.start, home)};
+      record.offset = address_of(memory.data) - whole.start;
+    }
+    return seal(record);
+  } catch (const error&) {
+    rethrow_from("exporting %zu bytes", given.bytes);
+  }
+}
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,180 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include <gpuferry/detail/ipc/probe.hpp>
+
+namespace gpuferry::detail {
+
+/// Closes a mapping, and only then lets the exporter free the memory.
+class mapping_closer final : public lender {
+ public:
+  explicit mapping_closer(token lease) : loan_{sharing().leases, lease} {}
+
+  [[nodiscard]] bool take_back(allocation& block) noexcept override {
+    if (block.home->alive()) {
+      const context_guard guard{*block.home};
+      const relaxed_capture relaxed;
+      if (!sharing().close_memory.succeeds(device_address(block.data))) {
+        return false;
+      }
+    }
+    loan_.end();
+    return true;
+  }
+
+ private:
+  loan loan_;
+};
+
+/// Maps another process's block for one GPU. CUDA counts repeated opens, so each has its own block.
+[[nodiscard]] inline owned_block map_block(const shared_block& theirs, const exporter& from,
+                                           const context& home) {
+  const auto block = std::make_shared<allocation>(origin::lent, theirs.bytes, home);
+  block->source =
+      from.is_on(uuid_of(home)) ? memory_source::imported : memory_source::imported_over_link;
+  block->lent_by = std::make_unique<mapping_closer>(theirs.lease);
+  const context_guard guard{home};
+  const relaxed_capture relaxed;
+  CUdeviceptr address = 0;
+  sharing().open_memory(&address, theirs.handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
+  block->data = as_pointer(address);
+  return owned_block{process().memory.index.add(block)};
+}
+
+/// Whether a GPU can use what an exporter shares.
+enum class mapping_verdict : std::uint8_t { usable, peer_access_off, cannot_open, corrupt };
+
+[[nodiscard]] constexpr const char* to_string(mapping_verdict verdict) noexcept {
+  switch (verdict) {
+    case mapping_verdict::usable:
+      break;
+    case mapping_verdict::peer_access_off:
+      return "the memory is on another GPU, and peer access is switched off (GPUFERRY_P2P=off)";
+    case mapping_verdict::cannot_open:
+      return "CUDA cannot map the other process's memory for this GPU: the two GPUs have no peer "
+             "access or too many peers, or the processes are in containers that do not share IPC";
+    case mapping_verdict::corrupt:
+      return "the mapping of the other GPU failed verification: test data did not arrive intact. "
+             "The usual remedy is to turn off the IOMMU (or boot with iommu=pt) and PCIe ACS";
+  }
+  return "the mapping works";
+}
+
+/// Tries each exporter's probe once for each GPU of this process.
+class mapping_checks {
+ public:
+  [[nodiscard]] mapping_verdict of(const exporter& from, const context& home) {
+    const peer_mode mode = from.is_on(uuid_of(home)) ? peer_mode::trust : process().peer.load();
+    if (mode == peer_mode::off) {
+      return mapping_verdict::peer_access_off;
+    }
+    const key asked{from.probe.lease, &home, mode};
+    std::unique_lock lock{mutex_};
+    if (const auto known = known_.find(asked); known != known_.end()) {
+      return known->second;
+    }
+    lock.unlock();
+    const mapping_verdict verdict = try_probe(from, home, mode);
+    if (verdict == mapping_verdict::corrupt) {
+      process().memory.close_imports(false);  // That ends the peer access that opening enabled.
+    }
+    lock.lock();
+    return known_[asked] = verdict;
+  }
+
+ private:
+  using key = std::tuple<token, const context*, peer_mode>;
+
+  static mapping_verdict try_probe(const exporter& from, const context& home, peer_mode mode) {
+    owned_block mapped;
+    try {
+      mapped = map_block(from.probe, from, home);
+    } catch (const cuda_error& refusal) {
+      if (!is_lasting(refusal.code())) {
+        throw;
+      }
+      return mapping_verdict::cannot_open;
+    }
+    return mode == peer_mode::trust || probe::carries_data(*mapped, from.probe.lease)
+               ? mapping_verdict::usable
+               : mapping_verdict::corrupt;
+  }
+
+  /// Whether a refusal to open comes from how the machine is built or set up.
+  static bool is_lasting(cudaError_t code) noexcept {
+    switch (code) {
+      case cudaErrorInvalidValue:
+      case cudaErrorInvalidDevice:
+      case cudaErrorDeviceUninitialized:
+      case cudaErrorMapBufferObjectFailed:
+      case cudaErrorPeerAccessUnsupported:
+      case cudaErrorOperatingSystem:
+      case cudaErrorInvalidResourceHandle:
+      case cudaErrorTooManyPeers:
+      case cudaErrorNotSupported:
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  std::mutex mutex_;
+  std::map<key, mapping_verdict> known_;
+};
+
+inline namespace shared_v1 {
+[[gnu::visibility("default")]] inline mapping_checks& checked_mappings() {
+  static auto* const checks = new mapping_checks;
+  return *checks;
+}
+}  // namespace shared_v1
+
+/// A handle's part of a mapped block.
+struct imported_bytes {
+  owned_block block;  ///< Null if the part is empty.
+  std::byte* data = nullptr;
+  std::size_t bytes = 0;
+};
+
+[[nodiscard, gnu::noinline]] inline imported_bytes import_bytes(std::span<const std::byte> handle,
+                                                                std::size_t element_size,
+                                                                bool read_only, int device) {
+  process_state& state = process();
+  try {
+    const auto record = unseal<memory_record>(handle);
+    require_other_process(record.from.process);
+    if (record.element_size != element_size) {
+      refuse("it was exported with elements of %u bytes, and is opened with elements of %zu",
+             record.element_size, element_size);
+    }
+    if (record.read_only != 0 && !read_only) {
+      refuse("it was exported as const, so open it with a const element type");
+    }
+    if (record.bytes == 0) {
+      return {};
+    }
+    state.memory.close_imports(false);
+    const context& home = state.contexts.primary(device);
+    if (!record.from.is_on(uuid_of(home))) {
+      const mapping_verdict verdict = checked_mappings().of(record.from, home);
+      if (verdict != mapping_verdict::usable) {
+        refuse("%s; open it on the GPU that holds it, and copy from there", to_string(verdict));
+      }
+    }
+    owned_block block = map_block(record.block, record.from, home);
+    std::byte* const data = block->data + record.offset;
+    return {std::move(block), data, record.bytes};
+  } catch (const error&) {
+    rethrow_from("opening another process's memory on device %d", device);
+  }
+}
+
+}  // namespace gpuferry::detail

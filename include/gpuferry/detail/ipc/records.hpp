@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <type_traits>
+
+#include <gpuferry/detail/ipc/leases.hpp>
+
+/// What travels between processes. Nothing here has padding, so all its bytes are defined.
+namespace gpuferry::detail {
+
+/// A whole CUDA allocation, which is all that CUDA can share.
+struct shared_block {
+  token lease = 0;
+  std::uint64_t bytes = 0;
+  CUipcMemHandle handle{};
+};
+
+/// A GPU as one process exports from it.
+struct exporter {
+  token process = 0;
+  CUuuid gpu{};
+  shared_block probe;  ///< Test data, for importers to verify their link with.
+
+  [[nodiscard]] bool is_on(const CUuuid& other) const noexcept {
+    return std::memcmp(&gpu, &other, sizeof gpu) == 0;
+  }
+};
+
+struct memory_record {
+  static constexpr std::uint16_t kind = 1;
+  static constexpr const char* noun = "memory";
+
+  exporter from;
+  shared_block block;
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  std::uint32_t element_size = 0;
+  std::uint32_t read_only = 0;
+};
+
+struct event_record {
+  static constexpr std::uint16_t kind = 2;
+  static constexpr const char* noun = "an event";
+
+  token process = 0;
+  token lease = 0;
+  CUipcEventHandle handle{};
+};
+
+using handle_bytes = std::array<std::byte, 256>;
+
+/// A record, marked and summed so that other bytes are not taken for one.
+struct envelope {
+  static constexpr std::array<char, 4> own_mark{'G', 'F', 'R', 'Y'};
+  static constexpr std::uint16_t own_version = 1;
+
+  std::array<char, 4> mark = own_mark;
+  std::uint16_t version = own_version;
+  std::uint16_t kind = 0;
+  std::array<std::byte, 240> record{};
+  std::uint64_t checksum = 0;
+
+  /// FNV-1a, which any change of one byte changes.
+  [[nodiscard]] std::uint64_t sum() const noexcept {
+    std::uint64_t state = 0xcbf29ce484222325;
+    for (const std::byte next :
+         std::as_bytes(std::span{this, 1}).first(offsetof(envelope, checksum))) {
+      state = (state ^ static_cast<std::uint64_t>(next)) * 0x100000001b3;
+    }
+    return state;
+  }
+};
+
+static_assert(sizeof(envelope) == sizeof(handle_bytes));
+
+template <class Record>
+concept sealable = std::has_unique_object_representations_v<Record> &&
+                   sizeof(Record) <= sizeof(envelope::record);
+
+template <sealable Record>
+[[nodiscard]] handle_bytes seal(const Record& record) noexcept {
+  envelope sealed{.kind = Record::kind};
+  std::memcpy(sealed.record.data(), &record, sizeof record);
+  sealed.checksum = sealed.sum();
+  handle_bytes bytes;
+  std::memcpy(bytes.data(), &sealed, sizeof sealed);
+  return bytes;
+}
+
+template <sealable Record>
+[[nodiscard]] Record unseal(std::span<const std::byte> bytes) {
+  envelope sealed;
+  if (bytes.size() != sizeof sealed) {
+    refuse("the handle is damaged: it has %zu bytes instead of %zu", bytes.size(), sizeof sealed);
+  }
+  std::memcpy(static_cast<void*>(&sealed), bytes.data(), sizeof sealed);
+  if (sealed.mark != envelope::own_mark || sealed.checksum != sealed.sum()) {
+    refuse("the handle is damaged, or was not made by gpuferry");
+  }
+  if (sealed.version != envelope::own_version) {
+    refuse("the handle is of format %d, and this build of gpuferry reads format %d", sealed.version,
+           envelope::own_version);
+  }
+  if (sealed.kind != Record::kind) {
+    refuse("the handle is not one of %s", Record::noun);
+  }
+  Record record;
+  std::memcpy(static_cast<void*>(&record), sealed.record.data(), sizeof record);
+  return record;
+}
+
+}  // namespace gpuferry::detail

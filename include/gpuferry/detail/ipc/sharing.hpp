@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+
+#include <gpuferry/detail/ipc/records.hpp>
+#include <gpuferry/detail/process.hpp>
+#include <gpuferry/detail/stream_handle.hpp>
+
+namespace gpuferry::detail {
+
+/// What exporting and importing both need.
+struct sharing_state {
+  entry_point<PFN_cuIpcGetMemHandle_v4010> export_memory{"cuIpcGetMemHandle"};
+  entry_point<PFN_cuIpcOpenMemHandle_v11000> open_memory{"cuIpcOpenMemHandle"};
+  entry_point<PFN_cuIpcCloseMemHandle_v4010> close_memory{"cuIpcCloseMemHandle"};
+  entry_point<PFN_cuIpcGetEventHandle_v4010> export_event{"cuIpcGetEventHandle"};
+  entry_point<PFN_cuIpcOpenEventHandle_v4010> open_event{"cuIpcOpenEventHandle"};
+
+  const token identity = random_token();
+  lease_file leases;
+};
+
+inline namespace shared_v1 {
+[[gnu::visibility("default")]] inline sharing_state& sharing() {
+  static auto* const state = new sharing_state;
+  return *state;
+}
+}  // namespace shared_v1
+
+[[nodiscard]] inline CUuuid uuid_of(const context& gpu) {
+  CUuuid uuid{};
+  driver().device_uuid(&uuid, gpu.device);
+  return uuid;
+}
+
+inline void require_other_process(token process) {
+  if (process == sharing().identity) {
+    refuse("the handle is this process's own, which CUDA cannot open; use the original");
+  }
+}
+
+/// Calls `use(queue)` with the stream entered, and names the operation in any error.
+template <class Use>
+void with_stream(const borrowed_stream& stream, const char* operation, Use use) {
+  require_usable_process();
+  try {
+    use(*entered_stream{stream});
+  } catch (const error&) {
+    rethrow_from("%s", operation);
+  }
+}
+
+/// Hands a block back to the heap, which releases it once its last use is over.
+struct retire_block {
+  void operator()(const allocation* block) const noexcept {
+    if (may_clean_up()) {
+      shared_state().memory.retire(*block);
+    }
+  }
+};
+
+using owned_block = std::unique_ptr<allocation, retire_block>;
+
+}  // namespace gpuferry::detail

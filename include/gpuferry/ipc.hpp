@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include <gpuferry/detail/ipc/exporting.hpp>
+#include <gpuferry/detail/ipc/importing.hpp>
+#include <gpuferry/detail/ipc/shared_event.hpp>
+#include <gpuferry/device.hpp>
+#include <gpuferry/operand.hpp>
+#include <gpuferry/stream.hpp>
+
+/// Device memory and events shared between the processes of one user on one machine.
+namespace gpuferry::ipc {
+
+/// Plain bytes, `std::array<std::byte, 256>`, to send to another process by any means.
+using handle = detail::handle_bytes;
+
+/// Offers device memory to other processes: a `device_buffer(size, device)`, a part of one, or
+/// memory from cudaMalloc. Const memory opens only as const.
+///
+/// A buffer may be destroyed at any time: its handles then fail to open, and its memory is freed
+/// once every importer has closed it. Other memory is yours to keep until then.
+template <copy_operand R>
+[[nodiscard]] handle export_memory(R&& memory) {
+  static_assert(!detail::dies_with_statement<R>, "gpuferry: a temporary cannot be exported");
+  using T = detail::element_t<R>;
+  return detail::export_bytes(detail::refer_to<R>(memory), sizeof(T), std::is_const_v<T>);
+}
+
+/// Another process's memory, as a `device_span` that owns its mapping. It may be destroyed with
+/// copies in flight; the mapping closes at a later allocation, import or `trim()`.
+template <class T>
+class imported_memory : public device_span<T> {
+ public:
+  imported_memory() = default;
+
+  /// Maps the memory for one GPU. If it lives on another, the link is verified first. Throws
+  /// `invalid_argument` if the handle is damaged, stale, of another element size or this process's
+  /// own, or if that GPU cannot reach the memory.
+  imported_memory(std::span<const std::byte> exported, gpuferry::device where)
+      : imported_memory{detail::import_bytes(exported, sizeof(T), std::is_const_v<T>, where.id())} {
+  }
+
+  imported_memory(imported_memory&& other) noexcept
+      : device_span<T>{std::exchange(other.view(), {})}, block_{std::move(other.block_)} {}
+
+  imported_memory& operator=(imported_memory&& other) noexcept {
+    view() = std::exchange(other.view(), {});
+    block_ = std::move(other.block_);
+    return *this;
+  }
+
+  /// Keeps the mapping for your own work on the stream, as `device_buffer::used_on` does.
+  void used_on(stream_ref stream) const {
+    if (block_) {
+      detail::with_stream(borrow(stream), "used_on for imported memory",
+                          [&](const detail::queue& user) {
+                            block_->admit(user);
+                            detail::note_lasting_use(user, block_->uses);
+                          });
+    }
+  }
+
+ private:
+  explicit imported_memory(detail::imported_bytes part) noexcept
+      : device_span<T>{reinterpret_cast<T*>(part.data), part.bytes / sizeof(T), part.block.get()},
+        block_{std::move(part.block)} {}
+
+  device_span<T>& view() noexcept { return *this; }
+
+  detail::owned_block block_;
+};
+
+/// An event that any of several processes may record and wait for. A wait binds to the newest
+/// record at the time of the call, so tell the other process after you have recorded. Either side
+/// may destroy its object at any time.
+class event {
+ public:
+  /// A new event, for `export_handle` to share.
+  explicit event(device where) try
+      : event_{std::make_unique<detail::shared_event>(home_on(where))} {
+  } catch (const error&) {
+    detail::rethrow_from("making a shared event on device %d", where.id());
+  }
+
+  /// Opens another process's event.
+  event(std::span<const std::byte> exported, device where) try
+      : event_{std::make_unique<detail::shared_event>(exported, home_on(where))} {
+  } catch (const error&) {
+    detail::rethrow_from("opening another process's event on device %d", where.id());
+  }
+
+  [[nodiscard]] handle export_handle() const { return shared().handle(); }
+
+  /// Marks the work queued so far on a stream of the event's device.
+  void record(stream_ref stream) const {
+    detail::with_stream(borrow(stream), "recording a shared event",
+                        [&event = shared()](const detail::queue& on) { event.record(on); });
+  }
+
+  /// Makes later work on the stream wait for the event.
+  void wait_on(stream_ref stream) const {
+    detail::with_stream(borrow(stream), "waiting for a shared event",
+                        [&event = shared()](const detail::queue& on) { event.wait_on(on); });
+  }
+
+  [[nodiscard]] bool ready() const {
+    return detail::is_complete(detail::query(shared().get()), "gpuferry: cuEventQuery");
+  }
+
+  void synchronize() const {
+    const detail::owned_event& own = shared().get();
+    const detail::context_guard guard{own.home()};
+    const detail::relaxed_capture relaxed;
+    detail::check(detail::driver().synchronize_event.attempt(own.get()),
+                  "gpuferry: cuEventSynchronize");
+  }
+
+ private:
+  static const detail::context& home_on(device where) {
+    return detail::process().contexts.primary(where.id());
+  }
+
+  [[nodiscard]] const detail::shared_event& shared() const {
+    detail::require_usable_process();
+    if (!event_) {
+      detail::refuse("gpuferry: the event has been moved from");
+    }
+    return *event_;
+  }
+
+  std::unique_ptr<detail::shared_event> event_;
+};
+
+}  // namespace gpuferry::ipc
