@@ -2,8 +2,14 @@
 
 #include <cuda_runtime_api.h>
 
-#include <chrono>
 #include <utility>
+
+// libstdc++ keeps durations apart from calendars and time zones, which are slow to parse.
+#if defined(__GLIBCXX__) && __has_include(<bits/chrono.h>)
+#include <bits/chrono.h>
+#else
+#include <chrono>
+#endif
 
 #include <gpuferry/detail/message.hpp>
 
