@@ -18,6 +18,7 @@ add_subdirectory(sim)
 add_subdirectory(packaging)
 add_subdirectory(compile)
 add_subdirectory(stress)
+add_subdirectory(ipc)
 # Under the thread sanitizer, the random test runs these calls from several threads.
 if(NOT GPUFERRY_SANITIZERS STREQUAL "thread")
   add_subdirectory(reduce)

@@ -25,16 +25,23 @@ class channel {
  public:
   explicit channel(int socket) : socket_{socket} {}
 
+  void send_bytes(const void* data, std::size_t size) const {
+    expect(::send(socket_, data, size, MSG_NOSIGNAL), static_cast<ssize_t>(size));
+  }
+
+  void receive_bytes(void* data, std::size_t size) const {
+    expect(::recv(socket_, data, size, MSG_WAITALL), static_cast<ssize_t>(size));
+  }
+
   template <class T>
   void send(const T& value) const {
-    const auto message = std::bit_cast<std::array<char, sizeof(T)>>(value);
-    expect(::send(socket_, message.data(), sizeof(T), MSG_NOSIGNAL), sizeof(T));
+    send_bytes(std::bit_cast<std::array<char, sizeof(T)>>(value).data(), sizeof(T));
   }
 
   template <class T>
   [[nodiscard]] T receive() const {
     std::array<char, sizeof(T)> message{};
-    expect(::recv(socket_, message.data(), sizeof(T), MSG_WAITALL), sizeof(T));
+    receive_bytes(message.data(), sizeof(T));
     return std::bit_cast<T>(message);
   }
 
@@ -44,11 +51,14 @@ class channel {
     expect(receive<char>(), 'm');
   }
 
-  /// Returns once the partner has ended and been reaped.
-  void await_end() const {
-    char unexpected = 0;
-    expect(::recv(socket_, &unexpected, 1, 0), 0);
+  /// Waits for a message, and is false if the other process has ended its part instead.
+  [[nodiscard]] bool has_more() const {
+    char next = 0;
+    return ::recv(socket_, &next, 1, MSG_PEEK) == 1;
   }
+
+  /// Returns once the partner has ended and been reaped.
+  void await_end() const { expect(has_more() ? 1 : 0, 0); }
 
  private:
   static void expect(ssize_t got, ssize_t wanted) {

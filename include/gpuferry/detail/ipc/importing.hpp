@@ -46,6 +46,7 @@ class mapping_closer final : public lender {
   CUdeviceptr address = 0;
   sharing().open_memory(&address, theirs.handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
   block->data = as_pointer(address);
+  process().memory.has_imported = true;
   return owned_block{process().memory.index.add(block)};
 }
 
@@ -68,6 +69,23 @@ enum class mapping_verdict : std::uint8_t { usable, peer_access_off, cannot_open
   return "the mapping works";
 }
 
+/// Whether a refusal to open a handle would only be repeated.
+[[nodiscard]] constexpr bool is_lasting_refusal(cudaError_t code) noexcept {
+  switch (code) {
+    case cudaErrorInvalidValue:
+    case cudaErrorInvalidDevice:
+    case cudaErrorDeviceUninitialized:
+    case cudaErrorMapBufferObjectFailed:
+    case cudaErrorPeerAccessUnsupported:
+    case cudaErrorOperatingSystem:
+    case cudaErrorInvalidResourceHandle:
+    case cudaErrorNotSupported:
+      return true;
+    default:
+      return false;
+  }
+}
+
 /// Tries each exporter's probe once for each GPU of this process.
 class mapping_checks {
  public:
@@ -82,7 +100,15 @@ class mapping_checks {
       return known->second;
     }
     lock.unlock();
-    const mapping_verdict verdict = try_probe(from, home, mode);
+    mapping_verdict verdict = mapping_verdict::cannot_open;
+    try {
+      verdict = try_probe(from, home, mode);
+    } catch (const cuda_error& refusal) {
+      if (refusal.code() != cudaErrorTooManyPeers) {
+        throw;
+      }
+      return verdict;  // Not for good: another link may be given up.
+    }
     if (verdict == mapping_verdict::corrupt) {
       process().memory.close_imports(false);  // That ends the peer access that opening enabled.
     }
@@ -98,7 +124,7 @@ class mapping_checks {
     try {
       mapped = map_block(from.probe, from, home);
     } catch (const cuda_error& refusal) {
-      if (!is_lasting(refusal.code())) {
+      if (!is_lasting_refusal(refusal.code())) {
         throw;
       }
       return mapping_verdict::cannot_open;
@@ -106,24 +132,6 @@ class mapping_checks {
     return mode == peer_mode::trust || probe::carries_data(*mapped, from.probe.lease)
                ? mapping_verdict::usable
                : mapping_verdict::corrupt;
-  }
-
-  /// Whether a refusal to open comes from how the machine is built or set up.
-  static bool is_lasting(cudaError_t code) noexcept {
-    switch (code) {
-      case cudaErrorInvalidValue:
-      case cudaErrorInvalidDevice:
-      case cudaErrorDeviceUninitialized:
-      case cudaErrorMapBufferObjectFailed:
-      case cudaErrorPeerAccessUnsupported:
-      case cudaErrorOperatingSystem:
-      case cudaErrorInvalidResourceHandle:
-      case cudaErrorTooManyPeers:
-      case cudaErrorNotSupported:
-        return true;
-      default:
-        return false;
-    }
   }
 
   std::mutex mutex_;
@@ -136,6 +144,30 @@ inline namespace shared_v1 {
   return *checks;
 }
 }  // namespace shared_v1
+
+/// Maps a handle's block if the link is good, and gives CUDA's refusals their causes.
+[[nodiscard]] inline owned_block open_block(const memory_record& record, const context& home) {
+  mapping_verdict verdict = record.from.is_on(uuid_of(home))
+                                ? mapping_verdict::usable
+                                : checked_mappings().of(record.from, home);
+  if (verdict == mapping_verdict::usable) {
+    try {
+      return map_block(record.block, record.from, home);
+    } catch (const cuda_error& refusal) {
+      if (is_lasting_refusal(refusal.code())) {
+        refuse(
+            "%s; the exporter has freed the memory or reset its GPU, or the processes are in "
+            "containers that do not share IPC",
+            refusal.what());
+      }
+      if (refusal.code() != cudaErrorTooManyPeers) {
+        throw;
+      }
+      verdict = mapping_verdict::cannot_open;
+    }
+  }
+  refuse("%s; open it on the GPU that holds it, and copy from there", to_string(verdict));
+}
 
 /// A handle's part of a mapped block.
 struct imported_bytes {
@@ -163,13 +195,7 @@ struct imported_bytes {
     }
     state.memory.close_imports(false);
     const context& home = state.contexts.primary(device);
-    if (!record.from.is_on(uuid_of(home))) {
-      const mapping_verdict verdict = checked_mappings().of(record.from, home);
-      if (verdict != mapping_verdict::usable) {
-        refuse("%s; open it on the GPU that holds it, and copy from there", to_string(verdict));
-      }
-    }
-    owned_block block = map_block(record.block, record.from, home);
+    owned_block block = open_block(record, home);
     std::byte* const data = block->data + record.offset;
     return {std::move(block), data, record.bytes};
   } catch (const error&) {

@@ -36,7 +36,13 @@ class shared_event {
     const context_guard guard{home};
     const relaxed_capture relaxed;
     CUevent opened = nullptr;
-    sharing().open_event(&opened, record.handle);
+    const CUresult result = sharing().open_event.attempt(&opened, record.handle);
+    if (result == CUDA_ERROR_PEER_ACCESS_UNSUPPORTED) {
+      refuse(
+          "this GPU has no peer access to the event's; open it on that one, since a stream of any "
+          "GPU can wait for it there");
+    }
+    check(result, "cuIpcOpenEventHandle");
     owner->event = {opened, home};
     block_->source = memory_source::imported;
     adopt(std::move(owner), record);
@@ -53,7 +59,10 @@ class shared_event {
     }
   }
 
-  [[nodiscard]] const handle_bytes& handle() const noexcept { return handle_; }
+  [[nodiscard]] const handle_bytes& handle() const {
+    static_cast<void>(get());
+    return handle_;
+  }
 
   [[nodiscard]] const owned_event& get() const {
     if (!event_->home().alive()) {
@@ -87,6 +96,7 @@ class shared_event {
   };
 
   static std::shared_ptr<allocation> make_block(const context& home) {
+    process().memory.release_shared_events();
     return std::make_shared<allocation>(origin::lent, 0, home);
   }
 

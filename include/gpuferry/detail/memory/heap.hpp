@@ -32,6 +32,7 @@ class heap {
   /// Retires cached mappings of other processes' memory: all of them, or those whose owner has
   /// destroyed it. Set by whoever caches them.
   std::atomic<void (*)(bool all) noexcept> drop_imports{nullptr};
+  std::atomic<bool> has_imported{false};
 
   [[gnu::cold, gnu::noinline]] allocation* allocate_device(std::size_t bytes, const context& home,
                                                            may_free policy) {
@@ -131,6 +132,12 @@ class heap {
         [](const allocation& block) { return block.source != memory_source::this_process; });
   }
 
+  /// Destroys the shared events that no process uses any more. Never blocks.
+  [[gnu::cold, gnu::noinline]] void release_shared_events() {
+    release_finished(
+        [](const allocation& block) { return block.kind == origin::lent && block.bytes == 0; });
+  }
+
   [[nodiscard]] std::size_t awaiting_release() { return retired_.size_bytes(); }
 
   /// Waits for and frees everything that is idle or retired, unless something holds it.
@@ -197,7 +204,7 @@ class heap {
   }
 
   void tidy() {
-    if (drop_imports.load() != nullptr) {
+    if (has_imported.load(std::memory_order_relaxed)) {
       close_imports(false);
     }
     if (retired_.size_bytes() >= bytes_worth_freeing || retired_.size() >= blocks_worth_freeing) {
