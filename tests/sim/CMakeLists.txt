@@ -73,6 +73,10 @@ set_target_properties(gpuferry_sim PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0)
 
+if(TARGET MPI::MPI_CXX)
+  add_subdirectory(aware_mpi)
+endif()
+
 if(GPUFERRY_SANITIZERS)
   set(runs MACHINES nvlink2 SEEDS 1)
 else()
