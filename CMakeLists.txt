@@ -41,17 +41,8 @@ target_link_libraries(gpuferry INTERFACE
 gpuferry_add_compiled(${PROJECT_SOURCE_DIR}/src/gpuferry.cpp)
 add_library(gpuferry::compiled ALIAS gpuferry_compiled)
 
-# The project's own tests take MPI if it is there.
-if(GPUFERRY_MPI OR PROJECT_IS_TOP_LEVEL)
-  find_package(MPI QUIET COMPONENTS CXX)
-  if(MPI_CXX_FOUND)
-    add_library(gpuferry_mpi INTERFACE)
-    add_library(gpuferry::mpi ALIAS gpuferry_mpi)
-    gpuferry_bring_mpi(gpuferry_mpi)
-  elseif(GPUFERRY_MPI)
-    message(FATAL_ERROR "GPUFERRY_MPI needs an MPI for C++, and none was found. Install one, such "
-                        "as Open MPI, or set MPI_HOME.")
-  endif()
+if(GPUFERRY_MPI)
+  include(cmake/mpi.cmake)
 endif()
 
 if(GPUFERRY_INSTALL)

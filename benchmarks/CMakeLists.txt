@@ -48,6 +48,7 @@ if(TARGET gpuferry_bench_sim)
         --benchmark_out=${CMAKE_CURRENT_BINARY_DIR}/${machine}.json)
     set_tests_properties(bench.smoke.${machine} PROPERTIES
       LABELS bench ENVIRONMENT GPUFERRY_SIM=${machine} FIXTURES_SETUP bench.${machine})
+    gpuferry_simulate(bench.smoke.${machine})
   endforeach()
 endif()
 

@@ -13,10 +13,11 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+set(GPUFERRY_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wpedantic)
 # nvcc's generated host code trips -Wpedantic and -Wconversion, so CUDA sources get fewer flags.
 add_library(gpuferry_warnings INTERFACE)
 target_compile_options(gpuferry_warnings INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion;-Wshadow;-Wpedantic>"
+  "$<$<COMPILE_LANGUAGE:CXX>:${GPUFERRY_WARNINGS}>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
 if(GPUFERRY_WARNINGS_AS_ERRORS)
   target_compile_options(gpuferry_warnings INTERFACE
@@ -44,8 +45,11 @@ add_library(gpuferry_analysis OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/
 target_link_libraries(gpuferry_analysis PRIVATE gpuferry_headers)
 
 include(${CMAKE_CURRENT_LIST_DIR}/programs.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/testing.cmake)
 
-enable_testing()
+if(NOT GPUFERRY_MPI AND (GPUFERRY_BUILD_TESTS OR GPUFERRY_BUILD_BENCHMARKS OR GPUFERRY_BUILD_EXAMPLES))
+  include(${CMAKE_CURRENT_LIST_DIR}/mpi.cmake)
+endif()
 if(GPUFERRY_BUILD_TESTS)
   include(${CMAKE_CURRENT_LIST_DIR}/kernel_checks.cmake)
 endif()

@@ -1,6 +1,7 @@
 # Installs the headers and a relocatable package for find_package(gpuferry).
 include(CMakePackageConfigHelpers)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 set(source_dir ${CMAKE_INSTALL_DATADIR}/gpuferry)
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/gpuferry)
 
@@ -20,3 +21,7 @@ install(FILES
   ${PROJECT_BINARY_DIR}/gpuferry-config.cmake
   ${PROJECT_BINARY_DIR}/gpuferry-config-version.cmake
   DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/archive.cmake)
+endif()

@@ -15,8 +15,10 @@ target_compile_definitions(gpuferry_test_main PUBLIC GPUFERRY_CATCH_MAJOR=${Catc
 target_link_libraries(gpuferry_test_main PUBLIC Catch2::Catch2 gpuferry_engine gpuferry_warnings)
 
 add_subdirectory(sim)
-add_subdirectory(packaging)
-add_subdirectory(compile)
+if(NOT GPUFERRY_SANITIZERS)
+  add_subdirectory(packaging)
+  add_subdirectory(compile)
+endif()
 add_subdirectory(stress)
 add_subdirectory(ipc)
 # Under the thread sanitizer, the random test runs these calls from several threads.

@@ -10,7 +10,7 @@ gpuferry_link_programs(gpuferry-report gpuferry_report_objects)
 
 if(GPUFERRY_INSTALL)
   # Optional, so that the headers can be installed with nothing built.
-  install(TARGETS gpuferry-report OPTIONAL)
+  install(TARGETS gpuferry-report OPTIONAL COMPONENT report)
 endif()
 
 if(TARGET gpuferry-report_sim)

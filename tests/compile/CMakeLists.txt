@@ -1,11 +1,38 @@
-# Tests of what the compiler accepts and refuses. They parse only, and build nothing.
+# Tests of what the compiler accepts and refuses.
+set(include_dir ${PROJECT_SOURCE_DIR}/include)
+find_path(GPUFERRY_DLPACK_INCLUDE dlpack/dlpack.h
+          HINTS ${PROJECT_SOURCE_DIR}/build/third_party/dlpack/tvm_ffi/include)
+
+# These need another library's headers, and are left out where those are missing.
+file(GLOB public_headers CONFIGURE_DEPENDS ${include_dir}/gpuferry/*.hpp)
+set(mpi_headers ${public_headers})
+set(dlpack_headers ${public_headers})
+list(FILTER mpi_headers INCLUDE REGEX "/mpi[^/]*$")
+list(FILTER dlpack_headers INCLUDE REGEX "/dlpack[^/]*$")
+list(REMOVE_ITEM public_headers ${mpi_headers} ${dlpack_headers})
+set(available_headers ${public_headers})
+
+set(any_cuda ${CMAKE_CXX_COMPILER} -std=c++20 ${GPUFERRY_WARNINGS} -Werror -I${include_dir}
+             -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX)
+if(MPI_CXX_FOUND)
+  list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_includes)
+  list(APPEND any_cuda ${mpi_includes})
+  list(APPEND available_headers ${mpi_headers})
+endif()
+if(GPUFERRY_DLPACK_INCLUDE)
+  list(APPEND any_cuda -idirafter ${GPUFERRY_DLPACK_INCLUDE})
+  list(APPEND available_headers ${dlpack_headers})
+endif()
 list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE cuda_includes)
-set(compiler ${CMAKE_CXX_COMPILER} -std=c++20 -I${PROJECT_SOURCE_DIR}/include ${cuda_includes})
+set(compiler ${any_cuda} ${cuda_includes})
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
+function(add_compile_test name)
+  gpuferry_add_test_if(compile.${name} ${ARGN})
+  set_tests_properties(compile.${name} PROPERTIES LABELS compile TIMEOUT 600)
+endfunction()
 
-# Most of the time would go into the standard library, so that is parsed once. What the tests check
-# is that a header includes the library's own headers that it needs.
+# A header-only parse would spend most of its time in the standard library, so that is parsed once.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${include_dir}/*.hpp)
 set(precompiled ${CMAKE_CURRENT_BINARY_DIR}/standard_library.hpp)
 set(standard_includes "")
 foreach(header IN LISTS headers)
@@ -15,27 +42,59 @@ endforeach()
 list(REMOVE_DUPLICATES standard_includes)
 list(JOIN standard_includes "\n" standard_includes)
 file(GENERATE OUTPUT ${precompiled} CONTENT "${standard_includes}\n")
-add_test(NAME compile.precompile
-         COMMAND ${compiler} -x c++-header ${precompiled} -o ${precompiled}.gch)
-set_tests_properties(compile.precompile PROPERTIES LABELS compile TIMEOUT 120
-                                                   FIXTURES_SETUP standard_library)
+add_compile_test(precompile COMMAND ${compiler} -x c++-header ${precompiled} -o ${precompiled}.gch)
+set_tests_properties(compile.precompile PROPERTIES FIXTURES_SETUP standard_library)
 
-function(add_parse_test name)
-  add_test(NAME compile.${name} COMMAND ${compiler} -fsyntax-only -include ${precompiled} ${ARGN})
-  set_tests_properties(compile.${name} PROPERTIES LABELS compile TIMEOUT 600
-                                                  FIXTURES_REQUIRED standard_library)
+# add_headers_alone(<name> <headers> [NEEDS <variable>...]) includes each header first and alone, in
+# both forms.
+function(add_headers_alone name headers)
+  set(sources "")
+  foreach(header IN LISTS headers)
+    get_filename_component(stem ${header} NAME_WE)
+    file(GENERATE OUTPUT alone/${stem}.cpp CONTENT "#include <gpuferry/${stem}.hpp>\n")
+    list(APPEND sources alone/${stem}.cpp)
+  endforeach()
+  add_compile_test(${name}.compiled ${ARGN}
+                   COMMAND ${compiler} -fsyntax-only -DGPUFERRY_COMPILED ${sources})
+  add_compile_test(${name}.header_only ${ARGN}
+                   COMMAND ${compiler} -fsyntax-only -include ${precompiled} ${sources})
+  set_tests_properties(compile.${name}.header_only PROPERTIES FIXTURES_REQUIRED standard_library)
 endfunction()
 
-file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/gpuferry/*.hpp)
-add_parse_test(each_header_alone -w -x c++ ${public_headers})
+add_headers_alone(each_header_alone "${public_headers}")
+add_headers_alone(mpi_headers_alone "${mpi_headers}" NEEDS MPI_CXX_FOUND)
+add_headers_alone(dlpack_header_alone "${dlpack_headers}" NEEDS GPUFERRY_DLPACK_INCLUDE)
 
-set(misuse ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
-add_parse_test(correct_use ${misuse})
+# In the compiled form, gpuferry.hpp must bring neither the engine nor a slow standard header.
+add_compile_test(light_headers COMMAND ${compiler} -M -DGPUFERRY_COMPILED alone/gpuferry.cpp)
+set_tests_properties(compile.light_headers PROPERTIES FAIL_REGULAR_EXPRESSION
+  "/gpuferry/detail/(cuda|entry|host|memory|paths)/;/(cuda\\.h|memory|mutex|ranges|thread)[ \n]")
+
+# With an older toolkit's headers, and without CMake's targets: every header is included, and a
+# program is built in the compiled form and run on the simulator.
+set(consumer ${PROJECT_SOURCE_DIR}/tests/packaging/consumer)
+list(TRANSFORM available_headers REPLACE "^.*/(.*)$" "#include <gpuferry/\\1>" OUTPUT_VARIABLE lines)
+list(JOIN lines "\n" lines)
+file(GENERATE OUTPUT everything.cpp
+     CONTENT "#include \"${PROJECT_SOURCE_DIR}/src/gpuferry.cpp\"\n${lines}\n")
+foreach(version 12.0 12.8)
+  find_path(GPUFERRY_CUDA_${version}_INCLUDE cuda_runtime_api.h
+            PATHS ${PROJECT_SOURCE_DIR}/build/third_party/cuda-${version} NO_DEFAULT_PATH)
+  add_compile_test(cuda_${version} NEEDS GPUFERRY_CUDA_${version}_INCLUDE
+    COMMAND sh -c "\"$@\" -o $0 && ./$0" with_cuda_${version}
+      ${any_cuda} -isystem${GPUFERRY_CUDA_${version}_INCLUDE} -DGPUFERRY_COMPILED
+      everything.cpp ${consumer}/main.cpp ${consumer}/round_trip.cpp
+      $<TARGET_FILE:gpuferry_sim> -Wl,-rpath,$<TARGET_FILE_DIR:gpuferry_sim> -pthread -ldl)
+  gpuferry_simulate(compile.cuda_${version} nvlink2 1)
+endforeach()
+
+set(misuse ${compiler} -fsyntax-only -DGPUFERRY_COMPILED ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+add_compile_test(correct_use COMMAND ${misuse})
 
 # The compiler must refuse one block of misuse.cpp, with an error that matches `message`.
 function(add_refusal block message)
   string(TOLOWER ${block} name)
-  add_parse_test(${name} -D${block} ${misuse})
+  add_compile_test(${name} COMMAND ${misuse} -D${block})
   set_tests_properties(compile.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*${message}")
 endfunction()
 

@@ -1,18 +1,35 @@
 # Builds and runs a downstream project in each way that gpuferry can be consumed.
-function(add_packaging_test method runtime)
-  add_test(NAME packaging.${method}
+find_program(GPUFERRY_CLANG clang++)
+find_program(GPUFERRY_NVCC nvcc HINTS ${CUDAToolkit_BIN_DIR})
+find_program(GPUFERRY_GIT git)
+
+# add_packaging_test(<name> <script> [NEEDS <variable>...] [WITH <variable>=<value>...])
+function(add_packaging_test name script)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "NEEDS;WITH")
+  list(TRANSFORM arg_WITH PREPEND -D)
+  gpuferry_add_test_if(packaging.${name} NEEDS ${arg_NEEDS}
     COMMAND ${CMAKE_COMMAND}
-      -DMETHOD=${method}
-      -DRUNTIME=${runtime}
       -DGPUFERRY_SOURCE=${PROJECT_SOURCE_DIR}
-      -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${method}
+      -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name}
       -DGENERATOR=${CMAKE_GENERATOR}
       -DCOMPILER=${CMAKE_CXX_COMPILER}
       -DTOOLKIT=${CUDAToolkit_BIN_DIR}/..
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/check.cmake)
-  set_tests_properties(packaging.${method} PROPERTIES LABELS packaging)
+      -DSIMULATOR=$<TARGET_FILE:gpuferry_sim>
+      ${arg_WITH}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(packaging.${name} PROPERTIES LABELS packaging)
 endfunction()
 
-add_packaging_test(find_package Shared)
-add_packaging_test(add_subdirectory "")
-add_packaging_test(fetch_content Static)
+# Each links its objects against the static runtime, the shared one and the simulator.
+add_packaging_test(find_package consume.cmake
+  WITH METHOD=find_package LIBRARY=compiled)
+add_packaging_test(archive_clang consume.cmake NEEDS GPUFERRY_CLANG
+  WITH METHOD=archive LIBRARY=gpuferry COMPILER=${GPUFERRY_CLANG})
+add_packaging_test(fetch_content_nvcc consume.cmake NEEDS GPUFERRY_NVCC GPUFERRY_GIT
+  WITH METHOD=fetch_content LIBRARY=compiled NVCC=${GPUFERRY_NVCC} GIT=${GPUFERRY_GIT})
+add_packaging_test(find_package_mpi consume.cmake NEEDS MPI_CXX_FOUND
+  WITH METHOD=find_package LIBRARY=mpi)
+add_packaging_test(add_subdirectory_mpi consume.cmake NEEDS MPI_CXX_FOUND
+  WITH METHOD=add_subdirectory LIBRARY=mpi)
+
+add_packaging_test(options options.cmake)

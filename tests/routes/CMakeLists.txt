@@ -23,8 +23,7 @@ gpuferry_add_test_suite(
 if(NOT GPUFERRY_SANITIZERS)
   foreach(seed 2 3)
     add_test(NAME gpuferry_routes.cube8.seed${seed} COMMAND gpuferry_routes_sim)
-    set_tests_properties(
-      gpuferry_routes.cube8.seed${seed}
-      PROPERTIES LABELS sim TIMEOUT 600 ENVIRONMENT "GPUFERRY_SIM=cube8;GPUFERRY_SIM_SEED=${seed}")
+    set_tests_properties(gpuferry_routes.cube8.seed${seed} PROPERTIES LABELS sim TIMEOUT 600)
+    gpuferry_simulate(gpuferry_routes.cube8.seed${seed} cube8 ${seed})
   endforeach()
 endif()

@@ -11,6 +11,7 @@ add_test(NAME gpuferry_soak.sim COMMAND gpuferry_soak_sim 3 256)
 # The address sanitizer's quarantine would otherwise look like a leak.
 set_tests_properties(gpuferry_soak.sim PROPERTIES LABELS sim TIMEOUT 120
                                                   ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=8)
+gpuferry_simulate(gpuferry_soak.sim)
 
 add_executable(gpuferry_soak_gpu)
 target_link_libraries(gpuferry_soak_gpu PRIVATE gpuferry_soak_objects gpuferry::gpuferry)

@@ -65,8 +65,8 @@ function(gpuferry_add_test_suite name)
         ${name}.${machine}.seed${seed}
         PROPERTIES LABELS sim
                    TIMEOUT ${arg_TIMEOUT}
-                   SKIP_RETURN_CODE ${GPUFERRY_SKIP_STATUS}
-                   ENVIRONMENT "GPUFERRY_SIM=${machine};GPUFERRY_SIM_SEED=${seed}")
+                   SKIP_RETURN_CODE ${GPUFERRY_SKIP_STATUS})
+      gpuferry_simulate(${name}.${machine}.seed${seed} ${machine} ${seed})
     endforeach()
   endforeach()
 

@@ -15,6 +15,7 @@ foreach(case cube8 broken_p2p single no_gpu arguments)
   add_test(NAME report.${case}
     COMMAND ${check} $<TARGET_FILE:gpuferry-report_sim> Simulated -k test_${case})
   set_tests_properties(report.${case} PROPERTIES LABELS report)
+  gpuferry_simulate(report.${case})
 endforeach()
 
 add_test(NAME report.gpu COMMAND ${check} $<TARGET_FILE:gpuferry-report> Real)

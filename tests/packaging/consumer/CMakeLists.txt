@@ -1,20 +1,55 @@
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES CXX)
 
-if(METHOD STREQUAL "find_package")
-  find_package(gpuferry 0.1 REQUIRED)
-elseif(METHOD STREQUAL "add_subdirectory")
+if(METHOD STREQUAL "add_subdirectory")
+  string(COMPARE EQUAL ${LIBRARY} mpi GPUFERRY_MPI)
   add_subdirectory(${GPUFERRY_SOURCE} gpuferry)
-else()
+elseif(METHOD STREQUAL "fetch_content")
   include(FetchContent)
-  FetchContent_Declare(gpuferry SOURCE_DIR ${GPUFERRY_SOURCE})
+  FetchContent_Declare(gpuferry GIT_REPOSITORY ${GPUFERRY_URL} GIT_TAG release)
   FetchContent_MakeAvailable(gpuferry)
+else()
+  if(LIBRARY STREQUAL "mpi")
+    set(COMPONENTS "COMPONENTS mpi")
+  endif()
+  separate_arguments(COMPONENTS)
+  find_package(gpuferry 0.1 REQUIRED) # A project may look for it more than once.
+  find_package(gpuferry 0.1 REQUIRED ${COMPONENTS})
 endif()
-
-add_executable(consumer main.cpp)
-target_link_libraries(consumer PRIVATE gpuferry::gpuferry)
 
 get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-if("CUDA" IN_LIST languages OR TARGET gpuferry_warnings)
+if("CUDA" IN_LIST languages OR TARGET gpuferry_warnings OR DEFINED CPACK_GENERATOR)
   message(FATAL_ERROR "gpuferry's developer setup leaked into its consumer")
 endif()
+
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)
+    # These versions do not know that nvcc has C++20.
+    string(APPEND CMAKE_CUDA_FLAGS " -std=c++20")
+  endif()
+  set_source_files_properties(round_trip.cpp PROPERTIES LANGUAGE CUDA)
+endif()
+
+add_library(round_trip STATIC round_trip.cpp)
+target_link_libraries(round_trip PRIVATE gpuferry::${LIBRARY})
+if(LIBRARY STREQUAL "mpi")
+  target_compile_definitions(round_trip PRIVATE WITH_MPI)
+endif()
+if(TARGET gpuferry::gpuferry AND NOT TARGET gpuferry)
+  # A library that links an installed gpuferry can be exported in its turn.
+  install(TARGETS round_trip EXPORT consumer)
+  install(EXPORT consumer DESTINATION share/consumer)
+endif()
+
+add_executable(on_static main.cpp)
+target_link_libraries(on_static PRIVATE round_trip)
+
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+add_executable(on_shared main.cpp)
+target_link_libraries(on_shared PRIVATE round_trip)
+
+# The simulator comes first, and so answers in the runtime's place.
+add_executable(on_simulator main.cpp)
+target_link_libraries(on_simulator PRIVATE ${SIMULATOR} round_trip)
+target_link_options(on_simulator PRIVATE LINKER:--no-as-needed)

@@ -1,12 +1,5 @@
-#include <gpuferry/gpuferry.hpp>
+/// Copies to the first GPU, on to the last, and back. The status is 0 if the data survived.
+int round_trip(bool gpu_optional);
 
-#include <iostream>
-
-// Reaches the CUDA runtime through the library. Having no GPU is a valid answer.
-int main() {
-  try {
-    std::cout << gpuferry::device_count() << " GPUs\n";
-  } catch (const gpuferry::cuda_error& error) {
-    std::cout << error.what() << '\n';
-  }
-}
+// Any argument makes having no GPU a valid answer.
+int main(int argc, char** /*argv*/) { return round_trip(argc > 1); }

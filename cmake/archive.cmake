@@ -1,0 +1,6 @@
+# `cpack` makes gpuferry-<version>.tar.gz: the installed package, which holds nothing compiled.
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION})
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};library;/")
+set(CPACK_SOURCE_GENERATOR "")
+include(CPack)

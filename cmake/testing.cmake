@@ -1,0 +1,27 @@
+enable_testing()
+
+# gpuferry_add_test_if(<name> [NEEDS <variable>...] COMMAND <word>...)
+#
+# The test reports "skipped" unless all the variables are true.
+function(gpuferry_add_test_if name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NEEDS;COMMAND")
+  foreach(needed IN LISTS arg_NEEDS)
+    if(NOT ${needed})
+      add_test(NAME ${name} COMMAND sh -c "echo skipped for lack of ${needed} && exit 77")
+      set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+      return()
+    endif()
+  endforeach()
+  add_test(NAME ${name} COMMAND ${arg_COMMAND})
+endfunction()
+
+# gpuferry_simulate(<test> [<machine> <seed>])
+#
+# Marks a test as one on the simulator, whose GPUs the user's environment must not hide.
+function(gpuferry_simulate test)
+  if(ARGN)
+    set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT
+      GPUFERRY_SIM=${ARGV1} GPUFERRY_SIM_SEED=${ARGV2})
+  endif()
+  set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT_MODIFICATION CUDA_VISIBLE_DEVICES=unset:)
+endfunction()

@@ -1,0 +1,34 @@
+# Configures consumer/ with options and components, good and bad. Nothing is built.
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+
+make_package(find_package)
+list(APPEND configure_consumer -DCMAKE_PREFIX_PATH=${WORK}/moved -DGPUFERRY_SOURCE=${GPUFERRY_SOURCE}
+  -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON -UGPUFERRY_NVTX -UCOMPONENTS -DLIBRARY=compiled)
+
+function(expect_flags source)
+  get_compile_command(${source} command)
+  foreach(flag IN LISTS ARGN)
+    if(NOT command MATCHES " ${flag} ")
+      message(FATAL_ERROR "${source} is compiled without ${flag}:\n${command}")
+    endif()
+  endforeach()
+endfunction()
+
+function(expect_error words)
+  execute_process(COMMAND ${configure_consumer} ${ARGN}
+    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_VARIABLE errors)
+  string(REGEX REPLACE "[ \n]+" " " errors "${errors}")
+  if(NOT failed OR NOT errors MATCHES "${words}")
+    message(FATAL_ERROR "${ARGN} should fail with \"${words}\", but gave: ${errors}")
+  endif()
+endfunction()
+
+foreach(method find_package add_subdirectory)
+  run(${configure_consumer} -DMETHOD=${method} -DCMAKE_BUILD_TYPE=Debug -DGPUFERRY_NVTX=ON)
+  expect_flags(gpuferry.cpp -O2 -fPIC -DGPUFERRY_NVTX)
+  expect_flags(round_trip.cpp -DGPUFERRY_NVTX)
+  expect_error("needs an MPI for C.., and none was found" -DMETHOD=${method} -DLIBRARY=mpi)
+endforeach()
+
+expect_error("no component nccl" -DMETHOD=find_package "-DCOMPONENTS=nccl")
+run(${configure_consumer} -DMETHOD=find_package "-DCOMPONENTS=OPTIONAL_COMPONENTS mpi")
