@@ -1,0 +1,180 @@
+#pragma once
+
+// MPI's C++ bindings were removed from the standard, and would need a library of their own.
+#ifndef OMPI_SKIP_MPICXX
+#define OMPI_SKIP_MPICXX 1
+#endif
+#ifndef MPICH_SKIP_MPICXX
+#define MPICH_SKIP_MPICXX 1
+#endif
+
+#include <dlfcn.h>
+#include <mpi.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdlib>
+#include <string_view>
+
+#include <gpuferry/detail/host/process_phase.hpp>
+#include <gpuferry/detail/message.hpp>
+#include <gpuferry/mpi/types.hpp>
+
+/// Checked calls to MPI, and owners of its handles.
+namespace gpuferry::detail::ranks {
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_mpi(int code, const char* call) {
+  std::array<char, MPI_MAX_ERROR_STRING + 1> text{};
+  int length = 0;
+  MPI_Error_string(code, text.data(), &length);
+  throw mpi::error{format("gpuferry: %s failed: %s", call, text.data())};
+}
+
+inline void check_mpi(int code, const char* call) {
+  if (code != MPI_SUCCESS) [[unlikely]] {
+    throw_mpi(code, call);
+  }
+}
+
+[[nodiscard]] inline bool is_finalized() noexcept {
+  int finalized = 0;
+  MPI_Finalized(&finalized);
+  return finalized != 0;
+}
+
+/// Whether a destructor may call MPI. Unlike CUDA, MPI may well be finalized by a global's.
+[[nodiscard]] inline bool may_call_mpi() noexcept {
+  return phase() != process_phase::forked && !is_finalized();
+}
+
+inline void require_not_finalized() {
+  require_usable_process();
+  if (is_finalized()) {
+    throw mpi::error{"gpuferry: MPI has been finalized; communicate before MPI_Finalize"};
+  }
+}
+
+inline void require_running() {
+  int initialized = 0;
+  MPI_Initialized(&initialized);
+  if (initialized == 0) {
+    throw mpi::error{"gpuferry: MPI is not initialized; call MPI_Init first"};
+  }
+  require_not_finalized();
+}
+
+/// Open MPI, MPICH and their descendants have a query; Cray's has a switch.
+[[nodiscard]] inline bool mpi_takes_device_pointers() {
+  const char* const switched_on = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
+  if (void* const query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support")) {
+    return reinterpret_cast<int (*)()>(query)() == 1;
+  }
+  return switched_on != nullptr && std::string_view{switched_on} == "1" &&
+         dlsym(RTLD_DEFAULT, "mpix_gtl_init") != nullptr;
+}
+
+/// A communicator whose errors are returned rather than fatal.
+class owned_comm {
+ public:
+  [[nodiscard]] static owned_comm duplicate(MPI_Comm original) {
+    MPI_Comm made = MPI_COMM_NULL;
+    check_mpi(MPI_Comm_dup(original, &made), "MPI_Comm_dup");
+    return owned_comm{made};
+  }
+
+  [[nodiscard]] static owned_comm this_machine_of(MPI_Comm all) {
+    MPI_Comm made = MPI_COMM_NULL;
+    check_mpi(MPI_Comm_split_type(all, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &made),
+              "MPI_Comm_split_type");
+    return owned_comm{made};
+  }
+
+  owned_comm(const owned_comm&) = delete;
+  owned_comm& operator=(const owned_comm&) = delete;
+
+  ~owned_comm() {
+    if (may_call_mpi()) {
+      MPI_Comm_free(&comm_);
+    }
+  }
+
+  [[nodiscard]] MPI_Comm get() const noexcept { return comm_; }
+
+  [[nodiscard]] int rank() const { return ask(MPI_Comm_rank, "MPI_Comm_rank"); }
+  [[nodiscard]] int size() const { return ask(MPI_Comm_size, "MPI_Comm_size"); }
+
+ private:
+  explicit owned_comm(MPI_Comm made) noexcept : comm_{made} {
+    MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN);
+  }
+
+  int ask(int (*query)(MPI_Comm, int*), const char* name) const {
+    int answer = 0;
+    check_mpi(query(comm_, &answer), name);
+    return answer;
+  }
+
+  MPI_Comm comm_;
+};
+
+/// Where a message goes to or comes from.
+struct address {
+  MPI_Comm comm = MPI_COMM_NULL;
+  int rank = 0;
+  int tag = 0;
+};
+
+/// One MPI request at a time. Sizes are under 2 GiB.
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): requests end in done(), which it cannot see.
+class message {
+ public:
+  void send(const void* data, std::size_t bytes, const address& to, bool until_matched = false) {
+    const auto start = until_matched ? MPI_Issend : MPI_Isend;
+    check_mpi(start(data, static_cast<int>(bytes), MPI_BYTE, to.rank, to.tag, to.comm, &request_),
+              "MPI_Isend");
+  }
+
+  void receive(void* data, std::size_t bytes, const address& from) {
+    check_mpi(MPI_Irecv(data, static_cast<int>(bytes), MPI_BYTE, from.rank, from.tag, from.comm,
+                        &request_),
+              "MPI_Irecv");
+  }
+
+  /// Also true if none was started.
+  [[nodiscard]] bool done() {
+    int complete = 1;
+    if (request_ != MPI_REQUEST_NULL) {
+      check_mpi(MPI_Test(&request_, &complete, &status_), "MPI_Test");
+    }
+    return complete != 0;
+  }
+
+  /// Takes back a receive. False if a message has matched it.
+  [[nodiscard]] bool cancel() {
+    int cancelled = 0;
+    if (request_ != MPI_REQUEST_NULL) {
+      check_mpi(MPI_Cancel(&request_), "MPI_Cancel");
+      check_mpi(MPI_Wait(&request_, &status_), "MPI_Wait");
+      check_mpi(MPI_Test_cancelled(&status_, &cancelled), "MPI_Test_cancelled");
+    }
+    return cancelled != 0;
+  }
+
+  // Of a receive that is done:
+  [[nodiscard]] int source() const noexcept { return status_.MPI_SOURCE; }
+  [[nodiscard]] int tag() const noexcept { return status_.MPI_TAG; }
+  [[nodiscard]] std::size_t received_bytes() const {
+    int count = 0;
+    check_mpi(MPI_Get_count(&status_, MPI_BYTE, &count), "MPI_Get_count");
+    return static_cast<std::size_t>(count);
+  }
+
+  [[nodiscard]] MPI_Request* request() noexcept { return &request_; }
+
+ private:
+  MPI_Request request_ = MPI_REQUEST_NULL;
+  MPI_Status status_{};
+};
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
+
+}  // namespace gpuferry::detail::ranks

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <gpuferry/detail/mpi/native_collective.hpp>
+#include <gpuferry/detail/mpi/ring_collective.hpp>
+
+namespace gpuferry::detail::ranks {
+
+/// Whether a collective is left to MPI's own, given what all ranks can do.
+[[nodiscard]] inline bool is_native(mpi::collective what, std::size_t bytes, int ranks,
+                                    const abilities& all) noexcept {
+  if (is_small(what, bytes, ranks)) {
+    return true;
+  }
+  if (what == mpi::collective::all_reduce) {
+    return !all.reduces_on_gpu;
+  }
+  return all.passes_pointer && bytes <= limits::largest_mpi_message;
+}
+
+/// `self` has taken its operands, or failed to.
+[[gnu::noinline]] inline void run_collective(participant& self) try {
+  native_collective native{self};
+  native.start_early();
+  reducer means;
+  const bool reduces_on_gpu = !self.failure && self.reduces() && !self.is_small() &&
+                              means.prepare(*self.ranks, self.dst, self.src) == nullptr;
+  const abilities all = agree(
+      self,
+      {native_collective::passes_pointer(*self.ranks, self.call.what, self.dst), reduces_on_gpu});
+  if (is_native(self.call.what, self.dst.bytes, self.ranks->size, all)) {
+    native.run(all);
+  } else {
+    ring_collective{self}.run(means);
+  }
+} catch (const error&) {
+  rethrow_from("%s of %zu bytes", to_string(self.call.what), self.dst.bytes);
+}
+
+}  // namespace gpuferry::detail::ranks

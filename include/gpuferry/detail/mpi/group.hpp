@@ -1,0 +1,203 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <vector>
+
+#include <gpuferry/detail/mpi/calls.hpp>
+#include <gpuferry/detail/mpi/local_memory.hpp>
+#include <gpuferry/detail/mpi/protocol.hpp>
+#include <gpuferry/detail/mpi/windows.hpp>
+
+namespace gpuferry::detail::ranks {
+
+/// Counts the operations that hold staging memory.
+class quota {
+  struct give_back {
+    void operator()(std::atomic<int>* used) const noexcept { --*used; }
+  };
+
+ public:
+  using share = std::unique_ptr<std::atomic<int>, give_back>;
+
+  /// Null if `limit` shares are out.
+  [[nodiscard]] share take(int limit) noexcept {
+    int used = used_;
+    while (used < limit) {
+      if (used_.compare_exchange_weak(used, used + 1)) {
+        return share{&used_};
+      }
+    }
+    return nullptr;
+  }
+
+ private:
+  std::atomic<int> used_{0};
+};
+
+/// What a rank knows of another. Quotas are for each rank, so that one that is busy elsewhere holds
+/// up no transfer with the rest.
+struct peer {
+  bool on_this_machine = false;
+  std::atomic<obstacle> last_obstacle{obstacle::untried};
+  quota small_sends;
+  quota small_receives;
+  quota large_sends;
+};
+
+/// Gives each message two tags of its own. The lower half of MPI's range is used once. The upper
+/// half goes round, so its messages must be known to have matched before their tags return.
+class channel_numbers {
+ public:
+  static constexpr int for_collectives = 0;  ///< The tag of their offers.
+
+  explicit channel_numbers(int largest_tag) noexcept : half_{(largest_tag - 1) / 4} {}
+
+  [[nodiscard]] int take() {
+    const std::lock_guard lock{mutex_};
+    if (next_ <= half_) {
+      return 2 * static_cast<int>(next_++);
+    }
+    if (in_use_.size() >= static_cast<std::size_t>(half_)) {
+      refuse("%d sends are pending, which is all that this MPI has tags for", half_);
+    }
+    while (true) {
+      const int channel = 2 * (half_ + 1 + static_cast<int>(next_++ % half_));
+      if (in_use_.insert(channel).second) {
+        return channel;
+      }
+    }
+  }
+
+  [[nodiscard]] bool returns(int channel) const noexcept { return channel > 2 * half_; }
+
+  void give_back(int channel) noexcept {
+    if (returns(channel)) {
+      const std::lock_guard lock{mutex_};
+      in_use_.erase(channel);
+    }
+  }
+
+ private:
+  int half_;
+  std::mutex mutex_;
+  std::int64_t next_ = 1;
+  std::set<int> in_use_;
+};
+
+/// A communicator's state, which its pending operations share.
+class group {
+ public:
+  /// Collective over `original`.
+  group(MPI_Comm original, const mpi::options& chosen)
+      : offers{owned_comm::duplicate(usable(original))},
+        traffic{owned_comm::duplicate(original)},
+        allows_ipc{chosen.ipc},
+        cuda_aware{chosen.cuda_aware && mpi_takes_device_pointers()},
+        peers_(static_cast<std::size_t>(size)) {
+    meet_peers();
+  }
+
+  const owned_comm offers;   ///< Offers alone, under the user's tags.
+  const owned_comm traffic;  ///< Everything else.
+  const int rank = offers.rank();
+  const int size = offers.size();
+  const int largest_tag = find_largest_tag();
+  const bool allows_ipc;
+  const bool cuda_aware;
+
+  channel_numbers channels{largest_tag};
+  window_pool windows;
+
+  [[nodiscard]] peer& operator[](int other) noexcept {
+    return peers_[static_cast<std::size_t>(other)];
+  }
+
+  /// Whether MPI is given the memory as it is.
+  [[nodiscard]] bool passes(const region& memory) const noexcept {
+    return memory.gpu == nullptr || cuda_aware;
+  }
+
+  /// What rules out IPC on this side, before anything is tried.
+  [[nodiscard]] obstacle own_obstacle(const region& memory, int other) noexcept {
+    if (passes(memory)) {
+      return obstacle::other_memory;
+    }
+    if (!(*this)[other].on_this_machine) {
+      return obstacle::other_machine;
+    }
+    return allows_ipc ? obstacle::none : obstacle::turned_off;
+  }
+
+  void require_rank(int other, const char* role) const {
+    if (other < 0 || other >= size) {
+      refuse("the %s is rank %d, but the communicator has ranks 0 to %d", role, other, size - 1);
+    }
+  }
+
+  void require_tag(int tag) const {
+    if (tag < 0 || tag > largest_tag) {
+      refuse("the tag is %d, but this MPI has tags 0 to %d", tag, largest_tag);
+    }
+  }
+
+ private:
+  static MPI_Comm usable(MPI_Comm given) {
+    require_running();
+    if (given == MPI_COMM_NULL) {
+      refuse("gpuferry: a communicator cannot be made from MPI_COMM_NULL");
+    }
+    int joins_two_groups = 0;
+    check_mpi(MPI_Comm_test_inter(given, &joins_two_groups), "MPI_Comm_test_inter");
+    if (joins_two_groups != 0) {
+      refuse("gpuferry: intercommunicators are not supported; use MPI_Intercomm_merge");
+    }
+    return given;
+  }
+
+  static int find_largest_tag() {
+    constexpr int guaranteed = 32767;
+    int* largest = nullptr;
+    int found = 0;
+    check_mpi(MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void*>(&largest), &found),
+              "MPI_Comm_get_attr");
+    return found != 0 ? *largest : guaranteed;
+  }
+
+  void meet_peers() {
+    struct introduction {
+      int version;
+      int machine;  ///< Its lowest rank.
+      int allows_ipc;
+    };
+    introduction own{limits::protocol_version, rank, allows_ipc ? 1 : 0};
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, &own.machine, 1, MPI_INT, MPI_MIN,
+                            owned_comm::this_machine_of(traffic.get()).get()),
+              "MPI_Allreduce");
+    std::vector<introduction> all(peers_.size());
+    check_mpi(
+        MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, traffic.get()),
+        "MPI_Allgather");
+    for (std::size_t other = 0; other < all.size(); ++other) {
+      if (all[other].version != own.version) {
+        refuse(
+            "gpuferry: rank %zu speaks protocol %d and rank %d protocol %d; build all ranks with "
+            "one version of gpuferry",
+            other, all[other].version, rank, own.version);
+      }
+      peers_[other].on_this_machine = all[other].machine == own.machine;
+      if (all[other].allows_ipc == 0) {
+        peers_[other].last_obstacle = obstacle::turned_off;
+      }
+    }
+  }
+
+  std::vector<peer> peers_;
+};
+
+}  // namespace gpuferry::detail::ranks

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+
+#include <gpuferry/detail/bytes.hpp>
+
+/// The sizes that shape transfers between ranks. All ranks must have the same, so a change is a new
+/// `protocol_version`.
+namespace gpuferry::detail::ranks::limits {
+
+inline constexpr int protocol_version = 1;
+
+/// Up to here a message follows its offer unasked, in one piece, and never by IPC.
+inline constexpr std::size_t small_message = 256 * kib;
+
+/// Up to here a collective of small parts is one call to MPI's own.
+inline constexpr std::size_t small_collective = 4 * mib;
+
+inline constexpr std::size_t slots = 4;
+inline constexpr std::size_t chunks_to_aim_for = 8;
+inline constexpr std::size_t smallest_chunk = 256 * kib;
+inline constexpr std::size_t largest_staged_chunk = 4 * mib;
+inline constexpr std::size_t largest_mpi_message = 1 * gib;  ///< Counts are ints.
+
+/// From here the receiver maps the sender's own buffer, if that is the library's. Anything else
+/// goes through a window: device memory that the communicator owns.
+inline constexpr std::size_t mapped_from = 1 * mib;
+inline constexpr std::size_t window = 32 * mib;
+inline constexpr std::size_t window_chunk = window / 2;
+inline constexpr std::size_t cached_mappings = 64;
+
+/// How many operations with one rank may hold staging memory. A small receive may be held up by the
+/// sender's stream, so there is room for more of them than a sender can have under way.
+inline constexpr int small_sends = 8;
+inline constexpr int small_receives = 2 * small_sends;
+inline constexpr int large_sends = 2;
+
+}  // namespace gpuferry::detail::ranks::limits

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+
+#include <gpuferry/detail/mpi/agreement.hpp>
+#include <gpuferry/detail/mpi/carrier.hpp>
+#include <gpuferry/detail/mpi/host_reduction.hpp>
+
+namespace gpuferry::detail::ranks {
+
+/// A collective left to MPI's own, in place on the destination or on a copy in host memory. Only a
+/// reduction takes more than one round.
+class native_collective {
+ public:
+  explicit native_collective(participant& self) noexcept : self_{&self} {}
+
+  native_collective(const native_collective&) = delete;
+  native_collective& operator=(const native_collective&) = delete;
+
+  ~native_collective() {
+    if (staging_in_use_) {
+      self_->synchronize();
+    }
+  }
+
+  /// A reduction's operator may be the library's own, which needs host memory.
+  [[nodiscard]] static bool passes_pointer(const group& ranks, mpi::collective what,
+                                           const region& dst) noexcept {
+    return what == mpi::collective::all_reduce ? dst.gpu == nullptr : ranks.passes(dst);
+  }
+
+  /// Queues a small collective's download, which then overlaps the agreement.
+  void start_early() {
+    if (!self_->failure && self_->is_small() && stages()) {
+      prepare_staging(self_->dst.bytes);
+      load(0, self_->dst.bytes);
+      loaded_ = true;
+    }
+  }
+
+  void run(const abilities& all) {
+    participant& self = *self_;
+    const std::size_t total = self.dst.bytes;
+    const std::size_t round = std::min(
+        total, all.passes_pointer ? limits::largest_mpi_message : limits::small_collective);
+    if (stages() && !loaded_) {
+      prepare_staging(round);
+    }
+    for (std::size_t offset = 0; offset < total; offset += round) {
+      const std::size_t bytes = std::min(round, total - offset);
+      if (!loaded_) {
+        load(offset, bytes);
+      }
+      self.synchronize();
+      call_mpi(workspace(offset, bytes));
+      if (!is_root_of_broadcast()) {
+        self.copy(self.dst.part(offset, bytes), workspace(offset, bytes));
+      }
+    }
+    // A rank that failed has given MPI stale bytes. Asking now overlaps the upload.
+    const int failed_rank = find_failed_rank(self);
+    self.synchronize();
+    staging_in_use_ = false;
+    require_no_failure(self, failed_rank);
+  }
+
+ private:
+  [[nodiscard]] bool stages() const noexcept {
+    return !passes_pointer(*self_->ranks, self_->call.what, self_->dst);
+  }
+
+  [[nodiscard]] bool is_root_of_broadcast() const noexcept {
+    return self_->call.what == mpi::collective::broadcast && self_->ranks->rank == self_->call.root;
+  }
+
+  void prepare_staging(std::size_t bytes) {
+    self_->attempt([&] { pinned_.emplace(*self_->dst.gpu, bytes); });
+    host_ = {bytes, pinned_ ? &*pinned_ : nullptr};
+    staging_in_use_ = true;
+  }
+
+  [[nodiscard]] region workspace(std::size_t offset, std::size_t bytes) const noexcept {
+    return stages() ? region{host_.at(0), bytes} : self_->dst.part(offset, bytes);
+  }
+
+  void load(std::size_t offset, std::size_t bytes) const noexcept {
+    participant& self = *self_;
+    if (self.gathers()) {
+      self.copy(workspace(offset, bytes).part(self.own_offset(), self.src.bytes), self.src);
+    } else if (self.reduces() || is_root_of_broadcast()) {
+      self.copy(workspace(offset, bytes), self.src.part(offset, bytes));
+    }
+  }
+
+  void call_mpi(const region& data) const {
+    const terms& call = self_->call;
+    const MPI_Comm comm = self_->ranks->traffic.get();
+    std::optional<context_guard> guard;
+    if (data.gpu != nullptr) {
+      guard.emplace(*data.gpu);
+    }
+    if (self_->reduces()) {
+      host_reduction::run(call.type, call.how, data.data, data.bytes, comm);
+    } else if (self_->gathers()) {
+      check_mpi(MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, data.data,
+                              static_cast<int>(self_->src.bytes), MPI_BYTE, comm),
+                "MPI_Allgather");
+    } else {
+      check_mpi(MPI_Bcast(data.data, static_cast<int>(data.bytes), MPI_BYTE, call.root, comm),
+                "MPI_Bcast");
+    }
+  }
+
+  participant* self_;
+  std::optional<carrier> pinned_;
+  host_slots host_;
+  bool loaded_ = false;
+  bool staging_in_use_ = false;
+};
+
+}  // namespace gpuferry::detail::ranks

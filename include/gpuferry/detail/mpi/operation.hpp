@@ -1,0 +1,280 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include <gpuferry/detail/mpi/carrier.hpp>
+#include <gpuferry/detail/mpi/group.hpp>
+
+namespace gpuferry::detail::ranks {
+
+/// One side of one message, as a state machine that never waits. After the two sides have agreed,
+/// each chunk passes three steps in order: `begin`, `hand_over` and `end`.
+class operation : public std::enable_shared_from_this<operation> {
+ public:
+  operation(const operation&) = delete;
+  operation& operator=(const operation&) = delete;
+  virtual ~operation() = default;
+
+  /// Takes the memory, which is free to use once the stream gets to this point. Throws for bad
+  /// input; any other failure becomes the operation's, so that the other side hears of it.
+  void take(const memory_ref& given, const char* role, const borrowed_stream& stream) {
+    memory_.bytes = given.bytes;
+    try {
+      const entered_stream caller{stream};
+      memory_ = locate(given, role, &*caller);
+      hold_ = memory_hold{memory_.owner};
+      order_after(*caller);
+    } catch (const invalid_argument&) {
+      throw;
+    } catch (const std::exception&) {
+      fail(std::current_exception());
+    }
+  }
+
+  /// Takes memory that is free to use now, for a collective that may have failed already.
+  void take(const region& memory, const std::exception_ptr& failure) noexcept {
+    memory_ = memory;
+    failure_ = failure;
+  }
+
+  /// Gives MPI the offer, or the receive for it. That fixes the order in which messages match.
+  void post() noexcept {
+    guarded(std::unique_lock{mutex_}, [&] {
+      post_offer();
+      posted_ = true;
+      return false;
+    });
+  }
+
+  /// Does all that can be done without waiting, and says whether the operation has finished.
+  bool advance() noexcept {
+    if (std::unique_lock lock{mutex_, std::try_to_lock}; lock && posted_) {
+      guarded(std::move(lock), [&] { return step(); });
+    }
+    return finished_;
+  }
+
+  /// For a request that is dropped. True if the caller's memory is free, so that nobody need wait.
+  [[nodiscard]] bool let_go(bool unwinding) noexcept {
+    bool detached = false;
+    guarded(std::unique_lock{mutex_}, [&] {
+      detached = detach(unwinding);
+      return cancelled_;
+    });
+    return detached || finished_;
+  }
+
+  [[nodiscard]] bool finished() const noexcept { return finished_; }
+
+  // Once it has finished:
+  [[nodiscard]] const std::exception_ptr& failure() const noexcept { return failure_; }
+  [[nodiscard]] const mpi::status& status() const noexcept { return status_; }
+
+ protected:
+  operation(std::shared_ptr<group> ranks, const address& other, std::size_t element_size) noexcept
+      : group_{std::move(ranks)},
+        other_{other},
+        element_size_{element_size},
+        status_{other.rank, other.tag} {}
+
+  virtual void post_offer() = 0;
+  /// True once the chunks can start, or it is clear that there will be none.
+  [[nodiscard]] virtual bool agree() = 0;
+  virtual void begin(std::size_t chunk) = 0;
+  [[nodiscard]] virtual bool hand_over(std::size_t chunk) = 0;
+  [[nodiscard]] virtual bool end(std::size_t chunk) = 0;
+  [[nodiscard]] virtual bool detach(bool unwinding) = 0;
+  virtual void release() noexcept = 0;
+
+  virtual void order_after(const queue& caller) {
+    stream_arrived_ = make_event(*caller.home);
+    caller.record(stream_arrived_);
+  }
+
+  /// Runs work on the GPU unless the operation has failed, and fails it if that throws.
+  template <class Work>
+  void attempt(Work work) noexcept {
+    try {
+      if (!failure_) {
+        work();
+      }
+    } catch (const std::exception&) {
+      fail(std::current_exception());
+    }
+  }
+
+  void fail(std::exception_ptr cause) noexcept {
+    if (!failure_) {
+      failure_ = std::move(cause);
+    }
+    if (carrier_) {
+      carrier_->settle();
+    }
+  }
+
+  void fail_with_peer() {
+    fail(std::make_exception_ptr(
+        mpi::error{format("gpuferry: rank %d failed or gave up its side of a message of %zu bytes",
+                          other_.rank, static_cast<std::size_t>(offer_.bytes))}));
+  }
+
+  [[nodiscard]] bool stream_has_arrived() noexcept {
+    attempt([&] {
+      if (stream_arrived_ && is_complete(query(stream_arrived_), "cuEventQuery")) {
+        stream_arrived_ = {};
+      }
+    });
+    return failure_ || !stream_arrived_;
+  }
+
+  /// Whether the chunk's copy on the GPU is over. After a failure none is running.
+  [[nodiscard]] bool gpu_is_done_with(std::size_t chunk) noexcept {
+    bool done = !carrier_;
+    attempt([&] { done = done || carrier_->has_passed(slot_of(chunk)); });
+    return done || failure_;
+  }
+
+  void plan_chunks(std::size_t chunk_bytes, mpi::transport way) noexcept {
+    chunk_bytes_ = chunk_bytes;
+    chunks_ = offer_.small ? 1 : ceil_div(offer_.bytes, chunk_bytes);
+    status_.count = offer_.bytes / std::max<std::size_t>(element_size_, 1);
+    status_.transport = way;
+  }
+
+  [[nodiscard]] mpi::transport transport_without_ipc() const noexcept {
+    if (memory_.gpu == nullptr) {
+      return mpi::transport::host;
+    }
+    return group_->cuda_aware ? mpi::transport::cuda_aware : mpi::transport::host_staged;
+  }
+
+  /// Gets a stream and host memory for the planned chunks.
+  void prepare_staging() {
+    attempt([&] { carrier_.emplace(*memory_.gpu, chunk_bytes_ * std::min(chunks_, slots_)); });
+    host_ = {chunk_bytes_, carrier_ ? &*carrier_ : nullptr};
+    slots_ = host_.count();
+  }
+
+  void note_obstacle(obstacle found) const noexcept {
+    if (found != obstacle::other_memory) {
+      (*group_)[other_.rank].last_obstacle = found;
+    }
+  }
+
+  [[nodiscard]] bool uses(mpi::transport way) const noexcept { return status_.transport == way; }
+  [[nodiscard]] std::size_t slot_of(std::size_t chunk) const noexcept { return chunk % slots_; }
+  [[nodiscard]] std::byte* own_part(std::size_t chunk) const noexcept {
+    return memory_.data + chunk * chunk_bytes_;
+  }
+  [[nodiscard]] std::size_t size_of(std::size_t chunk) const noexcept {
+    return std::min<std::size_t>(chunk_bytes_, offer_.bytes - chunk * chunk_bytes_);
+  }
+  [[nodiscard]] address to_receiver() const noexcept {
+    return {group_->traffic.get(), other_.rank, offer_.channel};
+  }
+  [[nodiscard]] address to_sender() const noexcept {
+    return {group_->traffic.get(), other_.rank, offer_.channel + 1};
+  }
+
+  /// A chunk's messages.
+  struct slot {
+    message data;
+    message receipt;
+    std::byte signal{};  ///< Where a message of one byte lands.
+  };
+
+  static constexpr std::byte signal{1};
+
+  const std::shared_ptr<group> group_;
+  address other_;  ///< Of the offer.
+  const std::size_t element_size_;
+  mpi::status status_;
+  std::exception_ptr failure_;
+  bool cancelled_ = false;
+
+  region memory_;
+  memory_hold hold_;
+  quota::share quota_;
+  host_slots host_;
+  std::optional<carrier> carrier_;
+
+  offer offer_;
+  reply reply_;
+  start start_;
+  message offer_message_;
+  message reply_message_;
+  message start_message_;
+  std::array<slot, limits::slots> in_flight_;
+
+  std::size_t chunk_bytes_ = 0;
+  std::size_t chunks_ = 0;
+  std::size_t slots_ = limits::slots;
+  std::size_t begun_ = 0;
+
+ private:
+  bool step() {
+    std::optional<context_guard> guard;  // A CUDA-aware MPI works in the current context.
+    if (memory_.gpu != nullptr) {
+      guard.emplace(*memory_.gpu);
+    }
+    agreed_ = agreed_ || agree();
+    for (bool moved = agreed_; moved;) {
+      const std::size_t before = begun_ + handed_over_ + ended_;
+      for (; begun_ < chunks_ && begun_ - ended_ < slots_; ++begun_) {
+        begin(begun_);
+      }
+      if (handed_over_ < begun_ && hand_over(handed_over_)) {
+        ++handed_over_;
+      }
+      if (ended_ < handed_over_ && end(ended_)) {
+        ++ended_;
+      }
+      moved = begun_ + handed_over_ + ended_ != before;
+    }
+    return agreed_ && ended_ == chunks_ && offer_message_.done() && reply_message_.done() &&
+           start_message_.done();
+  }
+
+  /// Runs `work`, which says whether the operation is over.
+  template <class Work>
+  void guarded([[maybe_unused]] std::unique_lock<std::mutex> lock, Work work) noexcept {
+    try {
+      if (!finished_ && work()) {
+        finish();
+      }
+    } catch (const std::exception&) {
+      // MPI may still have requests on this operation's memory, so none of it is ever released.
+      fail(std::current_exception());
+      stranded_ = shared_from_this();
+      finished_ = true;
+    }
+  }
+
+  void finish() noexcept {
+    carrier_.reset();
+    host_ = {};
+    release();
+    quota_.reset();
+    hold_ = {};
+    finished_ = true;
+  }
+
+  std::mutex mutex_;
+  std::atomic<bool> finished_{false};
+  std::shared_ptr<operation> stranded_;
+  owned_event stream_arrived_;
+  bool posted_ = false;
+  bool agreed_ = false;
+  std::size_t handed_over_ = 0;
+  std::size_t ended_ = 0;
+};
+
+}  // namespace gpuferry::detail::ranks

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <sched.h>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <new>
+#include <utility>
+#include <vector>
+
+#include <gpuferry/detail/mpi/operation.hpp>
+
+namespace gpuferry::detail::ranks {
+
+/// The non-blocking operations of every communicator. Whatever a rank waits for, all of them
+/// advance, since the other side may need any one of them first.
+class pending_operations {
+ public:
+  /// Call before the operation gives MPI anything, as this can throw.
+  void add(std::shared_ptr<operation> started) {
+    const std::lock_guard lock{mutex_};
+    operations_.push_back(std::move(started));
+    any_ = true;
+  }
+
+  void advance() noexcept try {
+    if (!any_) {
+      return;
+    }
+    const std::vector<std::shared_ptr<operation>> all = snapshot();
+    bool any_finished = false;
+    for (const auto& each : all) {
+      any_finished = each->advance() || any_finished;
+    }
+    if (any_finished) {
+      const std::lock_guard lock{mutex_};
+      std::erase_if(operations_, [](const auto& each) { return each->finished(); });
+      any_ = !operations_.empty();
+    }
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the caller comes again.
+  }
+
+ private:
+  std::vector<std::shared_ptr<operation>> snapshot() {
+    const std::lock_guard lock{mutex_};
+    return operations_;
+  }
+
+  std::atomic<bool> any_{false};
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<operation>> operations_;
+};
+
+inline namespace shared_v1 {
+[[gnu::visibility("default")]] inline pending_operations& pending() {
+  static auto* const operations = new pending_operations;
+  return *operations;
+}
+}  // namespace shared_v1
+
+/// Spins as MPI does, but lets a rank that shares the core run.
+template <class Done>
+void advance_until(Done done) {
+  constexpr unsigned turns_between_yields = 256;
+  for (unsigned turn = 1; !done(); ++turn) {
+    pending().advance();
+    if (turn % turns_between_yields == 0) {
+      sched_yield();
+    }
+  }
+}
+
+}  // namespace gpuferry::detail::ranks

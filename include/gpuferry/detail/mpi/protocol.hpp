@@ -1,0 +1,132 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <string>
+
+#include <gpuferry/detail/ipc/importing.hpp>
+#include <gpuferry/detail/mpi/limits.hpp>
+
+/// What two ranks say to each other to move one message.
+///
+///     sender                          receiver
+///       offer, under the user's tag ->
+///                                   <- reply, once its stream has arrived     } not for a
+///       start, once its stream has  ->                                        } small message
+///       chunks                      ->
+///                                   <- a receipt for each chunk, with IPC
+///
+/// With IPC a chunk is one byte, which says that the data can be fetched. A side that fails goes on
+/// to the end, so that the other never hangs, and says so with empty chunks or receipts.
+namespace gpuferry::detail::ranks {
+
+/// Why two ranks do not use IPC.
+enum class obstacle : std::uint8_t {
+  none,
+  untried,
+  other_machine,
+  turned_off,
+  other_memory,
+  cannot_export,
+  cannot_check,
+  peer_access_off,
+  cannot_open,
+  corrupt,
+};
+
+[[nodiscard]] constexpr obstacle obstacle_from(mapping_verdict verdict) noexcept {
+  switch (verdict) {
+    case mapping_verdict::usable:
+      break;
+    case mapping_verdict::peer_access_off:
+      return obstacle::peer_access_off;
+    case mapping_verdict::cannot_open:
+      return obstacle::cannot_open;
+    case mapping_verdict::corrupt:
+      return obstacle::corrupt;
+  }
+  return obstacle::none;
+}
+
+[[nodiscard]] constexpr const char* to_string(obstacle cause) noexcept {
+  switch (cause) {
+    case obstacle::none:
+      return "the ranks share a machine, and their mapping has been checked";
+    case obstacle::untried:
+      return "the ranks share a machine; their first transfer checks the mapping, and goes through "
+             "the host if that fails";
+    case obstacle::other_machine:
+      return "the ranks are on different machines, and MPI is not CUDA-aware";
+    case obstacle::turned_off:
+      return "IPC is turned off in the options of one of the ranks";
+    case obstacle::other_memory:
+      return "the other rank gives MPI its pointer";
+    case obstacle::cannot_export:
+      return "the sender could not allocate or export device memory for IPC the last time";
+    case obstacle::cannot_check:
+      return "the receiver could not check the mapping the last time: a CUDA call failed, or the "
+             "ranks do not share /dev/shm";
+    case obstacle::peer_access_off:
+      return to_string(mapping_verdict::peer_access_off);
+    case obstacle::cannot_open:
+      return to_string(mapping_verdict::cannot_open);
+    case obstacle::corrupt:
+      return to_string(mapping_verdict::corrupt);
+  }
+  return "";
+}
+
+struct offer {
+  std::uint64_t bytes = 0;
+  std::uint32_t element_size = 0;  ///< 0 for untyped bytes.
+  int channel = 0;                 ///< The tag of the sender's later messages; replies add 1.
+  bool small = false;
+  obstacle against_ipc = obstacle::none;
+  exporter from;  ///< If there is no obstacle.
+};
+
+enum class answer : std::uint8_t { accepted, too_small, other_element, failed };
+
+struct reply {
+  ranks::answer answer = ranks::answer::accepted;
+  obstacle against_ipc = obstacle::none;
+  bool passes_pointer = false;  ///< Whether the receiver needs no staging.
+  std::uint64_t room = 0;       ///< Its size and element size, for the sender's error message.
+  std::uint32_t element_size = 0;
+};
+
+struct start {
+  bool failed = false;
+  obstacle against_ipc = obstacle::none;  ///< None means that IPC is used.
+  std::uint64_t chunk_bytes = 0;
+
+  // With IPC, chunk `i` is at `offset + i % slots * chunk_bytes` in `block`.
+  std::uint64_t slots = limits::slots;
+  std::uint64_t offset = 0;  ///< For a rank that sends to itself, an address.
+  shared_block block;
+};
+
+/// The error that both sides throw for a message that does not fit its receive.
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::exception_ptr misfit(const offer& sent,
+                                                                         const reply& receive,
+                                                                         int from, int to) {
+  const auto bytes = static_cast<std::size_t>(sent.bytes);
+  const std::string cause =
+      receive.answer == answer::too_small
+          ? format("the receive is too small, with room for %zu bytes",
+                   static_cast<std::size_t>(receive.room))
+          : format("the message has elements of %u bytes, and the receive of %u",
+                   std::max(sent.element_size, 1U), receive.element_size);
+  return std::make_exception_ptr(invalid_argument{format(
+      "%zu bytes from rank %d to rank %d were dropped: %s", bytes, from, to, cause.c_str())});
+}
+
+[[nodiscard]] inline std::size_t staged_chunk_for(std::size_t bytes) noexcept {
+  return std::clamp(std::bit_floor(bytes / limits::chunks_to_aim_for), limits::smallest_chunk,
+                    limits::largest_staged_chunk);
+}
+
+}  // namespace gpuferry::detail::ranks

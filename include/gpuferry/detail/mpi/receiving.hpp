@@ -1,0 +1,194 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include <gpuferry/detail/mpi/mapping_cache.hpp>
+#include <gpuferry/detail/mpi/operation.hpp>
+
+namespace gpuferry::detail::ranks {
+
+/// The receiver's side. A chunk is asked of MPI, copied from its slot, and then known to be in
+/// place.
+class receiving final : public operation {
+ public:
+  receiving(std::shared_ptr<group> ranks, const address& from, std::size_t element_size) noexcept
+      : operation{std::move(ranks), from, element_size} {}
+
+ private:
+  enum class stage { unmatched, matched, replied };
+
+  void post_offer() override { offer_message_.receive(&offer_, sizeof offer_, other_); }
+
+  bool agree() override {
+    const bool may_write = stream_has_arrived();
+    if (stage_ == stage::unmatched) {
+      if (!offer_message_.done()) {
+        return false;
+      }
+      examine_offer();
+    }
+    if (!may_write && !failure_) {
+      return false;
+    }
+    if (offer_.small) {
+      return await_small_message();
+    }
+    if (stage_ == stage::matched) {
+      send_reply();
+    }
+    return reply_.answer != answer::accepted || follow_start();
+  }
+
+  void examine_offer() {
+    stage_ = stage::matched;
+    status_.rank = other_.rank = offer_message_.source();
+    status_.tag = offer_message_.tag();
+    reply_.room = memory_.bytes;
+    reply_.element_size = static_cast<std::uint32_t>(element_size_);
+    const bool same_elements =
+        element_size_ == 0 || (offer_.element_size == 0 ? offer_.bytes % element_size_ == 0
+                                                        : offer_.element_size == element_size_);
+    if (!same_elements || offer_.bytes > memory_.bytes) {
+      reply_.answer = same_elements ? answer::too_small : answer::other_element;
+      fail(misfit(offer_, reply_, other_.rank, group_->rank));
+    }
+  }
+
+  /// A small message comes whatever the receiver thinks of it, and so must land somewhere.
+  bool await_small_message() {
+    if (failure_ || (!group_->passes(memory_) && offer_.bytes != 0)) {
+      if (!(quota_ = (*group_)[other_.rank].small_receives.take(limits::small_receives))) {
+        return false;
+      }
+      plan_chunks(offer_.bytes, mpi::transport::host_staged);
+      prepare_staging();
+    } else {
+      plan_chunks(offer_.bytes,
+                  group_->passes(memory_) ? transport_without_ipc() : mpi::transport::host);
+    }
+    return true;
+  }
+
+  void send_reply() {
+    stage_ = stage::replied;
+    if (failure_ && reply_.answer == answer::accepted) {
+      reply_.answer = answer::failed;
+    }
+    if (reply_.answer == answer::accepted) {
+      reply_.against_ipc = find_obstacle();
+      reply_.passes_pointer = group_->passes(memory_);
+      start_message_.receive(&start_, sizeof start_, to_receiver());
+    }
+    reply_message_.send(&reply_, sizeof reply_, to_sender());
+  }
+
+  obstacle find_obstacle() try {
+    const obstacle own = group_->own_obstacle(memory_, other_.rank);
+    if (own != obstacle::none || offer_.against_ipc != obstacle::none) {
+      return own != obstacle::none ? own : offer_.against_ipc;
+    }
+    if (from_self()) {
+      return offer_.from.is_on(uuid_of(*memory_.gpu)) ? obstacle::none : obstacle::other_memory;
+    }
+    return obstacle_from(checked_mappings().of(offer_.from, *memory_.gpu));
+  } catch (const error&) {
+    return obstacle::cannot_check;
+  }
+
+  bool follow_start() {
+    if (!start_message_.done()) {
+      return false;
+    }
+    if (start_.failed) {
+      fail_with_peer();
+      return true;
+    }
+    note_obstacle(start_.against_ipc);
+    if (start_.against_ipc != obstacle::none) {
+      plan_chunks(start_.chunk_bytes, transport_without_ipc());
+      if (!group_->passes(memory_)) {
+        prepare_staging();
+      }
+      return true;
+    }
+    plan_chunks(start_.chunk_bytes, mpi::transport::ipc);
+    attempt([&] {
+      carrier_.emplace(*memory_.gpu, 0);
+      if (!from_self()) {
+        mapping_ = cached_mappings().open(start_.block, offer_.from, *memory_.gpu);
+      }
+      source_ = mapping_ ? mapping_->data + start_.offset : as_pointer(start_.offset);
+    });
+    return true;
+  }
+
+  void begin(std::size_t chunk) override {
+    slot& at = in_flight_[slot_of(chunk)];
+    if (uses(mpi::transport::ipc)) {
+      at.data.receive(&at.signal, 1, to_receiver());
+    } else {
+      at.data.receive(
+          uses(mpi::transport::host_staged) ? host_.at(slot_of(chunk)) : own_part(chunk),
+          size_of(chunk), to_receiver());
+    }
+  }
+
+  bool hand_over(std::size_t chunk) override {
+    const std::size_t at = slot_of(chunk);
+    message& data = in_flight_[at].data;
+    if (!data.done()) {
+      return false;
+    }
+    if (data.received_bytes() == 0 && size_of(chunk) != 0) {
+      fail_with_peer();
+    }
+    if (carrier_) {
+      attempt([&] {
+        carrier_->run(at, carrier_->stream(), [&](const queue& on) { copy_in(chunk, on); });
+      });
+    }
+    return true;
+  }
+
+  void copy_in(std::size_t chunk, const queue& on) const {
+    if (uses(mpi::transport::ipc)) {
+      copy_unified(own_part(chunk), source_ + chunk % start_.slots * chunk_bytes_, size_of(chunk),
+                   on);
+    } else {
+      upload(own_part(chunk), host_.at(slot_of(chunk)), size_of(chunk), on);
+    }
+  }
+
+  bool end(std::size_t chunk) override {
+    message& receipt = in_flight_[slot_of(chunk)].receipt;
+    if (receipts_ == chunk) {
+      if (!gpu_is_done_with(chunk)) {
+        return false;
+      }
+      ++receipts_;
+      if (uses(mpi::transport::ipc)) {
+        receipt.send(&signal, failure_ ? 0 : 1, to_sender());
+      }
+    }
+    return receipt.done();
+  }
+
+  bool detach(bool) override {
+    cancelled_ = stage_ == stage::unmatched && offer_message_.cancel();
+    return cancelled_;
+  }
+
+  void release() noexcept override { mapping_.reset(); }
+
+  [[nodiscard]] bool from_self() const noexcept { return other_.rank == group_->rank; }
+
+  stage stage_ = stage::unmatched;
+  std::size_t receipts_ = 0;
+  mapping_cache::mapping mapping_;
+  const std::byte* source_ = nullptr;
+};
+
+}  // namespace gpuferry::detail::ranks

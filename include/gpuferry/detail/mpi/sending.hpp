@@ -1,0 +1,219 @@
+#pragma once
+
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <utility>
+
+#include <gpuferry/detail/ipc/exporting.hpp>
+#include <gpuferry/detail/mpi/operation.hpp>
+
+namespace gpuferry::detail::ranks {
+
+/// The sender's side. A chunk is copied to a slot, given to MPI, and then known to have arrived.
+class sending final : public operation {
+ public:
+  sending(std::shared_ptr<group> ranks, const address& to, std::size_t element_size)
+      : operation{std::move(ranks), to, element_size} {
+    offer_.channel = group_->channels.take();
+  }
+
+  sending(const sending&) = delete;
+  sending& operator=(const sending&) = delete;
+
+  ~sending() override {
+    carrier_.reset();  // Before the window that it may be writing to.
+    group_->channels.give_back(offer_.channel);
+  }
+
+ private:
+  /// A small message is fetched on the caller's own stream, which saves a round trip to the host.
+  void order_after(const queue& caller) override {
+    if (!choose_size() || !uses(mpi::transport::host_staged) || memory_.gpu != caller.home) {
+      return operation::order_after(caller);
+    }
+    prepare_staging();
+    if (!failure_ && carrier_->capacity() < chunk_bytes_) {
+      return operation::order_after(caller);  // A download to pageable memory would block.
+    }
+    copy_out(0, &caller);
+    begun_ = 1;
+  }
+
+  /// Whether the message goes as a small one.
+  bool choose_size() {
+    if (!std::exchange(sized_, true)) {
+      offer_.bytes = memory_.bytes;
+      offer_.element_size = static_cast<std::uint32_t>(element_size_);
+      if (memory_.bytes <= limits::small_message) {
+        quota_ = (*group_)[other_.rank].small_sends.take(limits::small_sends);
+      }
+      offer_.small = quota_ != nullptr;
+      if (offer_.small) {
+        plan_chunks(memory_.bytes, transport_without_ipc());
+      }
+    }
+    return offer_.small;
+  }
+
+  void post_offer() override {
+    if (!choose_size()) {
+      offer_.against_ipc = offer_ipc();
+      reply_message_.receive(&reply_, sizeof reply_, to_sender());
+    }
+    offer_message_.send(&offer_, sizeof offer_, other_);
+  }
+
+  obstacle offer_ipc() {
+    const obstacle known = group_->own_obstacle(memory_, other_.rank);
+    if (known != obstacle::none || failure_) {
+      return known != obstacle::none ? known : obstacle::other_memory;
+    }
+    try {
+      if (to_self()) {
+        offer_.from.gpu = uuid_of(*memory_.gpu);
+        return obstacle::none;
+      }
+      offer_.from = exporters().of(*memory_.gpu);
+      // Now, because the buffer may be destroyed as soon as this call returns.
+      if (memory_.is_plain_buffer() && memory_.bytes >= limits::mapped_from) {
+        start_.block = share(*memory_.owner);
+      }
+      return obstacle::none;
+    } catch (const error&) {
+      return obstacle::cannot_export;
+    }
+  }
+
+  bool agree() override {
+    if (offer_.small) {
+      if (!stream_has_arrived()) {
+        return false;
+      }
+      if (uses(mpi::transport::host_staged) && !carrier_) {
+        prepare_staging();
+      }
+      return true;
+    }
+    if (!reply_message_.done()) {
+      return false;
+    }
+    if (reply_.answer != answer::accepted) {
+      reply_.answer == answer::failed ? fail_with_peer()
+                                      : fail(misfit(offer_, reply_, group_->rank, other_.rank));
+      return true;
+    }
+    if (!stream_has_arrived() ||
+        (!failure_ && !(quota_ = (*group_)[other_.rank].large_sends.take(limits::large_sends)))) {
+      return false;
+    }
+    if (!failure_) {
+      choose_transport();
+    }
+    start_.failed = failure_ != nullptr;
+    start_.chunk_bytes = chunk_bytes_;
+    chunks_ = start_.failed ? 0 : chunks_;
+    start_message_.send(&start_, sizeof start_, to_receiver(), must_match());
+    return true;
+  }
+
+  void choose_transport() {
+    start_.against_ipc = reply_.against_ipc == obstacle::none ? prepare_ipc() : reply_.against_ipc;
+    note_obstacle(start_.against_ipc);
+    if (start_.against_ipc == obstacle::none) {
+      return;
+    }
+    const bool passes = group_->passes(memory_);
+    plan_chunks(passes && reply_.passes_pointer ? limits::largest_mpi_message
+                                                : staged_chunk_for(memory_.bytes),
+                transport_without_ipc());
+    if (!passes) {
+      prepare_staging();
+    }
+  }
+
+  obstacle prepare_ipc() try {
+    if (to_self() || start_.block.lease != 0) {
+      start_.offset = address_of(memory_.data) - (to_self() ? 0 : address_of(memory_.owner->data));
+      plan_chunks(memory_.bytes, mpi::transport::ipc);
+      return obstacle::none;
+    }
+    window_ = group_->windows.borrow(*memory_.gpu);
+    start_.block = share(*window_);
+    carrier_.emplace(*memory_.gpu, 0);
+    start_.slots = slots_ = limits::window / limits::window_chunk;
+    plan_chunks(limits::window_chunk, mpi::transport::ipc);
+    return obstacle::none;
+  } catch (const error&) {
+    return obstacle::cannot_export;
+  }
+
+  void begin(std::size_t chunk) override {
+    if (carrier_) {
+      copy_out(chunk, nullptr);
+    }
+  }
+
+  void copy_out(std::size_t chunk, const queue* caller) noexcept {
+    attempt([&] {
+      const std::size_t at = slot_of(chunk);
+      carrier_->run(at, caller != nullptr ? *caller : carrier_->stream(), [&](const queue& on) {
+        if (window_ && uses(mpi::transport::ipc)) {
+          copy_unified(window_->data + at * chunk_bytes_, own_part(chunk), size_of(chunk), on);
+        } else {
+          download(host_.at(at), own_part(chunk), size_of(chunk), on);
+        }
+      });
+    });
+  }
+
+  bool hand_over(std::size_t chunk) override {
+    if (!gpu_is_done_with(chunk)) {
+      return false;
+    }
+    slot& at = in_flight_[slot_of(chunk)];
+    if (uses(mpi::transport::ipc)) {
+      at.receipt.receive(&at.signal, 1, to_sender());
+    }
+    if (failure_ || uses(mpi::transport::ipc)) {
+      at.data.send(&signal, failure_ ? 0 : 1, to_receiver(), must_match());
+    } else {
+      at.data.send(carrier_ ? host_.at(slot_of(chunk)) : own_part(chunk), size_of(chunk),
+                   to_receiver(), must_match());
+    }
+    return true;
+  }
+
+  bool end(std::size_t chunk) override {
+    slot& at = in_flight_[slot_of(chunk)];
+    if (!at.data.done() || !at.receipt.done()) {
+      return false;
+    }
+    if (uses(mpi::transport::ipc) && at.receipt.received_bytes() == 0) {
+      fail_with_peer();
+    }
+    return true;
+  }
+
+  /// A send is waited for, except while an exception unwinds: then the receiver may never come.
+  bool detach(bool unwinding) override {
+    if (unwinding && begun_ == 0) {
+      fail(std::make_exception_ptr(mpi::error{"gpuferry: the send was abandoned"}));
+      hold_ = {};
+      return true;
+    }
+    return unwinding && offer_.small && carrier_;
+  }
+
+  void release() noexcept override { window_.reset(); }
+
+  [[nodiscard]] bool to_self() const noexcept { return other_.rank == group_->rank; }
+  [[nodiscard]] bool must_match() const noexcept {
+    return group_->channels.returns(offer_.channel);
+  }
+
+  bool sized_ = false;
+  window_pool::lease window_;
+};
+
+}  // namespace gpuferry::detail::ranks

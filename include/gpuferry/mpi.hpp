@@ -1,0 +1,190 @@
+#pragma once
+
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+#include <gpuferry/detail/mpi/collectives.hpp>
+#include <gpuferry/detail/mpi/explain.hpp>
+#include <gpuferry/detail/mpi/messages.hpp>
+#include <gpuferry/mpi/request.hpp>
+#include <gpuferry/mpi/types.hpp>
+#include <gpuferry/operand.hpp>
+#include <gpuferry/stream.hpp>
+
+/// GPU memory between the ranks of any MPI, CUDA-aware or not.
+namespace gpuferry::mpi {
+
+/// What `all_reduce` takes: integers, `float`, `double`, `__half` and `__nv_bfloat16`.
+template <class T>
+concept reducible = detail::is_number<T>;
+
+/// Sends any operand of `copy` between the ranks of an MPI communicator.
+///
+/// An operation starts after the work that is on its stream at the call. When a blocking call or a
+/// wait returns, the memory is ready for any stream. No stream ever waits for MPI, so later work
+/// must leave the memory alone until then. Threads may call it as far as MPI's thread level allows.
+class communicator {
+ public:
+  /// Collective over `comm`. Its messages are apart from the caller's, who may free `comm`.
+  explicit communicator(MPI_Comm comm, const options& chosen = {})
+      : group_{std::make_shared<detail::ranks::group>(comm, chosen)} {}
+
+  communicator(communicator&&) noexcept = default;
+  communicator& operator=(communicator&&) noexcept = default;
+
+  [[nodiscard]] int rank() const { return existing()->rank; }
+  [[nodiscard]] int size() const { return existing()->size; }
+
+  /// May wait for the receive, as MPI_Send does. `to` may be MPI_PROC_NULL.
+  template <copy_operand Src>
+  status send(Src&& src, int to, int tag, stream_ref stream) const {
+    return complete(prepare_send<Src>(src, to, tag, stream));
+  }
+
+  /// Takes MPI_ANY_SOURCE, MPI_ANY_TAG and MPI_PROC_NULL. A shorter message fills the front. One
+  /// that is longer, or of another element size, is dropped and throws `invalid_argument`.
+  template <copy_operand Dst>
+  status recv(Dst&& dst, int from, int tag, stream_ref stream) const {
+    return complete(prepare_receive<Dst>(dst, from, tag, stream));
+  }
+
+  /// Sends `src` and receives `dst` at once, and returns the status of the receive.
+  template <copy_operand Dst, copy_operand Src>
+  status sendrecv(Dst&& dst, Src&& src, const partners& with, stream_ref stream) const {
+    const detail::memory_ref in = detail::refer_to<Dst>(dst);
+    const detail::memory_ref out = detail::refer_to<Src>(src);
+    if (in.bytes != 0 && out.bytes != 0 && with.to != MPI_PROC_NULL && with.from != MPI_PROC_NULL &&
+        detail::overlap(in.data, in.bytes, out.data, out.bytes)) {
+      detail::refuse("gpuferry: the source and the destination of sendrecv overlap");
+    }
+    const auto receive = prepare_receive<Dst>(dst, with.from, with.tag, stream);
+    const auto sent = prepare_send<Src>(src, with.to, with.tag, stream);
+    detail::ranks::run({receive.get(), sent.get()});
+    const status received = detail::ranks::outcome_of(receive.get());
+    detail::ranks::outcome_of(sent.get());
+    return received;
+  }
+
+  /// `send` without waiting. A buffer may be destroyed meanwhile; other memory must stay.
+  template <copy_operand Src>
+  request isend(Src&& src, int to, int tag, stream_ref stream) const {
+    static_assert(!detail::temporary_container<Src>, "gpuferry: a temporary would dangle");
+    return request{detail::ranks::launch(prepare_send<Src>(src, to, tag, stream))};
+  }
+
+  /// `recv` without waiting.
+  template <copy_operand Dst>
+  request irecv(Dst&& dst, int from, int tag, stream_ref stream) const {
+    static_assert(!detail::temporary_container<Dst>, "gpuferry: a temporary would dangle");
+    return request{detail::ranks::launch(prepare_receive<Dst>(dst, from, tag, stream))};
+  }
+
+  // Collectives throw on every rank, with no operand changed, if one has bad input or they
+  // disagree on the call, the size, the element or the root.
+
+  /// Gives every rank the root's data.
+  template <copy_operand Data>
+  void broadcast(Data&& data, int root, stream_ref stream) const {
+    join<Data, Data>(data, data, {collective::broadcast, element_size<Data>, root}, stream);
+  }
+
+  /// Fills `dst` with every rank's `src`, in rank order. `src` may be this rank's part of `dst`.
+  template <copy_operand Dst, copy_operand Src>
+  void all_gather(Dst&& dst, Src&& src, stream_ref stream) const {
+    join<Dst, Src>(dst, src, {collective::all_gather, element_size<Dst>}, stream);
+  }
+
+  /// Combines the ranks' `src` element by element. Every rank gets the same bits. Integer sums
+  /// wrap, each floating-point addition rounds in the element's own type, and NaN wins min and max.
+  template <copy_operand Dst, copy_operand Src>
+  void all_reduce(Dst&& dst, Src&& src, reduction how, stream_ref stream) const {
+    using T = detail::element_t<Dst>;
+    static_assert(reducible<T>,
+                  "gpuferry: all_reduce takes integers, float, double, __half and __nv_bfloat16");
+    join<Dst, Src>(dst, src,
+                   {collective::all_reduce, sizeof(T), 0, detail::number_of<T>,
+                    static_cast<detail::combiner>(how)},
+                   stream);
+  }
+
+  /// The same in place.
+  template <copy_operand Data>
+  void all_reduce(Data&& data, reduction how, stream_ref stream) const {
+    all_reduce(data, data, how, stream);
+  }
+
+  /// How this memory would go to or come from a GPU of the other rank. It asks nobody, so it learns
+  /// of a mapping that fails from the two ranks' first large message.
+  template <copy_operand R>
+  [[nodiscard]] route explain(R&& memory, int other) const {
+    return detail::ranks::explain_message(*running(), detail::refer_to<R>(memory), other);
+  }
+
+  /// The same for a collective with this destination on every rank. It loads what a reduction
+  /// needs, so it also serves as a warm-up.
+  template <copy_operand R>
+  [[nodiscard]] route explain(R&& dst, collective what) const {
+    return detail::ranks::explain_collective(*running(), what, detail::refer_to<R>(dst));
+  }
+
+ private:
+  using group_ptr = std::shared_ptr<detail::ranks::group>;
+
+  static_assert(static_cast<int>(reduction::min) == static_cast<int>(detail::combiner::min) &&
+                static_cast<int>(reduction::max) == static_cast<int>(detail::combiner::max));
+
+  template <class R>
+  static constexpr std::size_t element_size = sizeof(detail::element_t<R>);
+
+  template <class R>
+  static detail::ranks::typed_memory typed(std::remove_reference_t<R>& memory) {
+    constexpr bool untyped = std::is_same_v<const detail::element_t<R>, const std::byte>;
+    return {detail::refer_to<R>(memory), untyped ? 0 : element_size<R>};
+  }
+
+  template <class Src>
+  detail::ranks::operation_ptr prepare_send(std::remove_reference_t<Src>& src, int to, int tag,
+                                            stream_ref stream) const {
+    return detail::ranks::prepare_send(running(), typed<Src>(src), to, tag, borrow(stream));
+  }
+
+  template <class Dst>
+  detail::ranks::operation_ptr prepare_receive(std::remove_reference_t<Dst>& dst, int from, int tag,
+                                               stream_ref stream) const {
+    static_assert(!std::is_const_v<detail::element_t<Dst>>,
+                  "gpuferry: the destination of a receive must not be const");
+    return detail::ranks::prepare_receive(running(), typed<Dst>(dst), from, tag, borrow(stream));
+  }
+
+  static status complete(const detail::ranks::operation_ptr& prepared) {
+    detail::ranks::run({prepared.get()});
+    return detail::ranks::outcome_of(prepared.get());
+  }
+
+  template <class Dst, class Src>
+  void join(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
+            const detail::ranks::terms& call, stream_ref stream) const {
+    detail::ranks::participant self{running(), call, borrow(stream)};
+    self.attempt([&] { self.take(detail::endpoints_of<Dst, Src>(dst, src)); });
+    detail::ranks::run_collective(self);
+  }
+
+  [[nodiscard]] const group_ptr& existing() const {
+    if (!group_) {
+      detail::refuse("gpuferry: the communicator has been moved from");
+    }
+    return group_;
+  }
+
+  [[nodiscard]] const group_ptr& running() const {
+    detail::ranks::require_not_finalized();
+    return existing();
+  }
+
+  group_ptr group_;
+};
+
+}  // namespace gpuferry::mpi

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <exception>
+#include <span>
+#include <utility>
+
+#include <gpuferry/detail/mpi/messages.hpp>
+#include <gpuferry/mpi/types.hpp>
+
+namespace gpuferry::mpi {
+
+/// A send or receive under way. It advances only while some thread of this rank is in `test`,
+/// `wait` or a blocking call of any communicator, so call `test` now and then to overlap it.
+///
+/// Destroying an unfinished request cancels a receive that no message has matched, and otherwise
+/// waits. While an exception unwinds, a send that has not begun is given up, and its receive
+/// throws.
+class [[nodiscard]] request {
+ public:
+  /// Finished, like one with MPI_PROC_NULL.
+  request() = default;
+
+  explicit request(detail::ranks::operation_ptr started) noexcept
+      : operation_{std::move(started)} {}
+
+  request(request&&) noexcept = default;
+
+  request& operator=(request&& other) noexcept {
+    request taken{std::move(other)};
+    operation_.swap(taken.operation_);
+    return *this;
+  }
+
+  ~request() {
+    const bool unwinding = std::uncaught_exceptions() > 0;
+    if (is_pending() && detail::may_clean_up() && detail::ranks::may_call_mpi()) {
+      if (!operation_->let_go(unwinding)) {
+        finish();
+      }
+      detail::ranks::pending().advance();
+    }
+  }
+
+  /// Whether it has finished. Throws if it has failed.
+  [[nodiscard]] bool test() const {
+    if (is_pending()) {
+      detail::ranks::require_not_finalized();
+      detail::ranks::pending().advance();
+    }
+    if (is_pending()) {
+      return false;
+    }
+    detail::ranks::outcome_of(operation_.get());
+    return true;
+  }
+
+  /// Blocks until it has finished. Throws if it has failed.
+  status wait() const {  // NOLINT(modernize-use-nodiscard)
+    if (is_pending()) {
+      detail::ranks::require_not_finalized();
+      finish();
+    }
+    return detail::ranks::outcome_of(operation_.get());
+  }
+
+  friend void wait_all(std::span<const request> requests);
+
+ private:
+  [[nodiscard]] bool is_pending() const noexcept { return operation_ && !operation_->finished(); }
+
+  void finish() const noexcept {
+    detail::ranks::advance_until([&] { return !is_pending(); });
+  }
+
+  detail::ranks::operation_ptr operation_;
+};
+
+/// Waits for them all, and then throws the first failure, if any.
+inline void wait_all(std::span<const request> requests) {
+  for (const request& each : requests) {
+    if (each.is_pending()) {
+      detail::ranks::require_not_finalized();
+      each.finish();
+    }
+  }
+  for (const request& each : requests) {
+    each.wait();
+  }
+}
+
+}  // namespace gpuferry::mpi

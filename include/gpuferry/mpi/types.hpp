@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+
+#include <gpuferry/error.hpp>
+
+/// The plain types of mpi.hpp.
+namespace gpuferry::mpi {
+
+/// How a rank's part of a message travels.
+enum class transport : std::uint8_t {
+  host,         ///< It is host memory, and MPI is given the pointer.
+  cuda_aware,   ///< MPI is given the device pointer.
+  ipc,          ///< The receiver's GPU copies from a mapping of the sender's.
+  host_staged,  ///< In chunks through pinned memory, with download, MPI and upload overlapped.
+};
+
+enum class reduction : std::uint8_t { sum, min, max };
+
+enum class collective : std::uint8_t { broadcast, all_gather, all_reduce };
+
+/// Members are only ever added at the end. Ranks may choose differently.
+struct options {
+  bool ipc = true;         ///< Use CUDA IPC between ranks on one machine.
+  bool cuda_aware = true;  ///< Give MPI device pointers if it says that it takes them.
+};
+
+/// The other ranks of a `sendrecv`. Either may be MPI_PROC_NULL.
+struct partners {
+  int to;
+  int from;
+  int tag = 0;
+};
+
+/// What a finished send or receive did.
+struct status {
+  int rank = 0;  ///< The other side.
+  int tag = 0;
+  std::size_t count = 0;  ///< In elements.
+  mpi::transport transport = mpi::transport::host;
+};
+
+/// Which way messages go, and why.
+struct route {
+  mpi::transport transport = mpi::transport::host;
+  std::string reason;  ///< A sentence for people; its wording may change.
+};
+
+#pragma GCC visibility push(default)
+
+/// MPI is not running or has failed, or the other side of an operation failed.
+class error : public gpuferry::error {
+ public:
+  using gpuferry::error::error;
+};
+
+#pragma GCC visibility pop
+
+[[nodiscard]] constexpr const char* to_string(transport way) noexcept {
+  switch (way) {
+    case transport::host:
+      return "host";
+    case transport::cuda_aware:
+      return "cuda_aware";
+    case transport::ipc:
+      return "ipc";
+    case transport::host_staged:
+      return "host_staged";
+  }
+  return "invalid";
+}
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, transport way) {
+  return out << to_string(way);
+}
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const route& way) {
+  return out << way.transport << ": " << way.reason;
+}
+
+}  // namespace gpuferry::mpi
