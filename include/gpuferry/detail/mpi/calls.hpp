@@ -13,8 +13,6 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdlib>
-#include <string_view>
 
 #include <gpuferry/detail/host/process_phase.hpp>
 #include <gpuferry/detail/message.hpp>
@@ -63,14 +61,10 @@ inline void require_running() {
   require_not_finalized();
 }
 
-/// Open MPI, MPICH and their descendants have a query; Cray's has a switch.
+/// Open MPI and MPICH have this query. An MPI without it is taken to need host memory.
 [[nodiscard]] inline bool mpi_takes_device_pointers() {
-  const char* const switched_on = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
-  if (void* const query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support")) {
-    return reinterpret_cast<int (*)()>(query)() == 1;
-  }
-  return switched_on != nullptr && std::string_view{switched_on} == "1" &&
-         dlsym(RTLD_DEFAULT, "mpix_gtl_init") != nullptr;
+  void* const query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
+  return query != nullptr && reinterpret_cast<int (*)()>(query)() == 1;
 }
 
 /// A communicator whose errors are returned rather than fatal.
