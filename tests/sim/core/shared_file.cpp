@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -15,6 +14,7 @@
 #include <sstream>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "core/status.hpp"
 
@@ -60,6 +60,22 @@ struct flock record_lock(int descriptor, int command, short type) {
   range.l_type = type;
   if (::fcntl(descriptor, command, &range) != 0) abort_with("cannot lock", std::strerror(errno));
   return range;
+}
+
+constexpr std::uint64_t present_or_swapped = std::uint64_t{3} << 62;
+
+/// The kernel's entry for each page. The first page has been touched; if the kernel does not tell
+/// even that, every page counts as touched.
+std::vector<std::uint64_t> page_table_of(const void* first, std::size_t count, std::size_t page) {
+  std::vector<std::uint64_t> entries(count, present_or_swapped);
+  constexpr std::size_t entry = sizeof(std::uint64_t);
+  std::ifstream table;
+  table.rdbuf()->pubsetbuf(nullptr, 0);  // The file can be read only in whole entries.
+  table.open("/proc/self/pagemap", std::ios::binary);
+  table.seekg(static_cast<std::streamoff>(reinterpret_cast<std::uintptr_t>(first) / page * entry));
+  table.read(reinterpret_cast<char*>(entries.data()), static_cast<std::streamsize>(count * entry));
+  if ((entries.front() & present_or_swapped) == 0) entries.assign(count, present_or_swapped);
+  return entries;
 }
 
 bool is_ending(pid_t process) {
@@ -124,12 +140,12 @@ std::byte* shared_file::data() const {
 }
 
 void shared_file::absorb(std::byte* pages) const {
-  static constexpr std::array<std::byte, 4096> zeros{};
-  for (std::size_t offset = 0; offset < size_; offset += zeros.size()) {
-    const std::size_t step = std::min(zeros.size(), size_ - offset);
-    if (std::memcmp(pages + offset, zeros.data(), step) != 0) {
-      std::memcpy(data() + offset, pages + offset, step);
-    }
+  const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  const std::vector<std::uint64_t> entries = page_table_of(pages, (size_ + page - 1) / page, page);
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if ((entries[index] & present_or_swapped) == 0) continue;
+    const std::size_t offset = index * page;
+    std::memcpy(data() + offset, pages + offset, std::min(page, size_ - offset));
   }
   if (::mmap(pages, size_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, descriptor_,
              preamble_room) == MAP_FAILED) {

@@ -33,6 +33,7 @@ class shared_file {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::byte* data() const;
   /// Takes over the contents of size() bytes of whole private pages, which then show this file.
+  /// The first must have been touched; those that were not still take no memory.
   void absorb(std::byte* pages) const;
 
   /// Marks the file as in use by this process, until as many calls of let_go() or until it ends.
