@@ -45,6 +45,11 @@ TEST_CASE("copies through an import go the way that explain says") {
           traffic::over(1, 0, lent_size).add(0, traffic::host, lent_size));
     CHECK_BYTES(host, pattern(lent_size, 0));
 
+    const auto front = over_link.first(kib);
+    const auto back = at_home.subspan(lent_size - kib);
+    check(back, front, gf::path::host_staged, traffic::through_host(0, 1, kib).add(1, 0, kib));
+    CHECK_BYTES(contents_of(back, 1), host.first(kib));
+
     CHECK(mentions(gf::explain(here, at_home).reason, "open it on the other"));
     CHECK_ERROR(gf::invalid_argument, gf::copy(here, over_link, stream, {.path = gf::path::local}),
                 "different GPUs");

@@ -85,6 +85,8 @@ void check_every_copy(const remote_buffer& remote, std::size_t size, int opened_
         gf::copy(dst.subspan(3, size - 9), src.subspan(5, size - 9), stream);
       });
       check("batch", rows, [&](auto& dst, auto& src) { gf::copy_batch(dst, src, rows, stream); });
+      check("prepared", rows,
+            [&](auto& dst, auto& src) { gf::copy(gf::prepare_batch(dst, src, rows), stream); });
       check("pairs", {{0, 9, 100}, {200, 300, 7}}, [&](auto& dst, auto& src) {
         gf::copy_batch({{dst.subspan(0, 100), src.subspan(9, 100)},
                         {dst.subspan(200, 7), src.subspan(300, 7)}},
