@@ -8,11 +8,13 @@
 #include <gpuferry/detail/entry/calibrate.hpp>
 #include <gpuferry/detail/entry/collectives.hpp>
 #include <gpuferry/detail/entry/copy.hpp>
+#include <gpuferry/detail/entry/counters.hpp>
 #include <gpuferry/detail/entry/device.hpp>
 #include <gpuferry/detail/entry/device_buffer.hpp>
 #include <gpuferry/detail/entry/event.hpp>
 #include <gpuferry/detail/entry/fill.hpp>
 #include <gpuferry/detail/entry/host_registration.hpp>
+#include <gpuferry/detail/entry/pinned_allocator.hpp>
 #include <gpuferry/detail/entry/pinned_host_buffer.hpp>
 #include <gpuferry/detail/entry/prepared_batch.hpp>
 #include <gpuferry/detail/entry/resources.hpp>

@@ -39,6 +39,23 @@ class copy_pair {
 
 namespace detail {
 
+/// Throws `invalid_argument` if a list is in device memory.
+void require_list_on_host(const void* list);
+
+/// The elements of a list, which the host is going to read.
+template <contiguous R>
+[[nodiscard]] auto readable(R& list) {
+  static_assert(!device_container<R>, "gpuferry: a list of pieces or ids must be in host memory");
+  const auto elements = detail::elements_of(list);
+  constexpr bool built_by_host =
+      vector_like<R> ||
+      std::is_same_v<R, const std::initializer_list<std::ranges::range_value_t<R>>>;
+  if (!built_by_host && !elements.empty()) {
+    require_list_on_host(elements.data());
+  }
+  return elements;
+}
+
 /// A parameter that takes any contiguous range of `T`, or a braced list.
 template <class T>
 struct list_of : std::span<const T> {
@@ -48,14 +65,13 @@ struct list_of : std::span<const T> {
   list_of(const std::initializer_list<T>& list) noexcept : std::span<const T>{list} {}
 
   template <class Range>
-  requires std::is_constructible_v < std::span<const T>,
-  const Range& > list_of(const Range& range) noexcept : std::span<const T>{range} {}
+  requires std::is_same_v < const range_element_t<const Range>,
+  const T > list_of(const Range& range) : std::span<const T>{detail::readable(range)} {}
   // NOLINTEND(google-explicit-constructor)
 };
 
 template <class R>
-concept id_range = std::ranges::contiguous_range<const R> && std::ranges::sized_range<const R> &&
-    std::integral<std::ranges::range_value_t<R>>;
+concept id_range = contiguous<const R> && std::integral<range_element_t<const R>>;
 
 template <class Dst, class Src>
 [[nodiscard]] auto listed_pieces(std::remove_reference_t<Dst>& dst,
@@ -95,15 +111,15 @@ template <class Dst, class Src, class DstIds, class SrcIds>
 [[nodiscard]] auto block_pieces(std::remove_reference_t<Dst>& dst,
                                 std::remove_reference_t<Src>& src, const DstIds& dst_ids,
                                 const SrcIds& src_ids, std::size_t block_size) {
-  const std::span to{dst_ids};
-  const std::span from{src_ids};
+  const auto to = detail::readable(dst_ids);
+  const auto from = detail::readable(src_ids);
   if (to.size() != from.size()) {
     refuse(
         "gpuferry: blocks need equal numbers of ids, but the destination has %zu and the source "
         "%zu",
         to.size(), from.size());
   }
-  using range_at = block_at<std::ranges::range_value_t<DstIds>, std::ranges::range_value_t<SrcIds>>;
+  using range_at = block_at<typename decltype(to)::value_type, typename decltype(from)::value_type>;
   return pieces_between<range_at>{endpoints_of<Dst, Src>(dst, src),
                                   sizeof(element_t<Dst>),
                                   to.size(),

@@ -41,7 +41,11 @@ struct side_of<Side> {
   static std::vector<memory_ref> refer(std::remove_reference_t<Side>& range) {
     std::vector<memory_ref> all;
     for (auto&& each : range) {
-      all.push_back(memory_of(view_of(each)));
+      // What a temporary container holds is temporary too.
+      using given =
+          std::conditional_t<temporary_container<Side>, std::remove_reference_t<decltype(each)>,
+                             std::ranges::range_reference_t<Side>>;
+      all.push_back(refer_to<given>(each));
     }
     return all;
   }

@@ -15,10 +15,16 @@ namespace gpuferry {
 
 namespace detail {
 
-/// Two buffers, or two spans, of one type: the calls that `std::copy` would also accept.
+template <class R>
+inline constexpr bool is_container_lvalue = false;
+template <template <class...> class Container, class... Parameters>
+inline constexpr bool is_container_lvalue<Container<Parameters...>&> = true;
+
+/// Two containers, or two spans, of one type: calls that `std::copy` and `thrust::copy` would also
+/// accept.
 template <class Dst, class Src>
-concept twins = library_memory<Dst> && std::is_same_v<std::decay_t<Dst>, std::decay_t<Src>> &&
-    (std::is_same_v<Dst, std::decay_t<Dst>&> || std::is_same_v<std::decay_t<Dst>, view_t<Dst>>);
+concept twins = std::is_same_v<std::decay_t<Dst>, std::decay_t<Src>> &&
+    (is_container_lvalue<Dst> || std::is_same_v<std::decay_t<Dst>, view_t<Dst>>);
 
 template <class S>
 concept other_stream =
@@ -48,10 +54,16 @@ requires(!detail::twins<Dst, Src>) void copy(Dst&& dst, Src&& src, stream_ref st
 // The same for operands of one type, in forms that are more specialised than `std::copy`, so that
 // an unqualified call never picks that.
 
-template <template <class> class Buffer, class T>
-requires detail::library_memory<Buffer<T>>
-void copy(Buffer<T>& dst, const Buffer<T>& src, stream_ref stream) {
+template <template <class...> class C, class... P>
+requires copy_operand<C<P...>>
+void copy(C<P...>& dst, const C<P...>& src, stream_ref stream) {
   gpuferry::copy(dst, src, stream, {});
+}
+
+template <template <class...> class C, class... P>
+requires copy_operand<C<P...>>
+void copy(C<P...>& dst, const C<P...>&& src, stream_ref stream) {
+  gpuferry::copy(dst, std::forward<const C<P...>>(src), stream, {});
 }
 
 template <class T, detail::space Space>
@@ -59,11 +71,18 @@ void copy(detail::basic_span<T, Space> dst, detail::basic_span<T, Space> src, st
   gpuferry::copy(dst, src, stream, {});
 }
 
-template <template <class> class Buffer, class T, detail::other_stream Stream,
+template <template <class...> class C, class... P, detail::other_stream Stream,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
-requires detail::library_memory<Buffer<T>>
-void copy(Buffer<T>& dst, const Buffer<T>& src, Stream&& stream) {
+requires copy_operand<C<P...>>
+void copy(C<P...>& dst, const C<P...>& src, Stream&& stream) {
   gpuferry::copy(dst, src, detail::to_stream_ref<Null>(stream), {});
+}
+
+template <template <class...> class C, class... P, detail::other_stream Stream,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+requires copy_operand<C<P...>>
+void copy(C<P...>& dst, const C<P...>&& src, Stream&& stream) {
+  gpuferry::copy(dst, std::forward<const C<P...>>(src), detail::to_stream_ref<Null>(stream), {});
 }
 
 template <class T, detail::space Space, detail::other_stream Stream,

@@ -2,7 +2,9 @@
 
 #include <concepts>
 #include <cstddef>
+#include <utility>
 
+#include <gpuferry/detail/arguments/any_resource.hpp>
 #include <gpuferry/detail/basic_buffer.hpp>
 
 namespace gpuferry {
@@ -11,6 +13,8 @@ namespace detail {
 
 [[nodiscard]] storage device_storage(std::size_t bytes, int device);
 [[nodiscard]] storage pooled_storage(std::size_t bytes, stream_ref stream, int device);
+[[nodiscard]] storage lent_storage(std::size_t bytes, std::size_t element_alignment,
+                                   stream_ref stream, opaque<any_resource> resource);
 
 }  // namespace detail
 
@@ -32,9 +36,24 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
   device_buffer(std::size_t size, stream_ref stream)
       : device_buffer{size, stream, stream.device().id()} {}
 
+  /// From your memory resource, in the stream's order. The resource must outlive the buffer, whose
+  /// destructor is the last to call it; pass a `std::shared_ptr` to let graphs capture the buffer.
+  /// If the stream is a raw handle, the destructor waits for the device; `reset` does not.
+  template <memory_resource Resource>
+  device_buffer(std::size_t size, stream_ref stream, Resource&& resource)
+      : device_buffer{size, stream, stream.device().id(),
+                      detail::hold_resource(std::forward<Resource>(resource))} {}
+
   /// A number would pass for the null stream; say `gpuferry::device{0}` or name a stream.
   template <std::integral Number>
   device_buffer(std::size_t size, Number where) = delete;
+
+  template <std::integral Number, memory_resource Resource>
+  device_buffer(std::size_t size, Number where, Resource&& resource) = delete;
+
+  /// Empties the buffer, and releases its memory behind the work now on the stream. Name the raw
+  /// stream that the buffer was made on: a destructor cannot know that it still exists.
+  void reset(stream_ref stream) { this->memory().reset(stream); }
 
   /// Throws `invalid_argument` for a default-constructed buffer, which is on no device.
   [[nodiscard]] gpuferry::device device() const {
@@ -47,6 +66,12 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
  private:
   device_buffer(std::size_t size, stream_ref stream, int device)
       : base{detail::pooled_storage(detail::checked_bytes(size, sizeof(T)), stream, device)},
+        device_{device} {}
+
+  device_buffer(std::size_t size, stream_ref stream, int device,
+                detail::opaque<detail::any_resource> resource)
+      : base{detail::lent_storage(detail::checked_bytes(size, sizeof(T)), alignof(T), stream,
+                                  std::move(resource))},
         device_{device} {}
 
   int device_ = -1;

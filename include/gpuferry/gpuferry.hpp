@@ -4,6 +4,7 @@
 #include <gpuferry/calibrate.hpp>
 #include <gpuferry/collectives.hpp>
 #include <gpuferry/copy.hpp>
+#include <gpuferry/counters.hpp>
 #include <gpuferry/device.hpp>
 #include <gpuferry/device_buffer.hpp>
 #include <gpuferry/element.hpp>
@@ -12,8 +13,10 @@
 #include <gpuferry/fill.hpp>
 #include <gpuferry/host_registration.hpp>
 #include <gpuferry/link_kind.hpp>
+#include <gpuferry/memory_resource.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/options.hpp>
+#include <gpuferry/pinned_allocator.hpp>
 #include <gpuferry/pinned_host_buffer.hpp>
 #include <gpuferry/pitched_span.hpp>
 #include <gpuferry/prepared_batch.hpp>

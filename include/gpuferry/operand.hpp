@@ -4,6 +4,7 @@
 #include <span>
 #include <type_traits>
 
+#include <gpuferry/detail/arguments/range_shapes.hpp>
 #include <gpuferry/detail/basic_buffer.hpp>
 #include <gpuferry/span.hpp>
 
@@ -30,18 +31,19 @@ concept library_memory = requires(R& memory) {
 };
 
 template <class R>
-concept host_range =
-    !library_memory<R> && std::ranges::contiguous_range<R&> && std::ranges::sized_range<R&>;
+concept foreign_range = !library_memory<R> && contiguous<R>;
 
 /// A container that owns its elements and dies at the end of the caller's statement.
 template <class R>
-concept temporary_container = host_range<R> && !std::ranges::borrowed_range<R>;
+concept temporary_container =
+    foreign_range<R> && !std::is_lvalue_reference_v<R> && !borrows_elements<R>;
 
 }  // namespace detail
 
-/// Memory that `copy` accepts: a buffer, a span, or any contiguous range such as `std::vector`.
+/// Memory that `copy` accepts: a buffer, a span, or any contiguous range, such as `std::vector`,
+/// `thrust::device_vector` or `rmm::device_uvector`. CUDA is asked where a range's elements are.
 template <class R>
-concept copy_operand = detail::library_memory<R> || detail::host_range<R>;
+concept copy_operand = detail::library_memory<R> || detail::foreign_range<R>;
 
 namespace detail {
 
@@ -50,9 +52,9 @@ template <copy_operand R>
   if constexpr (library_memory<R>) {
     return detail::library_view(memory);
   } else {
-    using T = std::remove_reference_t<std::ranges::range_reference_t<R&>>;
-    return host_span<T>{std::ranges::data(memory),
-                        static_cast<std::size_t>(std::ranges::size(memory))};
+    const auto elements = detail::elements_of(memory);
+    constexpr space where = device_container<R> ? space::device : space::host;
+    return basic_span<range_element_t<R>, where>{elements.data(), elements.size()};
   }
 }
 
@@ -73,6 +75,8 @@ template <copy_operand R>
 [[nodiscard]] memory_ref refer_to(std::remove_reference_t<R>& memory) {
   memory_ref found = memory_of(detail::view_of(memory));
   found.temporary = temporary_container<R>;
+  // A device container's allocator may well give pinned memory.
+  found.declared_on_device = found.declared_on_device && library_memory<R>;
   return found;
 }
 

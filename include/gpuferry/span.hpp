@@ -26,6 +26,19 @@ concept adds_const = std::is_same_v<const From, To> || std::is_same_v<From, To>;
 template <class From, class To>
 using like_const = std::conditional_t<std::is_const_v<From>, const To, To>;
 
+#if defined(__CUDACC__)
+/// Enough for a range-based `for`, and on purpose no standard iterator: a device span must not pass
+/// for a range, which host code would convert to a `std::span` or hand to an algorithm.
+template <class T>
+struct device_cursor {
+  T* at;
+
+  __device__ T& operator*() const noexcept { return *at; }
+  __device__ void operator++() noexcept { ++at; }
+  __device__ bool operator!=(device_cursor other) const noexcept { return at != other.at; }
+};
+#endif
+
 /// A view of elements that something else owns. A view made from a buffer remembers the buffer,
 /// whose memory then outlives the view's copies.
 template <class T, space Space>
@@ -39,11 +52,13 @@ class basic_span {
 
   basic_span() = default;
 
-  basic_span(T* data, std::size_t size) : data_{data}, size_{size} {
+  GPUFERRY_DETAIL_ANYWHERE basic_span(T* data, std::size_t size) : data_{data}, size_{size} {
+#if !defined(__CUDA_ARCH__)
     static_cast<void>(checked_bytes(size, sizeof(T)));
+#endif
   }
 
-  basic_span(T* data, std::size_t size, allocation* owner) noexcept
+  GPUFERRY_DETAIL_ANYWHERE basic_span(T* data, std::size_t size, allocation* owner) noexcept
       : data_{data}, size_{size}, owner_{owner} {}
 
   template <adds_const<T> U>
@@ -58,26 +73,52 @@ class basic_span {
     return size_ * sizeof(T);
   }
 
-  [[nodiscard]] T* begin() const noexcept requires on_host { return data_; }
-  [[nodiscard]] T* end() const noexcept requires on_host { return data_ + size_; }
-  [[nodiscard]] T& operator[](std::size_t index) const noexcept requires on_host {
+  // Kernels can use a host span of pinned memory.
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE T* begin() const noexcept requires on_host {
+    return data_;
+  }
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE T* end() const noexcept requires on_host {
+    return data_ + size_;
+  }
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE T& operator[](
+      std::size_t index) const noexcept requires on_host {
     return data_[index];
   }
 
-  /// Throws `invalid_argument` unless the elements are all inside.
-  [[nodiscard]] basic_span subspan(std::size_t offset, std::size_t count) const {
+#if defined(__CUDACC__)
+  // Only device code can call these.
+  [[nodiscard]] __device__ device_cursor<T> begin() const noexcept requires(!on_host) {
+    return {data_};
+  }
+  [[nodiscard]] __device__ device_cursor<T> end() const noexcept requires(!on_host) {
+    return {data_ + size_};
+  }
+  [[nodiscard]] __device__ T& operator[](std::size_t index) const noexcept requires(!on_host) {
+    return data_[index];
+  }
+#endif
+
+  /// Throws `invalid_argument` unless the elements are all inside; in device code it traps.
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE basic_span subspan(std::size_t offset,
+                                                            std::size_t count) const {
     if (offset > size_ || count > size_ - offset) {
+#if defined(__CUDA_ARCH__)
+      __trap();
+#else
       refuse("gpuferry: a subspan of %zu elements at offset %zu is out of range of %zu elements",
              count, offset, size_);
+#endif
     }
     return {data_ + offset, count, owner_};
   }
 
-  [[nodiscard]] basic_span subspan(std::size_t offset) const {
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE basic_span subspan(std::size_t offset) const {
     return subspan(offset, offset < size_ ? size_ - offset : 0);
   }
 
-  [[nodiscard]] basic_span first(std::size_t count) const { return subspan(0, count); }
+  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE basic_span first(std::size_t count) const {
+    return subspan(0, count);
+  }
 
   /// The same bytes as elements of `U`. Throws `invalid_argument` if size or alignment do not fit.
   template <class U>
@@ -109,7 +150,8 @@ class basic_span {
 
 }  // namespace detail
 
-/// Borrows device or managed memory: `device_span<float>{pointer, count}`.
+/// Borrows device or managed memory: `device_span<float>{pointer, count}`. A kernel can take it as
+/// an argument, index it and loop over it; host code cannot reach its elements.
 template <class T>
 using device_span = detail::basic_span<T, detail::space::device>;
 

@@ -65,6 +65,7 @@ class basic_buffer {
   basic_buffer() = default;
   explicit basic_buffer(storage memory) noexcept : storage_{std::move(memory)} {}
 
+  [[nodiscard]] storage& memory() noexcept { return storage_; }
   [[nodiscard]] const storage& memory() const noexcept { return storage_; }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdio>
 #include <optional>
@@ -133,6 +134,9 @@ class collective {
     if (!found.on_device()) {
       refuse("a %s is in %s, but must be a GPU's own memory", role, place_of(found).c_str());
     }
+    if (found.temporary) {
+      refuse("a %s is a temporary container, and would be freed while in use; name it", role);
+    }
     return found;
   }
 
@@ -160,10 +164,25 @@ class collective {
           stripes.is_possible() ? how : "one at a time, as pinned staging memory is short"));
     }
     if (stripes.is_possible()) {
-      return stripes.enqueue(leader);
+      return enqueue_stripes(leader, stripes);
     }
     for (const movement& each : movements_) {
       transfer{each.dst, each.src, &leader, {}, *state_}.enqueue();
+    }
+  }
+
+  void enqueue_stripes(const queue& leader, striped_transfer& stripes) const {
+    constexpr std::array ways{path::local, path::peer, path::relay, path::host_staged};
+    path busiest = ways.front();
+    std::size_t bytes = 0;
+    for (const path way : ways) {
+      bytes += stripes.bytes_by(way);
+      busiest = stripes.bytes_by(way) > stripes.bytes_by(busiest) ? way : busiest;
+    }
+    const trace_range traced{"collective", busiest, bytes};
+    stripes.enqueue(leader);
+    for (const path way : ways) {
+      state_->counters.add(way, leader.capturing, stripes.bytes_by(way));
     }
   }
 

@@ -68,6 +68,9 @@ inline planner lay_out_all_to_all(const collective_call& call, collective& all) 
   if (call.counts && call.counts->size() != n * n) {
     refuse("%zu GPUs need %zu counts, but there are %zu", n, n * n, call.counts->size());
   }
+  if (call.counts && n != 0) {
+    require_readable_by_host(call.counts->data(), "list of counts");
+  }
   if (!call.counts && n != 0 && srcs[0].bytes % (n * call.element_size) != 0) {
     refuse("the count of %zu elements does not divide into %zu equal parts; pass the counts",
            srcs[0].bytes / call.element_size, n);

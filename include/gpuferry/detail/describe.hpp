@@ -23,9 +23,12 @@ inline void describe_owned(operand& side, const char* role, const queue* stream)
   if (block.on_host()) {
     side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
   } else {
-    side.kind = memory_kind::device;
+    side.kind = block.managed ? memory_kind::managed : memory_kind::device;
     side.device = block.home->device;
     side.source = block.source;
+  }
+  if (stream != nullptr && stream->capturing) {
+    block.require_capturable();
   }
 }
 
@@ -98,6 +101,14 @@ inline void notice_pinned_parts(operand& src, process_state& state) {
       (side.kind == memory_kind::pinned && side.owner == nullptr &&
        !is_mapped_in(stream != nullptr ? *stream->home : state.contexts.any(), side.data));
   return side;
+}
+
+/// For a list beside the operands: a view of device memory looks like any other.
+inline void require_readable_by_host(const void* list, const char* role) {
+  if (const pointer_facts facts = facts_about(list);
+      facts.type == CU_MEMORYTYPE_DEVICE && facts.managed == 0) {
+    refuse("the %s is on device %d, but must be in host memory", role, facts.device);
+  }
 }
 
 /// Where an operand is, for messages.

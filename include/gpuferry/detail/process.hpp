@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <mutex>
 
+#include <gpuferry/detail/host/byte_counters.hpp>
 #include <gpuferry/detail/host/environment.hpp>
 #include <gpuferry/detail/memory/heap.hpp>
 #include <gpuferry/detail/paths/peer_table.hpp>
@@ -17,6 +18,7 @@ class process_state {
  public:
   [[gnu::cold, gnu::noinline]] process_state() { configure(settings_from_environment()); }
 
+  byte_counters counters;
   context_table contexts;
   worker_pool workers;
   staging_pool staging{workers};

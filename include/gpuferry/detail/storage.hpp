@@ -11,6 +11,9 @@ namespace gpuferry::detail {
 struct allocation;
 class heap;
 
+/// Tells the heap that other code may use the block on streams of its own.
+void expect_unseen_work(allocation& block);
+
 /// Owns an allocation, and hands it back to the heap that made it.
 class storage {
  public:
@@ -46,6 +49,7 @@ class storage {
   }
 
   void used_on(stream_ref stream) const;
+  void reset(stream_ref stream);
 
  private:
   struct holding {

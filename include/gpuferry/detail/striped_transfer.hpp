@@ -86,6 +86,15 @@ class striped_transfer {
     return found;
   }
 
+  /// The bytes of the stripes that take one kind of route.
+  [[nodiscard]] std::size_t bytes_by(path way) const noexcept {
+    std::size_t bytes = 0;
+    for (const stripe& each : planned_.stripes) {
+      bytes += path_of(each) == way ? each.shape.total : 0;
+    }
+    return bytes;
+  }
+
   [[gnu::noinline]] void enqueue(const queue& caller) {
     std::vector<stripe_ends> ends;
     ends.reserve(planned_.stripes.size());
@@ -104,6 +113,13 @@ class striped_transfer {
   }
 
  private:
+  static path path_of(const stripe& part) noexcept {
+    if (part.via != no_node) {
+      return part.via == host_node ? path::host_staged : path::relay;
+    }
+    return part.from == part.to ? path::local : path::peer;
+  }
+
   static int node_of(const operand& side) noexcept {
     return side.on_device() ? side.device : host_node;
   }

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <memory>
 
+#include <gpuferry/detail/host/trace_range.hpp>
 #include <gpuferry/detail/paths/staged_pageable.hpp>
 #include <gpuferry/detail/paths/staged_peer.hpp>
 #include <gpuferry/detail/planned_copy.hpp>
@@ -24,6 +25,7 @@ class transfer : public planned_copy {
 
   void enqueue() {
     const queue& stream = *stream_;
+    const trace_range traced{operation(), plan_.path, src_.bytes};
     if (state_.log_routes.load(std::memory_order_relaxed)) {
       log();
     }
@@ -38,9 +40,17 @@ class transfer : public planned_copy {
     if (plan_.drain_after) {
       stream.synchronize();
     }
+    state_.counters.add(plan_.path, stream.capturing, src_.bytes);
   }
 
  private:
+  [[nodiscard]] const char* operation() const noexcept {
+    if (!load_) {
+      return "copy";
+    }
+    return load_->facts().rows ? "strided copy" : "batch";
+  }
+
   [[nodiscard]] std::array<allocation*, 2> owners() const noexcept {
     return {dst_.owner, src_.owner};
   }

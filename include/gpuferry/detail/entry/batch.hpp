@@ -12,6 +12,13 @@
 
 namespace gpuferry::detail {
 
+GPUFERRY_DETAIL_ENTRY void require_list_on_host(const void* list) try {
+  require_usable_process();
+  require_readable_by_host(list, "list of pieces or ids");
+} catch (const error&) {
+  rethrow_from("batch");
+}
+
 GPUFERRY_DETAIL_ENTRY void submit_pieces(const any_pieces& pieces, const request& asked) {
   const related_pieces related{pieces};
   if (const std::optional<endpoints> flat = related.as_flat()) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include <gpuferry/detail/entry/linkage.hpp>
+#include <gpuferry/detail/resource_loan.hpp>
 #include <gpuferry/detail/stream_handle.hpp>
 #include <gpuferry/device_buffer.hpp>
 
@@ -27,6 +29,19 @@ GPUFERRY_DETAIL_ENTRY storage pooled_storage(std::size_t bytes, stream_ref strea
   return {memory.allocate_pooled(bytes, *entered_stream{borrow(stream)}, may_free::yes), memory};
 } catch (const error&) {
   rethrow_from("allocating %zu bytes from the pool of device %d", bytes, device);
+}
+
+GPUFERRY_DETAIL_ENTRY storage lent_storage(std::size_t bytes, std::size_t element_alignment,
+                                           stream_ref stream, opaque<any_resource> resource) try {
+  process_state& state = process();
+  if (bytes == 0) {
+    return {};
+  }
+  return {resource_loan::take_out(bytes, element_alignment, *entered_stream{borrow(stream)},
+                                  std::move(resource), state),
+          state.memory};
+} catch (const error&) {
+  rethrow_from("allocating %zu bytes from a memory resource", bytes);
 }
 
 }  // namespace gpuferry::detail

@@ -41,6 +41,9 @@ inline void fill_on_host(const operand& dst, std::span<const std::byte> pattern,
     if (dst.on_host()) {
       return fill_on_host(dst, pattern, caller);
     }
+    if (dst.temporary) {
+      refuse("a temporary container would be freed before it is filled; name the container");
+    }
     const auto enqueue = [&](const queue& stream) {
       fill_pattern(dst.data, dst.bytes, pattern, stream);
     };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include <gpuferry/detail/entry/linkage.hpp>
 #include <gpuferry/detail/storage.hpp>
 #include <gpuferry/detail/stream_handle.hpp>
@@ -27,6 +29,34 @@ GPUFERRY_DETAIL_ENTRY void storage::used_on(stream_ref stream) const {
     note_lasting_use(*user, used->uses);
   } catch (const error&) {
     rethrow_from("used_on for a buffer of %zu bytes", used->bytes);
+  }
+}
+
+GPUFERRY_DETAIL_ENTRY void storage::reset(stream_ref stream) {
+  if (held_.block != nullptr) {
+    require_usable_process();
+    try {
+      allocation& block = *held_.block;
+      const entered_stream last{borrow(stream)};
+      block.admit(*last);
+      note_lasting_use(*last, block.uses);
+      if (!last->capturing && block.unseen_work_on == last->key()) {
+        block.unseen_work_on.reset();
+      }
+      held_.source->retire(block, &*last);
+    } catch (const error&) {
+      rethrow_from("reset of a buffer of %zu bytes", held_.bytes);
+    }
+  }
+  held_ = {};
+  moved_from_ = false;
+}
+
+GPUFERRY_DETAIL_ENTRY void expect_unseen_work(allocation& block) {
+  // Plain memory needs nothing, since freeing it waits for the whole device.
+  if (block.kind == origin::pool || block.kind == origin::lent) {
+    const std::lock_guard lock{block.release_mutex};
+    block.unseen_work_on = stream_key{};  // The key of no stream.
   }
 }
 

@@ -25,6 +25,13 @@ class lender {
 
   /// False if that must be tried again later.
   [[nodiscard]] virtual bool take_back(allocation& block) noexcept = 0;
+
+  /// Offered first, as the buffer is destroyed and its uses may still be queued. `last` is a stream
+  /// that the buffer's owner vouches for, or null.
+  [[nodiscard]] virtual bool take_back_in_order(allocation& /*block*/,
+                                                const queue* /*last*/) noexcept {
+    return false;
+  }
 };
 
 /// The other processes that may have a block open.
@@ -54,14 +61,16 @@ struct allocation : std::enable_shared_from_this<allocation> {
 
   std::unique_ptr<lender> lent_by;  ///< `origin::lent` only.
   memory_source source = memory_source::this_process;
+  bool managed = false;
+  bool capturable = true;  ///< False if its lender may be gone before a graph would let go of it.
 
   std::unique_ptr<pinned_pages> pages;  ///< `origin::pinned` only.
 
-  owned_event allocated;  ///< `origin::pool` only: where the memory comes to exist.
+  owned_event allocated;  ///< For stream-ordered memory: where the memory comes to exist.
   const timeline* allocated_on = nullptr;
   std::atomic<bool> awaited{false};  ///< Whether other streams still have to wait for that.
 
-  /// The raw stream that a pool block was made on. The caller's kernels there may use the block,
+  /// The raw stream that the block was made on. The caller's kernels there may use the block,
   /// and nothing can be recorded behind them at its destruction, when the stream may be gone.
   std::optional<stream_key> unseen_work_on;
   unsigned passed_over = 0;  ///< How often another stream has allocated since the block retired.
@@ -91,6 +100,14 @@ struct allocation : std::enable_shared_from_this<allocation> {
 
   [[nodiscard]] bool open_elsewhere() const noexcept { return exported_to && exported_to->any(); }
 
+  void require_capturable() const {
+    if (!capturable) {
+      refuse(
+          "a graph could outlive the buffer's memory resource; pass the resource to the buffer as "
+          "a std::shared_ptr");
+    }
+  }
+
   /// Call before queuing work that uses the block.
   void admit(const queue& stream) {
     if (stream.capturing || awaited.load(std::memory_order_acquire)) [[unlikely]] {
@@ -102,6 +119,7 @@ struct allocation : std::enable_shared_from_this<allocation> {
   [[gnu::noinline]] void admit_slowly(const queue& stream) {
     // A registration's memory is the caller's, so no graph can extend its life.
     if (stream.capturing && kind != origin::registered) {
+      require_capturable();
       graphs.add(capture_of(stream.handle).graph);
     }
     if (!awaited ||

@@ -47,6 +47,17 @@ class allocation_index {
     return search(address_of(pointer));
   }
 
+  /// The pinned block that starts at `data`, even if a reset has ended its context; or null.
+  [[nodiscard]] allocation* pinned_at(const void* data) {
+    const std::lock_guard lock{mutex_};
+    for (auto [known, end] = by_address_.equal_range(address_of(data)); known != end; ++known) {
+      if (known->second->kind == origin::pinned) {
+        return known->second.get();
+      }
+    }
+    return nullptr;
+  }
+
   /// Whether a registration starts inside the range.
   [[nodiscard]] bool has_registration_in(const void* data, std::size_t bytes) {
     if (registrations_ == 0) {

@@ -12,10 +12,15 @@ class device_barrier {
   explicit device_barrier(worker_pool& workers) noexcept : workers_{&workers} {}
 
   /// Whether the block may now be reused.
-  [[nodiscard, gnu::cold, gnu::noinline]] bool pass(const allocation& block) try {
-    if (block.unseen_work_on && block.home != passed_ && block.home->alive()) {
-      { const pinned_pages page{1, *block.home, any_numa_node, *workers_}; }
-      passed_ = block.home;
+  [[nodiscard]] bool pass(const allocation& block) {
+    return !block.unseen_work_on || pass(*block.home);
+  }
+
+  /// Whether all the work that was queued in the context is over.
+  [[nodiscard, gnu::cold, gnu::noinline]] bool pass(const context& home) try {
+    if (&home != passed_ && home.alive()) {
+      { const pinned_pages page{1, home, any_numa_node, *workers_}; }
+      passed_ = &home;
     }
     return true;
   } catch (const error&) {

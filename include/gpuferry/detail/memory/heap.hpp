@@ -12,6 +12,7 @@
 #include <gpuferry/detail/memory/device_pools.hpp>
 #include <gpuferry/detail/memory/pinned_cache.hpp>
 #include <gpuferry/detail/memory/retired_list.hpp>
+#include <gpuferry/detail/memory/return_streams.hpp>
 #include <gpuferry/detail/memory/staging_pool.hpp>
 
 namespace gpuferry::detail {
@@ -28,6 +29,7 @@ class heap {
   allocation_index index;
   device_pools pools;
   pinned_cache cache;
+  return_streams returns;
 
   /// Retires cached mappings of other processes' memory: all of them, or those whose owner has
   /// destroyed it. Set by whoever caches them.
@@ -104,14 +106,18 @@ class heap {
     return index.add(block);
   }
 
-  /// Takes a block back from its buffer. Never frees, so never blocks behind queued work.
-  [[gnu::noinline]] void retire(const allocation& destroyed) noexcept {
-    retire(index.remove(destroyed));
+  /// Takes a block back from its buffer. Never frees, so never blocks behind queued work, unless a
+  /// lender does. `last` is as for `lender::take_back_in_order`.
+  [[gnu::noinline]] void retire(const allocation& destroyed, const queue* last = nullptr) noexcept {
+    retire(index.remove(destroyed), last);
   }
 
   /// The same for a block that is not in the index.
-  void retire(const std::shared_ptr<allocation>& block) noexcept {
+  void retire(const std::shared_ptr<allocation>& block, const queue* last = nullptr) noexcept {
     block->end_export();
+    if (block->lent_by && block->lent_by->take_back_in_order(*block, last)) {
+      return;
+    }
     try {
       block->uses.mark();
       if (block->kind != origin::pinned || block->held() || !block->uses.all_finished() ||
@@ -136,6 +142,13 @@ class heap {
   [[gnu::cold, gnu::noinline]] void release_shared_events() {
     release_finished(
         [](const allocation& block) { return block.kind == origin::lent && block.bytes == 0; });
+  }
+
+  /// Gives resources what they could not take back when its buffer was destroyed.
+  void settle_loans() {
+    release_finished([](const allocation& block) {
+      return block.kind == origin::lent && block.source == memory_source::this_process;
+    });
   }
 
   [[nodiscard]] std::size_t awaiting_release() { return retired_.size_bytes(); }

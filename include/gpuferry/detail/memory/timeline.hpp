@@ -137,17 +137,18 @@ class timeline : public std::enable_shared_from_this<timeline> {
     return wanted <= reached_;
   }
 
+  /// An event at or after a marked ticket, for other streams to wait for. Null if there is none,
+  /// because the ticket has been reached or could not be marked.
+  [[nodiscard]] std::shared_ptr<owned_event> event_after(ticket wanted) {
+    return checkpoint_after(wanted).event;
+  }
+
   /// Blocks until a marked ticket is reached, or the wait fails.
   [[gnu::cold, gnu::noinline]] void wait_for(ticket wanted) noexcept {
-    wanted = std::min(wanted, final_.load());
-    std::unique_lock lock{mutex_};
-    const auto found = std::find_if(marks_.begin(), marks_.end(),
-                                    [&](const checkpoint& c) { return c.covers >= wanted; });
-    if (wanted <= reached_ || found == marks_.end() || !key_.home->alive()) {
+    const checkpoint awaited = checkpoint_after(wanted);
+    if (!awaited.event) {
       return;
     }
-    const checkpoint awaited = *found;
-    lock.unlock();
     const context_guard guard{*key_.home};
     const relaxed_capture relaxed;
     if (driver().synchronize_event.succeeds(awaited.event->get())) {
@@ -160,6 +161,15 @@ class timeline : public std::enable_shared_from_this<timeline> {
     std::shared_ptr<owned_event> event;
     ticket covers = 0;
   };
+
+  [[nodiscard]] checkpoint checkpoint_after(ticket wanted) noexcept {
+    wanted = std::min(wanted, final_.load());
+    const std::lock_guard lock{mutex_};
+    const auto found = std::find_if(marks_.begin(), marks_.end(),
+                                    [&](const checkpoint& c) { return c.covers >= wanted; });
+    return wanted <= reached_ || found == marks_.end() || !key_.home->alive() ? checkpoint{}
+                                                                              : *found;
+  }
 
   [[nodiscard, gnu::noinline]] std::shared_ptr<owned_event> new_event() const {
     return std::make_shared<owned_event>(make_event(*key_.home));

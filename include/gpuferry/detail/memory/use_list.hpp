@@ -58,6 +58,19 @@ class use_list {
     return finished;
   }
 
+  /// Calls `visit(stream, event)` for each use that is not over, once no more will be added. The
+  /// event comes after the use; it is null if none can be recorded now, as during a capture.
+  template <class Visit>
+  void for_each_pending(Visit visit) {
+    for (const use& known : close()) {
+      known.line->mark(known.position);
+      const std::shared_ptr<owned_event> after = known.line->event_after(known.position);
+      if (!known.line->has_reached(known.position)) {
+        visit(known.line->key(), after.get());
+      }
+    }
+  }
+
   [[nodiscard]] bool only_on(const stream_key& stream) {
     const std::lock_guard lock{mutex_};
     return std::all_of(uses_.begin(), uses_.end(),

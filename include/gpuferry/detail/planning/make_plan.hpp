@@ -25,7 +25,9 @@ namespace gpuferry::detail {
   } else if (forced == path::local || forced == path::peer) {
     refuse_path(forced, "only one operand is, or neither is, a GPU's own memory");
   } else if (dst.is_pageable() || src.is_pageable()) {
-    return plan_pageable(dst, src, now);
+    chosen = plan_pageable(dst, src, now);
+    chosen.drain_after = chosen.drain_after || (dst.temporary && !dst.on_host());
+    return chosen;
   } else if (forced == path::host_staged) {
     refuse_path(forced, "pinned and managed memory need no staging");
   }

@@ -86,6 +86,7 @@ enum class leg { up, down, on_gpu };
   if (!staged && packing_helps && now.can_stage && !now.capturing &&
       now.options.path == path::automatic && shape.driver_copies >= tuning::pinned_packed_from) {
     chosen = plan_workers(src, dst.temporary || src.temporary);
+    chosen.drain_after = dst.temporary && !dst.on_host();
   }
   chosen.remark = obstacle;
   return chosen;

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+#include <gpuferry/options.hpp>
+
+namespace gpuferry::detail {
+
+/// Bytes by path. Each thread counts in a cache line of its own, with no atomic read-modify-write;
+/// when it ends, another carries on from its counts.
+class byte_counters {
+ public:
+  /// No copy takes this path, so its place holds the bytes that graphs captured.
+  static constexpr path captured = path::automatic;
+
+  byte_counters() noexcept : has_key_{pthread_key_create(&key_, vacate) == 0} {}
+
+  void add(path way, bool capturing, std::size_t bytes) noexcept {
+    const auto index = static_cast<std::size_t>(capturing ? captured : way);
+    tally* own = has_key_ ? static_cast<tally*>(pthread_getspecific(key_)) : nullptr;
+    if (own == nullptr && (own = occupy()) == nullptr) [[unlikely]] {
+      shared_.bytes[index] += bytes;
+      return;
+    }
+    std::atomic<std::uint64_t>& count = own->bytes[index];
+    count.store(count.load(std::memory_order_relaxed) + bytes, std::memory_order_relaxed);
+  }
+
+  [[nodiscard]] std::uint64_t total(path way) const noexcept {
+    std::uint64_t sum = 0;
+    for (const tally* each = newest_; each != nullptr; each = each->older) {
+      sum += each->bytes[static_cast<std::size_t>(way)].load(std::memory_order_relaxed);
+    }
+    return sum;
+  }
+
+ private:
+  /// Aligned to two cache lines, because prefetchers fetch them in pairs.
+  struct alignas(128) tally {
+    std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(path::multipath) + 1> bytes{};
+    std::atomic<bool> occupied{true};
+    tally* older = nullptr;
+  };
+
+  static void vacate(void* own) noexcept { static_cast<tally*>(own)->occupied = false; }
+
+  /// Null if the system has no key or memory to spare.
+  [[gnu::cold, gnu::noinline]] tally* occupy() noexcept {
+    if (!has_key_) {
+      return nullptr;
+    }
+    tally* own = newest_;
+    while (own != nullptr && own->occupied.exchange(true)) {
+      own = own->older;
+    }
+    if (own == nullptr && (own = new (std::nothrow) tally) != nullptr) {
+      own->older = newest_;
+      while (!newest_.compare_exchange_weak(own->older, own)) {
+      }
+    }
+    if (own != nullptr && pthread_setspecific(key_, own) != 0) {
+      vacate(own);
+      return nullptr;
+    }
+    return own;
+  }
+
+  tally shared_;  ///< For threads that could not get their own.
+  std::atomic<tally*> newest_{&shared_};
+  pthread_key_t key_{};
+  const bool has_key_;
+};
+
+}  // namespace gpuferry::detail

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <gpuferry/detail/dlpack/exported.hpp>
+#include <gpuferry/detail/dlpack/operand.hpp>
+
+// DLPack tensors as operands, and buffers as tensors. It needs dlpack.h, of version 0.6 or later.
+namespace gpuferry {
+
+/// A `DLTensor`, `DLManagedTensor` or `DLManagedTensorVersioned` on the CPU or a CUDA GPU.
+template <class R>
+concept tensor_operand = detail::tensor<R>;
+
+namespace detail {
+
+template <class R>
+concept any_operand = tensor_operand<R> || strided_operand<R> || copy_operand<R>;
+
+template <class Dst, class Src>
+concept tensor_pair = any_operand<Dst> && any_operand<Src> &&
+    (tensor_operand<Dst> || tensor_operand<Src>);
+
+}  // namespace detail
+
+/// A strided `copy` with a tensor, which it borrows, on one side or both. The element types must
+/// be equal, but a flat range of `std::byte` holds the elements of any.
+template <class Dst, class Src>
+requires detail::tensor_pair<Dst, Src>
+void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
+  const detail::borrowed_stream borrowed = borrow(stream);
+  detail::copy_tensor<Dst, Src>(dst, src, {&borrowed, options});
+}
+
+template <class Dst, class Src>
+requires detail::tensor_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
+                                                     const copy_options& options = {}) {
+  const detail::borrowed_stream borrowed = borrow(stream);
+  return detail::explained(&borrowed, options, [&](const detail::request& asked) {
+    detail::copy_tensor<Dst, Src>(dst, src, asked);
+  });
+}
+
+template <class Dst, class Src>
+requires detail::tensor_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
+                                                     const copy_options& options = {}) {
+  return detail::explained(nullptr, options, [&](const detail::request& asked) {
+    detail::copy_tensor<Dst, Src>(dst, src, asked);
+  });
+}
+
+/// Owns a managed tensor of any producer, and calls its deleter. `release()` hands it on.
+template <class Managed = DLManagedTensor>
+using tensor_ptr = std::unique_ptr<Managed, detail::tensor_deleter>;
+
+/// A row-major tensor that shares the buffer. It orders nothing: before the consumer's work, wait
+/// for your own, a stream-ordered allocation included.
+template <class Managed = DLManagedTensor, detail::exportable Buffer>
+[[nodiscard]] tensor_ptr<Managed> to_dlpack(const std::shared_ptr<Buffer>& buffer,
+                                            const std::vector<std::int64_t>& shape) {
+  if (!buffer) {
+    detail::refuse("gpuferry: the buffer to export is a null pointer");
+  }
+  return tensor_ptr<Managed>{(new detail::exported_tensor<Managed>{*buffer, shape})->own(buffer)};
+}
+
+/// The same for a tensor that takes the buffer over. If it throws, the buffer is as it was.
+template <class Managed = DLManagedTensor, detail::exportable Buffer>
+[[nodiscard]] tensor_ptr<Managed> to_dlpack(Buffer&& buffer,
+                                            const std::vector<std::int64_t>& shape) {
+  auto made = std::make_unique<detail::exported_tensor<Managed>>(buffer, shape);
+  auto owner = std::make_shared<Buffer>(std::forward<Buffer>(buffer));
+  return tensor_ptr<Managed>{made.release()->own(std::move(owner))};
+}
+
+/// The same with one dimension.
+template <class Managed = DLManagedTensor, detail::exportable Buffer>
+[[nodiscard]] tensor_ptr<Managed> to_dlpack(Buffer&& buffer) {
+  const auto size = static_cast<std::int64_t>(buffer.size());
+  return gpuferry::to_dlpack<Managed>(std::forward<Buffer>(buffer), {size});
+}
+
+}  // namespace gpuferry
