@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fetches the libraries that the interop tests use into build/third_party, each from its makers'
-# wheel. Tests of a library that cannot be fetched report "skipped".
+# wheel. Tests of a library that cannot be fetched report "skipped"; with CI set, this fails.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
@@ -12,6 +12,9 @@ fetch() {
   if python3 -m pip install --quiet --disable-pip-version-check --only-binary :all: --no-compile \
     --retries 0 --timeout 10 --target "$folder.partial" "${@:2}" &>/dev/null; then
     mv "$folder.partial" "$folder"
+  elif [[ ${CI:-} ]]; then
+    echo "pip could not fetch $2" >&2
+    exit 1
   else
     echo "pip could not fetch $2, so the tests that need it are skipped" >&2
   fi

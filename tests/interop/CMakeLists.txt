@@ -1,0 +1,97 @@
+if(GPUFERRY_SANITIZERS)
+  return()
+endif()
+
+set(third_party ${PROJECT_SOURCE_DIR}/build/third_party) # Where fetch.sh puts things.
+set(runs MACHINES nvlink2 SEEDS 1 2)
+
+# These tests compile much sooner unoptimised.
+function(add_interop_suite name)
+  gpuferry_add_test_suite(${name} ${ARGN})
+  target_compile_options(${name}_objects PRIVATE -O0)
+endfunction()
+
+add_interop_suite(gpuferry_interop
+  MACHINES nvlink2 no_p2p cube8
+  SEEDS 1 2
+  SOURCES counters.cpp dlpack.cpp pinned_allocator.cpp resources.cpp standard_operands.cpp)
+find_path(GPUFERRY_DLPACK_INCLUDE dlpack/dlpack.h HINTS ${third_party}/dlpack/tvm_ffi/include)
+if(GPUFERRY_DLPACK_INCLUDE)
+  target_include_directories(gpuferry_interop_objects SYSTEM PRIVATE ${GPUFERRY_DLPACK_INCLUDE})
+endif()
+
+# RMM's CMake package would bring a second CUDA runtime, so its parts are named here.
+set(rmm ${third_party}/rmm/librmm)
+set(logger ${third_party}/rmm/rapids_logger)
+if(EXISTS ${rmm}/lib64/librmm.so AND CUDAToolkit_VERSION_MAJOR EQUAL 13)
+  add_interop_suite(gpuferry_rmm ${runs}
+    SOURCES rmm.cpp
+    LIBRARIES ${rmm}/lib64/librmm.so ${logger}/lib64/librapids_logger.so)
+  target_include_directories(gpuferry_rmm_objects SYSTEM BEFORE PRIVATE
+    ${rmm}/include/rapids ${rmm}/include ${logger}/include)
+  target_compile_definitions(gpuferry_rmm_objects PRIVATE
+    LIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE)
+else()
+  gpuferry_add_test_if(gpuferry_rmm NEEDS RMM_FOR_CUDA_13)
+endif()
+
+if(CMAKE_CUDA_COMPILER)
+  add_interop_suite(gpuferry_cccl ${runs} SOURCES cccl.cu)
+  set_target_properties(gpuferry_cccl_objects PROPERTIES CUDA_STANDARD 20 UNITY_BUILD OFF)
+  # The real runtime, behind the simulator, only registers the kernels; none is launched there.
+  set_target_properties(gpuferry_cccl_sim PROPERTIES CUDA_RUNTIME_LIBRARY None)
+  target_link_libraries(gpuferry_cccl_sim PRIVATE CUDA::cudart)
+
+  add_test(NAME compile.device_span_on_host
+           COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -I${PROJECT_SOURCE_DIR}/include
+                   -c ${CMAKE_CURRENT_SOURCE_DIR}/host_misuse.cu)
+  set_tests_properties(compile.device_span_on_host PROPERTIES
+    LABELS compile PASS_REGULAR_EXPRESSION "error[^\n]*__device__[^\n]*subscript.*error[^\n]*__device__[^\n]*loop")
+else()
+  gpuferry_add_test_if(gpuferry_cccl NEEDS CMAKE_CUDA_COMPILER)
+endif()
+
+# A profiler attaches through an injection library. This one prints the ranges that it is given.
+find_path(GPUFERRY_NVTX_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+if(GPUFERRY_NVTX_DIR)
+  add_library(gpuferry_nvtx_printer MODULE nvtx_printer.cpp)
+  target_link_libraries(gpuferry_nvtx_printer PRIVATE gpuferry_headers gpuferry_warnings)
+  add_executable(gpuferry_nvtx_program nvtx_program.cpp)
+  target_compile_definitions(gpuferry_nvtx_program PRIVATE GPUFERRY_NVTX)
+  target_compile_options(gpuferry_nvtx_program PRIVATE -O0)
+  target_include_directories(gpuferry_nvtx_program PRIVATE ..)
+  target_link_libraries(gpuferry_nvtx_program PRIVATE gpuferry_headers gpuferry_warnings gpuferry_sim)
+  add_test(NAME gpuferry_nvtx
+           COMMAND sh -ec "test -z \"$(\"$0\")\"; NVTX_INJECTION64_PATH=$1 \"$0\" | diff - \"$2\""
+                   $<TARGET_FILE:gpuferry_nvtx_program> $<TARGET_FILE:gpuferry_nvtx_printer>
+                   ${CMAKE_CURRENT_SOURCE_DIR}/nvtx_ranges.txt)
+  set_tests_properties(gpuferry_nvtx PROPERTIES LABELS sim TIMEOUT 60)
+  gpuferry_simulate(gpuferry_nvtx nvlink2 1)
+else()
+  gpuferry_add_test_if(gpuferry_nvtx NEEDS GPUFERRY_NVTX_DIR)
+endif()
+
+# The Python example, with the system's dlpack.h if there is one: that is likely the oldest version.
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+find_path(GPUFERRY_SYSTEM_DLPACK_DIR dlpack/dlpack.h PATHS ${third_party}/dlpack/tvm_ffi/include)
+set(example ${PROJECT_SOURCE_DIR}/examples/python)
+if(Python3_FOUND AND GPUFERRY_SYSTEM_DLPACK_DIR)
+  add_library(ferry_sim MODULE ${example}/ferry.cpp)
+  target_include_directories(ferry_sim SYSTEM PRIVATE ${GPUFERRY_SYSTEM_DLPACK_DIR})
+  target_compile_options(ferry_sim PRIVATE -O0)
+  target_link_libraries(ferry_sim PRIVATE gpuferry_engine gpuferry_warnings gpuferry_sim)
+  add_test(NAME example.python.sim
+           COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_python_example.py)
+  set_tests_properties(example.python.sim PROPERTIES
+    LABELS "example;sim" TIMEOUT 120 SKIP_RETURN_CODE 77
+    ENVIRONMENT "FERRY_LIBRARY=$<TARGET_FILE:ferry_sim>;PYTHONPATH=${example}:${third_party}/python")
+  gpuferry_simulate(example.python.sim nvlink2 1)
+else()
+  gpuferry_add_test_if(example.python.sim NEEDS Python3_FOUND GPUFERRY_SYSTEM_DLPACK_DIR)
+endif()
+if(Python3_FOUND)
+  add_test(NAME example.python.gpu COMMAND ${Python3_EXECUTABLE} -B ${example}/tensors.py)
+  set_tests_properties(example.python.gpu PROPERTIES
+    LABELS "example;gpu" TIMEOUT 600 RESOURCE_LOCK gpu
+    SKIP_REGULAR_EXPRESSION "Neither PyTorch nor CuPy")
+endif()
