@@ -8,6 +8,7 @@
 
 #include <gpuferry/detail/mpi/collectives.hpp>
 #include <gpuferry/detail/mpi/explain.hpp>
+#include <gpuferry/detail/mpi/forming.hpp>
 #include <gpuferry/detail/mpi/messages.hpp>
 #include <gpuferry/mpi/request.hpp>
 #include <gpuferry/mpi/types.hpp>
@@ -30,7 +31,7 @@ class communicator {
  public:
   /// Collective over `comm`. Its messages are apart from the caller's, who may free `comm`.
   explicit communicator(MPI_Comm comm, const options& chosen = {})
-      : group_{std::make_shared<detail::ranks::group>(comm, chosen)} {}
+      : group_{detail::ranks::form_group(comm, chosen)} {}
 
   communicator(communicator&&) noexcept = default;
   communicator& operator=(communicator&&) noexcept = default;

@@ -93,9 +93,9 @@ class channel_numbers {
 /// A communicator's state, which its pending operations share.
 class group {
  public:
-  /// Collective over `original`.
+  /// Collective over `original`, an intracommunicator.
   group(MPI_Comm original, const mpi::options& chosen)
-      : offers{owned_comm::duplicate(usable(original))},
+      : offers{owned_comm::duplicate(original)},
         traffic{owned_comm::duplicate(original)},
         allows_ipc{chosen.ipc},
         cuda_aware{chosen.cuda_aware && mpi_takes_device_pointers()},
@@ -147,19 +147,6 @@ class group {
   }
 
  private:
-  static MPI_Comm usable(MPI_Comm given) {
-    require_running();
-    if (given == MPI_COMM_NULL) {
-      refuse("gpuferry: a communicator cannot be made from MPI_COMM_NULL");
-    }
-    int joins_two_groups = 0;
-    check_mpi(MPI_Comm_test_inter(given, &joins_two_groups), "MPI_Comm_test_inter");
-    if (joins_two_groups != 0) {
-      refuse("gpuferry: intercommunicators are not supported; use MPI_Intercomm_merge");
-    }
-    return given;
-  }
-
   static int find_largest_tag() {
     constexpr int guaranteed = 32767;
     int* largest = nullptr;

@@ -8,8 +8,8 @@
 namespace gpuferry::detail::ranks {
 
 /// MPI_Allreduce in place on host memory, with the kernel's arithmetic. MPI's own operators serve
-/// only for sums of 32 bits and more: it has no 16-bit floats, leaves NaN open in minima, and some
-/// releases saturate narrow sums or compare unsigned numbers as signed.
+/// only for sums of wide integers: it has no 16-bit floats, leaves open which NaN a rank gets, and
+/// some releases saturate narrow sums or compare unsigned numbers as signed.
 class host_reduction {
  public:
   static void run(number type, combiner how, std::byte* data, std::size_t bytes, MPI_Comm comm) {
@@ -24,7 +24,7 @@ class host_reduction {
 
  private:
   host_reduction(number type, combiner how) : type_{type} {
-    if (how != combiner::sum || size_of(type) < 4) {
+    if (how != combiner::sum || !is_integer(type) || size_of(type) < 4) {
       check_mpi(MPI_Op_create(function_for(type, how), 1, &operator_), "MPI_Op_create");
     }
   }
@@ -36,9 +36,6 @@ class host_reduction {
   }
 
   [[nodiscard]] MPI_Datatype datatype() const noexcept {
-    if (type_ == number::f32 || type_ == number::f64) {
-      return type_ == number::f32 ? MPI_FLOAT : MPI_DOUBLE;
-    }
     if (size_of(type_) <= 2) {
       return size_of(type_) == 1 ? MPI_UINT8_T : MPI_UINT16_T;
     }

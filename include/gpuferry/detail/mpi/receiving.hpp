@@ -93,7 +93,13 @@ class receiving final : public operation {
     if (from_self()) {
       return offer_.from.is_on(uuid_of(*memory_.gpu)) ? obstacle::none : obstacle::other_memory;
     }
-    return obstacle_from(checked_mappings().of(offer_.from, *memory_.gpu));
+    const mapping_verdict verdict = checked_mappings().of(offer_.from, *memory_.gpu);
+    if (verdict == mapping_verdict::usable && !offer_.from.is_on(uuid_of(*memory_.gpu))) {
+      link_ = cached_mappings().open(offer_.from.probe, offer_.from, *memory_.gpu);
+    }
+    return obstacle_from(verdict);
+  } catch (const cuda_error& refusal) {
+    return refusal.code() == cudaErrorTooManyPeers ? obstacle::cannot_open : obstacle::cannot_check;
   } catch (const error&) {
     return obstacle::cannot_check;
   }
@@ -181,12 +187,18 @@ class receiving final : public operation {
     return cancelled_;
   }
 
-  void release() noexcept override { mapping_.reset(); }
+  void release() noexcept override {
+    mapping_.reset();
+    link_.reset();
+  }
 
   [[nodiscard]] bool from_self() const noexcept { return other_.rank == group_->rank; }
 
   stage stage_ = stage::unmatched;
   std::size_t receipts_ = 0;
+  /// A GPU has room for only so many peers. Any mapping keeps the sender's place among them, so
+  /// this one is opened while the message can still go another way.
+  mapping_cache::mapping link_;
   mapping_cache::mapping mapping_;
   const std::byte* source_ = nullptr;
 };

@@ -1,0 +1,34 @@
+include_guard(GLOBAL)
+
+# Compiles `target` against MPI, but leaves the choice of a CUDA runtime open.
+function(gpuferry_compile_with_mpi target)
+  target_link_libraries(${target} PUBLIC MPI::MPI_CXX)
+  target_compile_definitions(${target} PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endfunction()
+
+# gpuferry_add_mpi_test(<name> RANKS <count> PROGRAM <target> [ARGUMENTS <argument>...]
+#                       [MACHINE <simulated machine> [SEED <seed>]] [LABELS <label>...])
+#
+# Runs a program as ranks on this machine, on the simulator or else on the GPU. It reports "skipped"
+# where there is no MPI, and where the program exits with status 4.
+function(gpuferry_add_mpi_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "RANKS;PROGRAM;MACHINE;SEED" "ARGUMENTS;LABELS")
+  if(TARGET ${arg_PROGRAM} AND MPIEXEC_EXECUTABLE)
+    add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/on_ranks.sh
+      ${arg_RANKS} $<TARGET_FILE:${arg_PROGRAM}> ${arg_ARGUMENTS})
+  else()
+    add_test(NAME ${name} COMMAND sh -c "echo SKIPPED: no MPI; exit 4")
+  endif()
+  set_tests_properties(${name} PROPERTIES
+    LABELS "mpi;${arg_LABELS}" SKIP_RETURN_CODE 4 TIMEOUT 600 PROCESSORS 2
+    ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+  if(arg_MACHINE)
+    if(NOT DEFINED arg_SEED)
+      set(arg_SEED 1)
+    endif()
+    gpuferry_simulate(${name} ${arg_MACHINE} ${arg_SEED})
+  else()
+    set_property(TEST ${name} APPEND PROPERTY LABELS gpu)
+    set_property(TEST ${name} PROPERTY RESOURCE_LOCK gpu)
+  endif()
+endfunction()

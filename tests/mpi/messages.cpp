@@ -1,0 +1,395 @@
+// Matching, and the lives of requests and of their memory.
+
+#include <numeric>
+#include <random>
+
+#include "mpi/exchange.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+using buffer = gf::device_buffer<byte>;
+using gf::mpi::request;
+
+constexpr std::array both_sizes{small_size, large_size};
+
+TEST_CASE("messages match by tag and source, and never overtake", "[messages]") {
+  in_each_mode([](const communicator& ranks, const gf::stream& stream) {
+    const std::array sizes{large_size, std::size_t{7}, std::size_t{0}, small_size, large_size / 2};
+    const std::array tags{1, 1, 2, 1, 32767};
+    if (rank() != 0) {
+      std::vector<request> sends;
+      for (std::size_t nth = 0; nth < sizes.size(); ++nth) {
+        sends.push_back(ranks.isend(filled(sizes[nth], 10 * rank() + static_cast<int>(nth)), 0,
+                                    tags[nth], stream));
+      }
+      return gf::mpi::wait_all(sends);
+    }
+    buffer room(large_size, own_gpu());
+    const auto check_next = [&](int from, int tag, std::size_t nth) {
+      CAPTURE(from, tag, nth);
+      const gf::mpi::status status = ranks.recv(room, from, tag, stream);
+      CHECK(status.tag == tags[nth]);
+      CHECK(status.count == sizes[nth]);
+      CHECK(holds(room, sizes[nth], 10 * status.rank + static_cast<int>(nth)));
+      return status.rank;
+    };
+    int sum_of_senders = 0;
+    for (int nth = 1; nth < rank_count(); ++nth) {
+      sum_of_senders += check_next(MPI_ANY_SOURCE, 32767, 4);
+    }
+    CHECK(sum_of_senders == rank_count() * (rank_count() - 1) / 2);
+    for (int from = rank_count() - 1; from > 0; --from) {
+      CHECK(check_next(from, MPI_ANY_TAG, 0) == from);
+      check_next(from, 2, 2);
+      check_next(from, 1, 1);
+      check_next(from, MPI_ANY_TAG, 3);
+    }
+  });
+}
+
+TEST_CASE("a short message fills the front, and bytes match any type", "[messages]") {
+  in_each_mode([](const communicator& ranks, const gf::stream& stream) {
+    for (const std::size_t size : {small_size, 2 * mib}) {
+      const buffer sent = filled(size, rank());
+      buffer room = filled(size + 8, 9);
+      const gf::mpi::status status = ranks.sendrecv(room.as<float>(), gf::as_bytes(sent),
+                                                    {next_rank(), previous_rank()}, stream);
+      CHECK(status.count == size / sizeof(float));
+      bytes expected = pattern(size + 8, 9);
+      std::ranges::copy(pattern(size, static_cast<unsigned>(previous_rank())), expected.begin());
+      CHECK_BYTES(read_device(room.data(), room.size(), own_gpu().id()), expected);
+    }
+  });
+}
+
+TEST_CASE("a rank talks to itself, to nobody, and in a communicator of one", "[messages]") {
+  for (const mode& chosen : modes()) {
+    const communicator ranks{world(), chosen.options};
+    const communicator alone{MPI_COMM_SELF, chosen.options};
+    const gf::stream stream{own_gpu()};
+    for (const std::size_t size : both_sizes) {
+      CAPTURE(chosen, size);
+      const buffer sent = filled(size, 1);
+      const auto check_fills = [&](const std::function<void(buffer&)>& call_with) {
+        for (const int gpu : {gpu_of(rank()), gpu_of(rank() + 1)}) {
+          buffer room(size, gf::device{gpu});
+          call_with(room);
+          CHECK(holds(room, size, 1));
+        }
+      };
+      check_fills([&](buffer& room) { ranks.sendrecv(room, sent, {rank(), rank()}, stream); });
+      check_fills([&](buffer& room) {
+        const request receive = ranks.irecv(room, rank(), 0, stream);
+        ranks.send(sent, rank(), 0, stream);
+        receive.wait();
+      });
+      check_fills([&](buffer& room) { alone.all_gather(room, sent, stream); });
+      check_fills([&](buffer& room) { alone.all_reduce(room, sent, reduction::sum, stream); });
+
+      buffer untouched = filled(size, 2);
+      alone.broadcast(untouched, 0, stream);
+      const gf::mpi::status status =
+          ranks.sendrecv(untouched, sent, {MPI_PROC_NULL, MPI_PROC_NULL}, stream);
+      CHECK(status.rank == MPI_PROC_NULL);
+      CHECK(status.count == 0);
+      CHECK(ranks.irecv(untouched, MPI_PROC_NULL, 0, stream).test());
+      CHECK(holds(untouched, size, 2));
+    }
+  }
+}
+
+TEST_CASE("communicators and the caller's own messages stay apart", "[messages]") {
+  for (const mode& chosen : modes()) {
+    CAPTURE(chosen);
+    MPI_Comm own = MPI_COMM_NULL;
+    MPI_Comm_dup(world(), &own);
+    int stolen = 0;
+    MPI_Request wildcard = MPI_REQUEST_NULL;
+    MPI_Irecv(&stolen, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, own, &wildcard);
+    const communicator first{own, chosen.options};
+    const communicator second{own, chosen.options};
+    const gf::stream stream{own_gpu()};
+
+    for (const std::size_t size : both_sizes) {
+      // The library's own wildcard is not matched by a collective either.
+      buffer early(size, own_gpu());
+      buffer late(size, own_gpu());
+      const request on_first = first.irecv(late, MPI_ANY_SOURCE, MPI_ANY_TAG, stream);
+      check_exchange({call::all_reduce, size}, first, stream);
+      const request sent = second.isend(filled(size, 1), next_rank(), 0, stream);
+      second.recv(early, MPI_ANY_SOURCE, MPI_ANY_TAG, stream);
+      sent.wait();
+      CHECK_FALSE(on_first.test());
+      barrier();
+      // The receive advances while this rank waits in the other communicator.
+      if (rank() == 0) first.send(filled(size, 2), next_rank(), 0, stream);
+      check_exchange({call::broadcast, 1}, second, stream);
+      if (rank() != 0) first.send(filled(size, 2), next_rank(), 0, stream);
+      on_first.wait();
+      CHECK(holds(early, size, 1));
+      CHECK(holds(late, size, 2));
+    }
+
+    int matched = 0;
+    MPI_Test(&wildcard, &matched, MPI_STATUS_IGNORE);
+    REQUIRE(matched == 0);
+    MPI_Cancel(&wildcard);
+    MPI_Wait(&wildcard, MPI_STATUS_IGNORE);
+    MPI_Comm_free(&own);
+    check_usable(first, stream);
+  }
+}
+
+TEST_CASE("requests advance while a rank makes a communicator", "[messages]") {
+  const communicator ranks{world()};
+  const gf::stream stream{own_gpu()};
+  buffer data = filled(large_size, rank());
+  const request sent = rank() == 0 ? ranks.isend(data, 1, 0, stream) : request{};
+  if (rank() == 1) ranks.recv(data, 0, 0, stream);
+  check_usable(communicator{world()}, stream);
+  if (rank() == 1) CHECK(holds(data, large_size, 0));
+}
+
+TEST_CASE("messages outnumber MPI's tags, and too many at once are refused", "[messages]") {
+  const pretence few_tags{{.largest_tag = 20}};
+  in_each_mode([](const communicator& ranks, const gf::stream& stream) {
+    for (std::size_t round = 0; round < 12; ++round) {
+      check_exchange({call::isend_irecv, round % 3 == 0 ? limits::small_message + 1 : 10}, ranks,
+                     stream);
+    }
+    buffer data = filled(10, 1);
+    CHECK_ERROR(gf::invalid_argument, ranks.send(data, 0, 21, stream), "0 to 20");
+    std::vector<request> sends;
+    for (int nth = 0; nth < 4; ++nth)
+      sends.push_back(ranks.isend(filled(10, nth), next_rank(), nth, stream));
+    CHECK_ERROR(gf::invalid_argument, ranks.isend(data, next_rank(), 0, stream), "pending");
+    for (int nth = 3; nth >= 0; --nth) {
+      ranks.recv(data, previous_rank(), nth, stream);
+      CHECK(holds(data, 10, nth));
+    }
+  });
+}
+
+TEST_CASE("calls spoil no capture of another stream, and leave the current context", "[order]") {
+  const communicator ranks{world(), with_ipc.options};
+  const gf::stream stream{own_gpu()};
+  const gf::stream captured{own_gpu()};
+  for (const call what : {call::sendrecv, call::all_reduce}) {
+    for (const std::size_t size : both_sizes) {
+      exchange work{{what, size, kind::pool}};
+      const graph intact{captured, [&] { work.run(ranks, stream); }};
+      work.check();
+      exchange again{{what, size}};
+      on_threads(1, [&](std::size_t) {
+        again.run(ranks, stream);
+        CHECK(current_context() == nullptr);
+      });
+      again.check();
+    }
+  }
+}
+
+TEST_CASE("no stream waits for MPI, and no non-blocking call for a stream", "[order]") {
+  in_each_mode([](const communicator& ranks, const gf::stream& stream) {
+    for (const std::size_t size : both_sizes) {
+      CAPTURE(size);
+      const buffer sent = filled(size, rank());
+      buffer room = filled(size, 9);
+      {
+        // Neither has a partner until every stream has drained.
+        const std::array unmatched{ranks.isend(sent, next_rank(), 1, stream),
+                                   ranks.irecv(room, previous_rank(), 2, stream)};
+        stream.synchronize();
+        barrier();
+        buffer other(size, own_gpu());
+        ranks.recv(other, previous_rank(), 1, stream);
+        ranks.send(other, next_rank(), 2, stream);
+        gf::mpi::wait_all(unmatched);
+      }
+
+      gate stalled{stream};
+      const std::array behind_gate{ranks.isend(sent, next_rank(), 0, stream),
+                                   ranks.irecv(room, previous_rank(), 0, stream)};
+      for (int turn = 0; turn < 3; ++turn) {
+        CHECK_FALSE(behind_gate[0].test());
+        CHECK_FALSE(behind_gate[1].test());
+        barrier();
+      }
+      stalled.open();
+      while (!behind_gate[1].test() || !behind_gate[0].test()) std::this_thread::yield();
+      CHECK(holds(room, size, previous_rank()));
+    }
+  });
+}
+
+TEST_CASE("hundreds of requests finish in any order within bounded staging", "[messages]") {
+  constexpr std::size_t count = 150;
+  const auto size_of = [](std::size_t nth) { return nth % 3 == 0 ? 300 * kib + nth : 400 * nth; };
+  trim_together();
+  in_each_mode([&](const communicator& ranks, const gf::stream& stream) {
+    std::vector<std::size_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::mt19937 random{static_cast<unsigned>(rank())};
+    std::vector<buffer> sent;
+    std::vector<buffer> rooms;
+    for (const std::size_t nth : order) {
+      sent.push_back(filled(size_of(nth), static_cast<int>(nth)));
+      rooms.emplace_back(size_of(nth), own_gpu());
+    }
+    const std::size_t gpu_before = simulated() ? sim()->live().device_bytes : 0;
+
+    std::vector<request> requests;
+    requests.reserve(2 * count);
+    for (const std::size_t nth : order) {
+      requests.push_back(ranks.isend(sent[nth], next_rank(), static_cast<int>(nth), stream));
+    }
+    // The last message is wanted first, and nothing else is received until it has come.
+    order.pop_back();
+    ranks.recv(rooms.back(), previous_rank(), count - 1, stream);
+    std::shuffle(order.begin(), order.end(), random);
+    for (const std::size_t nth : order) {
+      requests.push_back(ranks.irecv(rooms[nth], previous_rank(), static_cast<int>(nth), stream));
+    }
+    std::shuffle(requests.begin(), requests.end(), random);
+    for (const request& each : requests) each.wait();
+
+    for (std::size_t nth = 0; nth < count; ++nth) {
+      CAPTURE(nth);
+      CHECK(holds(rooms[nth], size_of(nth), static_cast<int>(nth)));
+    }
+    // Neither shrinks before a trim. A ring for each large message would be 100 MiB.
+    CHECK(gf::held_memory().staging <= 32 * mib);
+    if (simulated()) {
+      CHECK(sim()->live().device_bytes <=
+            gpu_before + limits::large_sends * limits::window + 4 * mib);
+    }
+  });
+}
+
+TEST_CASE("buffers and the communicator may be destroyed while requests are pending",
+          "[lifetime]") {
+  for (const mode& chosen : modes()) {
+    const gf::stream stream{own_gpu()};
+    for (const kind memory : {kind::device, kind::pool, kind::pinned}) {
+      for (const std::size_t size : both_sizes) {
+        CAPTURE(chosen, here(memory), size);
+        buffer kept(size, own_gpu());
+        std::vector<request> requests;
+        {
+          const communicator ranks{world(), chosen.options};
+          const gf::stream passing{own_gpu()};
+          region sent{here(memory), pattern(size, 1)};
+          region dropped{here(memory), size, passing};
+          std::visit(
+              [&](auto&& from, auto&& to) {
+                requests.push_back(ranks.isend(from, next_rank(), 0, passing));
+                requests.push_back(ranks.isend(from, next_rank(), 1, passing));
+                requests.push_back(ranks.irecv(to, previous_rank(), 0, passing));
+              },
+              sent.all(), dropped.all());
+          requests.push_back(ranks.irecv(kept, previous_rank(), 1, stream));
+        }
+        // Memory that was freed too early would come back as one of these.
+        gf::trim();
+        const std::array bystanders{region{here(memory), pattern(size, 2)},
+                                    region{here(memory), pattern(size, 2)}};
+        gf::mpi::wait_all(requests);
+        CHECK(holds(kept, size, 1));
+        for (const region& bystander : bystanders) CHECK_BYTES(bystander.read(), pattern(size, 2));
+      }
+    }
+  }
+}
+
+TEST_CASE("a mapping is cached, and its buffer is freed in the end", "[lifetime]") {
+  NEED_SIMULATOR();
+  const communicator ranks{world(), with_ipc.options};
+  const gf::stream stream{own_gpu()};
+  buffer room(large_size, own_gpu());
+  const auto pass_on = [&](const buffer& sent) {
+    return ranks.sendrecv(room, sent.first(large_size), {next_rank(), previous_rank()}, stream)
+        .transport;
+  };
+  NEED(!on_any_rank(pass_on(filled(large_size, 0)) != transport::ipc), "IPC between the ranks");
+  trim_together();
+  const gpuferry_sim::resources before = sim()->live();
+
+  // A new buffer may get the address of an old one, and must not be taken for it. Smaller ones
+  // would be saved up, to be freed together.
+  constexpr std::size_t size = 64 * mib;
+  for (int round = 1; round <= 4; ++round) {
+    buffer sent(size, own_gpu());
+    CHECK(sim()->live().device_bytes <= before.device_bytes + 2 * size);
+    write_device(sent.data(), pattern(large_size, static_cast<unsigned>(round)), own_gpu().id());
+    pass_on(sent);
+    CHECK(holds(room, large_size, round));
+    sim()->reset_calls();
+    pass_on(sent);
+    CHECK(sim()->calls("cuIpcOpenMemHandle") == 0);
+  }
+  trim_together();
+  CHECK(sim()->live().device_bytes == before.device_bytes);
+  CHECK(sim()->live().imports == before.imports);
+}
+
+TEST_CASE("destroying a request cancels a receive, and finishes or abandons a send", "[lifetime]") {
+  in_each_mode([](const communicator& ranks, const gf::stream& stream) {
+    for (const std::size_t size : both_sizes) {
+      CAPTURE(size);
+      const buffer sent = filled(size, 1);
+      buffer cancelled = filled(size, 2);
+      buffer room(size, own_gpu());
+      static_cast<void>(ranks.irecv(cancelled, previous_rank(), 0, stream));
+      barrier();
+      const request receive = ranks.irecv(room, previous_rank(), 0, stream);
+      static_cast<void>(ranks.isend(sent, next_rank(), 0, stream));
+      receive.wait();
+      CHECK(holds(room, size, 1));
+      CHECK(holds(cancelled, size, 2));
+    }
+
+    buffer room = filled(large_size, 2);
+    try {
+      const request unwound = ranks.isend(filled(large_size, 1), next_rank(), 0, stream);
+      throw std::runtime_error{"the caller's own"};
+    } catch (const std::runtime_error&) {
+      barrier();
+    }
+    CHECK_ERROR(gf::mpi::error, ranks.recv(room, previous_rank(), 0, stream), "gave up");
+    CHECK(holds(room, large_size, 2));
+    check_usable(ranks, stream);
+  });
+}
+
+TEST_CASE("threads share a communicator, and run collectives on their own", "[threads]") {
+  int level = 0;
+  static_cast<void>(world());
+  MPI_Query_thread(&level);
+  NEED(level == MPI_THREAD_MULTIPLE, "MPI_THREAD_MULTIPLE");
+  for (const mode& chosen : modes()) {
+    CAPTURE(chosen);
+    const communicator shared{world(), chosen.options};
+    const std::array own{communicator{world(), chosen.options},
+                         communicator{world(), chosen.options},
+                         communicator{world(), chosen.options}};
+    on_threads(own.size(), [&](std::size_t thread) {
+      const gf::stream stream{own_gpu()};
+      const int tag = static_cast<int>(thread);
+      for (int round = 0; round < 4; ++round) {
+        const std::size_t size = both_sizes[static_cast<std::size_t>(round + tag) % 2];
+        const int seed = 10 * round + tag;
+        buffer room(size, own_gpu());
+        const request sent = shared.isend(filled(size, seed), next_rank(), tag, stream);
+        shared.recv(room, previous_rank(), tag, stream);
+        own[thread].all_reduce(room, reduction::max, stream);
+        sent.wait();
+        if (!holds(room, size, seed)) throw std::runtime_error{"a thread got wrong data"};
+      }
+    });
+    check_usable(shared, gf::stream{own_gpu()});
+  }
+}
+
+}  // namespace
+}  // namespace gpuferry_test

@@ -1,0 +1,150 @@
+// The data goes the way that explain and status say.
+
+#include "mpi/exchange.hpp"
+#include "sim/aware_mpi/control.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+/// Whether IPC between the GPUs of two ranks should work.
+bool can_map(int a, int b) { return gpu_of(a) == gpu_of(b) || direct(gpu_of(a), gpu_of(b)); }
+
+/// Sends between two ranks, and gives this one's transport.
+transport pass(const communicator& ranks, region& memory, int from, int to,
+               const gf::stream& stream) {
+  return std::visit(
+             [&](auto&& all) {
+               return rank() == from ? ranks.send(all, to, 0, stream)
+                                     : ranks.recv(all, from, 0, stream);
+             },
+             memory.all())
+      .transport;
+}
+
+gf::mpi::route explained(const communicator& ranks, region& memory, int other) {
+  return std::visit([&](auto&& all) { return ranks.explain(all, other); }, memory.all());
+}
+
+/// What a rank's process counts when it sends or receives with the other of ranks 0 and 1.
+traffic traffic_of(transport way, kind source, bool sends, std::size_t size) {
+  const int own = gpu_of(rank());
+  if (way == transport::host) return {};
+  if (way != transport::ipc) {
+    return sends ? traffic::over(own, traffic::host, size)
+                 : traffic::over(traffic::host, own, size);
+  }
+  if (!sends) return traffic::over(gpu_of(1 - rank()), own, size);
+  return traffic::over(own, own, source == kind::device ? 0 : size);  // Into a window.
+}
+
+/// Ranks 0 and 1 send to each other. `large` is what a large message between GPUs should use.
+void check_transport(const mode& chosen, transport large, const char* reason) {
+  const communicator ranks{world(), chosen.options};
+  const gf::stream stream{own_gpu()};
+  if (rank() > 1) return;
+  for (const int from : {0, 1}) {
+    for (const kind what : {kind::device, kind::pool, kind::foreign_device, kind::pinned}) {
+      for (const std::size_t size : {small_size, large_size}) {
+        CAPTURE(chosen, from, here(what), size);
+        transport expected =
+            size == small_size && large == transport::ipc ? transport::host_staged : large;
+        if (what == kind::pinned) expected = transport::host;
+        region memory{here(what), pattern(size, static_cast<unsigned>(rank()))};
+        CHECK(pass(ranks, memory, from, 1 - from, stream) == expected);
+        CHECK_BYTES(memory.read(), pattern(size, static_cast<unsigned>(from)));
+        const gf::mpi::route route = explained(ranks, memory, 1 - rank());
+        CAPTURE(route);
+        CHECK(route.transport == expected);
+        if (size == large_size && what != kind::pinned) CHECK(mentions(route.reason, reason));
+
+        // The CUDA-aware layer reads what it sends twice.
+        if (!simulated() || expected == transport::cuda_aware) continue;
+        sim()->reset_traffic();
+        pass(ranks, memory, from, 1 - from, stream);
+        CHECK(traffic::observed() == traffic_of(expected, what, rank() == from, size));
+      }
+    }
+  }
+}
+
+TEST_CASE("ranks on one machine use IPC where it works, and say why not", "[transport]") {
+  if (can_map(0, 1)) return check_transport(with_ipc, transport::ipc, "checked");
+  check_transport(with_ipc, transport::host_staged,
+                  on_machine("broken_p2p") ? "test data" : "peer");
+}
+
+TEST_CASE("a GPU with no room for another peer receives through the host", "[transport]") {
+  NEED_MACHINE("pcie10");
+  check_transport(with_ipc, transport::ipc, "checked");
+  trim_together();
+  const scoped_device current{own_gpu().id()};
+  const auto each_other_gpu = [](auto change) {
+    for (int gpu = 2; gpu < gpu_count() && rank() <= 1; ++gpu) must(change(gpu));
+  };
+  each_other_gpu([](int gpu) {
+    const scoped_device started{gpu};
+    return cudaFree(nullptr);
+  });
+  each_other_gpu([](int gpu) { return cudaDeviceEnablePeerAccess(gpu, 0); });
+  check_transport(with_ipc, transport::host_staged, "too many peers");
+  each_other_gpu(cudaDeviceDisablePeerAccess);
+  check_transport(with_ipc, transport::ipc, "checked");
+}
+
+TEST_CASE("ranks on different machines go through the host", "[transport]") {
+  const pretence apart{{.a_machine_each = true}};
+  check_transport(with_ipc, transport::host_staged, "different machines");
+}
+
+TEST_CASE("either rank can turn IPC off", "[transport]") {
+  check_transport({"IPC off on rank 1", {.ipc = rank() != 1, .cuda_aware = false}},
+                  transport::host_staged, "turned off");
+}
+
+TEST_CASE("a CUDA-aware MPI is given device pointers, unless it is not wanted", "[transport]") {
+  NEED(mpi_is_cuda_aware(), "a CUDA-aware MPI");
+  using gpuferry_aware_mpi::device_pointers;
+  const auto at_first = device_pointers();
+  check_transport(without_ipc, transport::host_staged, "turned off");
+  CHECK(device_pointers() == at_first);
+  check_transport({"CUDA-aware", {}}, transport::cuda_aware, "CUDA-aware");
+  if (at_first && rank() <= 1) CHECK(device_pointers() == *at_first + 12);
+}
+
+TEST_CASE("collectives go the way that explain says", "[transport]") {
+  NEED(simulated() && !mpi_is_cuda_aware(), "the simulator's counts of a plain MPI");
+  const int own = gpu_of(rank());
+  const gf::stream stream{own_gpu()};
+  const auto count = static_cast<std::size_t>(rank_count());
+  for (const mode& chosen : {with_ipc, without_ipc}) {
+    const communicator ranks{world(), chosen.options};
+    gf::device_buffer<byte> small(1000, own_gpu());
+    gf::device_buffer<byte> large(count * mib, own_gpu());
+    CAPTURE(chosen);
+    ranks.all_reduce(large, reduction::sum, stream);
+    for (const auto what : {gf::mpi::collective::broadcast, gf::mpi::collective::all_gather,
+                            gf::mpi::collective::all_reduce}) {
+      CHECK(ranks.explain(small, what).transport == transport::host_staged);
+      CHECK(ranks.explain(large, what).transport ==
+            (chosen.options.ipc && can_map(rank(), next_rank()) ? transport::ipc
+                                                                : transport::host_staged));
+    }
+
+    sim()->reset_traffic();
+    ranks.all_reduce(small, reduction::sum, stream);
+    CHECK(traffic::observed() == traffic::through_host(own, own, small.size()));
+
+    // A ring brings each rank all parts but one, twice.
+    sim()->reset_traffic();
+    ranks.all_reduce(large, reduction::sum, stream);
+    const std::size_t moved = 2 * (count - 1) * mib;
+    const bool pulls = chosen.options.ipc && can_map(previous_rank(), rank());
+    CHECK(sim()->host_to_device_bytes(own) == (pulls ? 0 : moved));
+    if (gpu_of(previous_rank()) != own) {
+      CHECK(sim()->peer_bytes(gpu_of(previous_rank()), own) == (pulls ? moved : 0));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gpuferry_test
