@@ -13,7 +13,7 @@ namespace gpuferry {
 namespace detail {
 
 template <class T, space Space>
-[[nodiscard]] basic_span<T, Space> library_view(basic_span<T, Space> view) noexcept {
+[[nodiscard]] basic_span<T, Space> library_view(const basic_span<T, Space>& view) noexcept {
   return view;
 }
 template <class T, space Space>

@@ -28,7 +28,7 @@ TEST_CASE("buffers, their parts and other code's memory open as what was exporte
 
         const gf::ipc::handle read_only = handle_from(exporter);
         const gf::ipc::imported_memory<const byte> constant{read_only, gpu(0)};
-        CHECK_BYTES(contents_of(constant), ours);
+        CHECK_BYTES(contents_of(constant.subspan(0)), ours);
         CHECK_ERROR(gf::invalid_argument, imported_bytes(read_only, gpu(0)), "const");
       },
       [&](channel importer) {
@@ -50,69 +50,79 @@ TEST_CASE("buffers, their parts and other code's memory open as what was exporte
       });
 }
 
-/// Copies with every kind of call between an import and every kind of memory, both ways.
-void check_every_copy(const remote_buffer& remote, std::size_t size, int opened_on) {
+/// Runs `move(dst, src)` out of an import and into it, and checks that exactly the pieces moved.
+template <class Move>
+void check_both_ways(const remote_buffer& remote, const imported_bytes& import, region& local,
+                     const std::vector<gf::piece>& moved, Move move) {
+  static std::uint64_t seed = 0;
+  for (const bool outward : {true, false}) {
+    CAPTURE(outward);
+    local.write(pattern(local.size(), ++seed));
+    const bytes source = outward ? remote.read() : local.read();
+    bytes expected = outward ? local.read() : remote.read();
+    for (const gf::piece& piece : moved) {
+      std::copy_n(&source[piece.src_offset], piece.count, &expected[piece.dst_offset]);
+    }
+    std::visit([&](auto other) { outward ? move(other, import) : move(import, other); },
+               local.all());
+    CHECK_BYTES(outward ? local.read() : remote.read(), expected);
+  }
+}
+
+void check_every_call(const remote_buffer& remote, const imported_bytes& import, region& local,
+                      gf::stream_ref stream) {
   constexpr std::size_t row = 24, pitch = 64, height = 300;
-  const imported_bytes import = remote.open(opened_on);
+  const std::size_t most = import.size() - 9;
   std::vector<gf::piece> rows;
   for (std::size_t index = 0; index < height; ++index) {
     rows.push_back({index * pitch, index * pitch, row});
   }
-  const int elsewhere = (opened_on + 1) % gpu_count();
-  std::uint64_t seed = 0;
-  for (const place where : {place{kind::device, opened_on}, place{kind::device, elsewhere},
-                            place{kind::pool, elsewhere}, place{kind::foreign_device, elsewhere},
-                            place{kind::pinned}, place{kind::managed}, place{kind::pageable}}) {
-    region local{where, bytes(size)};
-    for (const int stream_device : {opened_on, elsewhere}) {
-      const gf::stream stream{gpu(stream_device)};
-      const auto check = [&](const char* call, const std::vector<gf::piece>& moved, auto move) {
-        for (const bool outward : {true, false}) {
-          CAPTURE(where, stream_device, call, outward);
-          local.write(pattern(size, ++seed));
-          const bytes source = outward ? remote.read() : local.read();
-          bytes expected = outward ? local.read() : remote.read();
-          for (const gf::piece& piece : moved) {
-            std::copy_n(&source[piece.src_offset], piece.count, &expected[piece.dst_offset]);
-          }
-          std::visit([&](auto other) { outward ? move(other, import) : move(import, other); },
-                     local.all());
-          stream.synchronize();
-          CHECK_BYTES(outward ? local.read() : remote.read(), expected);
-        }
-      };
-      check("flat", {{3, 5, size - 9}}, [&](auto& dst, auto& src) {
-        gf::copy(dst.subspan(3, size - 9), src.subspan(5, size - 9), stream);
-      });
-      check("batch", rows, [&](auto& dst, auto& src) { gf::copy_batch(dst, src, rows, stream); });
-      check("prepared", rows,
-            [&](auto& dst, auto& src) { gf::copy(gf::prepare_batch(dst, src, rows), stream); });
-      check("pairs", {{0, 9, 100}, {200, 300, 7}}, [&](auto& dst, auto& src) {
-        gf::copy_batch({{dst.subspan(0, 100), src.subspan(9, 100)},
-                        {dst.subspan(200, 7), src.subspan(300, 7)}},
-                       stream);
-      });
-      check("strided", rows, [&](auto& dst, auto& src) {
-        const gf::pitched_layout layout{.width = row, .height = height, .pitch_bytes = pitch};
-        gf::copy(gf::pitched(dst, layout), gf::pitched(src, layout), stream);
-      });
-    }
-  }
+  const auto check = [&](const char* call, const std::vector<gf::piece>& moved, auto enqueue) {
+    CAPTURE(call);
+    check_both_ways(remote, import, local, moved, [&](auto& dst, auto& src) {
+      enqueue(dst, src);
+      stream.synchronize();
+    });
+  };
+  check("flat", {{3, 5, most}}, [&](auto& dst, auto& src) {
+    gf::copy(dst.subspan(3, most), src.subspan(5, most), stream);
+  });
+  check("batch", rows, [&](auto& dst, auto& src) { gf::copy_batch(dst, src, rows, stream); });
+  check("prepared", rows,
+        [&](auto& dst, auto& src) { gf::copy(gf::prepare_batch(dst, src, rows), stream); });
+  check("pairs", {{0, 9, 100}, {200, 300, 7}}, [&](auto& dst, auto& src) {
+    gf::copy_batch(
+        {{dst.subspan(0, 100), src.subspan(9, 100)}, {dst.subspan(200, 7), src.subspan(300, 7)}},
+        stream);
+  });
+  check("strided", rows, [&](auto& dst, auto& src) {
+    const gf::pitched_layout layout{.width = row, .height = height, .pitch_bytes = pitch};
+    gf::copy(gf::pitched(dst, layout), gf::pitched(src, layout), stream);
+  });
+}
 
+void check_every_memory(const remote_buffer& remote, int opened_on) {
+  const imported_bytes import = remote.open(opened_on);
+  const int elsewhere = (opened_on + 1) % gpu_count();
   for (const int stream_device : {opened_on, elsewhere}) {
     const gf::stream stream{gpu(stream_device)};
-    const auto value = static_cast<byte>(++seed);
-    gf::fill(import.as<std::array<byte, 3>>(), {value, value, value}, stream);
+    for (const place where : {place{kind::device, opened_on}, place{kind::device, elsewhere},
+                              place{kind::pool, elsewhere}, place{kind::foreign_device, elsewhere},
+                              place{kind::pinned}, place{kind::managed}, place{kind::pageable}}) {
+      CAPTURE(opened_on, stream_device, where);
+      region local{where, bytes(import.size())};
+      check_every_call(remote, import, local, stream);
+    }
+    gf::fill(import.as<std::array<byte, 3>>(), {7, 7, 7}, stream);
     stream.synchronize();
-    CHECK_BYTES(remote.read(), bytes(size, value));
+    CHECK_BYTES(remote.read(), bytes(import.size(), 7));
   }
 }
 
 TEST_CASE("an import is an operand of every kind of copy") {
-  constexpr std::size_t size = 48 * kib;
-  remote_buffer::lend(size, 0, [&](const remote_buffer& remote) {
-    check_every_copy(remote, size, 0);
-    if (gpu_count() > 1 && direct(1, 0)) check_every_copy(remote, size, 1);
+  remote_buffer::lend(48 * kib, 0, [](const remote_buffer& remote) {
+    check_every_memory(remote, 0);
+    if (gpu_count() > 1 && direct(1, 0)) check_every_memory(remote, 1);
   });
 }
 

@@ -91,13 +91,13 @@ std::optional<process_result> run_with(partner second, Here here, There there) {
   ::fcntl(ends[0], F_SETFD, FD_CLOEXEC);
   second.variables.push_back(std::string{socket_variable} + '=' + std::to_string(ends[1]));
   std::future<process_result> running = std::async(std::launch::async, [&] {
-    const process_result ended = run_scenario(second.role, second.variables);
+    process_result ended = run_scenario(second.role, second.variables);
     ::shutdown(ends[1], SHUT_RDWR);
     return ended;
   });
   const auto finish = [&] {
     ::shutdown(ends[0], SHUT_WR);
-    const process_result ended = running.get();
+    process_result ended = running.get();
     for (const int end : ends) ::close(end);
     return ended;
   };

@@ -126,8 +126,8 @@ TEST_CASE_METHOD(on_gpu_0, "an importer records too, and its work runs while it 
           const mapping memory{exporter};
           const imported_event mark{exporter};
           const stream lane;
-          for (unsigned char round = 1; round <= rounds; ++round) {
-            must(cudaMemsetAsync(memory, round, page, lane));
+          for (unsigned char value = 1; value <= rounds; ++value) {
+            must(cudaMemsetAsync(memory, value, page, lane));
             must(cudaEventRecord(mark, lane));
             exporter.meet();
             exporter.meet();

@@ -129,9 +129,11 @@ class mapping_checks {
       }
       return mapping_verdict::cannot_open;
     }
-    return mode == peer_mode::trust || probe::carries_data(*mapped, from.probe.lease)
-               ? mapping_verdict::usable
-               : mapping_verdict::corrupt;
+    if (mode == peer_mode::trust || probe::carries_data(*mapped, from.probe.lease)) {
+      return mapping_verdict::usable;
+    }
+    static_cast<void>(mapped->uses.wait());  // So that the mapping can be closed at once.
+    return mapping_verdict::corrupt;
   }
 
   std::mutex mutex_;
