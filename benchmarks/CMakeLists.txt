@@ -20,6 +20,7 @@ add_library(gpuferry_bench_objects OBJECT
   small_copies.cpp
   staging_memory.cpp
   strided.cpp
+  support/arguments.cpp
   support/comparison.cpp
   support/hardware.cpp
   support/heap_counter.cpp
@@ -36,6 +37,8 @@ target_link_libraries(gpuferry_bench_objects
   PRIVATE gpuferry_warnings)
 
 gpuferry_link_programs(gpuferry_bench gpuferry_bench_objects)
+
+add_subdirectory(mpi)
 
 if(TARGET gpuferry_bench_sim)
   # The sweeps use one GPU, so one machine runs them, and at two of their counts.

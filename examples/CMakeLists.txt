@@ -41,6 +41,21 @@ add_example(halo_exchange nvlink2 no_p2p broken_p2p single)
 add_example(demo nvlink2 no_p2p broken_p2p single)
 target_include_directories(demo_objects PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
+include(${PROJECT_SOURCE_DIR}/tests/mpi/add_mpi_test.cmake)
+if(TARGET gpuferry::mpi)
+  add_library(all_reduce_objects OBJECT all_reduce.cpp)
+  target_include_directories(all_reduce_objects PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(all_reduce_objects PUBLIC gpuferry_engine PRIVATE gpuferry_warnings)
+  gpuferry_compile_with_mpi(all_reduce_objects)
+  gpuferry_link_programs(all_reduce all_reduce_objects)
+endif()
+gpuferry_add_mpi_test(example.all_reduce.gpu RANKS 2 PROGRAM all_reduce ONLY_IF gpuferry_has_gpu
+  LABELS example)
+if(TARGET gpuferry_sim)
+  gpuferry_add_mpi_test(example.all_reduce.nvlink2 RANKS 3 PROGRAM all_reduce_sim ARGUMENTS 1000
+    MACHINE nvlink2 LABELS example)
+endif()
+
 if(CMAKE_CUDA_COMPILER)
   add_executable(kernel_handoff kernel_handoff.cu)
   set_target_properties(kernel_handoff PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)

@@ -116,6 +116,16 @@ def scattered_row(case: Result) -> dict[str, str]:
     return row
 
 
+def ranks_row(case: Result) -> dict[str, str]:
+    """One line for a call between ranks, with times in microseconds."""
+    counters = case.counters
+    row = {"Size": units.size(case.size), "Transport": case.label.rpartition("; ")[2]}
+    for key in ("library", "staged", "window", "baseline", "host"):
+        row[{"library": "gpuferry"}.get(key, key)] = units.number(counters[f"{key}_s"] * 1e6)
+    row["Ratio"] = units.number(units.ratio(counters["baseline_s"], counters["library_s"]))
+    return row
+
+
 def section_of(case: Result) -> str:
     """The family, less a last part that only gives the count."""
     return case.family.rsplit("/", 1)[0] if "count" in case.counters else case.family
@@ -125,10 +135,13 @@ def detail(run: Run) -> str:
     sections = []
     for family, group in groupby(run.results, key=section_of):
         cases = list(group)
-        scattered = is_scattered(cases[0])
-        notes = ["µs" if scattered else cases[0].label, "modelled" if run.modelled else ""]
-        title = ", ".join([f"`{family}`", *filter(None, notes)])
-        rows = [(scattered_row if scattered else detail_row)(case) for case in cases]
+        row_of, note = detail_row, cases[0].label
+        if is_scattered(cases[0]):
+            row_of, note = scattered_row, "µs"
+        elif family.startswith("mpi/"):
+            row_of, note = ranks_row, f"µs, {note.partition('; ')[0]}"
+        title = ", ".join(filter(None, [f"`{family}`", note, "modelled" if run.modelled else ""]))
+        rows = [row_of(case) for case in cases]
         sections.append(f"### {title}\n\n{table(list(rows[0]), [list(r.values()) for r in rows])}")
     return "\n\n".join(sections)
 
@@ -144,13 +157,13 @@ def render(run: Run, with_detail: bool) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="the file written by --benchmark_out")
+    parser.add_argument("results", type=Path, nargs="+", help="files written by --benchmark_out")
     parser.add_argument("--detail", action="store_true", help="add every size of every benchmark")
     arguments = parser.parse_args()
     try:
-        run = load(arguments.results)
+        run = load(*arguments.results)
     except (OSError, ValueError, KeyError) as error:
-        sys.exit(f"{arguments.results} holds no results of gpuferry_bench: {error!r}")
+        sys.exit(f"cannot read the results of gpuferry_bench: {error!r}")
     print(render(run, arguments.detail))
 
 

@@ -1,4 +1,4 @@
-"""Reads the JSON that gpuferry_bench writes."""
+"""Reads the JSON that gpuferry_bench and gpuferry_bench_mpi write."""
 
 import json
 from dataclasses import dataclass
@@ -35,11 +35,12 @@ class Run:
         return self.context["huge_pages"] in ("always", "madvise")
 
 
-def load(path: Path) -> Run:
-    document = json.loads(path.read_text())
+def load(*paths: Path) -> Run:
+    """Files from one machine, as one run."""
+    documents = [json.loads(path.read_text()) for path in paths]
     results: list[Result] = []
     problems: dict[str, str] = {}
-    for entry in document["benchmarks"]:
+    for entry in (entry for document in documents for entry in document["benchmarks"]):
         if entry["run_type"] != "iteration":
             continue
         name = entry["name"].split("/iterations:")[0]
@@ -49,5 +50,5 @@ def load(path: Path) -> Run:
         counters = {key: value for key, value in entry.items() if isinstance(value, (int, float))}
         family = name.rsplit("/", 1)[0]
         results.append(Result(family, int(entry["bytes"]), counters, entry.get("label", "")))
-    context = {key: str(value) for key, value in document["context"].items()}
+    context = {key: str(value) for key, value in documents[0]["context"].items()}
     return Run(context, results, problems)

@@ -1,7 +1,7 @@
 """The speed targets, and how a run is held against them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import units
 from results import GIB, KIB, MIB, Result, Run
@@ -62,9 +62,9 @@ def each(measure_one: Callable[[Result], Figure]) -> Measure:
     return lambda cases: [measure_one(case) for case in cases]
 
 
-def speed_against(reference: str) -> Measure:
+def speed_against(reference: str, contender: str = "library") -> Measure:
     def measure(case: Result) -> Figure:
-        ours, theirs = case.counters["library_s"], case.counters[f"{reference}_s"]
+        ours, theirs = case.counters[f"{contender}_s"], case.counters[f"{reference}_s"]
         rates = units.rate(case.size, ours), units.rate(case.size, theirs)
         return ratio_figure(*rates, units.ratio(theirs, ours), case)
 
@@ -251,6 +251,30 @@ def scattered_targets() -> Iterator[Target]:
         yield Target(title, "batch/many", measure, 1.5, at_most=True)
 
 
+def without_transport(measure: Measure) -> Measure:
+    """For a contender other than the one whose transport ends the label."""
+    return lambda cases: measure(
+        [replace(case, label=case.label.partition("; ")[0]) for case in cases]
+    )
+
+
+def mpi_targets() -> Iterator[Target]:
+    def at(size: int, title: str, call: str, measure: Measure, bound: float) -> Target:
+        return Target(f"MPI {title}", f"mpi/{call}", measure, bound, smallest=size, largest=size)
+
+    by_hand = "against staging by hand"
+    title = f"`send` and `recv`, 256 MiB, {by_hand}"
+    yield at(256 * MIB, title, "send", speed_against("baseline"), 20)
+    title = "`send` and `recv`, 256 MiB, IPC off, against MPI from host to host"
+    yield at(256 * MIB, title, "send", without_transport(speed_against("host", "staged")), 0.9)
+    yield at(GIB, f"`all_reduce`, 1 GiB of float32, {by_hand}", "all_reduce", times_faster, 3)
+    names = {"send": "`send` and `recv`", "nonblocking": "`isend` and `irecv`"}
+    for call in ("send", "nonblocking", "sendrecv", "broadcast", "all_gather", "all_reduce"):
+        title = f"{names.get(call, f'`{call}`')}, 16,000 floats, {by_hand}"
+        yield at(64_000, title, call, times_faster, 0.9)
+
+
 def all_targets() -> Iterator[Target]:
     yield from contiguous_targets()
     yield from scattered_targets()
+    yield from mpi_targets()

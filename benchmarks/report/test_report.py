@@ -6,7 +6,7 @@ from pathlib import Path
 
 from report import render
 from results import GIB, KIB, MIB, Result, Run, load
-from targets import all_targets
+from targets import all_targets, mpi_targets
 
 CONTEXT = {
     "gpu": "Test GPU",
@@ -83,12 +83,30 @@ class ReportTest(unittest.TestCase):
     def test_a_simulated_run_covers_every_family_and_earns_no_verdict(self) -> None:
         run = load(Path(os.environ["SMOKE_RESULTS"]))
         for target in all_targets():
+            if target.family.startswith("mpi/"):
+                continue
             self.assertTrue(
                 any(case.family.startswith(target.family) for case in run.results), target
             )
         text = render(run, with_detail=True)
         self.assertTrue(text.startswith("**Modelled"))
         self.assertIn("forced on one GPU", text)
+        self.assertNotRegex(text, r"\| met \||MISS")
+
+    def test_ranks_with_ipc_off_are_held_against_the_host_rate(self) -> None:
+        counters = {"library_s": 1e-3, "baseline_s": 0.05, "staged_s": 0.04, "host_s": 0.02}
+        text = report(Result("mpi/send", 256 * MIB, counters, "2 ranks sharing one GPU; ipc"))
+        self.assertIn("one GPU; ipc) | 268 GB/s | 5.37 GB/s | 50.0 | ≥ 20 | met |", text)
+        self.assertIn("one GPU) | 6.71 GB/s | 13.4 GB/s | 0.500 | ≥ 0.9 | **MISS** |", text)
+
+    @unittest.skipUnless("SMOKE_MPI_RESULTS" in os.environ, "needs the results of simulated ranks")
+    def test_simulated_ranks_cover_every_call(self) -> None:
+        run = load(Path(os.environ["SMOKE_MPI_RESULTS"]))
+        for target in mpi_targets():
+            self.assertEqual(bool(target.cases(run)), target.smallest <= MIB, target)
+        text = render(run, with_detail=True)
+        self.assertIn("### `mpi/all_reduce`, µs, 2 ranks sharing one GPU, modelled", text)
+        self.assertIn("| 1 MiB | ipc |", text)
         self.assertNotRegex(text, r"\| met \||MISS")
 
 

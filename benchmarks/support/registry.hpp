@@ -43,8 +43,11 @@ class registry {
   [[nodiscard]] std::vector<std::size_t> sizes_from(std::size_t first) const {
     return sizes(first, max_size());
   }
-  /// Whether any benchmark met an error or a wrong byte.
-  [[nodiscard]] bool failed() const { return failed_; }
+  /// 1 if any benchmark met an error or a wrong byte, and 3 if the filter matched none.
+  [[nodiscard]] int exit_status(std::size_t matched) const {
+    if (failed_) return 1;
+    return matched == 0 ? 3 : 0;
+  }
 
   void add(const std::string& family, const std::vector<std::size_t>& each_size, const body& run);
   void add_comparison(const std::string& family, const std::vector<std::size_t>& each_size,

@@ -37,7 +37,7 @@ if(GPUFERRY_SANITIZERS)
 endif()
 
 simulate(all sim 2 nvlink2 1)
-simulate(all sim 3 single 2)
+simulate(all sim 3 single 2 ~[large]~[.])
 simulate(transport sim 3 no_p2p 3 [transport],[errors],[lifetime])
 simulate(transport sim 3 broken_p2p 4 [transport],[order])
 simulate(transport sim 2 pcie10 1 [transport])

@@ -7,6 +7,7 @@
 
 #include "mpi/ranks.hpp"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -74,6 +75,10 @@ CATCH_REGISTER_LISTENER(watchdog)
 
 MPI_Comm world() {
   [[maybe_unused]] static const int started = [] {
+    // The tests make and drop many large vectors, whose pages are better kept than faulted in
+    // again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 512 << 20);
     int level = 0;
     return MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &level);
   }();

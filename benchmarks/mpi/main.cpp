@@ -1,0 +1,139 @@
+// Two ranks, beside the code that is usually written by hand. Rank 0 runs the benchmarks, and tells
+// rank 1 each step to take with it.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <exception>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "rank.hpp"
+#include "support/arguments.hpp"
+#include "support/hardware.hpp"
+
+namespace bench {
+namespace {
+
+struct order {
+  enum { time, verify, stop } step;
+  job work;
+};
+
+order share(order given) {
+  MPI_Bcast(&given, sizeof given, MPI_BYTE, 0, MPI_COMM_WORLD);
+  return given;
+}
+
+void meet() { MPI_Barrier(MPI_COMM_WORLD); }
+
+/// For a failure after which the ranks would be out of step.
+[[noreturn]] void give_up(const std::exception& error) {
+  std::cerr << "gpuferry_bench_mpi: " << error.what() << '\n';
+  MPI_Abort(MPI_COMM_WORLD, 1);
+  std::terminate();
+}
+
+template <class Step>
+auto in_step(Step step) try {
+  return step();
+} catch (const std::exception& error) {
+  give_up(error);
+}
+
+void follow(rank_state& own) {
+  for (order next = share({}); next.step != order::stop; next = share({})) {
+    if (next.step == order::verify) {
+      static_cast<void>(own.gives_right_result(next.work));
+    } else {
+      meet();
+      own.run(next.work);
+      meet();
+    }
+  }
+}
+
+/// The time runs from when both ranks are ready until both have finished.
+contender on_both_ranks(rank_state& own, const job& work) {
+  return {.name = method_names[static_cast<std::size_t>(work.how)],
+          .call = [&own, work] { in_step([&] { own.run(work); }); },
+          .wait = meet,
+          .set_up =
+              [work] {
+                share({order::time, work});
+                meet();
+              },
+          .verify =
+              [&own, work] {
+                share({order::verify, work});
+                if (!in_step([&] { return own.gives_right_result(work); })) {
+                  throw std::runtime_error{"wrong data"};
+                }
+              }};
+}
+
+/// Steps of four times, 16,000 floats, and both sides of each size where the method changes.
+std::vector<std::size_t> sizes_for(call what, std::size_t max_size) {
+  namespace limits = gf::detail::ranks::limits;
+  const std::size_t parts = what == call::all_reduce ? 2 : 1;
+  const std::size_t largest =
+      what == call::send || what == call::all_reduce ? max_size : max_size / 4;
+  std::vector<std::size_t> all = sizes(4 * kib, largest);
+  all.insert(all.end(), {16'000 * sizeof(float), parts * limits::small_message,
+                         parts * (limits::small_message + 4 * kib),
+                         parts * (limits::mapped_from - 4 * kib), parts * limits::mapped_from});
+  std::erase_if(all, [&](std::size_t bytes) { return bytes > largest; });
+  std::sort(all.begin(), all.end());
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
+int lead(rank_state& own, const options& chosen) {
+  report_hardware();
+  const std::string where =
+      gf::device_count() == 1 ? "2 ranks sharing one GPU" : "2 ranks on 2 GPUs";
+  registry all{{.max_size = kib}};  // The ranks bring their own memory.
+  for (std::size_t nth = 0; nth < call_names.size(); ++nth) {
+    const auto what = static_cast<call>(nth);
+    all.add(std::string{"mpi/"} + call_names[nth], sizes_for(what, chosen.max_size),
+            [&, what](benchmark::State& state, workspace& unused, std::size_t bytes) {
+              job work{what, method::library, bytes / sizeof(float)};
+              comparison plan;
+              for (std::size_t how = 0; how < method_names.size(); ++how) {
+                work.how = static_cast<method>(how);
+                plan.contenders.push_back(on_both_ranks(own, work));
+              }
+              compare(state, plan, unused.data(), chosen.sample_time);
+              state.SetLabel(where + "; " + to_string(own.transport(work)));
+            });
+  }
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  share({order::stop, {}});
+  return all.exit_status(matched);
+}
+
+int take_part(const options& chosen) {
+  int ranks = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  if (ranks != 2) throw std::invalid_argument{"it needs 2 ranks on one machine: mpiexec -n 2"};
+  if (chosen.max_size > 4 * gib) throw std::invalid_argument{"MPI's counts stop at --max_mib=4096"};
+  rank_state own{chosen.max_size / sizeof(float)};
+  if (own.leads()) return lead(own, chosen);
+  follow(own);
+  return 0;
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) try {
+  MPI_Init(&argc, &argv);
+  benchmark::Initialize(&argc, argv);
+  const int status = bench::take_part(bench::parse_options({argv + 1, argv + argc}));
+  MPI_Finalize();
+  return status;
+} catch (const std::exception& error) {
+  bench::give_up(error);
+}
