@@ -69,7 +69,8 @@ class communicator {
     return received;
   }
 
-  /// `send` without waiting. A buffer may be destroyed meanwhile; other memory must stay.
+  /// `send` without waiting. A buffer may be destroyed meanwhile, unless it only borrows a memory
+  /// resource; other memory must stay.
   template <copy_operand Src>
   request isend(Src&& src, int to, int tag, stream_ref stream) const {
     static_assert(!detail::temporary_container<Src>, "gpuferry: a temporary would dangle");

@@ -70,6 +70,19 @@ TEST_CASE("failing each call of a first export or verification spoils no later o
       });
 }
 
+TEST_CASE("where every export fails, failing again costs no memory") {
+  NEED_MACHINE("single");
+  IN_FRESH_PROCESS();
+  gf::device_buffer<byte> buffer(kib, gpu(0));
+  sim()->fail({.call = "cuIpcGetMemHandle", .code = cudaErrorNotSupported, .always = true});
+  CHECK_THROWS_AS(gf::ipc::export_memory(buffer), gf::cuda_error);
+  const std::size_t after_the_first = sim()->live().device_bytes;
+  CHECK_THROWS_AS(gf::ipc::export_memory(buffer), gf::cuda_error);
+  CHECK(sim()->live().device_bytes == after_the_first);
+  sim()->clear_failure();
+  CHECK_NOTHROW(gf::ipc::export_memory(buffer));
+}
+
 TEST_CASE("failing each call of a shared event gives an error or a working event", "[sweep]") {
   NEED_MACHINE("nvlink2");
   IN_FRESH_PROCESS();

@@ -3,7 +3,7 @@ include(add_mpi_test.cmake)
 # One object file, linked against the simulator and the CUDA runtime, each with MPI as it is and
 # behind the layer that makes it CUDA-aware.
 if(TARGET gpuferry::mpi)
-  add_library(gpuferry_mpi_objects OBJECT data.cpp errors.cpp messages.cpp ranks.cpp transports.cpp)
+  add_library(gpuferry_mpi_objects OBJECT data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp transports.cpp)
   target_link_libraries(gpuferry_mpi_objects PUBLIC gpuferry_test_main)
   target_compile_definitions(gpuferry_mpi_objects PRIVATE CATCH_CONFIG_EXTERNAL_INTERFACES)
   gpuferry_compile_with_mpi(gpuferry_mpi_objects)
@@ -42,7 +42,8 @@ simulate(transport sim 3 no_p2p 3 [transport],[errors],[lifetime])
 simulate(transport sim 3 broken_p2p 4 [transport],[order])
 simulate(transport sim 2 pcie10 1 [transport])
 simulate(aware aware_sim 3 nvlink2 5 ~[large]~[.])
-simulate(sweep sim 3 nvlink2 1 [sweep])
+simulate(sweep sim 2 nvlink2 1 [sweep])
+simulate(sweep sim 3 single 2 [sweep])
 simulate(huge sim 2 nvlink2 0 [huge])
 
 foreach(ranks 2 3)

@@ -29,6 +29,10 @@ inline constexpr std::array every_call{
 
 inline constexpr std::size_t small_size = 64'000;
 inline constexpr std::size_t large_size = limits::mapped_from + 1001;
+inline constexpr std::array both_sizes{small_size, large_size};
+
+using buffer = gf::device_buffer<byte>;
+using gf::mpi::request;
 
 struct exchange_case {
   call what;
@@ -197,16 +201,16 @@ inline void check_usable(const communicator& ranks, gf::stream_ref stream) {
 }
 
 /// A buffer on this rank's GPU that holds `pattern(size, seed)`.
-inline gf::device_buffer<byte> filled(std::size_t size, int seed) {
-  gf::device_buffer<byte> made(size, own_gpu());
+inline buffer filled(std::size_t size, int seed) {
+  buffer made(size, own_gpu());
   if (size > 0) {
     write_device(made.data(), pattern(size, static_cast<std::uint64_t>(seed)), own_gpu().id());
   }
   return made;
 }
 
-inline bool holds(const gf::device_buffer<byte>& buffer, std::size_t size, int seed) {
-  return size == 0 || read_device(buffer.data(), size, buffer.device().id()) ==
+inline bool holds(const buffer& memory, std::size_t size, int seed) {
+  return size == 0 || read_device(memory.data(), size, memory.device().id()) ==
                           pattern(size, static_cast<std::uint64_t>(seed));
 }
 

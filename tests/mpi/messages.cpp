@@ -1,4 +1,4 @@
-// Matching, and the lives of requests and of their memory.
+// Matching, order and progress.
 
 #include <numeric>
 #include <random>
@@ -7,11 +7,6 @@
 
 namespace gpuferry_test {
 namespace {
-
-using buffer = gf::device_buffer<byte>;
-using gf::mpi::request;
-
-constexpr std::array both_sizes{small_size, large_size};
 
 TEST_CASE("messages match by tag and source, and never overtake", "[messages]") {
   in_each_mode([](const communicator& ranks, const gf::stream& stream) {
@@ -267,106 +262,55 @@ TEST_CASE("hundreds of requests finish in any order within bounded staging", "[m
   });
 }
 
-TEST_CASE("buffers and the communicator may be destroyed while requests are pending",
-          "[lifetime]") {
-  for (const mode& chosen : modes()) {
-    const gf::stream stream{own_gpu()};
-    for (const kind memory : {kind::device, kind::pool, kind::pinned}) {
-      for (const std::size_t size : both_sizes) {
-        CAPTURE(chosen, here(memory), size);
-        buffer kept(size, own_gpu());
-        std::vector<request> requests;
-        {
-          const communicator ranks{world(), chosen.options};
-          const gf::stream passing{own_gpu()};
-          region sent{here(memory), pattern(size, 1)};
-          region dropped{here(memory), size, passing};
-          std::visit(
-              [&](auto&& from, auto&& to) {
-                requests.push_back(ranks.isend(from, next_rank(), 0, passing));
-                requests.push_back(ranks.isend(from, next_rank(), 1, passing));
-                requests.push_back(ranks.irecv(to, previous_rank(), 0, passing));
-              },
-              sent.all(), dropped.all());
-          requests.push_back(ranks.irecv(kept, previous_rank(), 1, stream));
-        }
-        // Memory that was freed too early would come back as one of these.
-        gf::trim();
-        const std::array bystanders{region{here(memory), pattern(size, 2)},
-                                    region{here(memory), pattern(size, 2)}};
-        gf::mpi::wait_all(requests);
-        CHECK(holds(kept, size, 1));
-        for (const region& bystander : bystanders) CHECK_BYTES(bystander.read(), pattern(size, 2));
-      }
-    }
-  }
-}
-
-TEST_CASE("a mapping is cached, and its buffer is freed in the end", "[lifetime]") {
-  NEED_SIMULATOR();
+TEST_CASE("small messages stay small however many are pending", "[messages]") {
   const communicator ranks{world(), with_ipc.options};
   const gf::stream stream{own_gpu()};
-  buffer room(large_size, own_gpu());
-  const auto pass_on = [&](const buffer& sent) {
-    return ranks.sendrecv(room, sent.first(large_size), {next_rank(), previous_rank()}, stream)
-        .transport;
-  };
-  NEED(!on_any_rank(pass_on(filled(large_size, 0)) != transport::ipc), "IPC between the ranks");
-  trim_together();
-  const gpuferry_sim::resources before = sim()->live();
-
-  // A new buffer may get the address of an old one, and must not be taken for it. Smaller ones
-  // would be saved up, to be freed together.
-  constexpr std::size_t size = 64 * mib;
-  for (int round = 1; round <= 4; ++round) {
-    buffer sent(size, own_gpu());
-    CHECK(sim()->live().device_bytes <= before.device_bytes + 2 * size);
-    write_device(sent.data(), pattern(large_size, static_cast<unsigned>(round)), own_gpu().id());
-    pass_on(sent);
-    CHECK(holds(room, large_size, round));
-    sim()->reset_calls();
-    pass_on(sent);
-    CHECK(sim()->calls("cuIpcOpenMemHandle") == 0);
+  const buffer sent = filled(64, 1);
+  buffer room(64, own_gpu());
+  std::vector<request> sends;
+  {
+    const gate stalled{stream};
+    for (int nth = 0; nth < 2 * limits::small_sends; ++nth) {
+      sends.push_back(ranks.isend(sent, next_rank(), 0, stream));
+    }
   }
-  trim_together();
-  CHECK(sim()->live().device_bytes == before.device_bytes);
-  CHECK(sim()->live().imports == before.imports);
+  for (std::size_t nth = 0; nth < sends.size(); ++nth) {
+    CHECK(ranks.recv(room, previous_rank(), 0, stream).transport == transport::host_staged);
+  }
+  gf::mpi::wait_all(sends);
+  CHECK(holds(room, 64, 1));
 }
 
-TEST_CASE("destroying a request cancels a receive, and finishes or abandons a send", "[lifetime]") {
-  in_each_mode([](const communicator& ranks, const gf::stream& stream) {
-    for (const std::size_t size : both_sizes) {
-      CAPTURE(size);
-      const buffer sent = filled(size, 1);
-      buffer cancelled = filled(size, 2);
-      buffer room(size, own_gpu());
-      static_cast<void>(ranks.irecv(cancelled, previous_rank(), 0, stream));
-      barrier();
-      const request receive = ranks.irecv(room, previous_rank(), 0, stream);
-      static_cast<void>(ranks.isend(sent, next_rank(), 0, stream));
-      receive.wait();
-      CHECK(holds(room, size, 1));
-      CHECK(holds(cancelled, size, 2));
-    }
-
-    buffer room = filled(large_size, 2);
-    try {
-      const request unwound = ranks.isend(filled(large_size, 1), next_rank(), 0, stream);
-      throw std::runtime_error{"the caller's own"};
-    } catch (const std::runtime_error&) {
-      barrier();
-    }
-    CHECK_ERROR(gf::mpi::error, ranks.recv(room, previous_rank(), 0, stream), "gave up");
-    CHECK(holds(room, large_size, 2));
-    check_usable(ranks, stream);
-  });
+TEST_CASE("a collective that waits for its stream advances the requests", "[messages]") {
+  NEED(allows_threads(), "MPI_THREAD_MULTIPLE");
+  const communicator ranks{world(), with_ipc.options};
+  const communicator alone{MPI_COMM_SELF, with_ipc.options};
+  const gf::stream stream{own_gpu()};
+  const gf::stream held{own_gpu()};
+  buffer data = filled(small_size, 1);
+  std::vector<byte> message(large_size);
+  if (rank() == 0) {
+    // The gate opens only once rank 1 has had the message.
+    const request sent = ranks.isend(message, 1, 0, stream);
+    gate stalled{held};
+    const std::jthread opener{[&] {
+      MPI_Recv(nullptr, 0, MPI_BYTE, 1, 0, world(), MPI_STATUS_IGNORE);
+      stalled.open_soon();
+    }};
+    MPI_Send(nullptr, 0, MPI_BYTE, 1, 0, world());
+    alone.broadcast(data, 0, held);
+    sent.wait();
+  } else if (rank() == 1) {
+    MPI_Recv(nullptr, 0, MPI_BYTE, 0, 0, world(), MPI_STATUS_IGNORE);
+    std::this_thread::sleep_for(std::chrono::milliseconds{50});
+    CHECK(ranks.recv(message, 0, 0, stream).count == large_size);
+    MPI_Send(nullptr, 0, MPI_BYTE, 0, 0, world());
+  }
+  CHECK(holds(data, small_size, 1));
 }
 
 TEST_CASE("threads share a communicator, and run collectives on their own", "[threads]") {
-  int level = 0;
-  static_cast<void>(world());
-  MPI_Query_thread(&level);
-  NEED(level == MPI_THREAD_MULTIPLE, "MPI_THREAD_MULTIPLE");
+  NEED(allows_threads(), "MPI_THREAD_MULTIPLE");
   for (const mode& chosen : modes()) {
     CAPTURE(chosen);
     const communicator shared{world(), chosen.options};

@@ -41,6 +41,13 @@ inline place here(kind what) { return {what, gpu_of(rank())}; }
 
 inline void barrier() { MPI_Barrier(world()); }
 
+inline bool allows_threads() {
+  int level = 0;
+  static_cast<void>(world());
+  MPI_Query_thread(&level);
+  return level == MPI_THREAD_MULTIPLE;
+}
+
 inline bool on_any_rank(bool own) {
   int any = own ? 1 : 0;
   MPI_Allreduce(MPI_IN_PLACE, &any, 1, MPI_INT, MPI_MAX, world());

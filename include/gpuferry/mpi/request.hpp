@@ -28,14 +28,15 @@ class [[nodiscard]] request {
   request& operator=(request&& other) noexcept {
     request taken{std::move(other)};
     operation_.swap(taken.operation_);
+    std::swap(exceptions_at_start_, taken.exceptions_at_start_);
     return *this;
   }
 
   ~request() {
-    const bool unwinding = std::uncaught_exceptions() > 0;
+    const bool unwinding = std::uncaught_exceptions() > exceptions_at_start_;
     if (is_pending() && detail::may_clean_up() && detail::ranks::may_call_mpi()) {
       if (!operation_->let_go(unwinding)) {
-        finish();
+        detail::ranks::spin_until([&] { return !is_pending(); }, [] {});
       }
       detail::ranks::pending().advance();
     }
@@ -73,6 +74,7 @@ class [[nodiscard]] request {
   }
 
   detail::ranks::operation_ptr operation_;
+  int exceptions_at_start_ = std::uncaught_exceptions();
 };
 
 /// Waits for them all, and then throws the first failure, if any.

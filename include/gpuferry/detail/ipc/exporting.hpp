@@ -64,21 +64,32 @@ class exporter_table {
     if (const auto known = known_.find(&home); known != known_.end()) {
       return known->second;
     }
+    auto spare = unused_.extract(&home);
     lock.unlock();
-    owned_block block{process().memory.allocate_device(probe::bytes, home, may_free::no)};
-    const exporter made{sharing().identity, uuid_of(home), share(*block)};
-    probe::prepare(*block, made.probe.lease);
-    lock.lock();
-    const auto [entry, first] = known_.emplace(&home, made);
-    if (first) {
-      static_cast<void>(block.release());
+    const token identity = sharing().identity;
+    owned_block block{spare ? spare.mapped().release()
+                            : process().memory.allocate_device(probe::bytes, home, may_free::no)};
+    try {
+      const exporter made{identity, uuid_of(home), share(*block)};
+      probe::prepare(*block, made.probe.lease);
+      lock.lock();
+      const auto [entry, first] = known_.emplace(&home, made);
+      if (first) {
+        static_cast<void>(block.release());
+      }
+      return entry->second;
+    } catch (const error&) {
+      lock.lock();
+      unused_.emplace(&home, std::move(block));
+      throw;
     }
-    return entry->second;
   }
 
  private:
   std::mutex mutex_;
   std::map<const context*, exporter> known_;
+  /// For the next attempt. Where every export fails, a new block each time would pile up unfreed.
+  std::map<const context*, owned_block> unused_;
 };
 
 inline namespace shared_v1 {

@@ -31,9 +31,9 @@ class heap {
   pinned_cache cache;
   return_streams returns;
 
-  /// Retires cached mappings of other processes' memory: all of them, or those whose owner has
-  /// destroyed it. Set by whoever caches them.
-  std::atomic<void (*)(bool all) noexcept> drop_imports{nullptr};
+  /// Retires what the MPI layer keeps between messages: all of it, or only the mappings of blocks
+  /// that their owners have destroyed. Null in a program without that layer.
+  std::atomic<void (*)(bool all) noexcept> drop_caches{nullptr};
   std::atomic<bool> has_imported{false};
 
   [[gnu::cold, gnu::noinline]] allocation* allocate_device(std::size_t bytes, const context& home,
@@ -131,7 +131,7 @@ class heap {
 
   /// Closes the mappings that are no longer used, so that their owners can free the memory.
   [[gnu::cold, gnu::noinline]] void close_imports(bool cached_too) {
-    if (const auto drop = drop_imports.load()) {
+    if (const auto drop = drop_caches.load()) {
       drop(cached_too);
     }
     release_finished(
@@ -211,8 +211,8 @@ class heap {
       throw cause;
     }
     throw out_of_memory{
-        format("%s; other processes still have %zu bytes of destroyed buffers open, until they "
-               "destroy their imports and call gpuferry::trim()",
+        format("%s; other processes still have %zu bytes of destroyed buffers open, as imports "
+               "or from MPI messages; gpuferry::trim() there closes those no longer used",
                cause.what(), bytes)};
   }
 

@@ -64,7 +64,15 @@ inline void require_running() {
 /// Open MPI and MPICH have this query. An MPI without it is taken to need host memory.
 [[nodiscard]] inline bool mpi_takes_device_pointers() {
   void* const query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
-  return query != nullptr && reinterpret_cast<int (*)()>(query)() == 1;
+  if (query == nullptr || reinterpret_cast<int (*)()>(query)() != 1) {
+    return false;
+  }
+  // Open MPI 4 answers from how it was built, even if its support is switched off.
+  const auto is = [](const char* name, bool value) {
+    const auto* const flag = static_cast<const bool*>(dlsym(RTLD_DEFAULT, name));
+    return flag != nullptr && *flag == value;
+  };
+  return !is("opal_built_with_cuda_support", true) || !is("opal_cuda_support", false);
 }
 
 /// A communicator whose errors are returned rather than fatal.

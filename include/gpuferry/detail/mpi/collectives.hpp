@@ -19,11 +19,12 @@ namespace gpuferry::detail::ranks {
 
 /// `self` has taken its operands, or failed to.
 [[gnu::noinline]] inline void run_collective(participant& self) try {
+  const mpi_context scope{*self.ranks, self.dst};
   native_collective native{self};
   native.start_early();
   reducer means;
   const bool reduces_on_gpu = !self.failure && self.reduces() && !self.is_small() &&
-                              means.prepare(*self.ranks, self.dst, self.src) == nullptr;
+                              means.prepare(self.dst, self.src) == nullptr;
   const abilities all = agree(
       self,
       {native_collective::passes_pointer(*self.ranks, self.call.what, self.dst), reduces_on_gpu});

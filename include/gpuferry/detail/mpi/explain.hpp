@@ -43,7 +43,7 @@ namespace gpuferry::detail::ranks {
   const region dst = locate(given, "operand", nullptr);
   const bool reduces = what == mpi::collective::all_reduce;
   const bool small = is_small(what, dst.bytes, ranks.size);
-  const char* const not_on_gpu = reduces && !small ? reducer{}.prepare(ranks, dst, dst) : "";
+  const char* const not_on_gpu = reduces && !small ? reducer{}.prepare(dst, dst) : "";
   const abilities all{native_collective::passes_pointer(ranks, what, dst), not_on_gpu == nullptr};
 
   if (!is_native(what, dst.bytes, ranks.size, all)) {

@@ -12,7 +12,6 @@
 #include <gpuferry/detail/mpi/calls.hpp>
 #include <gpuferry/detail/mpi/local_memory.hpp>
 #include <gpuferry/detail/mpi/protocol.hpp>
-#include <gpuferry/detail/mpi/windows.hpp>
 
 namespace gpuferry::detail::ranks {
 
@@ -47,6 +46,7 @@ struct peer {
   std::atomic<obstacle> last_obstacle{obstacle::untried};
   quota small_sends;
   quota small_receives;
+  quota deferred_sends;  ///< Small ones that found the first quota full, and wait for a reply.
   quota large_sends;
 };
 
@@ -112,7 +112,6 @@ class group {
   const bool cuda_aware;
 
   channel_numbers channels{largest_tag};
-  window_pool windows;
 
   [[nodiscard]] peer& operator[](int other) noexcept {
     return peers_[static_cast<std::size_t>(other)];

@@ -23,11 +23,16 @@ inline constexpr std::size_t largest_staged_chunk = 4 * mib;
 inline constexpr std::size_t largest_mpi_message = 1 * gib;  ///< Counts are ints.
 
 /// From here the receiver maps the sender's own buffer, if that is the library's. Anything else
-/// goes through a window: device memory that the communicator owns.
-inline constexpr std::size_t mapped_from = 1 * mib;
+/// goes through a window: device memory that the library keeps. CUDA packs smaller blocks together.
+inline constexpr std::size_t mapped_from = 2 * mib;
 inline constexpr std::size_t window = 32 * mib;
 inline constexpr std::size_t window_chunk = window / 2;
 inline constexpr std::size_t cached_mappings = 64;
+
+/// Of mappings that are no longer wanted: from the first, a blocking call closes them; from the
+/// second, a receiver that makes no such call takes messages only through windows.
+inline constexpr std::size_t bytes_worth_closing = 16 * mib;
+inline constexpr std::size_t most_unclosed_bytes = 256 * mib;
 
 /// How many operations with one rank may hold staging memory. A small receive may be held up by the
 /// sender's stream, so there is room for more of them than a sender can have under way.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <cstddef>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -12,8 +14,7 @@
 namespace gpuferry::detail::ranks {
 
 /// The other ranks' blocks that this process has mapped lately, since opening one is slow. A
-/// mapping keeps its owner from freeing the block, so the heap has stale ones dropped whenever it
-/// allocates, and so does each miss.
+/// mapping keeps its owner from freeing the block. Dropping one never blocks; closing it does.
 class mapping_cache {
  public:
   using mapping = std::shared_ptr<allocation>;
@@ -28,22 +29,28 @@ class mapping_cache {
       std::rotate(known, known + 1, entries_.end());
       return entries_.back().mapped;
     }
-    if (entries_.size() >= limits::cached_mappings) {
-      entries_.erase(entries_.begin());
-    }
     lock.unlock();
-    process().memory.close_imports(false);
+    drop(false);
     const auto owner = std::make_shared<owned_block>(map_block(theirs, from, home));
     lock.lock();
+    if (entries_.size() >= limits::cached_mappings) {
+      unclosed_bytes += entries_.front().mapped->bytes;
+      entries_.erase(entries_.begin());
+    }
     return entries_.emplace_back(entry{theirs.lease, mapping{owner, owner->get()}}).mapped;
   }
 
+  /// Drops all the mappings, or those of blocks that their owners have destroyed.
   void drop(bool all) noexcept {
     const std::lock_guard lock{mutex_};
     std::erase_if(entries_, [&](const entry& each) {
-      return all || !sharing().leases.is_offered(each.lease);
+      const bool dropped = all || !sharing().leases.is_offered(each.lease);
+      unclosed_bytes += dropped ? each.mapped->bytes : 0;
+      return dropped;
     });
   }
+
+  std::atomic<std::size_t> unclosed_bytes{0};  ///< Dropped since the heap last closed imports.
 
  private:
   struct entry {
@@ -54,16 +61,5 @@ class mapping_cache {
   std::mutex mutex_;
   std::vector<entry> entries_;  // The most recently used is last.
 };
-
-inline namespace shared_v1 {
-[[gnu::visibility("default")]] inline mapping_cache& cached_mappings() {
-  static auto* const cache = [] {
-    auto* const made = new mapping_cache;
-    process().memory.drop_imports = [](bool all) noexcept { cached_mappings().drop(all); };
-    return made;
-  }();
-  return *cache;
-}
-}  // namespace shared_v1
 
 }  // namespace gpuferry::detail::ranks

@@ -79,7 +79,9 @@ inline operation_ptr launch(operation_ptr prepared) {
   if (prepared) {
     pending().add(prepared);
     prepared->post();
-    prepared->advance();
+    if (prepared->advance()) {
+      pending().remove(prepared);
+    }
   }
   return prepared;
 }

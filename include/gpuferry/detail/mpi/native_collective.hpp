@@ -97,10 +97,6 @@ class native_collective {
   void call_mpi(const region& data) const {
     const terms& call = self_->call;
     const MPI_Comm comm = self_->ranks->traffic.get();
-    std::optional<context_guard> guard;
-    if (data.gpu != nullptr) {
-      guard.emplace(*data.gpu);
-    }
     if (self_->reduces()) {
       host_reduction::run(call.type, call.how, data.data, data.bytes, comm);
     } else if (self_->gathers()) {

@@ -12,6 +12,7 @@
 
 #include <gpuferry/detail/mpi/carrier.hpp>
 #include <gpuferry/detail/mpi/group.hpp>
+#include <gpuferry/detail/mpi/mpi_context.hpp>
 
 namespace gpuferry::detail::ranks {
 
@@ -48,6 +49,7 @@ class operation : public std::enable_shared_from_this<operation> {
   /// Gives MPI the offer, or the receive for it. That fixes the order in which messages match.
   void post() noexcept {
     guarded(std::unique_lock{mutex_}, [&] {
+      const mpi_context scope{*group_, memory_};
       post_offer();
       posted_ = true;
       return false;
@@ -66,8 +68,11 @@ class operation : public std::enable_shared_from_this<operation> {
   [[nodiscard]] bool let_go(bool unwinding) noexcept {
     bool detached = false;
     guarded(std::unique_lock{mutex_}, [&] {
+      if (step()) {
+        return true;
+      }
       detached = detach(unwinding);
-      return cancelled_;
+      return cancelled_ || step();
     });
     return detached || finished_;
   }
@@ -169,6 +174,7 @@ class operation : public std::enable_shared_from_this<operation> {
     }
   }
 
+  [[nodiscard]] bool agreed() const noexcept { return agreed_; }
   [[nodiscard]] bool uses(mpi::transport way) const noexcept { return status_.transport == way; }
   [[nodiscard]] std::size_t slot_of(std::size_t chunk) const noexcept { return chunk % slots_; }
   [[nodiscard]] std::byte* own_part(std::size_t chunk) const noexcept {
@@ -221,10 +227,7 @@ class operation : public std::enable_shared_from_this<operation> {
 
  private:
   bool step() {
-    std::optional<context_guard> guard;  // A CUDA-aware MPI works in the current context.
-    if (memory_.gpu != nullptr) {
-      guard.emplace(*memory_.gpu);
-    }
+    const mpi_context scope{*group_, memory_};
     agreed_ = agreed_ || agree();
     for (bool moved = agreed_; moved;) {
       const std::size_t before = begun_ + handed_over_ + ended_;

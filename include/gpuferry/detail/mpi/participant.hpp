@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <gpuferry/copy.hpp>
-#include <gpuferry/detail/mpi/group.hpp>
+#include <gpuferry/detail/mpi/progress.hpp>
 #include <gpuferry/detail/reduce/number.hpp>
 
 namespace gpuferry::detail::ranks {
@@ -61,7 +61,7 @@ class participant {
   /// Throws `invalid_argument` unless the operands suit the call.
   void take(const endpoints& both) {
     const entered_stream caller{stream_};
-    home_ = caller->home;
+    stream_.home = home_ = caller->home;  // A default stream must not follow the current context.
     dst = locate(both.dst, "destination", &*caller);
     src = both.src.data == both.dst.data && both.src.bytes == both.dst.bytes
               ? dst
@@ -107,6 +107,12 @@ class participant {
   void synchronize() noexcept {
     if (home_ == nullptr) {
       return;
+    }
+    if (pending().any()) {  // The stream's work may depend on a rank that needs one of them.
+      const context_guard guard{*home_};
+      const relaxed_capture relaxed;
+      advance_until(
+          [&] { return driver().query_stream.attempt(stream_.handle) != CUDA_ERROR_NOT_READY; });
     }
     if (const CUresult result = drain(stream_.handle, *home_); result != CUDA_SUCCESS) {
       drain(stream_.handle, *home_);

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <gpuferry/detail/mpi/caches.hpp>
 #include <gpuferry/detail/mpi/operation.hpp>
 
 namespace gpuferry::detail::ranks {
@@ -23,6 +24,15 @@ class pending_operations {
     operations_.push_back(std::move(started));
     any_ = true;
   }
+
+  /// For an operation that has finished within the call that added it.
+  void remove(const std::shared_ptr<operation>& finished) noexcept {
+    const std::lock_guard lock{mutex_};
+    std::erase(operations_, finished);
+    any_ = !operations_.empty();
+  }
+
+  [[nodiscard]] bool any() const noexcept { return any_; }
 
   void advance() noexcept try {
     if (!any_) {
@@ -59,16 +69,31 @@ inline namespace shared_v1 {
 }
 }  // namespace shared_v1
 
-/// Spins as MPI does, but lets a rank that shares the core run.
-template <class Done>
-void advance_until(Done done) {
+/// Spins as MPI does, but lets a rank that shares the core run. Calls `idle` now and then.
+template <class Done, class Idle>
+void spin_until(Done done, Idle idle) {
   constexpr unsigned turns_between_yields = 256;
+  constexpr unsigned turns_until_idle = 16 * turns_between_yields;
   for (unsigned turn = 1; !done(); ++turn) {
     pending().advance();
     if (turn % turns_between_yields == 0) {
       sched_yield();
     }
+    if (turn % turns_until_idle == 0) {
+      idle();
+    }
   }
+}
+
+/// How a blocking call waits. The rank that it waits for may be short of the very memory that this
+/// one has mapped.
+template <class Done>
+void advance_until(Done done) {
+  spin_until(done, [] {
+    caches().mappings.drop(false);
+    caches().close_dropped_mappings();
+  });
+  caches().close_dropped_mappings();
 }
 
 }  // namespace gpuferry::detail::ranks

@@ -94,6 +94,7 @@ struct reply {
   ranks::answer answer = ranks::answer::accepted;
   obstacle against_ipc = obstacle::none;
   bool passes_pointer = false;  ///< Whether the receiver needs no staging.
+  bool maps_buffers = false;    ///< Whether it will open any block but a window.
   std::uint64_t room = 0;       ///< Its size and element size, for the sender's error message.
   std::uint32_t element_size = 0;
 };

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include <gpuferry/detail/mpi/mapping_cache.hpp>
+#include <gpuferry/detail/mpi/caches.hpp>
 #include <gpuferry/detail/mpi/operation.hpp>
 
 namespace gpuferry::detail::ranks {
@@ -80,6 +80,7 @@ class receiving final : public operation {
     if (reply_.answer == answer::accepted) {
       reply_.against_ipc = find_obstacle();
       reply_.passes_pointer = group_->passes(memory_);
+      reply_.maps_buffers = caches().mappings.unclosed_bytes < limits::most_unclosed_bytes;
       start_message_.receive(&start_, sizeof start_, to_receiver());
     }
     reply_message_.send(&reply_, sizeof reply_, to_sender());
@@ -95,7 +96,7 @@ class receiving final : public operation {
     }
     const mapping_verdict verdict = checked_mappings().of(offer_.from, *memory_.gpu);
     if (verdict == mapping_verdict::usable && !offer_.from.is_on(uuid_of(*memory_.gpu))) {
-      link_ = cached_mappings().open(offer_.from.probe, offer_.from, *memory_.gpu);
+      link_ = caches().mappings.open(offer_.from.probe, offer_.from, *memory_.gpu);
     }
     return obstacle_from(verdict);
   } catch (const cuda_error& refusal) {
@@ -124,7 +125,7 @@ class receiving final : public operation {
     attempt([&] {
       carrier_.emplace(*memory_.gpu, 0);
       if (!from_self()) {
-        mapping_ = cached_mappings().open(start_.block, offer_.from, *memory_.gpu);
+        mapping_ = caches().mappings.open(start_.block, offer_.from, *memory_.gpu);
       }
       source_ = mapping_ ? mapping_->data + start_.offset : as_pointer(start_.offset);
     });

@@ -17,7 +17,7 @@ struct reducer {
   std::optional<carrier> lane;
 
   /// Gets that, or says why it cannot. Loading the kernel may wait for the GPU's queued work.
-  [[nodiscard]] const char* prepare(group& ranks, const region& dst, const region& src) try {
+  [[nodiscard]] const char* prepare(const region& dst, const region& src) try {
     const auto over_link = [](const region& side) {
       return side.owner != nullptr && side.owner->source == memory_source::imported_over_link;
     };
@@ -27,7 +27,7 @@ struct reducer {
     if (!load_reduce_kernel(*dst.gpu)) {
       return "the library's kernel could not be loaded";
     }
-    arrivals = ranks.windows.borrow(*dst.gpu);
+    arrivals = caches().windows.borrow(*dst.gpu);
     lane.emplace(*dst.gpu, 0);
     return nullptr;
   } catch (const std::exception&) {

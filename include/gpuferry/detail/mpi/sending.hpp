@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <gpuferry/detail/ipc/exporting.hpp>
+#include <gpuferry/detail/mpi/caches.hpp>
 #include <gpuferry/detail/mpi/operation.hpp>
 
 namespace gpuferry::detail::ranks {
@@ -65,9 +66,12 @@ class sending final : public operation {
   }
 
   obstacle offer_ipc() {
-    const obstacle known = group_->own_obstacle(memory_, other_.rank);
-    if (known != obstacle::none || failure_) {
-      return known != obstacle::none ? known : obstacle::other_memory;
+    if (failure_ || memory_.bytes <= limits::small_message) {
+      return obstacle::other_memory;
+    }
+    if (const obstacle known = group_->own_obstacle(memory_, other_.rank);
+        known != obstacle::none) {
+      return known;
     }
     try {
       if (to_self()) {
@@ -95,6 +99,9 @@ class sending final : public operation {
       }
       return true;
     }
+    if (given_up_) {
+      return true;
+    }
     if (!reply_message_.done()) {
       return false;
     }
@@ -103,18 +110,29 @@ class sending final : public operation {
                                       : fail(misfit(offer_, reply_, group_->rank, other_.rank));
       return true;
     }
-    if (!stream_has_arrived() ||
-        (!failure_ && !(quota_ = (*group_)[other_.rank].large_sends.take(limits::large_sends)))) {
+    if (!stream_has_arrived() || (!failure_ && !take_turn())) {
       return false;
     }
     if (!failure_) {
       choose_transport();
     }
+    send_start();
+    return true;
+  }
+
+  bool take_turn() noexcept {
+    peer& receiver = (*group_)[other_.rank];
+    quota_ = memory_.bytes <= limits::small_message
+                 ? receiver.deferred_sends.take(limits::small_sends)
+                 : receiver.large_sends.take(limits::large_sends);
+    return quota_ != nullptr;
+  }
+
+  void send_start() {
     start_.failed = failure_ != nullptr;
     start_.chunk_bytes = chunk_bytes_;
     chunks_ = start_.failed ? 0 : chunks_;
     start_message_.send(&start_, sizeof start_, to_receiver(), must_match());
-    return true;
   }
 
   void choose_transport() {
@@ -133,12 +151,12 @@ class sending final : public operation {
   }
 
   obstacle prepare_ipc() try {
-    if (to_self() || start_.block.lease != 0) {
+    if (to_self() || (start_.block.lease != 0 && reply_.maps_buffers)) {
       start_.offset = address_of(memory_.data) - (to_self() ? 0 : address_of(memory_.owner->data));
       plan_chunks(memory_.bytes, mpi::transport::ipc);
       return obstacle::none;
     }
-    window_ = group_->windows.borrow(*memory_.gpu);
+    window_ = caches().windows.borrow(*memory_.gpu);
     start_.block = share(*window_);
     carrier_.emplace(*memory_.gpu, 0);
     start_.slots = slots_ = limits::window / limits::window_chunk;
@@ -168,10 +186,14 @@ class sending final : public operation {
   }
 
   bool hand_over(std::size_t chunk) override {
+    slot& at = in_flight_[slot_of(chunk)];
+    if (given_up_) {
+      at.data.send(&signal, 0, to_receiver(), must_match());
+      return true;
+    }
     if (!gpu_is_done_with(chunk)) {
       return false;
     }
-    slot& at = in_flight_[slot_of(chunk)];
     if (uses(mpi::transport::ipc)) {
       at.receipt.receive(&at.signal, 1, to_sender());
     }
@@ -186,7 +208,7 @@ class sending final : public operation {
 
   bool end(std::size_t chunk) override {
     slot& at = in_flight_[slot_of(chunk)];
-    if (!at.data.done() || !at.receipt.done()) {
+    if (!at.data.done() || !at.receipt.done() || (given_up_ && !gpu_is_done_with(chunk))) {
       return false;
     }
     if (uses(mpi::transport::ipc) && at.receipt.received_bytes() == 0) {
@@ -196,13 +218,25 @@ class sending final : public operation {
   }
 
   /// A send is waited for, except while an exception unwinds: then the receiver may never come.
+  /// Nor may this rank call again, so the receiver is told at once.
   bool detach(bool unwinding) override {
-    if (unwinding && begun_ == 0) {
-      fail(std::make_exception_ptr(mpi::error{"gpuferry: the send was abandoned"}));
-      hold_ = {};
+    if (!unwinding) {
+      return false;
+    }
+    if (offer_.small && carrier_ && begun_ != 0) {  // MPI has no pointer to the caller's memory.
+      given_up_ = true;
       return true;
     }
-    return unwinding && offer_.small && carrier_;
+    if (agreed()) {
+      return false;
+    }
+    given_up_ = true;
+    fail(std::make_exception_ptr(mpi::error{"gpuferry: the send was given up"}));
+    hold_ = {};
+    if (!offer_.small) {
+      send_start();
+    }
+    return true;
   }
 
   void release() noexcept override { window_.reset(); }
@@ -213,6 +247,7 @@ class sending final : public operation {
   }
 
   bool sized_ = false;
+  bool given_up_ = false;
   window_pool::lease window_;
 };
 

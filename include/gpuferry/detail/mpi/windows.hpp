@@ -11,7 +11,7 @@
 
 namespace gpuferry::detail::ranks {
 
-/// Device memory that a communicator keeps, for data that cannot be mapped where it lies and for
+/// Device memory that the process keeps, for data that cannot be mapped where it lies and for
 /// the parts that a reduction receives.
 class window_pool {
   struct give_back {
@@ -35,6 +35,11 @@ class window_pool {
     }
     lock.unlock();
     return {process().memory.allocate_device(limits::window, gpu, may_free::no), {this}};
+  }
+
+  void drop_idle() noexcept {
+    const std::lock_guard lock{mutex_};
+    idle_.clear();
   }
 
  private:
