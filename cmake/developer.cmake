@@ -38,11 +38,6 @@ target_link_libraries(gpuferry_engine_object PRIVATE gpuferry_warnings)
 add_library(gpuferry_engine INTERFACE)
 target_link_libraries(gpuferry_engine INTERFACE
   gpuferry_engine_object $<TARGET_OBJECTS:gpuferry_engine_object>)
-set_target_properties(gpuferry_compiled PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-
-# Never built: it is here to give clang-tidy a compile command.
-add_library(gpuferry_analysis OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/analysis/library.cpp)
-target_link_libraries(gpuferry_analysis PRIVATE gpuferry_headers)
 
 include(CheckLanguage)
 check_language(CUDA)
@@ -61,6 +56,13 @@ include(${CMAKE_CURRENT_LIST_DIR}/testing.cmake)
 if(NOT GPUFERRY_MPI AND (GPUFERRY_BUILD_TESTS OR GPUFERRY_BUILD_BENCHMARKS OR GPUFERRY_BUILD_EXAMPLES))
   include(${CMAKE_CURRENT_LIST_DIR}/mpi.cmake)
 endif()
+
+# Never built: it is here to give clang-tidy a compile command, with the entry points inline.
+add_library(gpuferry_analysis OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/analysis/library.cpp)
+target_compile_definitions(gpuferry_analysis PRIVATE GPUFERRY_NVTX)
+target_link_libraries(gpuferry_analysis PRIVATE gpuferry_headers $<TARGET_NAME_IF_EXISTS:gpuferry_mpi>)
+set_target_properties(gpuferry_compiled gpuferry_engine_object PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 if(GPUFERRY_BUILD_TESTS)
   include(${CMAKE_CURRENT_LIST_DIR}/kernel_checks.cmake)
 endif()

@@ -7,8 +7,8 @@ endif()
 include(support/add_test_suite.cmake)
 
 add_library(gpuferry_test_main STATIC support/main.cpp support/process.cpp)
-# Catch2 v2 compiles its whole runner here, which is slow to optimise.
-set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Catch2 v2 compiles its whole runner here, which is slow to optimise or to instrument.
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g0;-fno-sanitize=all")
 target_include_directories(gpuferry_test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}"
                                                      "${CMAKE_CURRENT_SOURCE_DIR}/support")
 target_compile_definitions(gpuferry_test_main PUBLIC GPUFERRY_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
@@ -86,12 +86,16 @@ foreach(form headers engine)
     gpuferry_plugin_${form} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                                        VISIBILITY_INLINES_HIDDEN ON)
 endforeach()
+set_target_properties(gpuferry_plugin_engine PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Linted once.
 set(parts_a gpuferry_plugin_headers)
 set(parts_b gpuferry_plugin_engine)
 set(parts_c ${parts_a} ${parts_b})
 set(runtime_sim gpuferry_sim)
 set(runtime_gpu gpuferry::gpuferry)
 foreach(runtime sim gpu)
+  if(NOT TARGET gpuferry_tests_${runtime})
+    continue()
+  endif()
   foreach(letter a b c)
     set(plugin gpuferry_plugin_${letter}_${runtime})
     add_library(${plugin} MODULE)

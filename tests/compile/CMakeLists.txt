@@ -3,12 +3,15 @@ set(include_dir ${PROJECT_SOURCE_DIR}/include)
 find_path(GPUFERRY_DLPACK_INCLUDE dlpack/dlpack.h
           HINTS ${PROJECT_SOURCE_DIR}/build/third_party/dlpack/tvm_ffi/include)
 
+file(GLOB_RECURSE public_headers RELATIVE ${include_dir}/gpuferry CONFIGURE_DEPENDS
+     ${include_dir}/*.hpp)
+list(FILTER public_headers EXCLUDE REGEX ^detail/)
+
 # These need another library's headers, and are left out where those are missing.
-file(GLOB public_headers CONFIGURE_DEPENDS ${include_dir}/gpuferry/*.hpp)
 set(mpi_headers ${public_headers})
 set(dlpack_headers ${public_headers})
-list(FILTER mpi_headers INCLUDE REGEX "/mpi[^/]*$")
-list(FILTER dlpack_headers INCLUDE REGEX "/dlpack[^/]*$")
+list(FILTER mpi_headers INCLUDE REGEX ^mpi)
+list(FILTER dlpack_headers INCLUDE REGEX ^dlpack)
 list(REMOVE_ITEM public_headers ${mpi_headers} ${dlpack_headers})
 set(available_headers ${public_headers})
 
@@ -50,9 +53,8 @@ set_tests_properties(compile.precompile PROPERTIES FIXTURES_SETUP standard_libra
 function(add_headers_alone name headers)
   set(sources "")
   foreach(header IN LISTS headers)
-    get_filename_component(stem ${header} NAME_WE)
-    file(GENERATE OUTPUT alone/${stem}.cpp CONTENT "#include <gpuferry/${stem}.hpp>\n")
-    list(APPEND sources alone/${stem}.cpp)
+    file(GENERATE OUTPUT alone/${header}.cpp CONTENT "#include <gpuferry/${header}>\n")
+    list(APPEND sources alone/${header}.cpp)
   endforeach()
   add_compile_test(${name}.compiled ${ARGN}
                    COMMAND ${compiler} -fsyntax-only -DGPUFERRY_COMPILED ${sources})
@@ -62,18 +64,19 @@ function(add_headers_alone name headers)
 endfunction()
 
 add_headers_alone(each_header_alone "${public_headers}")
+set_tests_properties(compile.each_header_alone.header_only PROPERTIES COST 100) # Starts first.
 add_headers_alone(mpi_headers_alone "${mpi_headers}" NEEDS MPI_CXX_FOUND)
 add_headers_alone(dlpack_header_alone "${dlpack_headers}" NEEDS GPUFERRY_DLPACK_INCLUDE)
 
 # In the compiled form, gpuferry.hpp must bring neither the engine nor a slow standard header.
-add_compile_test(light_headers COMMAND ${compiler} -M -DGPUFERRY_COMPILED alone/gpuferry.cpp)
+add_compile_test(light_headers COMMAND ${compiler} -M -DGPUFERRY_COMPILED alone/gpuferry.hpp.cpp)
 set_tests_properties(compile.light_headers PROPERTIES FAIL_REGULAR_EXPRESSION
   "/gpuferry/detail/(cuda|entry|host|memory|paths)/;/(cuda\\.h|memory|mutex|ranges|thread)[ \n]")
 
 # With an older toolkit's headers, and without CMake's targets: every header is included, and a
 # program is built in the compiled form and run on the simulator.
 set(consumer ${PROJECT_SOURCE_DIR}/tests/packaging/consumer)
-list(TRANSFORM available_headers REPLACE "^.*/(.*)$" "#include <gpuferry/\\1>" OUTPUT_VARIABLE lines)
+list(TRANSFORM available_headers REPLACE "^.+$" "#include <gpuferry/\\0>" OUTPUT_VARIABLE lines)
 list(JOIN lines "\n" lines)
 file(GENERATE OUTPUT everything.cpp
      CONTENT "#include \"${PROJECT_SOURCE_DIR}/src/gpuferry.cpp\"\n${lines}\n")

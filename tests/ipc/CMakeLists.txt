@@ -14,5 +14,3 @@ gpuferry_add_test_suite(
           lifetime.cpp
           links.cpp
           operands.cpp)
-# It takes seconds to run, and would take minutes to optimise.
-target_compile_options(gpuferry_ipc_objects PRIVATE -O0)

@@ -17,7 +17,7 @@ function(add_packaging_test name script)
       -DSIMULATOR=$<TARGET_FILE:gpuferry_sim>
       ${arg_WITH}
       -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
-  set_tests_properties(packaging.${name} PROPERTIES LABELS packaging)
+  set_tests_properties(packaging.${name} PROPERTIES LABELS packaging COST 20)
 endfunction()
 
 # Each links its objects against the static runtime, the shared one and the simulator.

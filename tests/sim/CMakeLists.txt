@@ -83,6 +83,11 @@ else()
   set(runs SEEDS 0 1)
 endif()
 
+# The other suites exercise the simulator's locking.
+if(GPUFERRY_SANITIZERS STREQUAL "thread")
+  return()
+endif()
+
 # conformance/ runs on a real GPU too, and holds the simulator to it. controls/ tests what only the
 # simulator can do.
 gpuferry_add_test_suite(gpuferry_conformance

@@ -55,6 +55,8 @@ function(gpuferry_add_test_suite name)
   add_library(${name}_objects OBJECT ${arg_SOURCES})
   target_link_libraries(${name}_objects PUBLIC gpuferry_test_main ${arg_LIBRARIES})
   set_target_properties(${name}_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  # Test code compiles in half the time like this and runs as fast. The engine is still optimised.
+  target_compile_options(${name}_objects PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 
   add_executable(${name}_sim)
   target_link_libraries(${name}_sim PRIVATE ${name}_objects gpuferry_test_main gpuferry_sim)
@@ -69,6 +71,10 @@ function(gpuferry_add_test_suite name)
       gpuferry_simulate(${name}.${machine}.seed${seed} ${machine} ${seed})
     endforeach()
   endforeach()
+
+  if(GPUFERRY_SANITIZERS) # These builds run only on the simulator.
+    return()
+  endif()
 
   add_executable(${name}_gpu)
   target_link_libraries(${name}_gpu PRIVATE ${name}_objects gpuferry_test_main gpuferry::gpuferry)

@@ -3,7 +3,7 @@
 #include <vector>
 
 #ifdef WITH_MPI
-#include <mpi.h>
+#include <gpuferry/mpi.hpp>
 
 // This clashes with the namespace of MPI's C++ bindings, which must be left out.
 struct MPI {};

@@ -24,7 +24,9 @@ GPUFERRY_DETAIL_ENTRY void dispose(timeline_share* share) noexcept {
 GPUFERRY_DETAIL_ENTRY stream_owner open_stream(int device) try {
   const context& home = process().contexts.primary(device);
   const auto line = std::make_shared<timeline>(home);
-  return {opaque{new timeline_share{line}}, {line->owned_handle(), &home, line.get()}};
+  stream_owner owner{{}, {line->owned_handle(), &home, line.get()}};
+  owner.share = opaque{new timeline_share{line}};
+  return owner;
 } catch (const error&) {
   rethrow_from("making a stream on device %d", device);
 }
