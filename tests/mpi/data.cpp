@@ -101,6 +101,27 @@ TEST_CASE("every call starts after the work on its stream", "[order]") {
   });
 }
 
+/// The first element that no order of combining gives, or their count. With up to three ranks, the
+/// rotations are all the orders that can differ.
+std::size_t first_unexplained(const number_type& type, combiner how,
+                              const std::vector<bytes>& given, const bytes& result) {
+  const std::size_t size = size_of(type.name);
+  const bool order_matters = how == combiner::sum && !is_integer(type.name);
+  std::vector<bytes> orders(given.begin(), order_matters ? given.end() : given.begin() + 1);
+  for (std::size_t first = 0; first < orders.size(); ++first) {
+    for (std::size_t nth = 1; nth < given.size(); ++nth) {
+      orders[first] =
+          type.combined(how, std::move(orders[first]), given[(first + nth) % given.size()]);
+    }
+  }
+  std::size_t at = 0;
+  const auto explains = [&](const bytes& order) {
+    return std::memcmp(&order[at], &result[at], size) == 0;
+  };
+  while (at < result.size() && std::any_of(orders.begin(), orders.end(), explains)) at += size;
+  return at / size;
+}
+
 /// Checks that every rank gets the bits of some order of combining, and all the same order.
 template <class T>
 void check_reductions(const communicator& ranks, const gf::stream& stream, std::size_t count) {
@@ -118,9 +139,9 @@ void check_reductions(const communicator& ranks, const gf::stream& stream, std::
   std::vector<bytes> given;
   given.reserve(static_cast<std::size_t>(rank_count()));
   for (int giver = 0; giver < rank_count(); ++giver) given.push_back(given_by(giver));
-  const gf::device_buffer<T> src(count, own_gpu());
+  gf::device_buffer<T> src(count, own_gpu());
   gf::device_buffer<T> dst(count, own_gpu());
-  write_device(const_cast<T*>(src.data()), given_by(rank()), own_gpu().id());
+  write_device(src.data(), given_by(rank()), own_gpu().id());
 
   for (const combiner how : combiners) {
     INFO(to_string(how) << " of " << count << ' ' << to_string(type.name));
@@ -135,22 +156,7 @@ void check_reductions(const communicator& ranks, const gf::stream& stream, std::
     MPI_Bcast(first_ranks.data(), static_cast<int>(result.size()), MPI_BYTE, 0, world());
     CHECK_BYTES(result, first_ranks);
 
-    // With up to three ranks, the rotations are all the orders that can differ.
-    std::vector<bool> explained(count);
-    const bool order_matters = how == combiner::sum && !is_integer(type.name);
-    for (std::size_t first = 0; first < (order_matters ? given.size() : 1); ++first) {
-      bytes expected = given[first];
-      for (std::size_t nth = 1; nth < given.size(); ++nth) {
-        expected = type.combined(how, std::move(expected), given[(first + nth) % given.size()]);
-      }
-      for (std::size_t at = 0; at < count; ++at) {
-        if (std::memcmp(&expected[at * sizeof(T)], &result[at * sizeof(T)], sizeof(T)) == 0) {
-          explained[at] = true;
-        }
-      }
-    }
-    CHECK(std::find(explained.begin(), explained.end(), false) - explained.begin() ==
-          static_cast<std::ptrdiff_t>(count));
+    CHECK(first_unexplained(type, how, given, result) == count);
   }
 }
 

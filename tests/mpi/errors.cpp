@@ -163,8 +163,11 @@ TEST_CASE("whichever CUDA call fails, each rank gets an exception or the right d
                                         {call::all_gather, staged},
                                         {call::all_reduce, 100},
                                         {call::all_reduce_in_place, ring}}) {
+      // A third rank adds only a hop for a failure to pass round the ring.
+      const bool on_ring = chosen.what >= call::broadcast && chosen.size >= staged;
+      if (rank_count() > 2 && (!on_ring || chosen.what == call::all_gather)) continue;
       sweep_rank(0, chosen, ranks, stream);
-      if (chosen.what == call::broadcast) sweep_rank(rank_count() - 1, chosen, ranks, stream);
+      if (chosen.what == call::broadcast && rank_count() == 2) sweep_rank(1, chosen, ranks, stream);
     }
   });
   trim_together();

@@ -156,6 +156,7 @@ TEST_CASE("messages outnumber MPI's tags, and too many at once are refused", "[m
     buffer data = filled(10, 1);
     CHECK_ERROR(gf::invalid_argument, ranks.send(data, 0, 21, stream), "0 to 20");
     std::vector<request> sends;
+    sends.reserve(4);
     for (int nth = 0; nth < 4; ++nth)
       sends.push_back(ranks.isend(filled(10, nth), next_rank(), nth, stream));
     CHECK_ERROR(gf::invalid_argument, ranks.isend(data, next_rank(), 0, stream), "pending");

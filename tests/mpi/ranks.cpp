@@ -1,6 +1,7 @@
 // Starts and ends MPI, and ends a rank that has failed or hangs, upon which mpiexec ends the rest.
 
 #if GPUFERRY_CATCH_MAJOR >= 3
+#include <catch2/catch_test_case_info.hpp>
 #include <catch2/reporters/catch_reporter_event_listener.hpp>
 #include <catch2/reporters/catch_reporter_registrars.hpp>
 #endif

@@ -37,6 +37,11 @@ traffic traffic_of(transport way, kind source, bool sends, std::size_t size) {
   return traffic::over(own, own, source == kind::device ? 0 : size);  // Into a window.
 }
 
+transport transport_for(kind what, std::size_t size, transport large) {
+  if (what == kind::pinned) return transport::host;
+  return size == small_size && large == transport::ipc ? transport::host_staged : large;
+}
+
 /// Ranks 0 and 1 send to each other. `large` is what a large message between GPUs should use.
 void check_transport(const mode& chosen, transport large, const char* reason) {
   const communicator ranks{world(), chosen.options};
@@ -46,9 +51,7 @@ void check_transport(const mode& chosen, transport large, const char* reason) {
     for (const kind what : {kind::device, kind::pool, kind::foreign_device, kind::pinned}) {
       for (const std::size_t size : {small_size, large_size}) {
         CAPTURE(chosen, from, here(what), size);
-        transport expected =
-            size == small_size && large == transport::ipc ? transport::host_staged : large;
-        if (what == kind::pinned) expected = transport::host;
+        const transport expected = transport_for(what, size, large);
         region memory{here(what), pattern(size, static_cast<unsigned>(rank()))};
         CHECK(pass(ranks, memory, from, 1 - from, stream) == expected);
         CHECK_BYTES(memory.read(), pattern(size, static_cast<unsigned>(from)));
