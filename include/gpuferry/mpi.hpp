@@ -39,6 +39,8 @@ class communicator {
   [[nodiscard]] int rank() const { return existing()->rank; }
   [[nodiscard]] int size() const { return existing()->size; }
 
+  // NOLINTBEGIN(modernize-use-nodiscard): most callers have no use for a status.
+
   /// May wait for the receive, as MPI_Send does. `to` may be MPI_PROC_NULL.
   template <copy_operand Src>
   status send(Src&& src, int to, int tag, stream_ref stream) const {
@@ -68,6 +70,8 @@ class communicator {
     detail::ranks::outcome_of(sent.get());
     return received;
   }
+
+  // NOLINTEND(modernize-use-nodiscard)
 
   /// `send` without waiting. A buffer may be destroyed meanwhile, unless it only borrows a memory
   /// resource; other memory must stay.
@@ -148,14 +152,15 @@ class communicator {
   }
 
   template <class Src>
-  detail::ranks::operation_ptr prepare_send(std::remove_reference_t<Src>& src, int to, int tag,
-                                            stream_ref stream) const {
+  [[nodiscard]] detail::ranks::operation_ptr prepare_send(std::remove_reference_t<Src>& src, int to,
+                                                          int tag, stream_ref stream) const {
     return detail::ranks::prepare_send(running(), typed<Src>(src), to, tag, borrow(stream));
   }
 
   template <class Dst>
-  detail::ranks::operation_ptr prepare_receive(std::remove_reference_t<Dst>& dst, int from, int tag,
-                                               stream_ref stream) const {
+  [[nodiscard]] detail::ranks::operation_ptr prepare_receive(std::remove_reference_t<Dst>& dst,
+                                                             int from, int tag,
+                                                             stream_ref stream) const {
     static_assert(!std::is_const_v<detail::element_t<Dst>>,
                   "gpuferry: the destination of a receive must not be const");
     return detail::ranks::prepare_receive(running(), typed<Dst>(dst), from, tag, borrow(stream));
