@@ -37,7 +37,9 @@ def _dlpack_header() -> Path:
     for package, inside in ("torch", "include/ATen"), ("cupy", "_core/include"):
         if (spec := importlib.util.find_spec(package)) and spec.origin:
             folders.append(Path(spec.origin).parent / inside)
-    for folder in *folders, Path("/usr/local/include/dlpack"), Path("/usr/include/dlpack"):
+    for prefix in sys.prefix, "/usr/local", "/usr":
+        folders += [Path(prefix, "include/ATen"), Path(prefix, "include/dlpack")]
+    for folder in folders:
         for header in folder.rglob("dlpack.h"):
             return header
     raise RuntimeError("found no dlpack.h; install PyTorch, CuPy or libdlpack-dev")

@@ -82,7 +82,7 @@ class stream : public detail::basic_stream<detail::stream_owner> {
 };
 
 /// Borrows a `stream`, a `cudaStream_t`, or anything that converts to one or returns one from
-/// `get()`. Stream 0 means what it means in the calling translation unit.
+/// `get()` or `value()`. Stream 0 means what it means in the calling translation unit.
 class stream_ref : public detail::basic_stream<detail::borrowed_stream> {
  public:
   // NOLINTBEGIN(google-explicit-constructor): this is a parameter type.

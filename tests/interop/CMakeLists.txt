@@ -6,9 +6,10 @@ set(third_party ${PROJECT_SOURCE_DIR}/build/third_party) # Where fetch.sh puts t
 set(runs MACHINES nvlink2 SEEDS 1 2)
 
 # These tests compile much sooner unoptimised.
+set(CMAKE_CUDA_FLAGS_RELEASE "")
 function(add_interop_suite name)
   gpuferry_add_test_suite(${name} ${ARGN})
-  target_compile_options(${name}_objects PRIVATE -O0)
+  target_compile_options(${name}_objects PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 endfunction()
 
 add_interop_suite(gpuferry_interop
@@ -18,22 +19,29 @@ add_interop_suite(gpuferry_interop
 find_path(GPUFERRY_DLPACK_INCLUDE dlpack/dlpack.h HINTS ${third_party}/dlpack/tvm_ffi/include)
 if(GPUFERRY_DLPACK_INCLUDE)
   target_include_directories(gpuferry_interop_objects SYSTEM PRIVATE ${GPUFERRY_DLPACK_INCLUDE})
+  list(APPEND includes ${GPUFERRY_DLPACK_INCLUDE})
 endif()
 
 # RMM's CMake package would bring a second CUDA runtime, so its parts are named here.
 set(rmm ${third_party}/rmm/librmm)
 set(logger ${third_party}/rmm/rapids_logger)
-if(EXISTS ${rmm}/lib64/librmm.so AND CUDAToolkit_VERSION_MAJOR EQUAL 13)
+if(EXISTS ${rmm}/lib64/librmm.so AND CUDAToolkit_VERSION_MAJOR EQUAL 13
+   AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_interop_suite(gpuferry_rmm ${runs}
     SOURCES rmm.cpp
     LIBRARIES ${rmm}/lib64/librmm.so ${logger}/lib64/librapids_logger.so)
   target_include_directories(gpuferry_rmm_objects SYSTEM BEFORE PRIVATE
     ${rmm}/include/rapids ${rmm}/include ${logger}/include)
+  # clang-tidy 14 cannot parse RMM.
+  set_target_properties(gpuferry_rmm_objects PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_compile_definitions(gpuferry_rmm_objects PRIVATE
     LIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE)
+  list(APPEND includes ${rmm}/include/rapids ${rmm}/include ${logger}/include)
 else()
-  gpuferry_add_test_if(gpuferry_rmm NEEDS RMM_FOR_CUDA_13)
+  gpuferry_add_test_if(gpuferry_rmm NEEDS RMM_WITH_CUDA_13_AND_GCC)
 endif()
+
+set(GPUFERRY_INTEROP_INCLUDES ${includes} PARENT_SCOPE) # For the manual's code.
 
 if(CMAKE_CUDA_COMPILER)
   add_interop_suite(gpuferry_cccl ${runs} SOURCES cccl.cu)

@@ -48,8 +48,9 @@ TEST_CASE("relays and collectives count each byte once", "[counters]") {
   NEED_MACHINE("cube8");
   std::vector<gf::stream> streams;
   std::vector<gf::device_buffer<byte>> buffers;
-  for (int id = 0; id < 3; ++id) {
-    buffers.emplace_back(mib, streams.emplace_back(gf::device{id}).device());
+  for (const int id : {0, 1, 2}) {
+    streams.emplace_back(gf::device{id});
+    buffers.emplace_back(mib, gf::device{id});
   }
   const gf::device_buffer<byte> root(mib, gf::device{0});
 

@@ -1,3 +1,4 @@
+#include <rmm/cuda_stream.hpp>
 #include <rmm/cuda_stream_view.hpp>
 #include <rmm/device_uvector.hpp>
 #include <rmm/mr/cuda_memory_resource.hpp>
@@ -20,6 +21,7 @@ constexpr std::size_t size = 4096;
 static_assert(std::ranges::contiguous_range<uvector>, "it passes for a range on the host");
 static_assert(std::is_same_v<decltype(gf::as_bytes(std::declval<uvector&>())),
                              gf::device_span<const std::byte>>);
+static_assert(std::is_convertible_v<const rmm::cuda_stream&, gf::stream_ref>);
 
 TEST_CASE("rmm::device_uvector is device memory, on an rmm::cuda_stream_view", "[rmm]") {
   const gf::stream owner{gf::device{0}};

@@ -28,6 +28,12 @@ concept gets_stream = requires(const T& holder) {
   { holder.get() } -> std::same_as<cudaStream_t>;
 };
 
+/// As `rmm::cuda_stream` does.
+template <class T>
+concept has_stream_value = requires(const T& holder) {
+  { holder.value() } -> std::same_as<cudaStream_t>;
+};
+
 template <class T>
 concept own_stream = requires(const T& holder) {
   borrow(holder);
@@ -35,15 +41,17 @@ concept own_stream = requires(const T& holder) {
 
 /// Another library's stream class.
 template <class T>
-concept foreign_stream =
-    std::is_class_v<T> && !own_stream<T> && (converts_to_stream<T> || gets_stream<T>);
+concept foreign_stream = std::is_class_v<T> && !own_stream<T> &&
+                         (converts_to_stream<T> || gets_stream<T> || has_stream_value<T>);
 
 template <class T>
 [[nodiscard]] cudaStream_t raw_stream(const T& holder) {
   if constexpr (converts_to_stream<T>) {
     return holder;
-  } else {
+  } else if constexpr (gets_stream<T>) {
     return holder.get();
+  } else {
+    return holder.value();
   }
 }
 
