@@ -20,11 +20,16 @@ inline constexpr bool is_container_lvalue = false;
 template <template <class...> class Container, class... Parameters>
 inline constexpr bool is_container_lvalue<Container<Parameters...>&> = true;
 
+/// A span, or a class that extends one.
+template <class R, class Span>
+concept extends = std::is_base_of_v<Span, std::decay_t<R>>;
+
 /// Two containers, or two spans, of one type: calls that `std::copy` and `thrust::copy` would also
 /// accept.
 template <class Dst, class Src>
-concept twins = std::is_same_v<std::decay_t<Dst>, std::decay_t<Src>> &&
-    (is_container_lvalue<Dst> || std::is_same_v<std::decay_t<Dst>, view_t<Dst>>);
+concept twins = (std::is_same_v<std::decay_t<Dst>, std::decay_t<Src>> &&
+                 is_container_lvalue<Dst>) ||
+                (extends<Dst, view_t<Dst>> && extends<Src, view_t<Dst>>);
 
 template <class S>
 concept other_stream =

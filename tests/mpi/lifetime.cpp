@@ -66,11 +66,12 @@ TEST_CASE("a mapping is cached, and its buffer is freed in the end", "[lifetime]
   const gpuferry_sim::resources before = sim()->live();
 
   // A new buffer may get the address of an old one, and must not be taken for it. Smaller ones
-  // would be saved up, to be freed together.
+  // would be saved up, to be freed together. Each is dropped in the next round, and closed in the
+  // one after.
   constexpr std::size_t size = 64 * mib;
-  for (int round = 1; round <= 4; ++round) {
+  for (int round = 1; round <= 5; ++round) {
     buffer sent(size, own_gpu());
-    CHECK(sim()->live().device_bytes <= before.device_bytes + 2 * size);
+    CHECK(sim()->live().device_bytes <= before.device_bytes + 3 * size);
     write_device(sent.data(), pattern(large_size, static_cast<unsigned>(round)), own_gpu().id());
     pass_on(sent);
     CHECK(holds(room, large_size, round));
@@ -136,6 +137,55 @@ TEST_CASE("the receiver of a send that is given up needs no further call of the 
     }
     check_usable(ranks, stream);
   });
+}
+
+TEST_CASE("a send that is given up leaves a resource's buffer free to go back", "[lifetime]") {
+  struct counting_resource {
+    int lent = 0;
+
+    void* allocate(cudaStream_t stream, std::size_t size, std::size_t) {
+      void* data = nullptr;
+      must(cudaMallocAsync(&data, size, stream));
+      ++lent;
+      return data;
+    }
+    void deallocate(cudaStream_t stream, void* data, std::size_t, std::size_t) {
+      must(cudaFreeAsync(data, stream));
+      --lent;
+    }
+  } resource;
+  const communicator ranks{world(), with_ipc.options};
+  const gf::stream stream{own_gpu()};
+  buffer room(small_size, own_gpu());
+  std::optional<gate> stalled;
+  try {
+    const buffer borrowed(small_size, stream, resource);
+    stalled.emplace(stream);
+    const request unwound = ranks.isend(borrowed, next_rank(), 0, stream);
+    throw std::range_error{"the caller's own"};
+  } catch (const std::range_error&) {
+    CHECK(resource.lent == 0);
+  }
+  stalled.reset();
+  CHECK_ERROR(gf::mpi::error, ranks.recv(room, previous_rank(), 0, stream), "gave up");
+  stream.synchronize();
+  check_usable(ranks, stream);
+}
+
+TEST_CASE("a blocking call closes no mapping that its owner can do without", "[lifetime]") {
+  NEED_SIMULATOR();
+  const communicator ranks{world(), with_ipc.options};
+  const gf::stream stream{own_gpu()};
+  NEED(!lacks_ipc(ranks, stream), "IPC between the ranks");
+  buffer room(large_size, own_gpu());
+  trim_together();
+  sim()->reset_calls();
+  for (int round = 0; round < 3; ++round) {
+    if (rank() == 0) std::this_thread::sleep_for(std::chrono::milliseconds{30});
+    buffer passing = rank() == 0 ? buffer(32 * mib, own_gpu()) : buffer{};
+    first_to_second(ranks, rank() == 0 ? passing.first(large_size) : room, stream);
+  }
+  CHECK(sim()->calls("cuIpcCloseMemHandle") == 0);
 }
 
 TEST_CASE("a request that is made while an exception unwinds is waited for", "[lifetime]") {

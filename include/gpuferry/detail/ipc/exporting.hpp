@@ -17,10 +17,11 @@ class export_offer final : public outside_users {
   export_offer() = default;
   export_offer(const export_offer&) = delete;
   export_offer& operator=(const export_offer&) = delete;
-  ~export_offer() override { leases_->withdraw(lease_); }
+  ~export_offer() override { leases_->forget(lease_); }
 
   [[nodiscard]] token lease() const noexcept { return lease_; }
   void admit_no_more() noexcept override { leases_->withdraw(lease_); }
+  void ask_to_close() noexcept override { leases_->recall(lease_); }
   [[nodiscard]] bool any() const noexcept override { return leases_->is_borrowed(lease_); }
 
   CUipcMemHandle handle{};  ///< Unused for an event.
@@ -118,6 +119,11 @@ inline namespace shared_v1 {
     }
     if (memory.source != memory_source::this_process) {
       refuse("it is imported itself; pass on the handle that it was opened with");
+    }
+    if (memory.owner != nullptr && memory.owner->kind == origin::lent) {
+      refuse(
+          "its memory resource would reuse it while others have it open; copy it to a "
+          "device_buffer(size, device) and export that");
     }
     const context& home = state.contexts.primary(memory.device);
     record.from = exporters().of(home);

@@ -25,15 +25,16 @@ using token = std::uint64_t;
   if (getrandom(&drawn, sizeof drawn, 0) != sizeof drawn) {
     throw error{format("gpuferry: getrandom failed: %s", std::strerror(errno))};
   }
-  return drawn >> 3 | 1;  // Twice this is still a file offset.
+  return drawn >> 4 | 1;  // Four times this is still a file offset.
 }
 
 /// Tells exporters and importers of each other, which CUDA does not.
 ///
-/// Each token names two bytes of an empty file that a user's processes share. The exporter locks
+/// Each token names three bytes of an empty file that a user's processes share. The exporter locks
 /// the first while it offers the memory, and each importer the second while it has it open. Each
 /// side changes its own lock before it looks at the other's, so an import either fails or is seen.
-/// The kernel drops the locks of a process that dies.
+/// The exporter locks the third when it needs the memory back. The kernel drops the locks of a
+/// process that dies.
 class lease_file {
  public:
   lease_file() {
@@ -56,6 +57,18 @@ class lease_file {
   }
 
   void withdraw(token offered) const noexcept { unlock(offer_byte(offered)); }
+
+  void recall(token offered) const noexcept { try_lock(recall_byte(offered)); }
+
+  /// Ends the offer and any recall.
+  void forget(token offered) const noexcept {
+    withdraw(offered);
+    unlock(recall_byte(offered));
+  }
+
+  [[nodiscard]] bool is_recalled(token theirs) const noexcept {
+    return locked_by_others(recall_byte(theirs));
+  }
 
   [[nodiscard]] bool is_offered(token theirs) const noexcept {
     return locked_by_others(offer_byte(theirs));
@@ -88,8 +101,9 @@ class lease_file {
   }
 
  private:
-  static off_t offer_byte(token named) noexcept { return static_cast<off_t>(2 * named); }
+  static off_t offer_byte(token named) noexcept { return static_cast<off_t>(4 * named); }
   static off_t loan_byte(token named) noexcept { return offer_byte(named) + 1; }
+  static off_t recall_byte(token named) noexcept { return offer_byte(named) + 2; }
 
   static struct flock one_byte(short type, off_t offset) noexcept {
     struct flock range {};
@@ -100,8 +114,13 @@ class lease_file {
     return range;
   }
 
+  bool try_lock(off_t offset) const noexcept {  // NOLINT(modernize-use-nodiscard)
+    const struct flock range = one_byte(F_RDLCK, offset);
+    return fcntl(file_, F_SETLK, &range) == 0;
+  }
+
   void lock(off_t offset) const {
-    if (const struct flock range = one_byte(F_RDLCK, offset); fcntl(file_, F_SETLK, &range) != 0) {
+    if (!try_lock(offset)) {
       throw error{
           format("gpuferry: a file in /dev/shm cannot be locked: %s", std::strerror(errno))};
     }

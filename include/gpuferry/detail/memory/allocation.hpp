@@ -40,6 +40,7 @@ class outside_users {
   virtual ~outside_users() = default;
 
   virtual void admit_no_more() noexcept = 0;
+  virtual void ask_to_close() noexcept = 0;
   [[nodiscard]] virtual bool any() const noexcept = 0;
 };
 

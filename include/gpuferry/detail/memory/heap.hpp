@@ -191,13 +191,13 @@ class heap {
   static constexpr std::size_t stranded_bytes_worth_a_wait = 256 * mib;
   static constexpr unsigned allocations_until_quiet = 16;
 
-  /// Ranks tend to replace their buffers together, so the others are likely about to close theirs.
-  /// Returns the bytes that stay open.
+  /// Gives other processes a moment to close what this one has destroyed, and returns the bytes
+  /// that stay open.
   [[gnu::cold, gnu::noinline]] std::size_t await_importers(int place) {
     constexpr int patience_ms = 1000;
     for (int waited_ms = 0;; ++waited_ms) {
       close_imports(false);
-      const std::size_t open = retired_.bytes_open_elsewhere(place);
+      const std::size_t open = retired_.recall_exports(place);
       if (open == 0 || waited_ms == patience_ms) {
         return open;
       }

@@ -29,11 +29,14 @@ class retired_list {
     return blocks_.size();
   }
 
-  /// The bytes on a device that other processes still have open.
-  [[nodiscard, gnu::cold, gnu::noinline]] std::size_t bytes_open_elsewhere(int device) {
+  /// Asks other processes to close the blocks on a device, and returns the bytes still open.
+  [[nodiscard, gnu::cold, gnu::noinline]] std::size_t recall_exports(int device) {
     std::size_t bytes = 0;
     for (const auto& block : snapshot()) {
-      bytes += block->home->device == device && block->open_elsewhere() ? block->bytes : 0;
+      if (block->home->device == device && block->open_elsewhere()) {
+        block->exported_to->ask_to_close();
+        bytes += block->bytes;
+      }
     }
     return bytes;
   }

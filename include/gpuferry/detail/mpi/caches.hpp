@@ -10,10 +10,11 @@ struct device_caches {
   mapping_cache mappings;
   window_pool windows;
 
-  /// Lets the senders free what they have destroyed, once that is worth a call that blocks as a
-  /// free does.
-  void close_dropped_mappings() const noexcept try {
-    if (mappings.unclosed_bytes >= limits::bytes_worth_closing) {
+  /// Closing waits for the GPU's queued work, which may in turn wait for another rank. So a call
+  /// of MPI's closes only what its owner cannot do without.
+  void close_recalled_mappings() noexcept try {
+    mappings.drop(false);
+    if (mappings.any_recalled()) {
       process().memory.close_imports(false);
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later call closes them.
@@ -25,7 +26,7 @@ inline namespace shared_v1 {
   static auto* const made = [] {
     shared_state().memory.drop_caches = [](bool all) noexcept {
       caches().mappings.drop(all);
-      caches().mappings.unclosed_bytes = 0;
+      caches().mappings.note_closed();
       if (all) {
         caches().windows.drop_idle();
       }

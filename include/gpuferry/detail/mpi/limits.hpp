@@ -27,11 +27,10 @@ inline constexpr std::size_t largest_mpi_message = 1 * gib;  ///< Counts are int
 inline constexpr std::size_t mapped_from = 2 * mib;
 inline constexpr std::size_t window = 32 * mib;
 inline constexpr std::size_t window_chunk = window / 2;
-inline constexpr std::size_t cached_mappings = 64;
+inline constexpr std::size_t cached_mappings = 256;
 
-/// Of mappings that are no longer wanted: from the first, a blocking call closes them; from the
-/// second, a receiver that makes no such call takes messages only through windows.
-inline constexpr std::size_t bytes_worth_closing = 16 * mib;
+/// A receiver with this much in mappings that it has dropped, but that no allocation has closed
+/// yet, takes messages only through windows.
 inline constexpr std::size_t most_unclosed_bytes = 256 * mib;
 
 /// How many operations with one rank may hold staging memory. A small receive may be held up by the

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <new>
 #include <utility>
 #include <vector>
 
@@ -34,7 +35,7 @@ class mapping_cache {
     const auto owner = std::make_shared<owned_block>(map_block(theirs, from, home));
     lock.lock();
     if (entries_.size() >= limits::cached_mappings) {
-      unclosed_bytes += entries_.front().mapped->bytes;
+      note_dropped(entries_.front());
       entries_.erase(entries_.begin());
     }
     return entries_.emplace_back(entry{theirs.lease, mapping{owner, owner->get()}}).mapped;
@@ -44,13 +45,25 @@ class mapping_cache {
   void drop(bool all) noexcept {
     const std::lock_guard lock{mutex_};
     std::erase_if(entries_, [&](const entry& each) {
-      const bool dropped = all || !sharing().leases.is_offered(each.lease);
-      unclosed_bytes += dropped ? each.mapped->bytes : 0;
-      return dropped;
+      return (all || !sharing().leases.is_offered(each.lease)) && note_dropped(each);
     });
   }
 
-  std::atomic<std::size_t> unclosed_bytes{0};  ///< Dropped since the heap last closed imports.
+  /// Whether an owner has run out of memory while a dropped mapping of its block is still open.
+  [[nodiscard]] bool any_recalled() noexcept {
+    const std::lock_guard lock{mutex_};
+    return std::any_of(unclosed_.begin(), unclosed_.end(),
+                       [](token lease) { return sharing().leases.is_recalled(lease); });
+  }
+
+  /// The heap is about to close the dropped mappings.
+  void note_closed() noexcept {
+    const std::lock_guard lock{mutex_};
+    unclosed_.clear();
+    unclosed_bytes_ = 0;
+  }
+
+  [[nodiscard]] std::size_t unclosed_bytes() const noexcept { return unclosed_bytes_; }
 
  private:
   struct entry {
@@ -58,8 +71,19 @@ class mapping_cache {
     mapping mapped;
   };
 
+  /// False if there is no memory for the note.
+  bool note_dropped(const entry& dropped) noexcept try {
+    unclosed_.push_back(dropped.lease);
+    unclosed_bytes_ += dropped.mapped->bytes;
+    return true;
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+
   std::mutex mutex_;
   std::vector<entry> entries_;  // The most recently used is last.
+  std::vector<token> unclosed_;
+  std::atomic<std::size_t> unclosed_bytes_{0};
 };
 
 }  // namespace gpuferry::detail::ranks

@@ -89,11 +89,7 @@ void spin_until(Done done, Idle idle) {
 /// one has mapped.
 template <class Done>
 void advance_until(Done done) {
-  spin_until(done, [] {
-    caches().mappings.drop(false);
-    caches().close_dropped_mappings();
-  });
-  caches().close_dropped_mappings();
+  spin_until(done, [] { caches().close_recalled_mappings(); });
 }
 
 }  // namespace gpuferry::detail::ranks

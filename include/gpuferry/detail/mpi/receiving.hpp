@@ -80,7 +80,7 @@ class receiving final : public operation {
     if (reply_.answer == answer::accepted) {
       reply_.against_ipc = find_obstacle();
       reply_.passes_pointer = group_->passes(memory_);
-      reply_.maps_buffers = caches().mappings.unclosed_bytes < limits::most_unclosed_bytes;
+      reply_.maps_buffers = caches().mappings.unclosed_bytes() < limits::most_unclosed_bytes;
       start_message_.receive(&start_, sizeof start_, to_receiver());
     }
     reply_message_.send(&reply_, sizeof reply_, to_sender());

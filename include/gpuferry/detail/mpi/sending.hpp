@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <exception>
 #include <memory>
@@ -37,7 +38,10 @@ class sending final : public operation {
     if (!failure_ && carrier_->capacity() < chunk_bytes_) {
       return operation::order_after(caller);  // A download to pageable memory would block.
     }
-    copy_out(0, &caller);
+    attempt([&] {
+      enqueue_using(caller, std::array{memory_.owner}, [&] { copy_out(0, &caller); });
+      on_callers_stream_ = true;
+    });
     begun_ = 1;
   }
 
@@ -225,6 +229,7 @@ class sending final : public operation {
     }
     if (offer_.small && carrier_ && begun_ != 0) {  // MPI has no pointer to the caller's memory.
       given_up_ = true;
+      leave_memory_to_stream();
       return true;
     }
     if (agreed()) {
@@ -239,6 +244,14 @@ class sending final : public operation {
     return true;
   }
 
+  /// A download on the caller's stream is tracked like any copy. One on the carrier's is brief.
+  void leave_memory_to_stream() noexcept {
+    if (!on_callers_stream_) {
+      carrier_->settle();
+    }
+    hold_ = {};
+  }
+
   void release() noexcept override { window_.reset(); }
 
   [[nodiscard]] bool to_self() const noexcept { return other_.rank == group_->rank; }
@@ -248,6 +261,7 @@ class sending final : public operation {
 
   bool sized_ = false;
   bool given_up_ = false;
+  bool on_callers_stream_ = false;
   window_pool::lease window_;
 };
 
