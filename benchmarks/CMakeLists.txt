@@ -57,7 +57,7 @@ endif()
 
 if(TARGET gpuferry_bench_sim AND Python3_FOUND)
   add_test(NAME bench.report
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/report/test_report.py)
+    COMMAND Python3::Interpreter -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/report)
   set_tests_properties(bench.report PROPERTIES
     LABELS bench
     ENVIRONMENT SMOKE_RESULTS=${CMAKE_CURRENT_BINARY_DIR}/single.json

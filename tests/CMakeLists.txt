@@ -22,6 +22,9 @@ endif()
 add_subdirectory(stress)
 add_subdirectory(interop)
 add_subdirectory(ipc)
+if(NOT GPUFERRY_SANITIZERS)
+  add_subdirectory(docs) # After interop, whose include folders it takes.
+endif()
 # Under the thread sanitizer, the random test runs these calls from several threads.
 if(NOT GPUFERRY_SANITIZERS STREQUAL "thread")
   add_subdirectory(mpi)
