@@ -94,7 +94,7 @@ def _capsule(tensor: Any, stream: int) -> object:
 
 
 def copy(dst: Any, src: Any, stream: int = DEFAULT_STREAM) -> None:
-    """Copies on a cudaStream_t. Keep pinned and GPU tensors until the stream has passed the copy."""
+    """Copies on a cudaStream_t. Keep pinned and GPU tensors until it has passed the copy."""
     stream = stream or DEFAULT_STREAM
     _library().ferry_copy(_capsule(dst, stream), _capsule(src, stream), stream)
 
@@ -110,7 +110,7 @@ def synchronize(stream: int = DEFAULT_STREAM) -> None:
 
 
 class Buffer:
-    """A gpuferry::device_buffer<float>, for any from_dlpack. Synchronize before you hand it over."""
+    """A gpuferry::device_buffer<float>, for any from_dlpack. Synchronize before sharing it."""
 
     _handle = None
 

@@ -52,7 +52,7 @@ def rows(framework: frameworks.Framework, mib: int, samples: int) -> Iterator[st
         ("down", framework.download, sink, tensor),
     ):
         ours, theirs = median_seconds([ferry.copy, own], dst, src, framework.synchronize, samples)
-        rates = " | ".join(f"{source.nbytes / seconds / 1e9:.1f} GB/s" for seconds in (ours, theirs))
+        rates = " | ".join(f"{source.nbytes / taken / 1e9:.1f} GB/s" for taken in (ours, theirs))
         yield f"| {framework.name} | pageable {way}, {mib} MiB | {rates} | {theirs / ours:.2f} |"
 
 

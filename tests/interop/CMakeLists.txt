@@ -54,7 +54,8 @@ if(CMAKE_CUDA_COMPILER)
            COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -I${PROJECT_SOURCE_DIR}/include
                    -c ${CMAKE_CURRENT_SOURCE_DIR}/host_misuse.cu)
   set_tests_properties(compile.device_span_on_host PROPERTIES
-    LABELS compile PASS_REGULAR_EXPRESSION "error[^\n]*__device__[^\n]*subscript.*error[^\n]*__device__[^\n]*loop")
+    LABELS compile
+    PASS_REGULAR_EXPRESSION "error[^\n]*__device__[^\n]*subscript.*error[^\n]*__device__[^\n]*loop")
 else()
   gpuferry_add_test_if(gpuferry_cccl NEEDS CMAKE_CUDA_COMPILER)
 endif()
@@ -68,7 +69,8 @@ if(GPUFERRY_NVTX_DIR)
   target_compile_definitions(gpuferry_nvtx_program PRIVATE GPUFERRY_NVTX)
   target_compile_options(gpuferry_nvtx_program PRIVATE -O0)
   target_include_directories(gpuferry_nvtx_program PRIVATE ..)
-  target_link_libraries(gpuferry_nvtx_program PRIVATE gpuferry_headers gpuferry_warnings gpuferry_sim)
+  target_link_libraries(gpuferry_nvtx_program PRIVATE
+    gpuferry_headers gpuferry_warnings gpuferry_sim)
   add_test(NAME gpuferry_nvtx
            COMMAND sh -ec "test -z \"$(\"$0\")\"; NVTX_INJECTION64_PATH=$1 \"$0\" | diff - \"$2\""
                    $<TARGET_FILE:gpuferry_nvtx_program> $<TARGET_FILE:gpuferry_nvtx_printer>

@@ -232,10 +232,9 @@ TEST_CASE("a buffer destroyed while its stream captures goes back behind earlier
   const graph unspoiled{stream, [&] {
                           stalled.open_soon();
                           buffer = {};
+                          CHECK_BYTES(result, data);
                         }};
   CHECK_FALSE(resource.lent);
-  resource.wait();
-  CHECK_BYTES(result, data);
 }
 
 TEST_CASE("CUDA says what a resource's memory is", "[resources]") {
@@ -300,7 +299,7 @@ TEST_CASE("a resource gets its memory back whichever call fails", "[resources][s
     });
     CHECK_FALSE(resource.lent);
     user.synchronize();
-    result = gf::pinned_host_buffer<byte>(lent_size);
+    result = gf::pinned_host_buffer<byte>(lent_size);  // The old one keeps its streams alive.
   });
 }
 

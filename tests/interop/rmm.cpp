@@ -71,6 +71,7 @@ TEST_CASE("a temporary rmm::device_uvector is not freed while in use", "[rmm]") 
 }
 
 TEST_CASE("RMM's pool cannot reuse a buffer's memory under its copy", "[rmm]") {
+  const scoped_behaviour own_queues{behaviour::shared_queue, false};
   const gf::stream stream{gf::device{0}};
   const gf::stream reader{gf::device{second_gpu()}};
   const bytes data = pattern(size, 1);
@@ -83,15 +84,16 @@ TEST_CASE("RMM's pool cannot reuse a buffer's memory under its copy", "[rmm]") {
   CHECK_ERROR(gf::out_of_memory, gf::device_buffer<byte>(1, stream, resource), "pool size");
   write_device(buffer.data(), data, 0);
   {
-    const gate stalled{reader};
+    gate stalled{reader};
     gf::copy(result, buffer, reader);
     buffer = {};
     buffer = gf::device_buffer<byte>(size, stream, resource);
     CHECK(buffer.data() == address);
     gf::fill(buffer, byte{0}, stream);
+    stalled.open_soon();
+    stream.synchronize();
+    CHECK_BYTES(result, data);
   }
-  reader.synchronize();
-  CHECK_BYTES(result, data);
 }
 
 TEST_CASE("a buffer takes an RMM resource by reference, pointer or resource_ref", "[rmm]") {
