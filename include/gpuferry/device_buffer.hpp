@@ -38,7 +38,9 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
 
   /// From your memory resource, in the stream's order. The resource must outlive the buffer, whose
   /// destructor is the last to call it; pass a `std::shared_ptr` to let graphs capture the buffer.
-  /// If the stream is a raw handle, the destructor waits for the device; `reset` does not.
+  /// The destructor and `reset` block whenever the resource's `deallocate` does. The destructor
+  /// also waits for the device if the stream is a raw handle, or another thread's per-thread
+  /// stream.
   template <memory_resource Resource>
   device_buffer(std::size_t size, stream_ref stream, Resource&& resource)
       : device_buffer{size, stream, stream.device().id(),
@@ -52,7 +54,8 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
   device_buffer(std::size_t size, Number where, Resource&& resource) = delete;
 
   /// Empties the buffer, and releases its memory behind the work now on the stream. Name the raw
-  /// stream that the buffer was made on: a destructor cannot know that it still exists.
+  /// stream that the buffer was made on: a destructor cannot know that it still exists. With a
+  /// resource, let a raw stream drain before you destroy it: a pool may know it only by its handle.
   void reset(stream_ref stream) { this->memory().reset(stream); }
 
   /// Throws `invalid_argument` for a default-constructed buffer, which is on no device.

@@ -134,6 +134,8 @@ struct counted_pool {
   std::size_t lent = 0;
 };
 
+static_assert(gf::detail::resource_reference<counted_pool::reference>);
+
 TEST_CASE("a buffer takes CCCL's reference to a resource", "[cccl]") {
   const gf::stream stream{gf::device{0}};
   counted_pool resource;

@@ -1,5 +1,10 @@
+#include <pthread.h>
+
+#include <climits>
 #include <functional>
 #include <vector>
+
+#include <gpuferry/detail/host/byte_counters.hpp>
 
 #include "support/all.hpp"
 
@@ -81,6 +86,16 @@ TEST_CASE("the counts of threads add up, also after they have ended", "[counters
           on_threads(4, copy_often);
           on_threads(3, copy_often);
         }) == gf::byte_counts{.local = 7 * 100 * 10});
+}
+
+// Each call makes them anew for as long as the environment's settings are refused.
+TEST_CASE("counters give their thread key back", "[counters]") {
+  for (int round = 0; round < PTHREAD_KEYS_MAX; ++round) {
+    gf::detail::byte_counters{}.add(gf::path::local, false, 1);
+  }
+  pthread_key_t key{};
+  REQUIRE(pthread_key_create(&key, nullptr) == 0);
+  pthread_key_delete(key);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <functional>
 #include <memory>
 #include <new>
 #include <optional>
@@ -30,6 +31,7 @@ class one_block {
     CHECK((lent && block == data()));
     lent = false;
     returned_on = stream;
+    if (on_return) on_return();
     if (scribbles) {
       must(cudaMemsetAsync(block, 0xee, size, stream));
       must(cudaEventCreate(&returned_));
@@ -47,6 +49,7 @@ class one_block {
   bool lent = false;
   bool scribbles = true;
   cudaStream_t returned_on = nullptr;
+  std::function<void()> on_return;
 
  private:
   [[nodiscard]] byte* data() const { return memory_.data() + lent_size; }
@@ -65,18 +68,24 @@ struct stream_last_handle {
   void deallocate(void* block, std::size_t size, cudaStream_t stream) const {
     source->deallocate(stream, block, size, 256);
   }
-  bool operator==(const stream_last_handle&) const = default;
 };
 
-/// It can be copied, but a copy would keep another count.
-struct counting_resource : stream_last_handle {
-  int calls = 0;
+/// A copy of it compares equal, and would hand out the same memory again.
+struct bump_resource {
+  byte* next;
 
-  void* allocate(std::size_t size, cudaStream_t stream) {
-    ++calls;
-    return stream_last_handle::allocate(size, stream);
+  void* allocate(cudaStream_t /*stream*/, std::size_t size, std::size_t alignment) {
+    return std::exchange(next, next + (size + alignment - 1) / alignment * alignment);
   }
-  bool operator==(const counting_resource& other) const { return this == &other; }
+  static void deallocate(cudaStream_t, void*, std::size_t, std::size_t) {}
+  bool operator==(const bump_resource&) const = default;
+};
+
+/// Anything converts to it, though it is no reference.
+struct greedy_resource : bump_resource {
+  template <class Arena>
+  requires(!std::is_base_of_v<bump_resource, Arena>) greedy_resource(Arena& arena)
+      : bump_resource{arena.data()} {}
 };
 
 struct unordered_resource {
@@ -170,23 +179,122 @@ TEST_CASE("reset returns pool memory that was made on a raw stream", "[resources
   CHECK(gf::held_memory().awaiting_release == 0);
 }
 
-TEST_CASE("a handle to a resource is copied, and a resource is not", "[resources]") {
+TEST_CASE("a named resource with state is borrowed, and a temporary is moved in", "[resources]") {
   const gf::stream stream{gf::device{0}};
-  one_block source;
-  source.scribbles = false;
-  one_block decoy;
-  {
-    stream_last_handle handle{&source};
-    const gf::device_buffer<byte> buffer(1, stream, handle);
-    handle.source = &decoy;
-  }
-  CHECK_FALSE(source.lent);
+  gf::device_buffer<byte> arena(1024, gf::device{0});
+  const auto check_is_borrowed = [&](auto resource) {
+    const gf::device_buffer<byte> first(1, stream, resource);
+    const gf::device_buffer<byte> empty(0, stream, resource);
+    const gf::device_buffer<byte> second(1, stream, resource);
+    CHECK(second.data() - first.data() == 256);
+    CHECK(resource.next - arena.data() == 512);
+    CHECK(empty.device() == gf::device{0});
+  };
+  check_is_borrowed(bump_resource{arena.data()});
+  check_is_borrowed(greedy_resource{arena});
 
-  counting_resource counting{{&source}};
-  const gf::device_buffer<byte> buffer(1, stream, counting);
-  const gf::device_buffer<byte> empty(0, stream, counting);
-  CHECK(counting.calls == 1);
-  CHECK(empty.device() == gf::device{0});
+  one_block source;
+  gf::device_buffer<byte> buffer(1, stream, stream_last_handle{&source});
+  CHECK(source.lent);
+  buffer = {};
+  CHECK_FALSE(source.lent);
+}
+
+TEST_CASE("a raw span belongs to the innermost buffer that holds it", "[resources]") {
+  const gf::stream stream{gf::device{0}};
+  const region arena{{GENERATE(kind::device, kind::foreign_device)}, bytes(lent_size)};
+  const auto raw = [&](std::size_t offset, std::size_t size) {
+    return gf::device_span<byte>{arena.data() + offset, size};
+  };
+  const auto shared = std::make_shared<bump_resource>(bump_resource{arena.data()});
+  gf::device_buffer<byte> outer(1024, stream, shared);
+  bump_resource borrowed{outer.data()};
+  const gf::device_buffer<byte> inner(256, stream, borrowed);
+
+  gf::fill(raw(0, lent_size), byte{7}, stream);
+  CHECK_ERROR(gf::invalid_argument, gf::fill(raw(0, 4 * mib), byte{0}, stream), "past the end");
+  const graph captured{stream, [&] {  // Only the inner buffer cannot be captured.
+                         gf::fill(raw(0, 257), byte{7}, stream);
+                         gf::fill(raw(512, 1), byte{7}, stream);
+                         CHECK_ERROR(gf::invalid_argument, gf::fill(raw(0, 256), byte{0}, stream),
+                                     "shared_ptr");
+                       }};
+  stream.synchronize();
+  CHECK_BYTES(arena.read(), bytes(lent_size, 7));
+}
+
+TEST_CASE("a raw pointer beyond a resource's block is tracked as its arena's", "[resources]") {
+  const gf::stream stream{gf::device{0}};
+  gf::trim();
+  gf::device_buffer<byte> arena(lent_size, gf::device{0});
+  gf::device_buffer<byte> inner(256, stream, bump_resource{arena.data()});
+  const graph holding{stream, [&] {
+                        gf::fill(gf::device_span<byte>{arena.data() + 512, 1}, byte{7}, stream);
+                      }};
+  inner = {};
+  arena = {};
+  gf::trim();
+  CHECK(gf::held_memory().awaiting_release == lent_size);
+}
+
+TEST_CASE("a stream that a resource has met is kept until it has drained", "[resources]") {
+  NEED_SIMULATOR();
+  const scoped_behaviour own_queues{behaviour::shared_queue, false};
+  const bool by_trim = GENERATE(false, true);
+  const gf::stream other{gf::device{0}};
+  one_block resource;
+  resource.scribbles = false;
+  std::optional<gf::stream> stream{std::in_place, gf::device{0}};
+  gf::device_buffer<byte> buffer(1, *stream, resource);
+  if (GENERATE(false, true)) buffer.used_on(other);  // Then it goes back on a third stream.
+  gf::trim();
+  gate stalled{*stream};
+  const gf::event drained = stream->record();
+  buffer = {};
+  const auto allocate = [&] { buffer = gf::device_buffer<byte>(1, other, resource); };
+  const std::size_t streams = sim()->live().streams;
+
+  stream.reset();
+  allocate();
+  buffer = {};
+  CHECK(sim()->live().streams == streams);
+  stalled.open();
+  if (by_trim) {
+    gf::trim();
+  } else {
+    CHECK(eventually([&] { return buffer = {}, allocate(), sim()->live().streams < streams; }));
+  }
+  CHECK(drained.ready());
+  CHECK(sim()->live().streams < streams);
+}
+
+TEST_CASE("work follows the waits on the stream that memory goes back on", "[resources]") {
+  NEED_SIMULATOR();
+  const gf::stream maker{gf::device{0}};
+  const gf::stream user{gf::device{0}};
+  one_block resource;
+  gf::device_buffer<byte> buffer(1, maker, resource);
+  buffer.used_on(user);
+  const gate stalled{user};
+  // One marks each of the two uses, and one follows the waits for them.
+  resource.on_return = [] { CHECK(sim()->calls("cuEventRecord") == 3); };
+  sim()->reset_calls();
+  buffer = {};
+  CHECK_FALSE(resource.lent);
+}
+
+TEST_CASE("memory does not go back after a wait for the device that failed", "[resources]") {
+  NEED_SIMULATOR();
+  cudaStream_t raw = make_raw_stream(0);
+  auto resource = std::make_shared<one_block>();
+  gf::device_buffer<byte> buffer(1, raw, resource);
+  sim()->fail({.call = "cuMemHostUnregister", .always = true});
+  buffer = {};
+  sim()->clear_failure();
+  CHECK(resource->lent);
+  gf::trim();
+  CHECK_FALSE(resource->lent);
+  must(cudaStreamDestroy(raw));
 }
 
 TEST_CASE("only a shared resource's buffer can be captured", "[resources]") {
@@ -198,12 +306,15 @@ TEST_CASE("only a shared resource's buffer can be captured", "[resources]") {
   const std::weak_ptr<one_block> watched = shared;
   const gf::device_buffer<byte> refused(lent_size, stream, borrowed);
   gf::device_buffer<byte> buffer(lent_size, stream, shared);
+  const auto prepared = gf::prepare_blocks(result, refused, {0, 2}, {3, 1}, 8);
   write_device(buffer.data(), data, 0);
   {
     const graph captured{
         stream, [&] {
           CHECK_ERROR(gf::invalid_argument, gf::copy(result, refused, stream), "shared_ptr");
           CHECK_ERROR(gf::invalid_argument, gf::explain(result, refused, stream), "shared_ptr");
+          CHECK_ERROR(gf::invalid_argument, gf::copy(prepared, stream), "shared_ptr");
+          CHECK_ERROR(gf::invalid_argument, gf::explain(prepared, stream), "shared_ptr");
           CHECK_ERROR(gf::invalid_argument, refused.used_on(stream), "shared_ptr");
           CHECK_ERROR(gf::invalid_argument, gf::device_buffer<byte>(1, stream, shared),
                       "capturing");

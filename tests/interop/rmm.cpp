@@ -1,3 +1,4 @@
+#include <optional>
 #include <rmm/cuda_stream.hpp>
 #include <rmm/cuda_stream_view.hpp>
 #include <rmm/device_uvector.hpp>
@@ -22,6 +23,9 @@ static_assert(std::ranges::contiguous_range<uvector>, "it passes for a range on 
 static_assert(std::is_same_v<decltype(gf::as_bytes(std::declval<uvector&>())),
                              gf::device_span<const std::byte>>);
 static_assert(std::is_convertible_v<const rmm::cuda_stream&, gf::stream_ref>);
+static_assert(gf::detail::resource_reference<rmm::device_async_resource_ref>);
+static_assert(!gf::detail::resource_reference<cuda::mr::any_resource<cuda::mr::device_accessible>>,
+              "it owns its resource, so a copy would be another");
 
 TEST_CASE("rmm::device_uvector is device memory, on an rmm::cuda_stream_view", "[rmm]") {
   const gf::stream owner{gf::device{0}};
@@ -94,6 +98,32 @@ TEST_CASE("RMM's pool cannot reuse a buffer's memory under its copy", "[rmm]") {
     stream.synchronize();
     CHECK_BYTES(result, data);
   }
+}
+
+TEST_CASE("RMM's pool cannot mistake a new stream for a destroyed one", "[rmm]") {
+  const scoped_behaviour own_queues{behaviour::shared_queue, false};
+  const bytes data = pattern(size, 1);
+  const region result{{kind::foreign_pinned}, bytes(size)};  // A buffer would keep the stream.
+  rmm::mr::cuda_memory_resource upstream;
+  pool resource{&upstream, size, size};
+  std::optional<gf::stream> first{std::in_place, gf::device{0}};
+  cudaStream_t handle = first->get();
+  gf::device_buffer<byte> buffer(size, *first, resource);
+  write_device(buffer.data(), data, 0);
+  gate stalled{*first};
+  gf::copy(std::span{result.data(), size}, buffer, *first);
+  const gf::event copied = first->record();
+  buffer = {};
+  first.reset();
+
+  const std::array fresh{gf::stream{gf::device{0}}, gf::stream{gf::device{0}}};
+  const gf::stream& second = fresh[fresh[0].get() == handle ? 0 : 1];  // Its heir, if it has one.
+  buffer = gf::device_buffer<byte>(size, second, resource);
+  gf::fill(buffer, byte{0}, second);
+  stalled.open_soon();
+  second.synchronize();
+  copied.synchronize();
+  CHECK_BYTES(result.read(), data);
 }
 
 TEST_CASE("a buffer takes an RMM resource by reference, pointer or resource_ref", "[rmm]") {

@@ -81,6 +81,20 @@ TEST_CASE("memory that cannot be shared is refused, with the remedy") {
   CHECK_ERROR(gf::invalid_argument, gf::ipc::export_memory(span{nullptr, 1}), "null");
 }
 
+TEST_CASE("a buffer from a memory resource is not exported") {
+  struct one_block {
+    void* block;
+    [[nodiscard]] void* allocate(std::size_t, cudaStream_t) const { return block; }
+    static void deallocate(void*, std::size_t, cudaStream_t) {}
+  };
+  const region foreign{{kind::foreign_device}, bytes(kib)};
+  const gf::stream stream{gpu(0)};
+  gf::device_buffer<byte> buffer(kib, stream, one_block{foreign.data()});
+  CHECK_ERROR(gf::invalid_argument, gf::ipc::export_memory(buffer), "memory resource");
+  CHECK_ERROR(gf::invalid_argument, gf::ipc::export_memory(gf::device_span<byte>{buffer.data(), 1}),
+              "memory resource");
+}
+
 TEST_CASE("an import is not exported again, overrun or copied onto itself") {
   remote_buffer::lend(kib, 0, [](const remote_buffer& remote) {
     const imported_bytes import = remote.open();

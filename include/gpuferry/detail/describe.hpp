@@ -61,7 +61,7 @@ inline void describe_foreign(operand& side, const char* role) {
     refuse("the %s is a null pointer", role);
   }
   if (side.owner == nullptr) {
-    side.owner = state.memory.index.find(side.data);
+    side.owner = state.memory.index.find(side.data, side.bytes);
   }
   if (side.owner != nullptr) {
     describe_owned(side, role, stream);

@@ -37,7 +37,7 @@ class prepared_pieces {
     serve(
         asked,
         [&](const queue* stream, process_state& state) {
-          require_memory_unchanged(stream, state);
+          require_usable_memory(stream);
           batch_.submit(asked, stream, state);
         },
         [] { rethrow_from("copy of a prepared batch"); });
@@ -65,16 +65,23 @@ class prepared_pieces {
     }
   }
 
-  void require_memory_unchanged(const queue* stream, process_state& state) const {
+  void require_usable_memory(const queue* stream) const {
     for (const auto& block : watched_) {
       if (block->ended || !block->home->alive()) {
         refuse("one of its buffers or registrations has been destroyed; prepare it again");
       }
+      if (stream != nullptr && stream->capturing) {
+        block->require_capturable();
+      }
     }
     for (const batch_group& group : batch_.groups) {
       for (const operand* side : {&group.dst, &group.src}) {
-        if (side->owner == nullptr && !side->is_pageable() &&
-            describe({side->data, 1}, "memory", stream, state).kind != side->kind) {
+        if (side->owner != nullptr || side->is_pageable()) {
+          continue;
+        }
+        operand now{memory_ref{side->data, 1}};
+        describe_foreign(now, "memory");
+        if (now.kind != side->kind) {
           refuse("its memory has been freed or unpinned; prepare it again");
         }
       }

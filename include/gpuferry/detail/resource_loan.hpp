@@ -25,6 +25,7 @@ class resource_loan final : public lender {
       refuse("the stream is capturing a graph; make the buffer before the capture");
     }
     state.memory.settle_loans();
+    state.memory.parked.add(stream);
     const auto block = std::make_shared<allocation>(origin::lent, bytes, *stream.home);
     block->capturable = resource.get()->is_shared();
     block->allocated = make_event(*stream.home);
@@ -142,7 +143,7 @@ class resource_loan final : public lender {
       note_use(*known, block.uses);
       block.unseen_work_on.reset();
     }
-    device_barrier barrier{state_->workers};
+    device_barrier barrier;
     if (!barrier.pass(block)) {
       return false;
     }
@@ -151,6 +152,7 @@ class resource_loan final : public lender {
       return false;
     }
     if (known && block.uses.only_on(known->key())) {
+      state_->memory.parked.add(*known);
       deallocate(block, *known);
       return true;
     }
@@ -165,6 +167,8 @@ class resource_loan final : public lender {
       }
     });
     if (ordered) {
+      // A cudaFree waits for the work on this stream, and a bare wait may not count as work.
+      apart.record(make_event(*block.home));
       deallocate(block, apart);
     }
     return ordered;
@@ -174,7 +178,7 @@ class resource_loan final : public lender {
 
   /// The last resort, after CUDA has refused a call.
   bool give_back_after_uses(allocation& block) noexcept try {
-    if (block.held() || !device_barrier{state_->workers}.pass(block) || !block.uses.wait()) {
+    if (block.held() || !device_barrier{}.pass(block) || !block.uses.wait()) {
       return false;
     }
     deallocate(block, {CU_STREAM_LEGACY, block.home});

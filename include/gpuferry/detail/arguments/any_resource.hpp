@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -81,25 +80,50 @@ template <class Held>
   return opaque<any_resource>{new held_resource<Held>{std::move(held)}};
 }
 
-/// A named resource is borrowed, unless it is a handle such as a `resource_ref`, which tends to die
-/// before the buffer. A handle's copies equal it: each can free what the other allocated.
+template <class Property>
+concept has_value_type = requires {
+  typename Property::value_type;
+};
+
+/// A resource of every CCCL version's shape, with every property that has no value.
+struct resource_probe {
+  void* allocate(auto...);
+  void* allocate_sync(auto...);
+  void* allocate_async(auto...);
+  void deallocate(auto...) noexcept;
+  void deallocate_sync(auto...) noexcept;
+  void deallocate_async(auto...) noexcept;
+  bool operator==(const resource_probe&) const noexcept;
+
+  template <class Property>
+  friend void get_property(const resource_probe& /*resource*/, Property /*property*/) noexcept
+      requires(!has_value_type<Property>) {}
+};
+
+struct not_a_resource {};
+
+/// A type-erased reference, such as a `resource_ref`: any named resource converts to it, but not a
+/// temporary, as it would to an owner such as `any_resource`.
+template <class R>
+concept resource_reference =
+    std::is_convertible_v<resource_probe&, R> && !std::is_convertible_v<resource_probe, R> &&
+    !std::is_convertible_v<not_a_resource&, R>;
+
+/// Whether a copy is certain to do as the original. Comparing equal proves nothing: so do two
+/// copies of an arena, until each hands out the same memory.
+template <class R>
+concept copy_stands_in = std::is_copy_constructible_v<R> &&
+    (resource_pointer<R> || std::is_empty_v<R> || resource_reference<R>);
+
+/// A named resource is borrowed. A named reference tends to die before the buffer, so it is copied.
 template <memory_resource R>
 [[nodiscard]] opaque<any_resource> hold_resource(R&& resource) {
   using plain = std::remove_cvref_t<R>;
-  if constexpr (resource_pointer<plain> || !std::is_lvalue_reference_v<R>) {
+  if constexpr (!std::is_lvalue_reference_v<R> || copy_stands_in<plain>) {
     return detail::hold<plain>(std::forward<R>(resource));
   } else {
-    if constexpr (!std::is_polymorphic_v<plain> && std::is_copy_constructible_v<plain> &&
-                  std::equality_comparable<plain>) {
-      if (plain copy(std::as_const(resource)); copy == resource) {
-        return detail::hold<plain>(std::move(copy));
-      }
-    }
-    if constexpr (allocates_in_order<R>) {
-      return detail::hold(&resource);
-    } else {
-      refuse("gpuferry: the memory resource is const, and no copy can stand in for it");
-    }
+    static_assert(allocates_in_order<R>, "the memory resource is const, so it cannot allocate");
+    return detail::hold(&resource);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <utility>
 
 #include <gpuferry/options.hpp>
 
@@ -20,6 +21,18 @@ class byte_counters {
   static constexpr path captured = path::automatic;
 
   byte_counters() noexcept : has_key_{pthread_key_create(&key_, vacate) == 0} {}
+
+  byte_counters(const byte_counters&) = delete;
+  byte_counters& operator=(const byte_counters&) = delete;
+
+  ~byte_counters() {
+    if (has_key_) {
+      pthread_key_delete(key_);
+    }
+    for (const tally* each = newest_; each != &shared_;) {
+      delete std::exchange(each, each->older);
+    }
+  }
 
   void add(path way, bool capturing, std::size_t bytes) noexcept {
     const auto index = static_cast<std::size_t>(capturing ? captured : way);

@@ -83,6 +83,11 @@ struct allocation : std::enable_shared_from_this<allocation> {
     return kind == origin::pinned || kind == origin::registered;
   }
 
+  /// Imports are lent too, as are shared events, which have no bytes.
+  [[nodiscard]] bool from_resource() const noexcept {
+    return kind == origin::lent && source == memory_source::this_process && bytes != 0;
+  }
+
   /// Whether something other than queued work keeps a retired block from being released.
   [[nodiscard]] bool held() const noexcept {
     return !end_export() || graphs.any() || open_elsewhere();

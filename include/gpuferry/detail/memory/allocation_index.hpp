@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -11,6 +12,7 @@
 #include <utility>
 
 #include <gpuferry/detail/memory/allocation.hpp>
+#include <gpuferry/detail/memory/loan_index.hpp>
 
 namespace gpuferry::detail {
 
@@ -21,12 +23,21 @@ class allocation_index {
   [[gnu::noinline]] allocation* add(const std::shared_ptr<allocation>& block) {
     const std::lock_guard lock{mutex_};
     ++additions_;
+    if (block->from_resource()) {
+      loans_.add(block);
+      return block.get();
+    }
     registrations_ += block->kind == origin::registered ? 1 : 0;
     return by_address_.emplace(address_of(block->data), block)->second.get();
   }
 
   [[gnu::noinline]] std::shared_ptr<allocation> remove(const allocation& block) noexcept {
     const std::lock_guard lock{mutex_};
+    if (block.from_resource()) {
+      std::shared_ptr<allocation> loan = loans_.remove(block);
+      loan->ended = true;
+      return loan;
+    }
     registrations_ -= block.kind == origin::registered ? 1 : 0;
     auto found = by_address_.lower_bound(address_of(block.data));
     while (found->second.get() != &block) {
@@ -36,15 +47,16 @@ class allocation_index {
     return std::move(by_address_.extract(found).mapped());
   }
 
-  /// The allocation that holds `pointer`, or null.
-  [[nodiscard]] allocation* find(const void* pointer) {
+  /// The allocation that holds `pointer`, or null. A resource's block must hold all the bytes,
+  /// since a longer range may rightly mean the memory that it was carved from.
+  [[nodiscard]] allocation* find(const void* pointer, std::size_t bytes) {
     for (const gap& known : recent_gaps()) {
       if (known.additions == additions_.load(std::memory_order_acquire) &&
-          known.begin <= address_of(pointer) && address_of(pointer) < known.end) {
+          known.vacant.begin <= address_of(pointer) && address_of(pointer) < known.vacant.end) {
         return nullptr;
       }
     }
-    return search(address_of(pointer));
+    return search(address_of(pointer), bytes);
   }
 
   /// The pinned block that starts at `data`, even if a reset has ended its context; or null.
@@ -72,8 +84,7 @@ class allocation_index {
   /// Addresses that held no allocation as of some count of additions.
   struct gap {
     std::uint64_t additions;
-    std::uintptr_t begin;
-    std::uintptr_t end;
+    address_range vacant;
   };
 
   /// One for each side of a copy, so that a run of copies of foreign memory takes no lock.
@@ -82,20 +93,23 @@ class allocation_index {
     return gaps;
   }
 
-  [[gnu::noinline]] allocation* search(std::uintptr_t address) {
+  [[gnu::noinline]] allocation* search(std::uintptr_t address, std::size_t bytes) {
     const std::lock_guard lock{mutex_};
     const auto after = by_address_.upper_bound(address);
-    gap found{additions_, 0, after == by_address_.end() ? UINTPTR_MAX : after->first};
+    address_range vacant{0, after == by_address_.end() ? UINTPTR_MAX : after->first};
+    if (allocation* const loan = loans_.find(address, bytes, vacant)) {
+      return loan;
+    }
     for (auto known = std::make_reverse_iterator(after); known != by_address_.rend(); ++known) {
       if (allocation& block = *known->second; block.home->alive()) {
-        found.begin = known->first + block.bytes;
-        if (address < found.begin) {
+        if (address < known->first + block.bytes) {
           return &block;
         }
+        vacant.begin = std::max(vacant.begin, known->first + block.bytes);
         break;
       }
     }
-    recent_gaps() = {found, recent_gaps()[0]};
+    recent_gaps() = {gap{additions_, vacant}, recent_gaps()[0]};
     return nullptr;
   }
 
@@ -104,6 +118,7 @@ class allocation_index {
   std::mutex mutex_;
   // A device reset frees addresses whose buffers still exist, so keys can repeat.
   std::multimap<std::uintptr_t, std::shared_ptr<allocation>> by_address_;
+  loan_index loans_;
 };
 
 }  // namespace gpuferry::detail

@@ -9,8 +9,6 @@ namespace gpuferry::detail {
 /// synchronize it spoils no capture.
 class device_barrier {
  public:
-  explicit device_barrier(worker_pool& workers) noexcept : workers_{&workers} {}
-
   /// Whether the block may now be reused.
   [[nodiscard]] bool pass(const allocation& block) {
     return !block.unseen_work_on || pass(*block.home);
@@ -19,7 +17,12 @@ class device_barrier {
   /// Whether all the work that was queued in the context is over.
   [[nodiscard, gnu::cold, gnu::noinline]] bool pass(const context& home) try {
     if (&home != passed_ && home.alive()) {
-      { const pinned_pages page{1, home, any_numa_node, *workers_}; }
+      mapping page{1, any_numa_node};
+      check(pin(page.data(), page.size(), home), "cuMemHostRegister");
+      if (!unpin(page.data(), home)) {
+        page.leak();
+        return false;
+      }
       passed_ = &home;
     }
     return true;
@@ -28,7 +31,6 @@ class device_barrier {
   }
 
  private:
-  worker_pool* workers_;
   const context* passed_ = nullptr;
 };
 

@@ -10,6 +10,7 @@
 #include <gpuferry/detail/memory/allocation_index.hpp>
 #include <gpuferry/detail/memory/device_barrier.hpp>
 #include <gpuferry/detail/memory/device_pools.hpp>
+#include <gpuferry/detail/memory/parked_streams.hpp>
 #include <gpuferry/detail/memory/pinned_cache.hpp>
 #include <gpuferry/detail/memory/retired_list.hpp>
 #include <gpuferry/detail/memory/return_streams.hpp>
@@ -30,6 +31,7 @@ class heap {
   device_pools pools;
   pinned_cache cache;
   return_streams returns;
+  parked_streams parked;
 
   /// Retires what the MPI layer keeps between messages: all of it, or only the mappings of blocks
   /// that their owners have destroyed. Null in a program without that layer.
@@ -146,9 +148,8 @@ class heap {
 
   /// Gives resources what they could not take back when its buffer was destroyed.
   void settle_loans() {
-    release_finished([](const allocation& block) {
-      return block.kind == origin::lent && block.source == memory_source::this_process;
-    });
+    release_finished([](const allocation& block) { return block.from_resource(); });
+    parked.sweep(false);
   }
 
   [[nodiscard]] std::size_t awaiting_release() { return retired_.size_bytes(); }
@@ -158,6 +159,7 @@ class heap {
     close_imports(true);
     reclaim(host);
     reclaim(every_device);
+    parked.sweep(true);
   }
 
   /// Runs `allocate`, and once more after reclaiming, if it runs out of memory at `place`.
@@ -256,7 +258,7 @@ class heap {
     });
     if (policy == may_free::yes && (stranded_bytes >= stranded_bytes_worth_a_wait ||
                                     stranded_blocks >= blocks_worth_freeing)) {
-      device_barrier barrier{*workers_};
+      device_barrier barrier;
       retired_.sweep(false, in_pool, [&](allocation& block) {
         return block.uses.all_finished() && barrier.pass(block) && release(block);
       });
@@ -267,7 +269,7 @@ class heap {
     const auto includes = [&](const context& home) {
       return place == every_device || place == home.device;
     };
-    device_barrier barrier{*workers_};
+    device_barrier barrier;
     retired_.sweep(
         true,
         [&](const allocation& block) {
