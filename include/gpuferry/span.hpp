@@ -4,8 +4,8 @@
 #include <span>
 #include <type_traits>
 
+#include <gpuferry/detail/arguments/operand.hpp>
 #include <gpuferry/detail/bytes.hpp>
-#include <gpuferry/detail/planning/operand.hpp>
 #include <gpuferry/element.hpp>
 
 #if defined(__CUDACC__)

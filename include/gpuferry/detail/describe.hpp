@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include <gpuferry/detail/arguments/operand.hpp>
 #include <gpuferry/detail/cuda/pointer.hpp>
-#include <gpuferry/detail/planning/operand.hpp>
 #include <gpuferry/detail/process.hpp>
 
 namespace gpuferry::detail {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include <gpuferry/detail/arguments/operand.hpp>
 #include <gpuferry/detail/cuda/pointer.hpp>
 #include <gpuferry/detail/planning/link_verdict.hpp>
-#include <gpuferry/detail/planning/operand.hpp>
 #include <gpuferry/detail/process.hpp>
 #include <gpuferry/options.hpp>
 

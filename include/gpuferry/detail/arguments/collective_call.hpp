@@ -6,8 +6,8 @@
 #include <vector>
 
 #include <gpuferry/detail/arguments/borrowed_stream.hpp>
+#include <gpuferry/detail/arguments/operand.hpp>
 #include <gpuferry/detail/message.hpp>
-#include <gpuferry/detail/planning/operand.hpp>
 
 namespace gpuferry::detail {
 

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include <gpuferry/detail/planning/operand.hpp>
-#include <gpuferry/detail/planning/piece_list.hpp>
+#include <gpuferry/detail/arguments/operand.hpp>
+#include <gpuferry/detail/arguments/piece_list.hpp>
 
 namespace gpuferry::detail {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <string>
 
+#include <gpuferry/detail/arguments/operand.hpp>
 #include <gpuferry/detail/bytes.hpp>
-#include <gpuferry/detail/planning/operand.hpp>
 
 namespace gpuferry::detail {
 

@@ -6,11 +6,11 @@
 #include <mutex>
 #include <optional>
 
+#include <gpuferry/detail/arguments/operand.hpp>
 #include <gpuferry/detail/cuda/capture.hpp>
 #include <gpuferry/detail/memory/pinned_pages.hpp>
 #include <gpuferry/detail/memory/queue.hpp>
 #include <gpuferry/detail/memory/use_list.hpp>
-#include <gpuferry/detail/planning/operand.hpp>
 
 namespace gpuferry::detail {
 

@@ -1,42 +1,18 @@
 #pragma once
 
-#include <unistd.h>
-
-#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <utility>
 
-#include <gpuferry/detail/memory/allocation_index.hpp>
-#include <gpuferry/detail/memory/device_barrier.hpp>
-#include <gpuferry/detail/memory/device_pools.hpp>
-#include <gpuferry/detail/memory/parked_streams.hpp>
-#include <gpuferry/detail/memory/pinned_cache.hpp>
-#include <gpuferry/detail/memory/retired_list.hpp>
-#include <gpuferry/detail/memory/return_streams.hpp>
-#include <gpuferry/detail/memory/staging_pool.hpp>
+#include <gpuferry/detail/memory/reclaimer.hpp>
 
 namespace gpuferry::detail {
 
-/// Whether an allocation may free other memory first. Frees block behind queued work.
-enum class may_free : bool { no, yes };
-
-/// Makes the buffers' memory, and releases it once its last use is over.
-class heap {
+/// Makes the buffers' memory. An allocation may block, so it is also where retired memory is freed.
+class heap : public reclaimer {
  public:
   heap(context_table& contexts, worker_pool& workers, staging_pool& staging) noexcept
-      : contexts_{&contexts}, workers_{&workers}, staging_{&staging} {}
-
-  allocation_index index;
-  device_pools pools;
-  pinned_cache cache;
-  return_streams returns;
-  parked_streams parked;
-
-  /// Retires what the MPI layer keeps between messages: all of it, or only the mappings of blocks
-  /// that their owners have destroyed. Null in a program without that layer.
-  std::atomic<void (*)(bool all) noexcept> drop_caches{nullptr};
-  std::atomic<bool> has_imported{false};
+      : reclaimer{contexts, staging}, workers_{&workers} {}
 
   [[gnu::cold, gnu::noinline]] allocation* allocate_device(std::size_t bytes, const context& home,
                                                            may_free policy) {
@@ -108,209 +84,8 @@ class heap {
     return index.add(block);
   }
 
-  /// Takes a block back from its buffer. Never frees, so never blocks behind queued work, unless a
-  /// lender does. `last` is as for `lender::take_back_in_order`.
-  [[gnu::noinline]] void retire(const allocation& destroyed, const queue* last = nullptr) noexcept {
-    retire(index.remove(destroyed), last);
-  }
-
-  /// The same for a block that is not in the index.
-  void retire(const std::shared_ptr<allocation>& block, const queue* last = nullptr) noexcept {
-    block->end_export();
-    if (block->lent_by && block->lent_by->take_back_in_order(*block, last)) {
-      return;
-    }
-    try {
-      block->uses.mark();
-      if (block->kind != origin::pinned || block->held() || !block->uses.all_finished() ||
-          !cache.put(block->pages, false)) {
-        retired_.add(block);
-      }
-    } catch (const std::exception&) {
-      static_cast<void>(block->pages.release());  // No memory to track it with: a leak is safe.
-    }
-  }
-
-  /// Closes the mappings that are no longer used, so that their owners can free the memory.
-  [[gnu::cold, gnu::noinline]] void close_imports(bool cached_too) {
-    if (const auto drop = drop_caches.load()) {
-      drop(cached_too);
-    }
-    release_finished(
-        [](const allocation& block) { return block.source != memory_source::this_process; });
-  }
-
-  /// Destroys the shared events that no process uses any more. Never blocks.
-  [[gnu::cold, gnu::noinline]] void release_shared_events() {
-    release_finished(
-        [](const allocation& block) { return block.kind == origin::lent && block.bytes == 0; });
-  }
-
-  /// Gives resources what they could not take back when its buffer was destroyed.
-  void settle_loans() {
-    release_finished([](const allocation& block) { return block.from_resource(); });
-    parked.sweep(false);
-  }
-
-  [[nodiscard]] std::size_t awaiting_release() { return retired_.size_bytes(); }
-
-  /// Waits for and frees everything that is idle or retired, unless something holds it.
-  [[gnu::cold, gnu::noinline]] void trim() {
-    close_imports(true);
-    reclaim(host);
-    reclaim(every_device);
-    parked.sweep(true);
-  }
-
-  /// Runs `allocate`, and once more after reclaiming, if it runs out of memory at `place`.
-  template <class Allocate>
-  void retrying(may_free policy, int place, Allocate allocate) {
-    try {
-      allocate();
-    } catch (const out_of_memory&) {
-      if (policy == may_free::no) {
-        throw;
-      }
-      const std::size_t open_elsewhere = await_importers(place);
-      reclaim(place);
-      try {
-        allocate();
-      } catch (const out_of_memory& cause) {
-        blame_importers(cause, open_elsewhere);
-      }
-    }
-  }
-
-  static constexpr int host = -1;  ///< A place, beside the device ordinals.
-
  private:
-  static constexpr int every_device = -2;
-
-  // A free makes the whole device wait, so frees are saved up.
-  static constexpr std::size_t bytes_worth_freeing = 64 * mib;
-  static constexpr std::size_t blocks_worth_freeing = 256;
-
-  static constexpr std::size_t stranded_bytes_worth_a_wait = 256 * mib;
-  static constexpr unsigned allocations_until_quiet = 16;
-
-  /// Gives other processes a moment to close what this one has destroyed, and returns the bytes
-  /// that stay open.
-  [[gnu::cold, gnu::noinline]] std::size_t await_importers(int place) {
-    constexpr int patience_ms = 1000;
-    for (int waited_ms = 0;; ++waited_ms) {
-      close_imports(false);
-      const std::size_t open = retired_.recall_exports(place);
-      if (open == 0 || waited_ms == patience_ms) {
-        return open;
-      }
-      usleep(1000);
-    }
-  }
-
-  [[noreturn, gnu::cold, gnu::noinline]] static void blame_importers(const out_of_memory& cause,
-                                                                     std::size_t bytes) {
-    if (bytes == 0) {
-      throw cause;
-    }
-    throw out_of_memory{
-        format("%s; other processes still have %zu bytes of destroyed buffers open, as imports "
-               "or from MPI messages; gpuferry::trim() there closes those no longer used",
-               cause.what(), bytes)};
-  }
-
-  void tidy() {
-    if (has_imported.load(std::memory_order_relaxed)) {
-      close_imports(false);
-    }
-    if (retired_.size_bytes() >= bytes_worth_freeing || retired_.size() >= blocks_worth_freeing) {
-      release_finished([](const allocation&) { return true; });
-    }
-    cache.shrink_to_capacity();
-  }
-
-  void release_finished(bool (*chosen)(const allocation&)) {
-    retired_.sweep(false, chosen, [&](allocation& block) {
-      block.uses.mark();  // Again, in case a stream was capturing when the block retired.
-      return !block.unseen_work_on && block.uses.all_finished() && release(block);
-    });
-  }
-
-  /// Blocks that no other stream still uses go back in this one's order, ready for its allocation.
-  /// Those made on a raw stream wait for that stream's next allocation, unless it has gone quiet.
-  void return_to_pool(device_pool& pool, const queue& stream, const stream_key& key,
-                      may_free policy) {
-    const auto in_pool = [&](const allocation& block) {
-      return block.kind == origin::pool && block.home == &pool.home();
-    };
-    std::size_t stranded_bytes = 0;
-    std::size_t stranded_blocks = 0;
-    retired_.sweep(false, in_pool, [&](allocation& block) {
-      block.uses.mark();
-      const bool finished = block.uses.all_finished();
-      if (block.unseen_work_on.value_or(key) == key) {
-        return (finished || block.uses.only_on(key)) && pool.free(block.data, stream);
-      }
-      if (finished && ++block.passed_over >= allocations_until_quiet) {
-        stranded_bytes += block.bytes;
-        ++stranded_blocks;
-      }
-      return false;
-    });
-    if (policy == may_free::yes && (stranded_bytes >= stranded_bytes_worth_a_wait ||
-                                    stranded_blocks >= blocks_worth_freeing)) {
-      device_barrier barrier;
-      retired_.sweep(false, in_pool, [&](allocation& block) {
-        return block.uses.all_finished() && barrier.pass(block) && release(block);
-      });
-    }
-  }
-
-  [[gnu::cold, gnu::noinline]] void reclaim(int place) {
-    const auto includes = [&](const context& home) {
-      return place == every_device || place == home.device;
-    };
-    device_barrier barrier;
-    retired_.sweep(
-        true,
-        [&](const allocation& block) {
-          return block.on_host() ? place == host : includes(*block.home);
-        },
-        [&](allocation& block) {
-          return block.uses.wait() && barrier.pass(block) && release(block);
-        });
-    if (place == host) {
-      cache.clear();
-    } else {
-      pools.trim(includes);
-    }
-    if (place == host || staging_->relay_bytes != 0) {
-      staging_->trim();
-    }
-  }
-
-  [[gnu::noinline]] bool release(allocation& block) {
-    if (block.kind == origin::pinned) {
-      return cache.put(block.pages, true);
-    }
-    if (block.kind == origin::lent) {
-      return block.lent_by->take_back(block);
-    }
-    if (block.kind == origin::pool) {  // Pool memory survives a reset, and still needs freeing.
-      device_pool& pool = pools.of(contexts_->primary(block.home->device));
-      return pool.free(block.data, pool.idle_stream()) || !block.home->alive();
-    }
-    if (!block.home->alive()) {
-      return true;
-    }
-    const context_guard guard{*block.home};
-    const relaxed_capture relaxed;
-    return driver().free.succeeds(device_address(block.data));
-  }
-
-  context_table* contexts_;
   worker_pool* workers_;
-  staging_pool* staging_;
-  retired_list retired_;
 };
 
 }  // namespace gpuferry::detail

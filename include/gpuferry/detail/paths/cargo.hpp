@@ -3,12 +3,12 @@
 #include <cstddef>
 #include <cstring>
 
+#include <gpuferry/detail/arguments/scatter.hpp>
 #include <gpuferry/detail/cuda/batch_call.hpp>
 #include <gpuferry/detail/cuda/kernel_module.hpp>
 #include <gpuferry/detail/host/host_copy.hpp>
 #include <gpuferry/detail/memory/staging_pool.hpp>
 #include <gpuferry/detail/paths/direct.hpp>
-#include <gpuferry/detail/planning/scatter.hpp>
 
 namespace gpuferry::detail {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 
+#include <gpuferry/detail/arguments/operand.hpp>
 #include <gpuferry/detail/cuda/pointer.hpp>
 #include <gpuferry/detail/memory/queue.hpp>
-#include <gpuferry/detail/planning/operand.hpp>
 
 namespace gpuferry::detail {
 

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <gpuferry/detail/arguments/piece_list.hpp>
 #include <gpuferry/detail/paths/cargo.hpp>
-#include <gpuferry/detail/planning/piece_list.hpp>
 
 namespace gpuferry::detail {
 

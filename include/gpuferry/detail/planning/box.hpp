@@ -7,9 +7,9 @@
 #include <span>
 #include <utility>
 
+#include <gpuferry/detail/arguments/scatter.hpp>
 #include <gpuferry/detail/arguments/strided_ref.hpp>
 #include <gpuferry/detail/bytes.hpp>
-#include <gpuferry/detail/planning/scatter.hpp>
 
 namespace gpuferry::detail {
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include <gpuferry/detail/planning/piece_list.hpp>
+#include <gpuferry/detail/arguments/piece_list.hpp>
 
 namespace gpuferry::detail {
 

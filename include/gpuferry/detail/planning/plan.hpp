@@ -4,12 +4,12 @@
 #include <bit>
 #include <cstddef>
 
+#include <gpuferry/detail/arguments/operand.hpp>
+#include <gpuferry/detail/arguments/scatter.hpp>
 #include <gpuferry/detail/host/chunking.hpp>
 #include <gpuferry/detail/message.hpp>
 #include <gpuferry/detail/planning/link_verdict.hpp>
 #include <gpuferry/detail/planning/measurements.hpp>
-#include <gpuferry/detail/planning/operand.hpp>
-#include <gpuferry/detail/planning/scatter.hpp>
 #include <gpuferry/detail/tuning.hpp>
 #include <gpuferry/options.hpp>
 

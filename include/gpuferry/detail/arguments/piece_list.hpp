@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include <gpuferry/detail/arguments/scatter.hpp>
 #include <gpuferry/detail/bytes.hpp>
-#include <gpuferry/detail/planning/scatter.hpp>
 
 namespace gpuferry::detail {
 
