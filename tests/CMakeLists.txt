@@ -33,7 +33,7 @@ if(NOT GPUFERRY_SANITIZERS STREQUAL "thread")
   add_subdirectory(scatter)
 endif()
 
-# Sanitizers slow the suite tenfold, so it keeps to one machine. The random test runs on all.
+# Sanitizers slow the suite tenfold, so it keeps to one machine. The random test runs on more.
 if(GPUFERRY_SANITIZERS STREQUAL "thread")
   set(runs MACHINES nvlink2 SEEDS 1 ONLY "~[sweep]~[paths]~[errors]~[fill]~[explain]")
 elseif(GPUFERRY_SANITIZERS)

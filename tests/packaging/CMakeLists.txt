@@ -20,16 +20,21 @@ function(add_packaging_test name script)
   set_tests_properties(packaging.${name} PROPERTIES LABELS packaging COST 20)
 endfunction()
 
+# Two of the consumers take the component mpi as well, where there is an MPI.
+if(MPI_CXX_FOUND)
+  set(mpi WITH_MPI=ON)
+else()
+  gpuferry_add_test_if(packaging.mpi NEEDS MPI_CXX_FOUND)
+endif()
+
 # Each links its objects against the static runtime, the shared one and the simulator.
 add_packaging_test(find_package consume.cmake
-  WITH METHOD=find_package LIBRARY=compiled)
+  WITH METHOD=find_package LIBRARY=compiled ${mpi})
 add_packaging_test(archive_clang consume.cmake NEEDS GPUFERRY_CLANG
   WITH METHOD=archive LIBRARY=gpuferry COMPILER=${GPUFERRY_CLANG})
 add_packaging_test(fetch_content_nvcc consume.cmake NEEDS GPUFERRY_NVCC GPUFERRY_GIT
-  WITH METHOD=fetch_content LIBRARY=compiled NVCC=${GPUFERRY_NVCC} GIT=${GPUFERRY_GIT})
-add_packaging_test(find_package_mpi consume.cmake NEEDS MPI_CXX_FOUND
-  WITH METHOD=find_package LIBRARY=mpi)
-add_packaging_test(add_subdirectory_mpi consume.cmake NEEDS MPI_CXX_FOUND
-  WITH METHOD=add_subdirectory LIBRARY=mpi)
+  WITH METHOD=fetch_content LIBRARY=gpuferry NVCC=${GPUFERRY_NVCC} GIT=${GPUFERRY_GIT})
+add_packaging_test(add_subdirectory consume.cmake
+  WITH METHOD=add_subdirectory LIBRARY=compiled ${mpi})
 
 add_packaging_test(options options.cmake)

@@ -1,7 +1,7 @@
 # Builds consumer/ with gpuferry::LIBRARY got by METHOD, runs it, and checks what it inherited.
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 
-set(options -DMETHOD=${METHOD} -DLIBRARY=${LIBRARY})
+set(options -DMETHOD=${METHOD} -DLIBRARY=${LIBRARY} -DWITH_MPI=${WITH_MPI})
 if(METHOD STREQUAL "add_subdirectory")
   list(APPEND options -DGPUFERRY_SOURCE=${GPUFERRY_SOURCE})
 elseif(METHOD STREQUAL "fetch_content")
@@ -55,6 +55,6 @@ elseif(NOT LIBRARY STREQUAL "compiled" AND engine)
 endif()
 
 file(STRINGS ${WORK}/consumer/CMakeCache.txt mpi_search REGEX "^MPI")
-if(mpi_search AND NOT LIBRARY STREQUAL "mpi")
+if(mpi_search AND NOT WITH_MPI)
   message(FATAL_ERROR "gpuferry looked for MPI unasked")
 endif()

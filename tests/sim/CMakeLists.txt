@@ -77,14 +77,8 @@ if(TARGET MPI::MPI_CXX)
   add_subdirectory(aware_mpi)
 endif()
 
+# Under a sanitizer the other suites exercise the simulator, and no modelled figure would change.
 if(GPUFERRY_SANITIZERS)
-  set(runs MACHINES nvlink2 SEEDS 1)
-else()
-  set(runs SEEDS 0 1)
-endif()
-
-# The other suites exercise the simulator's locking.
-if(GPUFERRY_SANITIZERS STREQUAL "thread")
   return()
 endif()
 
@@ -104,9 +98,7 @@ gpuferry_add_test_suite(gpuferry_conformance
           controls/kernel_access.cpp
           controls/links.cpp
           controls/nvml.cpp
-  ${runs})
+  SEEDS 0 1)
 
-# It needs only the simulator. Sanitizers would slow it and change none of its figures.
-if(NOT GPUFERRY_SANITIZERS)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/modelled ${PROJECT_BINARY_DIR}/benchmarks/modelled)
-endif()
+# It needs only the simulator.
+add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/modelled ${PROJECT_BINARY_DIR}/benchmarks/modelled)

@@ -1,5 +1,10 @@
+# The thread sanitizer is slow, and these machines between them take every path.
+if(GPUFERRY_SANITIZERS STREQUAL "thread")
+  set(only MACHINES nvlink2 broken_p2p cube8 pcie10)
+endif()
+
 # GPUFERRY_RANDOM_PROGRAMS and GPUFERRY_RANDOM_SEED choose how many programs run, and the first.
-gpuferry_add_test_suite(gpuferry_random SOURCES random.cpp SEEDS 1)
+gpuferry_add_test_suite(gpuferry_random SOURCES random.cpp SEEDS 1 ${only})
 
 add_library(gpuferry_soak_objects OBJECT soak.cpp)
 target_include_directories(gpuferry_soak_objects PRIVATE ..)
