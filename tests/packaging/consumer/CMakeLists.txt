@@ -27,6 +27,8 @@ if(CMAKE_CUDA_COMPILER)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     # These versions do not know that nvcc has C++20.
     string(APPEND CMAKE_CUDA_FLAGS " -std=c++20")
+  else()
+    set(CMAKE_CUDA_STANDARD 20)
   endif()
   string(APPEND CMAKE_CUDA_FLAGS " --Werror=all-warnings")
   set_source_files_properties(round_trip.cpp PROPERTIES LANGUAGE CUDA)
