@@ -18,6 +18,7 @@ gf::byte_counts counted(const std::function<void()>& work) {
 }
 
 TEST_CASE("copies, batches and strided copies count their bytes by path", "[counters]") {
+  const graphs_released_at_end released;
   const gf::stream stream{gf::device{0}};
   gf::device_buffer<int> a(1000, gf::device{0});
   gf::device_buffer<int> b(1000, gf::device{0});

@@ -161,7 +161,8 @@ TEST_CASE("your own work on the stream that a buffer was made on needs no used_o
     if (how == made_on::raw_and_gone) stalled.open_soon();
     buffer = {};
     CHECK_FALSE(resource.lent);
-    CHECK((resource.returned_on == stream.get()) == (how != made_on::raw_and_gone));
+    // A destroyed stream's handle may be given to the next, so nothing can be said of it.
+    if (how != made_on::raw_and_gone) CHECK(resource.returned_on == stream.get());
   }
   resource.wait();
   CHECK_BYTES(result, data);
@@ -201,6 +202,7 @@ TEST_CASE("a named resource with state is borrowed, and a temporary is moved in"
 }
 
 TEST_CASE("a raw span belongs to the innermost buffer that holds it", "[resources]") {
+  const graphs_released_at_end released;
   const gf::stream stream{gf::device{0}};
   const region arena{{GENERATE(kind::device, kind::foreign_device)}, bytes(lent_size)};
   const auto raw = [&](std::size_t offset, std::size_t size) {
@@ -224,6 +226,7 @@ TEST_CASE("a raw span belongs to the innermost buffer that holds it", "[resource
 }
 
 TEST_CASE("a raw pointer beyond a resource's block is tracked as its arena's", "[resources]") {
+  const graphs_released_at_end released;
   const gf::stream stream{gf::device{0}};
   gf::trim();
   gf::device_buffer<byte> arena(lent_size, gf::device{0});
@@ -298,6 +301,7 @@ TEST_CASE("memory does not go back after a wait for the device that failed", "[r
 }
 
 TEST_CASE("only a shared resource's buffer can be captured", "[resources]") {
+  const graphs_released_at_end released;
   const gf::stream stream{gf::device{0}};
   const bytes data = pattern(lent_size, 1);
   gf::pinned_host_buffer<byte> result(lent_size);

@@ -4,9 +4,18 @@
 #include <memory>
 
 #include "support/catch.hpp"
+#include "support/checks.hpp"
 #include "support/memory.hpp"
 
 namespace gpuferry_test {
+
+/// CUDA lets go of a destroyed graph's buffers in its own time. Declared first in a test, this
+/// waits for that, so that a later test's count of memory does not change under it.
+struct graphs_released_at_end {
+  ~graphs_released_at_end() {
+    CHECK(eventually([] { return gf::trim(), gf::held_memory().awaiting_release == 0; }));
+  }
+};
 
 /// An executable graph of whatever `work` queues on a stream, captured in the strictest mode.
 class graph {
