@@ -13,7 +13,7 @@ namespace gpuferry::detail {
 
 /// The library's own pools count as granted, because preparing a link grants them.
 [[nodiscard]] inline peer_visibility visibility_once_prepared(const operand& side, int peer) {
-  if (side.source != memory_source::this_process) {
+  if (side.imported()) {
     return peer_visibility::not_granted;
   }
   if (side.owner == nullptr || side.owner->kind == origin::lent) {
@@ -53,7 +53,7 @@ namespace gpuferry::detail {
 [[nodiscard, gnu::noinline]] inline link_verdict link_between(const operand& dst,
                                                               const operand& src, path forced,
                                                               process_state& state) {
-  if (dst.source != memory_source::this_process || src.source != memory_source::this_process) {
+  if (dst.imported() || src.imported()) {
     return link_verdict::imported;
   }
   if (forced == path::uva) {

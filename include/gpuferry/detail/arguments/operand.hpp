@@ -41,6 +41,7 @@ struct operand : memory_ref {
 
   [[nodiscard]] bool on_host() const noexcept { return kind <= memory_kind::pinned; }
   [[nodiscard]] bool on_device() const noexcept { return kind == memory_kind::device; }
+  [[nodiscard]] bool imported() const noexcept { return source != memory_source::this_process; }
   [[nodiscard]] bool over_link() const noexcept {
     return source == memory_source::imported_over_link;
   }

@@ -65,9 +65,7 @@ GPUFERRY_DETAIL_ENTRY void synchronize_stream(const borrowed_stream& stream) {
 GPUFERRY_DETAIL_ENTRY bool query_stream(const borrowed_stream& stream) {
   return act_on(stream, "querying a stream", [](const queue& self) {
     require_not_capturing(self);
-    const context_guard guard{*self.home};
-    const relaxed_capture relaxed;
-    return is_complete(driver().query_stream.attempt(self.handle), "cuStreamQuery");
+    return is_complete(self.query(), "cuStreamQuery");
   });
 }
 

@@ -117,7 +117,7 @@ inline namespace shared_v1 {
     if (!memory.on_device()) {
       refuse("only a GPU's own memory can be shared, and this is in %s", place_of(memory).c_str());
     }
-    if (memory.source != memory_source::this_process) {
+    if (memory.imported()) {
       refuse("it is imported itself; pass on the handle that it was opened with");
     }
     if (memory.owner != nullptr && memory.owner->kind == origin::lent) {

@@ -6,13 +6,13 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include <gpuferry/detail/ipc/sharing.hpp>
 #include <gpuferry/detail/paths/direct.hpp>
+#include <gpuferry/detail/paths/test_sample.hpp>
 
 /// A probe is a block that an exporter keeps for importers to test their link on: a sample to read,
 /// then slots to write. All work here is on private streams, so it never waits for the caller's.
@@ -24,14 +24,6 @@ inline constexpr std::size_t slot_bytes = 8 * kib;
 inline constexpr std::size_t slots = (bytes - region_bytes) / slot_bytes;
 inline constexpr std::size_t tail = 3;  ///< Left out, so that copies end within a packet.
 inline constexpr std::chrono::seconds patience{5};
-
-/// No byte is 0 or 255, which is what a dead link leaves or returns.
-inline void write_sample(std::span<std::byte> sample, std::uint64_t seed) noexcept {
-  for (std::byte& next : sample) {
-    seed = seed * 6364136223846793005U + 1442695040888963407U;
-    next = static_cast<std::byte>(1 + (seed >> 57));
-  }
-}
 
 /// Pinned memory and a stream for one piece of work.
 class bench {
@@ -50,9 +42,7 @@ class bench {
     const queue stream = queue::of(*line_);
     enqueue_using(stream, std::array{pinned_.get(), first, second}, [&] { enqueue(stream); });
     const auto deadline = std::chrono::steady_clock::now() + patience;
-    const context_guard guard{*stream.home};
-    const relaxed_capture relaxed;
-    while (!is_complete(driver().query_stream.attempt(stream.handle), "cuStreamQuery")) {
+    while (!is_complete(stream.query(), "cuStreamQuery")) {
       if (std::chrono::steady_clock::now() >= deadline) {
         throw_cuda(cudaErrorTimeout, "moving the test data of an IPC mapping");
       }

@@ -47,13 +47,8 @@ class parked_streams {
   }
 
   [[nodiscard]] static bool has_drained(const queue& stream, bool patient) noexcept {
-    if (!stream.home->alive()) {
-      return true;
-    }
-    const context_guard guard{*stream.home};
-    const relaxed_capture relaxed;
-    return patient ? drain(stream.handle, *stream.home) == CUDA_SUCCESS
-                   : driver().query_stream.succeeds(stream.handle);
+    return !stream.home->alive() ||
+           (patient ? drain(stream.handle, *stream.home) : stream.query()) == CUDA_SUCCESS;
   }
 
   std::mutex mutex_;

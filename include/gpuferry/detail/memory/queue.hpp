@@ -37,6 +37,13 @@ struct queue {
     driver().wait_event(handle, event.get(), flags);
   }
 
+  /// Asks whether the stream is empty, without spoiling another stream's capture.
+  [[nodiscard]] CUresult query() const noexcept {
+    const context_guard guard{*home};
+    const relaxed_capture relaxed;
+    return driver().query_stream.attempt(handle);
+  }
+
   void synchronize() const { check(drain(handle, *home), "cuStreamSynchronize"); }
 };
 

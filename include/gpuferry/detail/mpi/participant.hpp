@@ -61,7 +61,7 @@ class participant {
   /// Throws `invalid_argument` unless the operands suit the call.
   void take(const endpoints& both) {
     const entered_stream caller{stream_};
-    stream_.home = home_ = caller->home;  // A default stream must not follow the current context.
+    stream_.home = caller->home;  // A default stream must not follow the current context.
     dst = locate(both.dst, "destination", &*caller);
     src = both.src.data == both.dst.data && both.src.bytes == both.dst.bytes
               ? dst
@@ -103,26 +103,21 @@ class participant {
     });
   }
 
-  /// Waits for the caller's stream. Two failed waits mean a dead context, in which nothing runs.
+  /// Waits for the caller's stream, after `take`. Two failed waits mean a dead context, in which
+  /// nothing runs.
   void synchronize() noexcept {
-    if (home_ == nullptr) {
-      return;
-    }
+    const queue caller{stream_.handle, stream_.home};
     if (pending().any()) {  // The stream's work may depend on a rank that needs one of them.
-      const context_guard guard{*home_};
-      const relaxed_capture relaxed;
-      advance_until(
-          [&] { return driver().query_stream.attempt(stream_.handle) != CUDA_ERROR_NOT_READY; });
+      advance_until([&] { return caller.query() != CUDA_ERROR_NOT_READY; });
     }
-    if (const CUresult result = drain(stream_.handle, *home_); result != CUDA_SUCCESS) {
-      drain(stream_.handle, *home_);
+    if (const CUresult result = drain(caller.handle, *caller.home); result != CUDA_SUCCESS) {
+      drain(caller.handle, *caller.home);
       attempt([&] { check(result, "cuStreamSynchronize"); });
     }
   }
 
  private:
   borrowed_stream stream_;
-  const context* home_ = nullptr;
 };
 
 }  // namespace gpuferry::detail::ranks

@@ -5,11 +5,11 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <memory>
 
 #include <gpuferry/detail/memory/heap.hpp>
+#include <gpuferry/detail/paths/test_sample.hpp>
 #include <gpuferry/detail/paths/tile_writer.hpp>
 
 namespace gpuferry::detail {
@@ -131,13 +131,8 @@ class peer_check {
   }
 
   static void upload_sample(const side& gpu, std::size_t seed) {
-    // No byte of a sample is 0 or 255, which is what a dead link leaves or returns.
     std::memset(gpu.mirror->data, 0, scratch_bytes);
-    std::uint64_t state = seed + 1;
-    for (std::size_t i = 0; i < sample_bytes; ++i) {
-      state = state * 6364136223846793005U + 1442695040888963407U;
-      gpu.mirror->data[i] = static_cast<std::byte>(1 + (state >> 57));
-    }
+    write_sample({gpu.mirror->data, sample_bytes}, seed + 1);
     upload(gpu.scratch->data, gpu.mirror->data, scratch_bytes, gpu.stream());
   }
 
@@ -167,10 +162,8 @@ class peer_check {
   bool is_over(const side& gpu) noexcept {
     const queue stream = gpu.stream();
     if (stream.home->alive()) {
-      const context_guard guard{*stream.home};
-      const relaxed_capture relaxed;
       for (int attempt = 0; attempt < 2; ++attempt) {
-        const CUresult state = driver().query_stream.attempt(stream.handle);
+        const CUresult state = stream.query();
         if (state == CUDA_SUCCESS || state == CUDA_ERROR_NOT_READY) {
           return state == CUDA_SUCCESS;
         }

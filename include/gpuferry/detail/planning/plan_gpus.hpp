@@ -30,7 +30,7 @@ namespace gpuferry::detail {
                                                              const situation& now) {
   const path forced = now.options.path;
   const bool two_gpus = dst.on_device() && src.on_device() && dst.device != src.device;
-  if (dst.source != memory_source::this_process || src.source != memory_source::this_process) {
+  if (dst.imported() || src.imported()) {
     refuse_path(forced, to_string(link_verdict::imported));
   }
   const bool pinned_and_gpu = (dst.on_device() && src.kind == memory_kind::pinned) ||
