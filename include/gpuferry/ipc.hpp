@@ -57,11 +57,10 @@ class imported_memory : public device_span<T> {
   /// Keeps the mapping for your own work on the stream, as `device_buffer::used_on` does.
   void used_on(stream_ref stream) const {
     if (block_) {
-      detail::with_stream(borrow(stream), "used_on for imported memory",
-                          [&](const detail::queue& user) {
-                            block_->admit(user);
-                            detail::note_lasting_use(user, block_->uses);
-                          });
+      detail::act_on(borrow(stream), "used_on for imported memory", [&](const detail::queue& user) {
+        block_->admit(user);
+        detail::note_lasting_use(user, block_->uses);
+      });
     }
   }
 
@@ -98,26 +97,29 @@ class event {
 
   /// Marks the work queued so far on a stream of the event's device.
   void record(stream_ref stream) const {
-    detail::with_stream(borrow(stream), "recording a shared event",
-                        [&event = shared()](const detail::queue& on) { event.record(on); });
+    detail::act_on(borrow(stream), "recording a shared event",
+                   [&event = shared()](const detail::queue& on) { event.record(on); });
   }
 
   /// Makes later work on the stream wait for the event.
   void wait_on(stream_ref stream) const {
-    detail::with_stream(borrow(stream), "waiting for a shared event",
-                        [&event = shared()](const detail::queue& on) { event.wait_on(on); });
+    detail::act_on(borrow(stream), "waiting for a shared event",
+                   [&event = shared()](const detail::queue& on) { event.wait_on(on); });
   }
 
-  [[nodiscard]] bool ready() const {
-    return detail::is_complete(detail::query(shared().get()), "gpuferry: cuEventQuery");
+  [[nodiscard]] bool ready() const try {
+    return detail::is_complete(detail::query(shared().get()), "cuEventQuery");
+  } catch (const cuda_error&) {
+    detail::rethrow_from_wait("querying a shared event");
   }
 
-  void synchronize() const {
+  void synchronize() const try {
     const detail::owned_event& own = shared().get();
     const detail::context_guard guard{own.home()};
     const detail::relaxed_capture relaxed;
-    detail::check(detail::driver().synchronize_event.attempt(own.get()),
-                  "gpuferry: cuEventSynchronize");
+    detail::driver().synchronize_event(own.get());
+  } catch (const cuda_error&) {
+    detail::rethrow_from_wait("synchronizing a shared event");
   }
 
  private:

@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "ipc/exporter.hpp"
+#include "support/fault.hpp"
 
 namespace gpuferry_test {
 namespace {
@@ -118,6 +119,19 @@ TEST_CASE("a stream of another GPU waits for a shared event") {
         stalled.open();
         importer.await_end();
       });
+}
+
+TEST_CASE("once a shared event reports a fault the workers have let go of pageable memory") {
+  NEED_SIMULATOR();
+  if (!scenario()) {
+    for (const char* call : {"ready", "synchronize"}) check_passed(run_scenario(call));
+    return;
+  }
+  const gf::stream stream{gpu(0)};
+  const gf::ipc::event done{gpu(0)};
+  check_fault_is_reported(
+      stream, [&] { done.record(stream); },
+      [&] { *scenario() == "ready" ? static_cast<void>(done.ready()) : done.synchronize(); });
 }
 
 }  // namespace

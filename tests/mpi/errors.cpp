@@ -1,6 +1,7 @@
 // Bad input and failures give a clear exception, hang no rank, and leave the communicator usable.
 
 #include "mpi/exchange.hpp"
+#include "support/fault.hpp"
 
 namespace gpuferry_test {
 namespace {
@@ -188,9 +189,21 @@ TEST_CASE("from before MPI_Init to after MPI_Finalize", "[.process]") {
     CHECK(mentions(reason, "could not be loaded") == (rank() == 0));
   }
   if (simulated()) {
-    INFO("one rank's GPU faults");
-    if (is_last_rank()) sim()->raise_fault(own_gpu().id());
-    CHECK_THROWS_AS(ranks.all_reduce(data, reduction::sum, stream), gf::error);
+    INFO("one rank's GPUs fault");
+    const auto reduce = [&] { ranks.all_reduce(data, reduction::sum, stream); };
+    if (is_last_rank()) {
+      const scoped_behaviour contained{behaviour::fault_spreads, false};
+      const gf::stream other{gf::device{gpu_of(rank() + 1)}};
+      buffer room(1, other.device());
+      request receive;
+      check_fault_is_reported(
+          other, [&] { receive = ranks.irecv(room, 0, 0, other); }, [&] { receive.wait(); });
+      check_fault_is_reported(
+          stream, [] {}, reduce);
+    } else {
+      if (rank() == 0) ranks.send(data.first(1), previous_rank(), 0, stream);
+      CHECK_ERROR(gf::mpi::error, reduce(), "failed");
+    }
     for (const std::size_t size : {small_size, large_size}) {
       if (is_last_rank())
         CHECK_THROWS_AS(ranks.send(data.first(size), 0, 0, stream), gf::cuda_error);

@@ -8,6 +8,7 @@
 #include <gpuferry/detail/process.hpp>
 
 #include "support/all.hpp"
+#include "support/fault.hpp"
 
 namespace gpuferry_test {
 namespace {
@@ -109,19 +110,10 @@ TEST_CASE("once a wait reports a fault the workers have let go of pageable memor
     return;
   }
   const gf::stream stream{gf::device{0}};
-  const gf::device_buffer<byte> source(100 * kib, gf::device{0});
-  bytes host(source.size());
-  const auto in_workers_hands = [&] {
-    return gf::detail::process().workers.has_job_on(gf::detail::hull::of(host.data(), host.size()));
-  };
-
-  const gate stalled{stream};
-  gf::copy(host, source, stream, async_form);
-  const gf::event done = stream.record();
-  REQUIRE(in_workers_hands());
-  sim()->raise_fault(0);
-  CHECK_ERROR(gf::cuda_error, *scenario() == "event" ? done.synchronize() : stream.synchronize());
-  CHECK_FALSE(in_workers_hands());
+  std::optional<gf::event> done;
+  check_fault_is_reported(
+      stream, [&] { done = stream.record(); },
+      [&] { *scenario() == "event" ? done->synchronize() : stream.synchronize(); });
 }
 
 TEST_CASE("a faulted blocking copy throws while other threads keep the workers busy", "[process]") {

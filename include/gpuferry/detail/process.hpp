@@ -75,10 +75,14 @@ inline namespace shared_v1 {
 }
 
 /// For a failed wait: its caller will free the memory of asynchronous copies as it unwinds.
-[[noreturn, gnu::cold, gnu::noinline]] inline void rethrow_from_wait(const char* operation) {
+[[gnu::cold, gnu::noinline]] inline void let_go_of_faulted_copies() {
   if (phase() != process_phase::forked) {
     shared_state().workers.abandon_faulted_jobs();
   }
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void rethrow_from_wait(const char* operation) {
+  let_go_of_faulted_copies();
   rethrow_from("%s", operation);
 }
 

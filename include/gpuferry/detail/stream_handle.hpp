@@ -77,4 +77,15 @@ class entered_stream {
   queue queue_{nullptr, nullptr};
 };
 
+/// Calls `action(queue)` with the stream entered, and names the operation in any error.
+template <class Action>
+auto act_on(const borrowed_stream& stream, const char* operation, Action action) {
+  require_usable_process();
+  try {
+    return action(*entered_stream{stream});
+  } catch (const error&) {
+    rethrow_from_wait(operation);
+  }
+}
+
 }  // namespace gpuferry::detail

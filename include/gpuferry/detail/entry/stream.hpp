@@ -35,16 +35,6 @@ GPUFERRY_DETAIL_ENTRY int device_of_stream(const borrowed_stream& stream) {
   return find_home(stream).device;
 }
 
-template <class Action>
-auto act_on(const borrowed_stream& stream, const char* operation, Action action) {
-  require_usable_process();
-  try {
-    return action(*entered_stream{stream});
-  } catch (const error&) {
-    rethrow_from_wait(operation);
-  }
-}
-
 inline void require_not_capturing(const queue& stream) {
   if (stream.capturing) {
     refuse("the stream is capturing a graph, so its work has not started");

@@ -4,7 +4,6 @@
 
 #include <gpuferry/detail/ipc/records.hpp>
 #include <gpuferry/detail/process.hpp>
-#include <gpuferry/detail/stream_handle.hpp>
 
 namespace gpuferry::detail {
 
@@ -36,17 +35,6 @@ inline namespace shared_v1 {
 inline void require_other_process(token process) {
   if (process == sharing().identity) {
     refuse("the handle is this process's own, which CUDA cannot open; use the original");
-  }
-}
-
-/// Calls `use(queue)` with the stream entered, and names the operation in any error.
-template <class Use>
-void with_stream(const borrowed_stream& stream, const char* operation, Use use) {
-  require_usable_process();
-  try {
-    use(*entered_stream{stream});
-  } catch (const error&) {
-    rethrow_from("%s", operation);
   }
 }
 

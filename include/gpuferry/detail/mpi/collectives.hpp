@@ -34,6 +34,7 @@ namespace gpuferry::detail::ranks {
     ring_collective{self}.run(means);
   }
 } catch (const error&) {
+  let_go_of_faulted_copies();
   rethrow_from("%s of %zu bytes", to_string(self.call.what), self.dst.bytes);
 }
 

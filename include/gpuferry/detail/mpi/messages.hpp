@@ -97,6 +97,7 @@ inline mpi::status outcome_of(const operation* finished) {
   try {
     std::rethrow_exception(finished->failure());
   } catch (const error&) {
+    let_go_of_faulted_copies();
     rethrow_from("a message with rank %d", finished->status().rank);
   }
 }
