@@ -54,15 +54,26 @@ void follow(rank_state& own) {
   }
 }
 
-/// The time runs from when both ranks are ready until both have finished.
+/// The time runs from when both ranks are ready until both have finished. A job that fits the CPU's
+/// caches first runs untimed, so that it finds them and the GPU as a loop would, and not as another
+/// contender left them.
 contender on_both_ranks(rank_state& own, const job& work) {
+  const auto start = [work] {
+    share({order::time, work});
+    meet();
+  };
+  const auto call = [&own, work] { in_step([&] { own.run(work); }); };
   return {.name = method_names[static_cast<std::size_t>(work.how)],
-          .call = [&own, work] { in_step([&] { own.run(work); }); },
+          .call = call,
           .wait = meet,
           .set_up =
-              [work] {
-                share({order::time, work});
-                meet();
+              [=] {
+                if (work.floats * sizeof(float) <= 16 * mib) {
+                  start();
+                  call();
+                  meet();
+                }
+                start();
               },
           .verify =
               [&own, work] {
@@ -82,6 +93,7 @@ std::vector<std::size_t> sizes_for(call what, std::size_t max_size) {
   std::vector<std::size_t> all = sizes(4 * kib, largest);
   all.insert(all.end(), {16'000 * sizeof(float), parts * limits::small_message,
                          parts * (limits::small_message + 4 * kib),
+                         parts * (limits::worth_a_turn - 4 * kib), parts * limits::worth_a_turn,
                          parts * (limits::mapped_from - 4 * kib), parts * limits::mapped_from});
   std::erase_if(all, [&](std::size_t bytes) { return bytes > largest; });
   std::sort(all.begin(), all.end());

@@ -123,7 +123,7 @@ class communicator {
   }
 
   /// How this memory would go to or come from a GPU of the other rank. It asks nobody, so it learns
-  /// of a mapping that fails from the two ranks' first large message.
+  /// of a shared GPU, or a mapping that fails, from the two ranks' first large message.
   template <copy_operand R>
   [[nodiscard]] route explain(R&& memory, int other) const {
     return detail::ranks::explain_message(*running(), detail::refer_to<R>(memory), other);

@@ -151,6 +151,7 @@ TEST_CASE("whichever CUDA call fails, each rank gets an exception or the right d
   NEED_SIMULATOR();
   constexpr std::size_t staged = limits::small_message + 1;
   const std::size_t ring = staged * static_cast<std::size_t>(rank_count());
+  const scoped_behaviour without_turns{behaviour::served_by_mps, true};  // Or these are too small.
   in_each_mode([&](const communicator& ranks, const gf::stream& stream) {
     // Were loading the kernel to fail, the host would do all later arithmetic.
     static_cast<void>(ranks.explain(filled(ring, 0), gf::mpi::collective::all_reduce));
@@ -171,6 +172,10 @@ TEST_CASE("whichever CUDA call fails, each rank gets an exception or the right d
       if (chosen.what == call::broadcast && rank_count() == 2) sweep_rank(1, chosen, ranks, stream);
     }
   });
+  if (gpu_count() == 1) {
+    const scoped_behaviour with_turns{behaviour::served_by_mps, false};
+    sweep_rank(0, {call::all_reduce_in_place, ring}, communicator{world()}, gf::stream{own_gpu()});
+  }
   trim_together();
   CHECK(sim()->live().device_bytes <= 4 * mib);  // The probe stays.
 }

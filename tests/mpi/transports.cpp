@@ -76,6 +76,52 @@ TEST_CASE("ranks on one machine use IPC where it works, and say why not", "[tran
                   on_machine("broken_p2p") ? "test data" : "peer");
 }
 
+TEST_CASE("ranks that take turns on a GPU move under 1 MiB through the host", "[transport]") {
+  const bool mps = GENERATE(false, true);
+  const scoped_behaviour served{behaviour::served_by_mps, mps};
+  const gf::stream stream{gf::device{0}};
+  const bool turns = gf::detail::ranks::gives_turns(gf::detail::process().contexts.primary(0));
+  if (simulated()) CHECK(turns == !mps);
+  const auto count = static_cast<std::size_t>(rank_count());
+
+  for (const std::size_t size : {mib - 1, mib}) {
+    CAPTURE(mps, size);
+    const transport expected = turns && size < mib ? transport::host_staged : transport::ipc;
+    const auto check_route = [&](const gf::mpi::route& route) {
+      CAPTURE(route);
+      CHECK(route.transport == expected);
+      CHECK(mentions(route.reason, "take turns") == (expected != transport::ipc));
+    };
+
+    if (const communicator ranks{world(), with_ipc.options}; rank() <= 1) {
+      region memory{{kind::device, 0}, pattern(size, static_cast<unsigned>(rank()))};
+      CHECK(pass(ranks, memory, 0, 1, stream) == expected);
+      CHECK_BYTES(memory.read(), pattern(size, 0));
+      check_route(explained(ranks, memory, 1 - rank()));
+    }
+
+    const communicator ranks{world(), with_ipc.options};
+    buffer whole(count * size, stream.device());
+    gf::fill(whole, byte{1}, stream);
+    if (simulated()) sim()->reset_traffic();
+    ranks.all_reduce(whole, reduction::sum, stream);
+    if (simulated()) {
+      CHECK((sim()->device_to_host_bytes(0) == whole.size()) == (expected != transport::ipc));
+    }
+    CHECK_BYTES(read_device(whole.data(), whole.size(), 0),
+                bytes(whole.size(), static_cast<byte>(count)));
+    check_route(ranks.explain(whole, gf::mpi::collective::all_reduce));
+    check_route(ranks.explain(whole, gf::mpi::collective::all_gather));
+  }
+}
+
+TEST_CASE("ranks with a GPU each use IPC for all but small messages", "[transport]") {
+  NEED(gpu_count() >= 2 && can_map(0, 1), "2 linked GPUs");
+  const communicator ranks{world(), with_ipc.options};
+  region memory{here(kind::device), pattern(limits::small_message + 1, 0)};
+  if (rank() <= 1) CHECK(pass(ranks, memory, 0, 1, gf::stream{own_gpu()}) == transport::ipc);
+}
+
 TEST_CASE("a GPU with no room for another peer receives through the host", "[transport]") {
   NEED_MACHINE("pcie10");
   check_transport(with_ipc, transport::ipc, "checked");

@@ -41,8 +41,10 @@ enum class behaviour {
   /// The attributes of another process's memory name the GPU that opened it, not the one it is on.
   /// They always do if that one is hidden.
   import_reports_opener,
+  /// The GPUs report that MPS serves their processes. No seed draws this.
+  served_by_mps,
 };
-inline constexpr std::size_t behaviour_count = 11;
+inline constexpr std::size_t behaviour_count = 12;
 
 /// How a direct link loses writes. No call reports an error, and staged copies still arrive.
 /// A kernel is one copy over each link that it uses: its lost stores change nothing, and its lost

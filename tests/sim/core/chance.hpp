@@ -18,7 +18,9 @@ class chance {
     seed_ = seed;
     engine_.seed(seed);
     for (std::size_t index = 0; index < behaviour_count; ++index) {
-      const bool by_seed = static_cast<behaviour>(index) != behaviour::reaches_pageable_memory;
+      const auto which = static_cast<behaviour>(index);
+      const bool by_seed =
+          which != behaviour::reaches_pageable_memory && which != behaviour::served_by_mps;
       drawn_.at(index) = by_seed && one_in(2) && seed != 0;
     }
   }

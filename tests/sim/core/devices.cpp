@@ -29,6 +29,10 @@ int attribute_value(CUdevice_attribute attribute, int device) {
       return 1;
     case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS:
       return sim().dice.behaves(behaviour::reaches_pageable_memory) ? 1 : 0;
+#if CUDA_VERSION >= 12030
+    case CU_DEVICE_ATTRIBUTE_MPS_ENABLED:
+      return sim().dice.behaves(behaviour::served_by_mps) ? 1 : 0;
+#endif
     case CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT:
       return 3;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:

@@ -2,6 +2,7 @@
 
 #include <gpuferry/detail/mpi/native_collective.hpp>
 #include <gpuferry/detail/mpi/ring_collective.hpp>
+#include <gpuferry/detail/mpi/turns.hpp>
 
 namespace gpuferry::detail::ranks {
 
@@ -17,6 +18,14 @@ namespace gpuferry::detail::ranks {
   return all.passes_pointer && bytes <= limits::largest_mpi_message;
 }
 
+/// Whether a collective is better left to MPI's own if ranks take turns on a GPU. A broadcast runs
+/// no kernel of its own, so its messages decide.
+[[nodiscard]] inline bool is_not_worth_turns(mpi::collective what, std::size_t bytes,
+                                             int ranks) noexcept {
+  return what != mpi::collective::broadcast && bytes <= limits::small_collective &&
+         bytes / static_cast<std::size_t>(ranks) < limits::worth_a_turn;
+}
+
 /// `self` has taken its operands, or failed to.
 [[gnu::noinline]] inline void run_collective(participant& self) try {
   const mpi_context scope{*self.ranks, self.dst};
@@ -28,7 +37,10 @@ namespace gpuferry::detail::ranks {
   const abilities all = agree(
       self,
       {native_collective::passes_pointer(*self.ranks, self.call.what, self.dst), reduces_on_gpu});
-  if (is_native(self.call.what, self.dst.bytes, self.ranks->size, all)) {
+  group& ranks = *self.ranks;
+  if (is_native(self.call.what, self.dst.bytes, ranks.size, all) ||
+      (is_not_worth_turns(self.call.what, self.dst.bytes, ranks.size) &&
+       any_take_turns(ranks, self.dst))) {
     native.run(all);
   } else {
     ring_collective{self}.run(means);

@@ -19,7 +19,8 @@ namespace gpuferry::detail::ranks {
   }
   obstacle found = ranks.own_obstacle(memory, other);
   if (found == obstacle::none) {
-    found = ranks[other].last_obstacle;
+    const bool not_worth_it = ranks[other].takes_turns && memory.bytes < limits::worth_a_turn;
+    found = not_worth_it ? obstacle::taking_turns : ranks[other].last_obstacle.load();
   }
   if (found == obstacle::none || found == obstacle::untried) {
     return {mpi::transport::ipc, format("The data stays on the GPUs: %s.", to_string(found))};
@@ -47,6 +48,12 @@ namespace gpuferry::detail::ranks {
   const abilities all{native_collective::passes_pointer(ranks, what, dst), not_on_gpu == nullptr};
 
   if (!is_native(what, dst.bytes, ranks.size, all)) {
+    if (ranks.some_take_turns && is_not_worth_turns(what, dst.bytes, ranks.size)) {
+      return {
+          mpi::transport::host_staged,
+          "Ranks take turns on one GPU, so a collective of parts under 1 MiB is MPI's own, on a "
+          "copy in host memory."};
+    }
     const std::size_t parts = what == mpi::collective::broadcast ? 1 : std::size_t(ranks.size);
     mpi::route hop =
         route_to(ranks, dst.part(0, ceil_div(dst.bytes, parts)), (ranks.rank + 1) % ranks.size);

@@ -44,6 +44,7 @@ class quota {
 struct peer {
   bool on_this_machine = false;
   std::atomic<obstacle> last_obstacle{obstacle::untried};
+  std::atomic<bool> takes_turns{false};  ///< With this rank, when they last tried IPC.
   quota small_sends;
   quota small_receives;
   quota deferred_sends;  ///< Small ones that found the first quota full, and wait for a reply.
@@ -112,6 +113,7 @@ class group {
   const bool cuda_aware;
 
   channel_numbers channels{largest_tag};
+  std::atomic<bool> some_take_turns{false};  ///< As last seen, for `explain`.
 
   [[nodiscard]] peer& operator[](int other) noexcept {
     return peers_[static_cast<std::size_t>(other)];

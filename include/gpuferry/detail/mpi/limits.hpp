@@ -16,9 +16,12 @@ inline constexpr std::size_t small_message = 256 * kib;
 /// Up to here a collective of small parts is one call to MPI's own.
 inline constexpr std::size_t small_collective = 4 * mib;
 
+/// Ranks that take turns on a GPU move less than this through the host. A change of turn takes
+/// about 150 µs on an H100, and IPC needs two.
+inline constexpr std::size_t worth_a_turn = 1 * mib;
+
 inline constexpr std::size_t slots = 4;
 inline constexpr std::size_t chunks_to_aim_for = 8;
-inline constexpr std::size_t smallest_chunk = 256 * kib;
 inline constexpr std::size_t largest_staged_chunk = 4 * mib;
 inline constexpr std::size_t largest_mpi_message = 1 * gib;  ///< Counts are ints.
 

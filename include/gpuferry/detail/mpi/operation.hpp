@@ -168,9 +168,17 @@ class operation : public std::enable_shared_from_this<operation> {
     slots_ = host_.count();
   }
 
+  /// Keeps for `explain` what holds for the two ranks, and not only for this message.
   void note_obstacle(obstacle found) const noexcept {
-    if (found != obstacle::other_memory) {
-      (*group_)[other_.rank].last_obstacle = found;
+    peer& other = (*group_)[other_.rank];
+    if (found == obstacle::none || found == obstacle::taking_turns) {
+      other.takes_turns = reply_.takes_turns;
+    }
+    if (reply_.takes_turns) {
+      group_->some_take_turns = true;
+    }
+    if (found != obstacle::other_memory && found != obstacle::taking_turns) {
+      other.last_obstacle = found;
     }
   }
 

@@ -30,6 +30,7 @@ enum class obstacle : std::uint8_t {
   other_machine,
   turned_off,
   other_memory,
+  taking_turns,
   cannot_export,
   cannot_check,
   peer_access_off,
@@ -64,6 +65,8 @@ enum class obstacle : std::uint8_t {
       return "IPC is turned off in the options of one of the ranks";
     case obstacle::other_memory:
       return "the other rank gives MPI its pointer";
+    case obstacle::taking_turns:
+      return "the ranks take turns on one GPU, which costs more than IPC saves under 1 MiB";
     case obstacle::cannot_export:
       return "the sender could not allocate or export device memory for IPC the last time";
     case obstacle::cannot_check:
@@ -95,6 +98,7 @@ struct reply {
   obstacle against_ipc = obstacle::none;
   bool passes_pointer = false;  ///< Whether the receiver needs no staging.
   bool maps_buffers = false;    ///< Whether it will open any block but a window.
+  bool takes_turns = false;     ///< Whether it does so with the sender, on one GPU.
   std::uint64_t room = 0;       ///< Its size and element size, for the sender's error message.
   std::uint32_t element_size = 0;
 };
@@ -125,9 +129,11 @@ struct start {
       "%zu bytes from rank %d to rank %d were dropped: %s", bytes, from, to, cause.c_str())});
 }
 
+/// Cuts a message evenly, since a tiny last upload would be a kernel's work.
 [[nodiscard]] inline std::size_t staged_chunk_for(std::size_t bytes) noexcept {
-  return std::clamp(std::bit_floor(bytes / limits::chunks_to_aim_for), limits::smallest_chunk,
-                    limits::largest_staged_chunk);
+  const std::size_t most = std::clamp(std::bit_floor(bytes / limits::chunks_to_aim_for),
+                                      limits::small_message, limits::largest_staged_chunk);
+  return bytes <= most ? most : round_up(ceil_div(bytes, ceil_div(bytes, most)), 4 * kib);
 }
 
 }  // namespace gpuferry::detail::ranks

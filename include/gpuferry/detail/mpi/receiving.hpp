@@ -7,6 +7,7 @@
 
 #include <gpuferry/detail/mpi/caches.hpp>
 #include <gpuferry/detail/mpi/operation.hpp>
+#include <gpuferry/detail/mpi/turns.hpp>
 
 namespace gpuferry::detail::ranks {
 
@@ -91,11 +92,16 @@ class receiving final : public operation {
     if (own != obstacle::none || offer_.against_ipc != obstacle::none) {
       return own != obstacle::none ? own : offer_.against_ipc;
     }
+    const bool same_gpu = offer_.from.is_on(uuid_of(*memory_.gpu));
     if (from_self()) {
-      return offer_.from.is_on(uuid_of(*memory_.gpu)) ? obstacle::none : obstacle::other_memory;
+      return same_gpu ? obstacle::none : obstacle::other_memory;
+    }
+    reply_.takes_turns = same_gpu && gives_turns(*memory_.gpu);
+    if (reply_.takes_turns && offer_.bytes < limits::worth_a_turn) {
+      return obstacle::taking_turns;
     }
     const mapping_verdict verdict = checked_mappings().of(offer_.from, *memory_.gpu);
-    if (verdict == mapping_verdict::usable && !offer_.from.is_on(uuid_of(*memory_.gpu))) {
+    if (verdict == mapping_verdict::usable && !same_gpu) {
       link_ = caches().mappings.open(offer_.from.probe, offer_.from, *memory_.gpu);
     }
     return obstacle_from(verdict);
