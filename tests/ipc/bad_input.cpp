@@ -1,3 +1,8 @@
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <string>
 #include <utility>
 
 #include "ipc/exporter.hpp"
@@ -123,6 +128,17 @@ TEST_CASE("a shared event refuses what it cannot do") {
   // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
   CHECK_ERROR(gf::invalid_argument, event.synchronize(), "moved from");
   CHECK(moved.ready());
+}
+
+TEST_CASE("a lease file that another user owns is refused") {
+  const std::string name = "/gpuferry-test-" + std::to_string(getpid());
+  const int file = shm_open(name.c_str(), O_RDWR | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR);
+  REQUIRE(file >= 0);
+  const bool given_away = fchown(file, geteuid() + 1, getegid()) == 0;
+  if (given_away) CHECK_ERROR(gf::error, gf::detail::lease_file{name}, "belongs to user");
+  close(file);
+  shm_unlink(name.c_str());
+  NEED(given_away, "the right to give a file away");
 }
 
 }  // namespace

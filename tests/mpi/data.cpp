@@ -162,7 +162,6 @@ void check_reductions(const communicator& ranks, const gf::stream& stream, std::
 
 template <class... T>
 void check_every_reduction(const communicator& ranks, const gf::stream& stream) {
-  const scoped_behaviour without_turns{behaviour::served_by_mps, true};
   const std::size_t part = simulated() ? limits::small_message : limits::worth_a_turn;
   const std::size_t ring_bytes = part * static_cast<std::size_t>(rank_count());
   (check_reductions<T>(ranks, stream, 1001), ...);

@@ -151,7 +151,6 @@ TEST_CASE("whichever CUDA call fails, each rank gets an exception or the right d
   NEED_SIMULATOR();
   constexpr std::size_t staged = limits::small_message + 1;
   const std::size_t ring = staged * static_cast<std::size_t>(rank_count());
-  const scoped_behaviour without_turns{behaviour::served_by_mps, true};  // Or these are too small.
   in_each_mode([&](const communicator& ranks, const gf::stream& stream) {
     // Were loading the kernel to fail, the host would do all later arithmetic.
     static_cast<void>(ranks.explain(filled(ring, 0), gf::mpi::collective::all_reduce));
@@ -186,6 +185,16 @@ TEST_CASE("from before MPI_Init to after MPI_Finalize", "[.process]") {
   const gf::stream stream{own_gpu()};
   gf::device_buffer<byte> data(large_size, own_gpu());
 
+  {
+    INFO("MPI fails");  // What it may still be using is never freed, so no other test follows.
+    const communicator doomed{world(), with_ipc.options};
+    const pretence broken{{.calls_fail = true}};
+    buffer room(1, own_gpu());
+    CHECK_ERROR(gf::mpi::error, doomed.sendrecv(room, data.first(1), {rank(), rank()}, stream),
+                "MPI_Get_count failed", "MPI_ERR_INTERN");
+    CHECK_ERROR(gf::mpi::error, doomed.all_reduce(room, reduction::max, stream),
+                "MPI_Op_create failed");
+  }
   if (simulated()) {
     INFO("one rank has no reducing kernel");
     if (rank() == 0) sim()->fail({.call = "cuModuleLoadData"});

@@ -28,8 +28,10 @@ inline constexpr std::array every_call{
     call::all_gather, call::all_gather_in_place, call::all_reduce, call::all_reduce_in_place};
 
 inline constexpr std::size_t small_size = 64'000;
-inline constexpr std::size_t large_size = limits::mapped_from + 1001;
-inline constexpr std::array both_sizes{small_size, large_size};
+/// Enough for a mapping and for a ring, also where ranks take turns on a real GPU.
+inline const std::size_t large_size =
+    (simulated() ? limits::mapped_from : limits::small_collective) + 1001;
+inline const std::array both_sizes{small_size, large_size};
 
 using buffer = gf::device_buffer<byte>;
 using gf::mpi::request;

@@ -17,6 +17,21 @@ bool lacks_ipc(const communicator& ranks, const gf::stream& stream) {
   return on_any_rank(first_to_second(ranks, data, stream) != transport::ipc);
 }
 
+/// For tests of what a receiver does with its mappings.
+struct mapping_ranks {
+  const communicator ranks{world(), with_ipc.options};
+  const gf::stream stream{own_gpu()};
+  buffer room{large_size, own_gpu()};
+
+  /// If so, nothing is mapped and no call has been counted.
+  [[nodiscard]] bool can_count_mappings() const {
+    if (!simulated() || lacks_ipc(ranks, stream)) return false;
+    trim_together();
+    sim()->reset_calls();
+    return true;
+  }
+};
+
 TEST_CASE("buffers and the communicator may be destroyed while requests are pending",
           "[lifetime]") {
   for (const mode& chosen : modes()) {
@@ -172,14 +187,9 @@ TEST_CASE("a send that is given up leaves a resource's buffer free to go back", 
   check_usable(ranks, stream);
 }
 
-TEST_CASE("a blocking call closes no mapping that its owner can do without", "[lifetime]") {
-  NEED_SIMULATOR();
-  const communicator ranks{world(), with_ipc.options};
-  const gf::stream stream{own_gpu()};
-  NEED(!lacks_ipc(ranks, stream), "IPC between the ranks");
-  buffer room(large_size, own_gpu());
-  trim_together();
-  sim()->reset_calls();
+TEST_CASE_METHOD(mapping_ranks, "a blocking call closes no mapping that its owner can do without",
+                 "[lifetime]") {
+  NEED(can_count_mappings(), "the simulator, and IPC between the ranks");
   for (int round = 0; round < 3; ++round) {
     if (rank() == 0) std::this_thread::sleep_for(std::chrono::milliseconds{30});
     buffer passing = rank() == 0 ? buffer(32 * mib, own_gpu()) : buffer{};
@@ -206,15 +216,10 @@ TEST_CASE("a request that is made while an exception unwinds is waited for", "[l
   CHECK(holds(room, large_size, 1));
 }
 
-TEST_CASE("a rank that only tests never frees, and holds a bounded amount of the sender's",
-          "[lifetime]") {
-  NEED_SIMULATOR();
-  const communicator ranks{world(), with_ipc.options};
-  const gf::stream stream{own_gpu()};
-  NEED(!lacks_ipc(ranks, stream), "IPC between the ranks");
-  buffer room(large_size, own_gpu());
-  trim_together();
-  sim()->reset_calls();
+TEST_CASE_METHOD(mapping_ranks,
+                 "a rank that only tests never frees, and holds a bounded amount of the sender's",
+                 "[lifetime]") {
+  NEED(can_count_mappings(), "the simulator, and IPC between the ranks");
   constexpr std::size_t size = limits::most_unclosed_bytes / 2;
   for (int round = 0; round < 8 && rank() <= 1; ++round) {
     if (rank() == 0) {
@@ -230,13 +235,10 @@ TEST_CASE("a rank that only tests never frees, and holds a bounded amount of the
   trim_together();
 }
 
-TEST_CASE("a waiting receiver lets the sender reuse the memory that it has mapped", "[lifetime]") {
-  NEED_SIMULATOR();
-  const communicator ranks{world(), with_ipc.options};
-  const gf::stream stream{own_gpu()};
-  NEED(!lacks_ipc(ranks, stream), "IPC between the ranks");
-  buffer room(large_size, own_gpu());
-  trim_together();
+TEST_CASE_METHOD(mapping_ranks,
+                 "a waiting receiver lets the sender reuse the memory that it has mapped",
+                 "[lifetime]") {
+  NEED(can_count_mappings(), "the simulator, and IPC between the ranks");
   constexpr std::size_t size = 60 * mib;
   if (rank() == 0) sim()->limit_device_memory(gpu_of(0), sim()->live().device_bytes + size * 3 / 2);
   for (int round = 0; round < 3; ++round) {

@@ -41,6 +41,8 @@ class watchdog : public listener_base {
       _exit(1);
     });
     alarm(seconds_for_a_test);
+    // Then IPC and rings begin at sizes that are quick to simulate, on a shared GPU too.
+    if (simulated()) sim()->set_behaviour(behaviour::served_by_mps, true);
   }
 
   assertion_answer assertionEnded(const Catch::AssertionStats& stats) override {
@@ -101,6 +103,14 @@ extern "C" int MPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info in
                                    MPI_Comm* made) {
   return pretence::current.a_machine_each ? PMPI_Comm_split(comm, rank(), key, made)
                                           : PMPI_Comm_split_type(comm, type, key, info, made);
+}
+
+extern "C" int MPI_Get_count(const MPI_Status* status, MPI_Datatype type, int* count) {
+  return pretence::current.calls_fail ? MPI_ERR_INTERN : PMPI_Get_count(status, type, count);
+}
+
+extern "C" int MPI_Op_create(MPI_User_function* function, int commutes, MPI_Op* made) {
+  return pretence::current.calls_fail ? MPI_ERR_INTERN : PMPI_Op_create(function, commutes, made);
 }
 // NOLINTEND(readability-identifier-naming)
 

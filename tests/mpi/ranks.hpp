@@ -67,12 +67,13 @@ inline bool mpi_is_cuda_aware() {
   return gf::detail::ranks::mpi_takes_device_pointers();
 }
 
-/// Changes what MPI tells the communicators that are made in a scope.
+/// Changes what MPI tells the library in a scope.
 class pretence {
  public:
   struct answers {
     int largest_tag = 0;  ///< 0 for MPI's own.
     bool a_machine_each = false;
+    bool calls_fail = false;  ///< One call that receives make, and one that reductions make.
   };
   static answers current;
 

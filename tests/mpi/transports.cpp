@@ -76,17 +76,18 @@ TEST_CASE("ranks on one machine use IPC where it works, and say why not", "[tran
                   on_machine("broken_p2p") ? "test data" : "peer");
 }
 
-TEST_CASE("ranks that take turns on a GPU move under 1 MiB through the host", "[transport]") {
+TEST_CASE("ranks that take turns on a GPU move a little data through the host", "[transport]") {
   const bool mps = GENERATE(false, true);
   const scoped_behaviour served{behaviour::served_by_mps, mps};
   const gf::stream stream{gf::device{0}};
   const bool turns = gf::detail::ranks::gives_turns(gf::detail::process().contexts.primary(0));
   if (simulated()) CHECK(turns == !mps);
   const auto count = static_cast<std::size_t>(rank_count());
+  const std::size_t little = std::min(limits::worth_a_turn - 1, limits::small_collective / count);
 
-  for (const std::size_t size : {mib - 1, mib}) {
+  for (const std::size_t size : {little, limits::worth_a_turn}) {
     CAPTURE(mps, size);
-    const transport expected = turns && size < mib ? transport::host_staged : transport::ipc;
+    const transport expected = turns && size == little ? transport::host_staged : transport::ipc;
     const auto check_route = [&](const gf::mpi::route& route) {
       CAPTURE(route);
       CHECK(route.transport == expected);
@@ -112,6 +113,9 @@ TEST_CASE("ranks that take turns on a GPU move under 1 MiB through the host", "[
                 bytes(whole.size(), static_cast<byte>(count)));
     check_route(ranks.explain(whole, gf::mpi::collective::all_reduce));
     check_route(ranks.explain(whole, gf::mpi::collective::all_gather));
+    if (turns && gpu_count() == 1) {
+      for (const call what : every_call) check_exchange({what, size}, ranks, stream);
+    }
   }
 }
 

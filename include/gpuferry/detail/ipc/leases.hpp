@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -37,12 +38,19 @@ using token = std::uint64_t;
 /// process that dies.
 class lease_file {
  public:
-  lease_file() {
-    const std::string name = format("/gpuferry-leases-%u", static_cast<unsigned>(geteuid()));
+  lease_file() : lease_file{format("/gpuferry-leases-%u", static_cast<unsigned>(geteuid()))} {}
+
+  explicit lease_file(const std::string& name) {
     file_ = shm_open(name.c_str(), O_RDWR | O_CREAT, S_IRUSR | S_IWUSR);
     if (file_ < 0) {
       throw error{format("gpuferry: sharing between processes needs /dev/shm%s: %s", name.c_str(),
                          std::strerror(errno))};
+    }
+    // Its owner could replace it, and then the processes would not see each other's locks.
+    if (struct stat facts{}; fstat(file_, &facts) == 0 && facts.st_uid != geteuid()) {
+      close(file_);
+      throw error{format("gpuferry: /dev/shm%s belongs to user %u; have it removed", name.c_str(),
+                         static_cast<unsigned>(facts.st_uid))};
     }
   }
 

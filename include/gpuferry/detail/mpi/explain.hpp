@@ -49,10 +49,9 @@ namespace gpuferry::detail::ranks {
 
   if (!is_native(what, dst.bytes, ranks.size, all)) {
     if (ranks.some_take_turns && is_not_worth_turns(what, dst.bytes, ranks.size)) {
-      return {
-          mpi::transport::host_staged,
-          "Ranks take turns on one GPU, so a collective of parts under 1 MiB is MPI's own, on a "
-          "copy in host memory."};
+      return {mpi::transport::host_staged,
+              "Ranks take turns on one GPU, so a collective of this size is MPI's own, on a copy "
+              "in host memory."};
     }
     const std::size_t parts = what == mpi::collective::broadcast ? 1 : std::size_t(ranks.size);
     mpi::route hop =

@@ -18,7 +18,7 @@ inline constexpr std::size_t small_collective = 4 * mib;
 
 /// Ranks that take turns on a GPU move less than this through the host. A change of turn takes
 /// about 150 µs on an H100, and IPC needs two.
-inline constexpr std::size_t worth_a_turn = 1 * mib;
+inline constexpr std::size_t worth_a_turn = 3 * mib / 2;
 
 inline constexpr std::size_t slots = 4;
 inline constexpr std::size_t chunks_to_aim_for = 8;

@@ -66,7 +66,7 @@ enum class obstacle : std::uint8_t {
     case obstacle::other_memory:
       return "the other rank gives MPI its pointer";
     case obstacle::taking_turns:
-      return "the ranks take turns on one GPU, which costs more than IPC saves under 1 MiB";
+      return "the ranks take turns on one GPU, which costs more than IPC saves on so little";
     case obstacle::cannot_export:
       return "the sender could not allocate or export device memory for IPC the last time";
     case obstacle::cannot_check:
