@@ -1,6 +1,9 @@
 find_package(Python3 3.10 COMPONENTS Interpreter)
 
 add_subdirectory(machine_report)
+if(TARGET gpuferry_sim)
+  add_subdirectory(modelled)
+endif()
 
 find_package(benchmark 1.6 QUIET)
 if(NOT benchmark_FOUND)

@@ -7,9 +7,8 @@ set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/gpuferry)
 
 configure_package_config_file(cmake/gpuferry-config.cmake.in gpuferry-config.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS source_dir NO_CHECK_REQUIRED_COMPONENTS_MACRO)
-# Before 1.0, a new minor version may break its users.
 write_basic_package_version_file(gpuferry-config-version.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 install(TARGETS gpuferry gpuferry_headers EXPORT gpuferry-targets)
 install(EXPORT gpuferry-targets NAMESPACE gpuferry:: DESTINATION ${package_dir})

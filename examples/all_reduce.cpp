@@ -12,10 +12,9 @@
 #include <cstdlib>
 #include <iomanip>
 #include <iostream>
+#include <stdexcept>
 #include <string>
 #include <vector>
-
-#include "sim/control.hpp"
 
 namespace gf = gpuferry;
 
@@ -29,11 +28,6 @@ gf::device own_gpu() {
   MPI_Comm_rank(machine, &place);
   MPI_Comm_free(&machine);
   return gf::device{place % gf::device_count()};
-}
-
-double seconds_now() {
-  if (const auto* simulator = gpuferry_sim::find()) return simulator->clock();
-  return MPI_Wtime();
 }
 
 /// Elements repeat with this period, and are so small that float16 sums them exactly on 64 ranks.
@@ -63,9 +57,9 @@ bool sum_over(const gf::mpi::communicator& ranks, const gf::stream& stream, std:
     gf::copy(data, host, stream);
     stream.synchronize();
     MPI_Barrier(MPI_COMM_WORLD);
-    const double start = seconds_now();
+    const double start = MPI_Wtime();
     ranks.all_reduce(data, gf::mpi::reduction::sum, stream);
-    elapsed = seconds_now() - start;
+    elapsed = MPI_Wtime() - start;
   }
 
   gf::copy(host, data, stream);
@@ -77,8 +71,7 @@ bool sum_over(const gf::mpi::communicator& ranks, const gf::stream& stream, std:
 
   if (ranks.rank() == 0) {
     std::cout << std::left << std::setw(24) << title << std::right << std::fixed
-              << std::setprecision(3) << std::setw(9) << elapsed * 1e3
-              << (gpuferry_sim::find() != nullptr ? " ms modelled  " : " ms  ")
+              << std::setprecision(3) << std::setw(9) << elapsed * 1e3 << " ms  "
               << (wrong[0] == 0 ? "verified" : "WRONG SUMS") << "\n    "
               << ranks.explain(data, gf::mpi::collective::all_reduce) << '\n';
   }
@@ -89,10 +82,6 @@ bool run(std::size_t side) {
   const gf::mpi::communicator ranks{MPI_COMM_WORLD};
   const gf::stream stream{own_gpu()};
   if (ranks.rank() == 0) {
-    if (const auto* simulator = gpuferry_sim::find()) {
-      std::cout << "Running on the simulator (machine " << simulator->machine()
-                << "): the sums are real, but every time is modelled, and leaves out MPI's.\n";
-    }
     std::cout << "Ranks: " << ranks.size() << ". GPUs on this machine: " << gf::device_count()
               << ".\n";
   }

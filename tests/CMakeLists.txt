@@ -16,6 +16,7 @@ target_link_libraries(gpuferry_test_main PUBLIC Catch2::Catch2 gpuferry_engine g
 
 add_subdirectory(sim)
 if(NOT GPUFERRY_SANITIZERS)
+  add_subdirectory(shim)
   add_subdirectory(packaging)
   add_subdirectory(compile)
 endif()

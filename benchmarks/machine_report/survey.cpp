@@ -55,7 +55,7 @@ void describe_link(leg& way, const gf::topology& table) {
     way.nominal = table.gpu(way.from == host ? way.to : way.from).host_bandwidth;
     return;
   }
-  const gf::link link = table.link(way.from, way.to);
+  const gf::link_info link = table.link(way.from, way.to);
   way.kind = gf::to_string(link.kind);
   way.nvlinks = link.links;
   way.capable = link.capable;

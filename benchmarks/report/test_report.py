@@ -106,7 +106,8 @@ class ReportTest(unittest.TestCase):
             self.assertEqual(bool(target.cases(run)), target.smallest <= MIB, target)
         text = render(run, with_detail=True)
         self.assertIn("### `mpi/all_reduce`, µs, 2 ranks sharing one GPU, modelled", text)
-        self.assertIn("| 1 MiB | ipc |", text)
+        self.assertIn("| 1 MiB | host_staged |", text)
+        self.assertIn("| 2 MiB | ipc |", text)
         self.assertNotRegex(text, r"\| met \||MISS")
 
 

@@ -29,11 +29,11 @@ class copy_pair {
                   "gpuferry: a pair that borrows a temporary would dangle");
   }
 
-  friend const detail::endpoints& endpoints_in(const copy_pair& pair) noexcept {
-    return pair.both_;
-  }
-
  private:
+  friend detail::insider;
+
+  [[nodiscard]] const detail::endpoints& contents() const noexcept { return both_; }
+
   detail::endpoints both_;
 };
 

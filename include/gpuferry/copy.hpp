@@ -47,7 +47,7 @@ void copy_flat(const endpoints& both, const request& asked);
 /// `invalid_argument` before anything is queued.
 template <copy_operand Dst, copy_operand Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options) {
-  const detail::borrowed_stream borrowed = borrow(stream);
+  const detail::borrowed_stream borrowed = detail::borrow(stream);
   detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), {&borrowed, options});
 }
 
@@ -100,7 +100,7 @@ void copy(detail::basic_span<T, Space> dst, detail::basic_span<T, Space> src, St
 /// does (peer access, staging memory, threads), so it also serves as a warm-up.
 template <copy_operand Dst, copy_operand Src>
 route explain(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = borrow(stream);
+  const detail::borrowed_stream borrowed = detail::borrow(stream);
   return detail::explained(&borrowed, options, [&](const detail::request& asked) {
     detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), asked);
   });
@@ -114,9 +114,9 @@ route explain(Dst&& dst, Src&& src, const copy_options& options = {}) {
   });
 }
 
-namespace detail {
+namespace detail::exposed {
 using gpuferry::copy;  // Spans live here, and argument-dependent lookup must find it for them.
-}  // namespace detail
+}  // namespace detail::exposed
 
 }  // namespace gpuferry
 

@@ -63,7 +63,7 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
     if (this->memory().block() == nullptr && device_ < 0) {
       detail::refuse("gpuferry: a default-constructed buffer is on no device");
     }
-    return gpuferry::device{detail::existing_device{device_}};
+    return detail::existing_device(device_);
   }
 
  private:

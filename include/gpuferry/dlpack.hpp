@@ -31,14 +31,14 @@ concept tensor_pair = any_operand<Dst> && any_operand<Src> &&
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = borrow(stream);
+  const detail::borrowed_stream borrowed = detail::borrow(stream);
   detail::copy_tensor<Dst, Src>(dst, src, {&borrowed, options});
 }
 
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
                                                      const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = borrow(stream);
+  const detail::borrowed_stream borrowed = detail::borrow(stream);
   return detail::explained(&borrowed, options, [&](const detail::request& asked) {
     detail::copy_tensor<Dst, Src>(dst, src, asked);
   });
@@ -54,7 +54,7 @@ requires detail::tensor_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
 
 /// Owns a managed tensor of any producer, and calls its deleter. `release()` hands it on.
 template <class Managed = DLManagedTensor>
-using tensor_ptr = std::unique_ptr<Managed, detail::tensor_deleter>;
+using tensor_ptr = std::unique_ptr<Managed, detail::exposed::tensor_deleter>;
 
 /// A row-major tensor that shares the buffer. It orders nothing: before the consumer's work, wait
 /// for your own, a stream-ordered allocation included.
@@ -76,7 +76,14 @@ template <class Managed = DLManagedTensor, detail::exportable Buffer>
   return tensor_ptr<Managed>{made.release()->own(std::move(owner))};
 }
 
-/// The same with one dimension.
+// The same with one dimension.
+
+template <class Managed = DLManagedTensor, detail::exportable Buffer>
+[[nodiscard]] tensor_ptr<Managed> to_dlpack(const std::shared_ptr<Buffer>& buffer) {
+  const auto size = static_cast<std::int64_t>(buffer ? buffer->size() : 0);
+  return gpuferry::to_dlpack<Managed>(buffer, {size});
+}
+
 template <class Managed = DLManagedTensor, detail::exportable Buffer>
 [[nodiscard]] tensor_ptr<Managed> to_dlpack(Buffer&& buffer) {
   const auto size = static_cast<std::int64_t>(buffer.size());

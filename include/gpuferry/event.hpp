@@ -11,6 +11,7 @@
 #include <chrono>
 #endif
 
+#include <gpuferry/detail/insider.hpp>
 #include <gpuferry/detail/message.hpp>
 
 namespace gpuferry {
@@ -22,10 +23,6 @@ struct context;
 /// A point in a stream, made by the stream's `record()`.
 class event {
  public:
-  /// Takes the handle over.
-  event(cudaEvent_t recorded, const detail::context& home, bool captured) noexcept
-      : handle_{recorded}, home_{&home}, captured_{captured} {}
-
   event(event&& other) noexcept
       : handle_{std::exchange(other.handle_, nullptr)},
         home_{other.home_},
@@ -61,6 +58,12 @@ class event {
   friend std::chrono::duration<double, std::milli> elapsed(const event& start, const event& end);
 
  private:
+  friend detail::insider;
+
+  /// Takes the handle over.
+  event(cudaEvent_t recorded, const detail::context& home, bool captured) noexcept
+      : handle_{recorded}, home_{&home}, captured_{captured} {}
+
   void require_queryable() const;
   void destroy() noexcept;
 

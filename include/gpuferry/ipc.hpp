@@ -57,10 +57,11 @@ class imported_memory : public device_span<T> {
   /// Keeps the mapping for your own work on the stream, as `device_buffer::used_on` does.
   void used_on(stream_ref stream) const {
     if (block_) {
-      detail::act_on(borrow(stream), "used_on for imported memory", [&](const detail::queue& user) {
-        block_->admit(user);
-        detail::note_lasting_use(user, block_->uses);
-      });
+      detail::act_on(detail::borrow(stream), "used_on for imported memory",
+                     [&](const detail::queue& user) {
+                       block_->admit(user);
+                       detail::note_lasting_use(user, block_->uses);
+                     });
     }
   }
 
@@ -97,13 +98,13 @@ class event {
 
   /// Marks the work queued so far on a stream of the event's device.
   void record(stream_ref stream) const {
-    detail::act_on(borrow(stream), "recording a shared event",
+    detail::act_on(detail::borrow(stream), "recording a shared event",
                    [&event = shared()](const detail::queue& on) { event.record(on); });
   }
 
   /// Makes later work on the stream wait for the event.
   void wait_on(stream_ref stream) const {
-    detail::act_on(borrow(stream), "waiting for a shared event",
+    detail::act_on(detail::borrow(stream), "waiting for a shared event",
                    [&event = shared()](const detail::queue& on) { event.wait_on(on); });
   }
 

@@ -78,14 +78,16 @@ class communicator {
   template <copy_operand Src>
   request isend(Src&& src, int to, int tag, stream_ref stream) const {
     static_assert(!detail::temporary_container<Src>, "gpuferry: a temporary would dangle");
-    return request{detail::ranks::launch(prepare_send<Src>(src, to, tag, stream))};
+    return detail::insider::make<request>(
+        detail::ranks::launch(prepare_send<Src>(src, to, tag, stream)));
   }
 
   /// `recv` without waiting.
   template <copy_operand Dst>
   request irecv(Dst&& dst, int from, int tag, stream_ref stream) const {
     static_assert(!detail::temporary_container<Dst>, "gpuferry: a temporary would dangle");
-    return request{detail::ranks::launch(prepare_receive<Dst>(dst, from, tag, stream))};
+    return detail::insider::make<request>(
+        detail::ranks::launch(prepare_receive<Dst>(dst, from, tag, stream)));
   }
 
   // Collectives throw on every rank, with no operand changed, if one has bad input or they
@@ -123,7 +125,7 @@ class communicator {
   }
 
   /// How this memory would go to or come from a GPU of the other rank. It asks nobody, so it learns
-  /// of a shared GPU, or a mapping that fails, from the two ranks' first large message.
+  /// of a shared GPU, or a mapping that fails, from the first transfer that meets it.
   template <copy_operand R>
   [[nodiscard]] route explain(R&& memory, int other) const {
     return detail::ranks::explain_message(*running(), detail::refer_to<R>(memory), other);
@@ -154,7 +156,7 @@ class communicator {
   template <class Src>
   [[nodiscard]] detail::ranks::operation_ptr prepare_send(std::remove_reference_t<Src>& src, int to,
                                                           int tag, stream_ref stream) const {
-    return detail::ranks::prepare_send(running(), typed<Src>(src), to, tag, borrow(stream));
+    return detail::ranks::prepare_send(running(), typed<Src>(src), to, tag, detail::borrow(stream));
   }
 
   template <class Dst>
@@ -163,7 +165,8 @@ class communicator {
                                                              stream_ref stream) const {
     static_assert(!std::is_const_v<detail::element_t<Dst>>,
                   "gpuferry: the destination of a receive must not be const");
-    return detail::ranks::prepare_receive(running(), typed<Dst>(dst), from, tag, borrow(stream));
+    return detail::ranks::prepare_receive(running(), typed<Dst>(dst), from, tag,
+                                          detail::borrow(stream));
   }
 
   static status complete(const detail::ranks::operation_ptr& prepared) {
@@ -174,7 +177,7 @@ class communicator {
   template <class Dst, class Src>
   void join(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
             const detail::ranks::terms& call, stream_ref stream) const {
-    detail::ranks::participant self{running(), call, borrow(stream)};
+    detail::ranks::participant self{running(), call, detail::borrow(stream)};
     self.attempt([&] { self.take(detail::endpoints_of<Dst, Src>(dst, src)); });
     detail::ranks::run_collective(self);
   }

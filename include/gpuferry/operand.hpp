@@ -73,7 +73,7 @@ using element_t = typename view_t<R>::element_type;
 /// `R` is the type that a forwarding reference deduced for `memory`.
 template <copy_operand R>
 [[nodiscard]] memory_ref refer_to(std::remove_reference_t<R>& memory) {
-  memory_ref found = memory_of(detail::view_of(memory));
+  memory_ref found = insider::contents(detail::view_of(memory));
   found.temporary = temporary_container<R>;
   // A device container's allocator may well give pinned memory.
   found.declared_on_device = found.declared_on_device && library_memory<R>;

@@ -51,25 +51,10 @@ class pitched_span {
 
   pitched_span() = default;
 
-  /// Use `pitched`.
-  pitched_span(const detail::memory_ref& memory, const pitched_layout& layout)
-      : memory_{memory}, layout_{layout} {
-    const std::size_t row = detail::checked_bytes(layout.width, sizeof(T));
-    const std::size_t slice = detail::spaced(layout.height, row, layout_.pitch_bytes, "row");
-    if (layout.slice_pitch_bytes == 0 && slice != 0) {
-      layout_.slice_pitch_bytes = detail::checked_bytes(layout.height, layout_.pitch_bytes);
-    }
-    const std::size_t all = detail::spaced(layout.depth, slice, layout_.slice_pitch_bytes, "slice");
-    if (all > memory.bytes) {
-      detail::refuse("gpuferry: a pitched view of %zu bytes is out of range of its %zu bytes", all,
-                     memory.bytes);
-    }
-  }
-
   template <detail::adds_const<T> U>
   // NOLINTNEXTLINE(google-explicit-constructor)
   pitched_span(const pitched_span<U>& other) noexcept
-      : memory_{memory_of(other)}, layout_{other.layout()} {}
+      : memory_{detail::insider::contents(other)}, layout_{other.layout()} {}
 
   [[nodiscard]] T* data() const noexcept { return reinterpret_cast<T*>(memory_.data); }
   [[nodiscard]] std::size_t width() const noexcept { return layout_.width; }
@@ -103,11 +88,25 @@ class pitched_span {
     return part;
   }
 
-  friend const detail::memory_ref& memory_of(const pitched_span& self) noexcept {
-    return self.memory_;
+ private:
+  friend detail::insider;
+
+  pitched_span(const detail::memory_ref& memory, const pitched_layout& layout)
+      : memory_{memory}, layout_{layout} {
+    const std::size_t row = detail::checked_bytes(layout.width, sizeof(T));
+    const std::size_t slice = detail::spaced(layout.height, row, layout_.pitch_bytes, "row");
+    if (layout.slice_pitch_bytes == 0 && slice != 0) {
+      layout_.slice_pitch_bytes = detail::checked_bytes(layout.height, layout_.pitch_bytes);
+    }
+    const std::size_t all = detail::spaced(layout.depth, slice, layout_.slice_pitch_bytes, "slice");
+    if (all > memory.bytes) {
+      detail::refuse("gpuferry: a pitched view of %zu bytes is out of range of its %zu bytes", all,
+                     memory.bytes);
+    }
   }
 
- private:
+  [[nodiscard]] const detail::memory_ref& contents() const noexcept { return memory_; }
+
   detail::memory_ref memory_;
   pitched_layout layout_;
 };
@@ -116,7 +115,8 @@ class pitched_span {
 template <copy_operand R>
 [[nodiscard]] pitched_span<detail::element_t<R>> pitched(R&& memory, const pitched_layout& layout) {
   static_assert(!detail::dies_with_statement<R>, "gpuferry: a view of a temporary would dangle");
-  return {detail::refer_to<R>(memory), layout};
+  return detail::insider::make<pitched_span<detail::element_t<R>>>(detail::refer_to<R>(memory),
+                                                                   layout);
 }
 
 }  // namespace gpuferry

@@ -25,16 +25,17 @@ class prepared_batch {
   /// An empty batch.
   prepared_batch() = default;
 
-  /// Use `prepare_batch` or `prepare_blocks`.
-  prepared_batch(detail::opaque<detail::prepared_pieces> pieces,
-                 const copy_options& options) noexcept
-      : pieces_{std::move(pieces)}, options_{options} {}
-
   /// Copies the batch as one operation on the stream, with the options that it was prepared with.
   friend void copy(const prepared_batch& prepared, stream_ref stream);
   friend route explain(const prepared_batch& prepared, stream_ref stream);
 
  private:
+  friend detail::insider;
+
+  prepared_batch(detail::opaque<detail::prepared_pieces> pieces,
+                 const copy_options& options) noexcept
+      : pieces_{std::move(pieces)}, options_{options} {}
+
   void submit(const detail::request& asked) const;
 
   detail::opaque<detail::prepared_pieces> pieces_;  ///< Null for an empty batch.
@@ -43,12 +44,12 @@ class prepared_batch {
 };
 
 inline void copy(const prepared_batch& prepared, stream_ref stream) {
-  const detail::borrowed_stream borrowed = borrow(stream);
+  const detail::borrowed_stream borrowed = detail::borrow(stream);
   prepared.submit({&borrowed, prepared.options_});
 }
 
 inline route explain(const prepared_batch& prepared, stream_ref stream) {
-  const detail::borrowed_stream borrowed = borrow(stream);
+  const detail::borrowed_stream borrowed = detail::borrow(stream);
   return detail::explained(&borrowed, prepared.options_,
                            [&](const detail::request& asked) { prepared.submit(asked); });
 }

@@ -6,6 +6,7 @@
 
 #include <gpuferry/detail/arguments/operand.hpp>
 #include <gpuferry/detail/bytes.hpp>
+#include <gpuferry/detail/insider.hpp>
 #include <gpuferry/element.hpp>
 
 #if defined(__CUDACC__)
@@ -25,6 +26,8 @@ concept adds_const = std::is_same_v<const From, To> || std::is_same_v<From, To>;
 
 template <class From, class To>
 using like_const = std::conditional_t<std::is_const_v<From>, const To, To>;
+
+namespace exposed {
 
 #if defined(__CUDACC__)
 /// Enough for a range-based `for`, and on purpose no standard iterator: a device span must not pass
@@ -57,9 +60,6 @@ class basic_span {
     static_cast<void>(checked_bytes(size, sizeof(T)));
 #endif
   }
-
-  GPUFERRY_DETAIL_ANYWHERE basic_span(T* data, std::size_t size, allocation* owner) noexcept
-      : data_{data}, size_{size}, owner_{owner} {}
 
   template <adds_const<T> U>
   // NOLINTNEXTLINE(google-explicit-constructor)
@@ -134,19 +134,28 @@ class basic_span {
     return {reinterpret_cast<like_const<T, U>*>(data_), size_bytes() / sizeof(U), owner_};
   }
 
-  friend memory_ref memory_of(const basic_span& self) noexcept {
-    return {reinterpret_cast<std::byte*>(const_cast<value_type*>(self.data_)), self.size_bytes(),
-            self.owner_, !on_host};
-  }
+ protected:
+  GPUFERRY_DETAIL_ANYWHERE basic_span(T* data, std::size_t size, allocation* owner) noexcept
+      : data_{data}, size_{size}, owner_{owner} {}
 
  private:
   template <class, space>
   friend class basic_span;
+  friend insider;
+
+  [[nodiscard]] memory_ref contents() const noexcept {
+    return {reinterpret_cast<std::byte*>(const_cast<value_type*>(data_)), size_bytes(), owner_,
+            !on_host};
+  }
 
   T* data_ = nullptr;
   std::size_t size_ = 0;
   allocation* owner_ = nullptr;
 };
+
+}  // namespace exposed
+
+using exposed::basic_span;
 
 }  // namespace detail
 

@@ -41,12 +41,12 @@ void wait_for_stream(const borrowed_stream& stream, const borrowed_stream& earli
 
 /// What can be done with a stream, whether `Holder` owns or borrows it.
 template <class Holder>
-class basic_stream {
+class exposed::basic_stream {
  public:
   [[nodiscard]] cudaStream_t get() const { return borrow(*this).handle; }
 
   [[nodiscard]] gpuferry::device device() const {
-    return gpuferry::device{existing_device{device_of_stream(borrow(*this))}};
+    return existing_device(device_of_stream(borrow(*this)));
   }
 
   /// Blocks until all queued work has finished.
@@ -64,29 +64,31 @@ class basic_stream {
   /// Makes later work on this stream wait for the work now on the other.
   void wait(stream_ref other) const;
 
-  friend borrowed_stream borrow(const basic_stream& self) { return self.holder_.borrow(); }
-
  protected:
   explicit basic_stream(Holder holder) noexcept : holder_{std::move(holder)} {}
 
  private:
+  friend insider;
+
+  [[nodiscard]] borrowed_stream contents() const { return holder_.borrow(); }
+
   Holder holder_;
 };
 
 }  // namespace detail
 
 /// Owns a non-blocking stream. Destroying it does not block, and queued work still runs.
-class stream : public detail::basic_stream<detail::stream_owner> {
+class stream : public detail::exposed::basic_stream<detail::stream_owner> {
  public:
   explicit stream(gpuferry::device where) : basic_stream{detail::open_stream(where.id())} {}
 };
 
 /// Borrows a `stream`, a `cudaStream_t`, or anything that converts to one or returns one from
 /// `get()` or `value()`. Stream 0 means what it means in the calling translation unit.
-class stream_ref : public detail::basic_stream<detail::borrowed_stream> {
+class stream_ref : public detail::exposed::basic_stream<detail::borrowed_stream> {
  public:
   // NOLINTBEGIN(google-explicit-constructor): this is a parameter type.
-  stream_ref(const stream& owner) : basic_stream{borrow(owner)} {}
+  stream_ref(const stream& owner) : basic_stream{detail::borrow(owner)} {}
 
   template <detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
   stream_ref(cudaStream_t raw) noexcept : basic_stream{detail::borrowed_stream::from(raw, Null)} {}
@@ -96,11 +98,14 @@ class stream_ref : public detail::basic_stream<detail::borrowed_stream> {
       : basic_stream{detail::borrowed_stream::from(detail::raw_stream(other), Null)} {}
   // NOLINTEND(google-explicit-constructor)
 
+ private:
+  friend detail::insider;
+
   explicit stream_ref(const detail::borrowed_stream& known) noexcept : basic_stream{known} {}
 };
 
 template <class Holder>
-void detail::basic_stream<Holder>::wait(stream_ref other) const {
+void detail::exposed::basic_stream<Holder>::wait(stream_ref other) const {
   wait_for_stream(borrow(*this), borrow(other));
 }
 
@@ -110,9 +115,9 @@ namespace detail {
 template <null_stream Null, class S>
 [[nodiscard]] stream_ref to_stream_ref(const S& given) {
   if constexpr (own_stream<S>) {
-    return stream_ref{borrow(given)};
+    return insider::make<stream_ref>(detail::borrow(given));
   } else {
-    return stream_ref{borrowed_stream::from(raw_stream(given), Null)};
+    return insider::make<stream_ref>(borrowed_stream::from(detail::raw_stream(given), Null));
   }
 }
 

@@ -47,7 +47,7 @@ template <class R>
   } else if constexpr (strided_operand<R>) {
     return memory.data();
   } else {
-    return view_of(memory).data();
+    return detail::view_of(memory).data();
   }
 }
 
@@ -62,7 +62,7 @@ template <shaped_like_mdspan View>
     static_assert(std::is_same_v<typename View::reference, T&>,
                   "gpuferry: the view's accessor must give plain references to its elements");
   }
-  strided_ref found{memory_of(host_span<T>{view.data_handle(), 0})};
+  strided_ref found{insider::contents(host_span<T>{view.data_handle(), 0})};
   if constexpr (View::rank() > 0) {
     for (auto axis = View::rank(); axis-- > 0;) {
       const auto extent = static_cast<std::size_t>(view.extent(axis));
@@ -82,7 +82,7 @@ template <class R>
   if constexpr (shaped_like_mdspan<std::remove_cvref_t<R>>) {
     return refer_to_mdspan(memory);
   } else if constexpr (strided_operand<R>) {
-    strided_ref found{memory_of(memory)};
+    strided_ref found{insider::contents(memory)};
     found.add_outer_axis(memory.width(), sizeof(strided_element_t<R>));
     found.add_outer_axis(memory.height(), memory.layout().pitch_bytes);
     found.add_outer_axis(memory.depth(), memory.layout().slice_pitch_bytes);
@@ -110,14 +110,14 @@ void copy_strided(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = borrow(stream);
+  const detail::borrowed_stream borrowed = detail::borrow(stream);
   detail::copy_strided<Dst, Src>(dst, src, {&borrowed, options});
 }
 
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
                                                       const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = borrow(stream);
+  const detail::borrowed_stream borrowed = detail::borrow(stream);
   return detail::explained(&borrowed, options, [&](const detail::request& asked) {
     detail::copy_strided<Dst, Src>(dst, src, asked);
   });

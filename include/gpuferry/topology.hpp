@@ -8,7 +8,7 @@
 namespace gpuferry {
 
 /// The direct connection from one GPU to another.
-struct link {
+struct link_info {
   bool capable = false;   ///< CUDA advertises peer access.
   bool enabled = false;   ///< The library has turned it on, or found it on, and has not undone it.
   bool verified = false;  ///< Test data has crossed it intact, both ways.
@@ -42,12 +42,10 @@ class topology {
   // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is asked of the view.
   [[nodiscard]] int device_count() const { return gpuferry::device_count(); }
 
-  [[nodiscard]] gpuferry::link link(int from, int to) const;
+  [[nodiscard]] link_info link(int from, int to) const;
   [[nodiscard]] gpu_info gpu(int id) const;
 
-  [[nodiscard]] gpuferry::link link(device from, device to) const {
-    return link(from.id(), to.id());
-  }
+  [[nodiscard]] link_info link(device from, device to) const { return link(from.id(), to.id()); }
 
   [[nodiscard]] gpu_info gpu(device which) const { return gpu(which.id()); }
 

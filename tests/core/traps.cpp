@@ -39,6 +39,29 @@ static_assert(!std::ranges::range<floats>, "host code must not iterate over devi
 static_assert(
     std::is_same_v<decltype(std::declval<const floats&>().first(1).data()), const float*>);
 
+// A user's unqualified call finds no private function, which could beat the user's own.
+template <class T>
+concept finds_private_function = requires(T& argument) {
+  view_of(argument);
+}
+|| requires(T& argument) { borrow(argument); };
+
+static_assert(!finds_private_function<floats> && !finds_private_function<gf::device_span<float>>);
+static_assert(!finds_private_function<gf::stream> && !finds_private_function<gf::stream_ref>);
+static_assert(
+    !std::is_constructible_v<gf::device_span<float>, float*, std::size_t, std::nullptr_t>);
+
+/// Has a function of the name by which the library knows its own streams.
+struct users_stream {
+  [[nodiscard]] cudaStream_t get() const { return handle; }
+  [[maybe_unused]] friend void borrow(const users_stream&) {}
+
+  cudaStream_t handle;
+};
+
+static_assert(finds_private_function<users_stream>);
+static_assert(std::is_convertible_v<users_stream, gf::stream_ref>);
+
 constexpr gf::copy_options positional{gf::path::uva, gf::pageable::async};
 static_assert(positional.path == gf::path::uva && positional.pageable == gf::pageable::async);
 static_assert(gf::copy_options{}.path == gf::path::automatic);

@@ -15,6 +15,7 @@ from pathlib import Path
 
 SKIPPED = 77
 PRELUDE = Path(__file__).with_name("prelude.hpp")
+HEADERS = Path(__file__).resolve().parents[2] / "include"
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 INCLUDE = re.compile(r"^#include (<[^>]+>).*$", re.M)
 KERNEL = re.compile(r"^__global__.*?^}$", re.M | re.S)
@@ -76,6 +77,10 @@ def check_code(pages: Sequence[Path], language: str, command: Sequence[str], wor
 
     def can_be_had(block: Block) -> bool:
         includes = "".join(f"#include {header}\n" for header in block.headers)
+        # Only another library's header may be missing. A wrong name of ours must fail.
+        ours = [header.strip("<>") for header in block.headers if header.startswith("<gpuferry/")]
+        if not all((HEADERS / header).exists() for header in ours):
+            return True
         return not includes or compiles([*command, "-E"], includes, source, quiet=True)
 
     usable = [block for block in found if block.is_program or can_be_had(block)]

@@ -173,6 +173,9 @@ TEST_CASE_METHOD(numbers, "an exported tensor describes its buffer and owns it",
 
   auto shared = std::make_shared<gf::pinned_host_buffer<int>>(1);
   const std::weak_ptr watched = shared;
+  CHECK(gf::to_dlpack(shared)->dl_tensor.ndim == 1);
+  CHECK(gf::to_dlpack(shared)->dl_tensor.shape[0] == 1);
+  CHECK_ERROR(gf::invalid_argument, gf::to_dlpack(decltype(shared){}), "null");
   tensor = gf::to_dlpack(shared, {});
   shared.reset();
   CHECK((tensor->dl_tensor.ndim == 0 && tensor->dl_tensor.device.device_type == kDLCPU));

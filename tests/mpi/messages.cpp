@@ -310,6 +310,37 @@ TEST_CASE("a collective that waits for its stream advances the requests", "[mess
   CHECK(holds(data, small_size, 1));
 }
 
+TEST_CASE("a collective that waits for another rank's stream advances the requests", "[messages]") {
+  NEED(allows_threads(), "MPI_THREAD_MULTIPLE");
+  const communicator ranks{world(), with_ipc.options};
+  const gf::stream stream{own_gpu()};
+  const gf::stream held{own_gpu()};
+  std::vector<byte> message(large_size);
+  std::array<int, 1> count{1};
+  if (rank() == 0) {
+    // The send can begin only when this rank is well into the collective.
+    gate stalled{held};
+    const request sent = ranks.isend(message, 1, 0, held);
+    const std::jthread opener{[&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds{50});
+      stalled.open_soon();
+    }};
+    ranks.all_reduce(count, reduction::sum, stream);
+  } else if (rank() == 1) {
+    const request received = ranks.irecv(message, 0, 0, stream);
+    stream.synchronize();
+    gate stalled{held};
+    const std::jthread opener{[&] {
+      received.wait();
+      stalled.open_soon();
+    }};
+    ranks.all_reduce(count, reduction::sum, held);
+  } else {
+    ranks.all_reduce(count, reduction::sum, stream);
+  }
+  CHECK(count[0] == rank_count());
+}
+
 TEST_CASE("threads share a communicator, and run collectives on their own", "[threads]") {
   NEED(allows_threads(), "MPI_THREAD_MULTIPLE");
   for (const mode& chosen : modes()) {

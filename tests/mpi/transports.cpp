@@ -117,6 +117,17 @@ TEST_CASE("ranks that take turns on a GPU move a little data through the host", 
       for (const call what : every_call) check_exchange({what, size}, ranks, stream);
     }
   }
+
+  INFO("a broadcast is not cut into segments that are too small");
+  const communicator ranks{world(), with_ipc.options};
+  buffer data(limits::mapped_from + 1, stream.device());
+  ranks.broadcast(data, 0, stream);
+  CHECK(ranks.explain(data, gf::mpi::collective::broadcast).transport == transport::ipc);
+  if (simulated()) {
+    sim()->reset_traffic();
+    ranks.broadcast(data, 0, stream);
+    CHECK(sim()->device_to_host_bytes(0) == 0);
+  }
 }
 
 TEST_CASE("ranks with a GPU each use IPC for all but small messages", "[transport]") {

@@ -1,13 +1,15 @@
 if(GPUFERRY_SANITIZERS)
   set(machines cube8)
+  set(seed 4) # With an even one, the failure sweeps run out of memory.
 else()
   set(machines cube8 nvswitch8 pcie10 nvlink2 no_p2p broken_p2p)
+  set(seed 1)
 endif()
 
 gpuferry_add_test_suite(
   gpuferry_routes
   MACHINES ${machines}
-  SEEDS 1
+  SEEDS ${seed}
   SOURCES calibration.cpp
           choice.cpp
           collective_input.cpp

@@ -20,7 +20,7 @@ void sweep_routed(const copy_case& what, std::size_t size) {
 }
 
 TEST_CASE("failing each call of a routed copy gives an error or the right bytes", "[sweep]") {
-  NEED(on_machine("cube8") && sim()->seed() == 1, "cube8 with seed 1");
+  NEED(on_machine("cube8") && sim()->seed() % 3 == 1, "cube8 with seed 1 or 4");
   IN_FRESH_PROCESS();
   add_helpers({0, 4, 6});
   sweep_routed(between(0, 4, by_relay), mib);

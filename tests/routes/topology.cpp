@@ -22,7 +22,7 @@ TEST_CASE("links have the kind, count and rate that NVML gives", "[topology]") {
     for (const int to : every_gpu()) {
       if (from == to) continue;
       CAPTURE(from, to);
-      const gf::link link = gf::topology::get().link(from, to);
+      const gf::link_info link = gf::topology::get().link(from, to);
       CHECK(link.kind == kind_of_simulated(from, to));
       CHECK((link.bandwidth > 0) == link.capable);
       const bool nvlink =
@@ -66,7 +66,7 @@ TEST_CASE("the JSON holds every GPU and pair, and making it makes no context", "
   holds += " and not any(l['enabled'] or l['verified'] or l['measured'] for l in t['links'])";
   if (simulated()) holds += " and t['source'] == 'nvml'";
   if (gpu_count() > 1) {
-    const gf::link link = gf::topology::get().link(0, 1);
+    const gf::link_info link = gf::topology::get().link(0, 1);
     holds += " and [link[0, 1][key] for key in ('kind', 'links', 'capable')] == ['" +
              std::string{gf::to_string(link.kind)} + "', " + std::to_string(link.links) + ", " +
              (link.capable ? "True" : "False") + "] and abs(link[0, 1]['bandwidth'] - " +

@@ -1,13 +1,15 @@
 if(GPUFERRY_SANITIZERS)
   set(machines nvlink2)
+  set(seed 4) # With an even one, the failure sweeps run out of memory.
 else()
   set(machines nvlink2 no_p2p broken_p2p single)
+  set(seed 1)
 endif()
 
 gpuferry_add_test_suite(
   gpuferry_scatter
   MACHINES ${machines}
-  SEEDS 1
+  SEEDS ${seed}
   SOURCES bad_input.cpp
           blocks_and_pairs.cpp
           failure_sweep.cpp

@@ -99,6 +99,3 @@ gpuferry_add_test_suite(gpuferry_conformance
           controls/links.cpp
           controls/nvml.cpp
   SEEDS 0 1)
-
-# It needs only the simulator.
-add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/modelled ${PROJECT_BINARY_DIR}/benchmarks/modelled)

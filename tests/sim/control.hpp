@@ -97,7 +97,6 @@ class control {
   [[nodiscard]] virtual std::uint64_t seed() const = 0;
   /// Restarts the order of work and redraws the behaviours that are not overridden.
   virtual void reseed(std::uint64_t seed) = 0;
-  [[nodiscard]] virtual bool behaves(behaviour which) const = 0;
   /// Fixes a behaviour, or with nullopt returns it to the seed. Call it with no work queued.
   virtual void set_behaviour(behaviour which, std::optional<bool> value) = 0;
 
@@ -124,10 +123,9 @@ class control {
   // Calls, named as in CUDA's headers without suffix: "cuMemAlloc", "cudaMemcpyAsync".
 
   [[nodiscard]] virtual std::uint64_t calls(std::string_view name) const = 0;
-  [[nodiscard]] virtual std::uint64_t total_calls() const = 0;
   /// Frees and unregistrations of the kinds that wait for the GPU, whether or not it was busy.
   [[nodiscard]] virtual std::uint64_t blocking_frees() const = 0;
-  /// Zeroes the three counts above.
+  /// Zeroes the counts above.
   virtual void reset_calls() = 0;
   /// Whether the calling thread is executing simulator code. It takes no lock and allocates
   /// nothing, so a replacement operator new can ask it. Call find() before counting starts.

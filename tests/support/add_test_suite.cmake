@@ -34,22 +34,19 @@ function(gpuferry_add_shim_tests name)
 endfunction()
 
 # gpuferry_add_test_suite(<name> SOURCES <file>... [MACHINES <machine>...] [SEEDS <seed>...]
-#                         [LIBRARIES <target>...] [TIMEOUT <seconds>] [ONLY <Catch2 test spec>])
+#                         [LIBRARIES <target>...] [ONLY <Catch2 test spec>])
 #
 # Compiles the sources once, as the object library <name>_objects, and links them as:
 #   <name>_sim   against the simulator: one ctest for each machine and seed, labelled "sim"
 #   <name>_gpu   against the CUDA runtime: one ctest labelled "gpu", skipped where there is no GPU
 #   <name>_shim  against the shim, if GPUFERRY_SHIM_MACHINES_<name> is set
 function(gpuferry_add_test_suite name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT;ONLY" "SOURCES;MACHINES;SEEDS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ONLY" "SOURCES;MACHINES;SEEDS;LIBRARIES")
   if(NOT DEFINED arg_MACHINES)
     set(arg_MACHINES ${GPUFERRY_SIM_MACHINES})
   endif()
   if(NOT DEFINED arg_SEEDS)
     set(arg_SEEDS 1 2 3)
-  endif()
-  if(NOT DEFINED arg_TIMEOUT)
-    set(arg_TIMEOUT 600)
   endif()
 
   add_library(${name}_objects OBJECT ${arg_SOURCES})
@@ -66,7 +63,7 @@ function(gpuferry_add_test_suite name)
       set_tests_properties(
         ${name}.${machine}.seed${seed}
         PROPERTIES LABELS sim
-                   TIMEOUT ${arg_TIMEOUT}
+                   TIMEOUT 600
                    SKIP_RETURN_CODE ${GPUFERRY_SKIP_STATUS})
       gpuferry_simulate(${name}.${machine}.seed${seed} ${machine} ${seed})
     endforeach()
@@ -80,7 +77,7 @@ function(gpuferry_add_test_suite name)
   target_link_libraries(${name}_gpu PRIVATE ${name}_objects gpuferry_test_main gpuferry::gpuferry)
   add_test(NAME ${name}.gpu COMMAND ${name}_gpu)
   set_tests_properties(
-    ${name}.gpu PROPERTIES LABELS gpu TIMEOUT ${arg_TIMEOUT} RESOURCE_LOCK gpu
+    ${name}.gpu PROPERTIES LABELS gpu TIMEOUT 600 RESOURCE_LOCK gpu
                            SKIP_RETURN_CODE ${GPUFERRY_SKIP_STATUS})
 
   if(TARGET gpuferry_shim AND DEFINED GPUFERRY_SHIM_MACHINES_${name})
@@ -88,8 +85,3 @@ function(gpuferry_add_test_suite name)
     add_dependencies(${name}_shim ${name}_gpu) # It loads the same shared libraries.
   endif()
 endfunction()
-
-# Sanitized builds run only on the simulator.
-if(NOT GPUFERRY_SANITIZERS)
-  add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/../shim shim)
-endif()

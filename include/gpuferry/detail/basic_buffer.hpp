@@ -10,6 +10,8 @@
 
 namespace gpuferry::detail {
 
+namespace exposed {
+
 /// What device and pinned buffers have in common. Their elements start uninitialised.
 template <class T, space Space>
 class basic_buffer {
@@ -28,8 +30,10 @@ class basic_buffer {
   [[nodiscard]] std::size_t size_bytes() const noexcept { return storage_.bytes(); }
   [[nodiscard]] bool empty() const noexcept { return size_bytes() == 0; }
 
-  [[nodiscard]] view span() { return {data(), size(), storage_.block()}; }
-  [[nodiscard]] const_view span() const { return {data(), size(), storage_.block()}; }
+  [[nodiscard]] view span() { return insider::make<view>(data(), size(), storage_.block()); }
+  [[nodiscard]] const_view span() const {
+    return insider::make<const_view>(data(), size(), storage_.block());
+  }
 
   // NOLINTBEGIN(google-explicit-constructor): a buffer can be passed where a span is wanted.
   operator view() { return span(); }
@@ -71,5 +75,9 @@ class basic_buffer {
  private:
   storage storage_;
 };
+
+}  // namespace exposed
+
+using exposed::basic_buffer;
 
 }  // namespace gpuferry::detail

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <gpuferry/detail/arguments/pieces.hpp>
+#include <gpuferry/detail/insider.hpp>
 #include <gpuferry/detail/paths/piece_cargo.hpp>
 #include <gpuferry/detail/planning/piece_conflicts.hpp>
 #include <gpuferry/detail/serve.hpp>
@@ -133,7 +134,7 @@ struct unrelated_pairs {
   std::size_t count = pairs.size();
 
   [[nodiscard]] run at(std::size_t index) const noexcept {
-    const endpoints& both = endpoints_in(pairs[index]);
+    const endpoints& both = insider::contents(pairs[index]);
     return {both.dst.data, both.src.data, both.src.bytes};
   }
 
@@ -142,7 +143,7 @@ struct unrelated_pairs {
     std::vector<piece_list> lists;
     batch made;
     for (std::size_t index = 0; index < count; ++index) {
-      const endpoints& both = endpoints_in(pairs[index]);
+      const endpoints& both = insider::contents(pairs[index]);
       if (both.dst.bytes != both.src.bytes) {
         refuse("piece %zu needs equal sizes, but its destination has %zu bytes and its source %zu",
                index, both.dst.bytes, both.src.bytes);

@@ -62,7 +62,7 @@ class planned_copy {
     if (stripes_) {
       operations += 3 * stripes_->rounds();
       for (const int helper : stripes_->helpers()) {
-        via.emplace_back(existing_device{helper});
+        via.push_back(existing_device(helper));
       }
     }
     const bool has_link = now_.link != link_verdict::unknown;

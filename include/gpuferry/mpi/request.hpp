@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include <gpuferry/detail/insider.hpp>
 #include <gpuferry/detail/mpi/messages.hpp>
 #include <gpuferry/mpi/types.hpp>
 
@@ -19,9 +20,6 @@ class [[nodiscard]] request {
  public:
   /// Finished, like one with MPI_PROC_NULL.
   request() = default;
-
-  explicit request(detail::ranks::operation_ptr started) noexcept
-      : operation_{std::move(started)} {}
 
   request(request&&) noexcept = default;
 
@@ -67,6 +65,11 @@ class [[nodiscard]] request {
   friend void wait_all(std::span<const request> requests);
 
  private:
+  friend detail::insider;
+
+  explicit request(detail::ranks::operation_ptr started) noexcept
+      : operation_{std::move(started)} {}
+
   [[nodiscard]] bool is_pending() const noexcept { return operation_ && !operation_->finished(); }
 
   void finish() const noexcept {

@@ -57,3 +57,10 @@ target_link_libraries(on_shared PRIVATE round_trip)
 add_executable(on_simulator main.cpp)
 target_link_libraries(on_simulator PRIVATE ${SIMULATOR} round_trip)
 target_link_options(on_simulator PRIVATE LINKER:--no-as-needed)
+
+if(METHOD STREQUAL "find_package" AND LIBRARY STREQUAL "compiled"
+   AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
+  add_executable(on_own_runtime main.cpp round_trip.cpp)
+  set_target_properties(on_own_runtime PROPERTIES CUDA_RUNTIME_LIBRARY None)
+  target_link_libraries(on_own_runtime PRIVATE gpuferry::compiled CUDA::cudart_static)
+endif()

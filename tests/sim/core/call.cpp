@@ -32,7 +32,6 @@ void inject(armed_failure& failure, std::string_view name) {
 void admit(std::string_view name, call_kind kind) {
   state& all = sim();
   ++all.calls[name];
-  ++all.total_calls;
   if (kind == call_kind::driverless) return;
   require(all.unavailable == CUDA_SUCCESS, all.unavailable);
   require(!this_thread.runs_callbacks, CUDA_ERROR_NOT_PERMITTED);

@@ -90,7 +90,7 @@ struct state {
   std::size_t live_device_bytes = 0, pinned_bytes = 0, pinned_limit = unlimited;
 
   std::unordered_map<std::string_view, std::uint64_t> calls;
-  std::uint64_t total_calls = 0, blocking_frees = 0;
+  std::uint64_t blocking_frees = 0;
   armed_failure failure;
 };
 

@@ -32,9 +32,6 @@ class controller final : public control {
   void reseed(std::uint64_t value) override {
     locked([&](state& all) { all.dice.reseed(value); });
   }
-  [[nodiscard]] bool behaves(behaviour which) const override {
-    return locked([&](state& all) { return all.dice.behaves(which); });
-  }
   void set_behaviour(behaviour which, std::optional<bool> value) override {
     locked([&](state& all) { all.dice.fix(which, value); });
   }
@@ -64,16 +61,13 @@ class controller final : public control {
   [[nodiscard]] std::uint64_t calls(std::string_view name) const override {
     return locked([&](state& all) { return all.calls.contains(name) ? all.calls.at(name) : 0; });
   }
-  [[nodiscard]] std::uint64_t total_calls() const override {
-    return locked([](state& all) { return all.total_calls; });
-  }
   [[nodiscard]] std::uint64_t blocking_frees() const override {
     return locked([](state& all) { return all.blocking_frees; });
   }
   void reset_calls() override {
     locked([](state& all) {
       all.calls.clear();
-      all.total_calls = all.blocking_frees = 0;
+      all.blocking_frees = 0;
     });
   }
   [[nodiscard]] bool inside_simulator() const noexcept override {

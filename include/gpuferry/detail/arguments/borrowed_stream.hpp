@@ -5,6 +5,8 @@
 #include <concepts>
 #include <type_traits>
 
+#include <gpuferry/detail/insider.hpp>
+
 namespace gpuferry::detail {
 
 struct context;
@@ -34,9 +36,19 @@ concept has_stream_value = requires(const T& holder) {
   { holder.value() } -> std::same_as<cudaStream_t>;
 };
 
+struct borrowed_stream;
+
+namespace exposed {
+template <class Holder>
+class basic_stream;
+}  // namespace exposed
+
+template <class Holder>
+[[nodiscard]] borrowed_stream borrow(const exposed::basic_stream<Holder>& stream);
+
 template <class T>
 concept own_stream = requires(const T& holder) {
-  borrow(holder);
+  detail::borrow(holder);
 };
 
 /// Another library's stream class.
@@ -74,5 +86,10 @@ struct borrowed_stream {
     return handle == cudaStreamLegacy || handle == cudaStreamPerThread;
   }
 };
+
+template <class Holder>
+borrowed_stream borrow(const exposed::basic_stream<Holder>& stream) {
+  return insider::contents(stream);
+}
 
 }  // namespace gpuferry::detail

@@ -24,7 +24,7 @@ class exported_tensor {
   template <exportable Buffer>
   exported_tensor(Buffer& buffer, std::span<const std::int64_t> shape)
       : shape_{shape.begin(), shape.end()}, strides_(shape.size()) {
-    const memory_ref memory = memory_of(buffer.span());
+    const memory_ref memory = insider::contents(buffer.span());
     lay_out(buffer.size());
     DLTensor& described = managed_.dl_tensor;
     described.data = memory.data;
@@ -83,6 +83,8 @@ class exported_tensor {
   std::shared_ptr<const void> buffer_;
 };
 
+namespace exposed {
+
 struct tensor_deleter {
   template <managed_tensor Managed>
   void operator()(Managed* tensor) const noexcept {
@@ -91,5 +93,7 @@ struct tensor_deleter {
     }
   }
 };
+
+}  // namespace exposed
 
 }  // namespace gpuferry::detail

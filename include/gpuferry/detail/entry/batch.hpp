@@ -37,7 +37,7 @@ template <class Pieces>
   with_batch(pieces, {nullptr, options}, [&](batch& made, const queue*, process_state& state) {
     prepared = opaque{new prepared_pieces{std::move(made), options, state}};
   });
-  return {std::move(prepared), options};
+  return insider::make<prepared_batch>(std::move(prepared), options);
 }
 
 GPUFERRY_DETAIL_ENTRY prepared_batch prepare_pieces(const any_pieces& pieces,

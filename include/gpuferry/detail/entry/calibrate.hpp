@@ -21,7 +21,7 @@ class calibrator {
   explicit calibrator(const calibration_options& options) : options_{&options} {
     for (int id = 0; id < device_count(); ++id) {
       const auto& chosen = options.devices;
-      if (const device gpu{existing_device{id}};
+      if (const device gpu = existing_device(id);
           chosen.empty() || std::find(chosen.begin(), chosen.end(), gpu) != chosen.end()) {
         gpus_.push_back({stream{gpu}, device_buffer<std::byte>(options.largest_copy, gpu)});
       }

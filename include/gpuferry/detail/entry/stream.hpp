@@ -63,7 +63,7 @@ GPUFERRY_DETAIL_ENTRY event record_event(const borrowed_stream& stream) {
   return act_on(stream, "recording an event", [](const queue& self) {
     owned_event recorded = make_event(*self.home, CU_EVENT_DEFAULT);
     self.record(recorded);
-    return event{recorded.release(), *self.home, self.capturing};
+    return insider::make<event>(recorded.release(), *self.home, self.capturing);
   });
 }
 
@@ -87,8 +87,8 @@ GPUFERRY_DETAIL_ENTRY void wait_for_stream(const borrowed_stream& stream,
 }  // namespace detail
 
 GPUFERRY_DETAIL_ENTRY stream_ref default_stream(device where) {
-  return stream_ref{
-      detail::borrowed_stream{CU_STREAM_LEGACY, &detail::process().contexts.primary(where.id())}};
+  return detail::insider::make<stream_ref>(
+      detail::borrowed_stream{CU_STREAM_LEGACY, &detail::process().contexts.primary(where.id())});
 }
 
 }  // namespace gpuferry

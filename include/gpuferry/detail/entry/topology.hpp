@@ -11,7 +11,7 @@ namespace gpuferry {
 GPUFERRY_DETAIL_ENTRY void topology::refresh() { detail::process().peers.forget(); }
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static): they are asked of the view.
-GPUFERRY_DETAIL_ENTRY link topology::link(int from, int to) const {
+GPUFERRY_DETAIL_ENTRY link_info topology::link(int from, int to) const {
   detail::require_device(from);
   detail::require_device(to);
   if (from == to) {

@@ -20,7 +20,7 @@ namespace gpuferry {
   text += count > 1 ? "from  to  kind      links  GB/s  capable  enabled  verified\n" : "";
   for (int from = 0; from < count; ++from) {
     for (int to = 0; to < count; ++to) {
-      if (const link way = table.link(from, to); from != to) {
+      if (const link_info way = table.link(from, to); from != to) {
         text += detail::format("%4d  %2d  %-8s  %5d  %4.0f  %-7s  %-7s  %s\n", from, to,
                                to_string(way.kind), way.links, way.bandwidth / 1e9,
                                yes_no(way.capable), yes_no(way.enabled), yes_no(way.verified));
@@ -45,7 +45,7 @@ namespace detail {
       id, name.c_str(), gpu.uuid.c_str(), gpu.numa_node, gpu.host_bandwidth, gpu.host_link);
 }
 
-[[nodiscard, gnu::cold]] inline std::string link_as_json(int from, int to, const link& way) {
+[[nodiscard, gnu::cold]] inline std::string link_as_json(int from, int to, const link_info& way) {
   const auto truth = [](bool yes) { return yes ? "true" : "false"; };
   std::string samples;
   if (const auto measured = process().peers.calibration()) {

@@ -14,12 +14,23 @@ namespace gpuferry::detail::ranks {
 struct abilities {
   bool passes_pointer;  ///< MPI's own collective can take the destination as it is.
   bool reduces_on_gpu;
+  bool may_block = true;  ///< No request needs advancing while other ranks wait for their streams.
 };
 
 /// The least and the greatest of what the ranks say.
 class poll {
  public:
-  enum question { what, bytes, element, root, how, failed_rank, passes_pointer, reduces_on_gpu };
+  enum question {
+    what,
+    bytes,
+    element,
+    root,
+    how,
+    failed_rank,
+    passes_pointer,
+    reduces_on_gpu,
+    may_block
+  };
 
   void say(question asked, std::int64_t answer) noexcept {
     extremes_[2 * std::size_t{asked}] = answer;
@@ -44,7 +55,7 @@ class poll {
   [[nodiscard]] bool differs(question asked) const noexcept { return least(asked) != most(asked); }
 
  private:
-  std::array<std::int64_t, 2 * (std::size_t{reduces_on_gpu} + 1)> extremes_{};
+  std::array<std::int64_t, 2 * (std::size_t{may_block} + 1)> extremes_{};
 };
 
 inline constexpr int nobody = -1;
@@ -61,7 +72,7 @@ inline void require_no_failure(const participant& self, long long failed_rank) {
 }
 
 /// Starts every collective. Throws on all ranks if any has failed, or they disagree; otherwise all
-/// are now inside this call, so it may block in MPI.
+/// are now inside this call, though their streams may still be busy.
 [[nodiscard]] inline abilities agree(const participant& self, const abilities& own) {
   const terms& call = self.call;
   poll all;
@@ -74,6 +85,7 @@ inline void require_no_failure(const participant& self, long long failed_rank) {
   all.say(poll::failed_rank, self.failure ? self.ranks->rank : nobody);
   all.say(poll::passes_pointer, own.passes_pointer ? 1 : 0);
   all.say(poll::reduces_on_gpu, own.reduces_on_gpu ? 1 : 0);
+  all.say(poll::may_block, own.may_block ? 1 : 0);
   all.take(*self.ranks);
 
   require_no_failure(self, all.most(poll::failed_rank));
@@ -93,7 +105,16 @@ inline void require_no_failure(const participant& self, long long failed_rank) {
     refuse("the ranks disagree on the root: they name ranks %lld and %lld", all.least(poll::root),
            all.most(poll::root));
   }
-  return {all.least(poll::passes_pointer) != 0, all.least(poll::reduces_on_gpu) != 0};
+  return {all.least(poll::passes_pointer) != 0, all.least(poll::reduces_on_gpu) != 0,
+          all.least(poll::may_block) != 0};
+}
+
+/// Waits until every rank's stream has arrived, and advances requests meanwhile.
+inline void await_all_streams(participant& self) {
+  self.synchronize();
+  message barrier;
+  check_mpi(MPI_Ibarrier(self.ranks->traffic.get(), barrier.request()), "MPI_Ibarrier");
+  advance_until([&] { return barrier.done(); });
 }
 
 /// The highest rank that has failed since the agreement, or `nobody`.

@@ -18,14 +18,6 @@ namespace gpuferry::detail::ranks {
   return all.passes_pointer && bytes <= limits::largest_mpi_message;
 }
 
-/// Whether a collective is better left to MPI's own if ranks take turns on a GPU. A broadcast runs
-/// no kernel of its own, so its messages decide.
-[[nodiscard]] inline bool is_not_worth_turns(mpi::collective what, std::size_t bytes,
-                                             int ranks) noexcept {
-  return what != mpi::collective::broadcast && bytes <= limits::small_collective &&
-         bytes / static_cast<std::size_t>(ranks) < limits::worth_a_turn;
-}
-
 /// `self` has taken its operands, or failed to.
 [[gnu::noinline]] inline void run_collective(participant& self) try {
   const mpi_context scope{*self.ranks, self.dst};
@@ -34,9 +26,9 @@ namespace gpuferry::detail::ranks {
   reducer means;
   const bool reduces_on_gpu = !self.failure && self.reduces() && !self.is_small() &&
                               means.prepare(self.dst, self.src) == nullptr;
-  const abilities all = agree(
-      self,
-      {native_collective::passes_pointer(*self.ranks, self.call.what, self.dst), reduces_on_gpu});
+  const abilities all =
+      agree(self, {native_collective::passes_pointer(*self.ranks, self.call.what, self.dst),
+                   reduces_on_gpu, !pending().any()});
   group& ranks = *self.ranks;
   if (is_native(self.call.what, self.dst.bytes, ranks.size, all) ||
       (is_not_worth_turns(self.call.what, self.dst.bytes, ranks.size) &&

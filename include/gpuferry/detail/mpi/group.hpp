@@ -113,7 +113,7 @@ class group {
   const bool cuda_aware;
 
   channel_numbers channels{largest_tag};
-  std::atomic<bool> some_take_turns{false};  ///< As last seen, for `explain`.
+  std::atomic<bool> some_take_turns{false};  ///< Whether any ever did, for `explain`.
 
   [[nodiscard]] peer& operator[](int other) noexcept {
     return peers_[static_cast<std::size_t>(other)];

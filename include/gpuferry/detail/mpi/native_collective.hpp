@@ -45,6 +45,9 @@ class native_collective {
     const std::size_t total = self.dst.bytes;
     const std::size_t round = std::min(
         total, all.passes_pointer ? limits::largest_mpi_message : limits::small_collective);
+    if (!all.may_block) {
+      await_all_streams(self);
+    }
     if (stages() && !loaded_) {
       prepare_staging(round);
     }

@@ -95,11 +95,15 @@ class participant {
 
   /// Queues a copy on the caller's stream.
   void copy(const region& to, const region& from) noexcept {
+    if (failure || to.data == from.data) {
+      return;
+    }
+    if (pending().any()) {  // A copy of pageable memory would wait without advancing them.
+      synchronize();
+    }
     attempt([&] {
-      if (to.data != from.data) {
-        copy_flat({{to.data, to.bytes, to.owner}, {from.data, from.bytes, from.owner}},
-                  {&stream_, {}});
-      }
+      copy_flat({{to.data, to.bytes, to.owner}, {from.data, from.bytes, from.owner}},
+                {&stream_, {}});
     });
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <utility>
 
@@ -107,7 +108,7 @@ class receiving final : public operation {
     return obstacle_from(verdict);
   } catch (const cuda_error& refusal) {
     return refusal.code() == cudaErrorTooManyPeers ? obstacle::cannot_open : obstacle::cannot_check;
-  } catch (const error&) {
+  } catch (const std::exception&) {
     return obstacle::cannot_check;
   }
 

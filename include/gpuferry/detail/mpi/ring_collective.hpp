@@ -132,8 +132,8 @@ class ring_collective {
     const region& data = self_->dst;
     const auto place = static_cast<std::size_t>(wrapped(self_->ranks->rank - self_->call.root));
     const std::size_t relays = size() - std::min<std::size_t>(size(), 2);
-    const std::size_t segments =
-        std::min(1 + segments_per_relay * relays, ceil_div(data.bytes, limits::mapped_from));
+    const std::size_t segments = std::clamp<std::size_t>(data.bytes / limits::mapped_from, 1,
+                                                         1 + segments_per_relay * relays);
     const std::size_t length = piece_length(data.bytes, segments);
     const auto segment_if = [&](bool wanted, std::size_t index) {
       return wanted ? std::optional{piece(data, length, index)} : std::nullopt;

@@ -88,7 +88,7 @@ class sending final : public operation {
         start_.block = share(*memory_.owner);
       }
       return obstacle::none;
-    } catch (const error&) {
+    } catch (const std::exception&) {
       return obstacle::cannot_export;
     }
   }
@@ -166,7 +166,7 @@ class sending final : public operation {
     start_.slots = slots_ = limits::window / limits::window_chunk;
     plan_chunks(limits::window_chunk, mpi::transport::ipc);
     return obstacle::none;
-  } catch (const error&) {
+  } catch (const std::exception&) {
     return obstacle::cannot_export;
   }
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
-#include <vector>
+#include <span>
 
 #include <gpuferry/detail/ipc/sharing.hpp>
 #include <gpuferry/detail/mpi/group.hpp>
@@ -21,7 +21,19 @@ namespace gpuferry::detail::ranks {
          enabled == 0;
 }
 
-/// Whether any two ranks take turns on the GPU of their memory. Collective.
+inline constexpr int most_ranks_to_ask = limits::small_collective / limits::small_message;
+
+/// Whether a collective is better left to MPI's own if ranks take turns. A broadcast runs no kernel
+/// of its own, so its messages decide.
+[[nodiscard]] inline bool is_not_worth_turns(mpi::collective what, std::size_t bytes,
+                                             int ranks) noexcept {
+  return what != mpi::collective::broadcast && ranks <= most_ranks_to_ask &&
+         bytes <= limits::small_collective &&
+         bytes / static_cast<std::size_t>(ranks) < limits::worth_a_turn;
+}
+
+/// Whether any two ranks take turns on the GPU of their memory. Collective, and only for a call
+/// that `is_not_worth_turns`.
 [[nodiscard]] inline bool any_take_turns(group& ranks, const region& memory) {
   using gpu_name = std::array<char, sizeof(CUuuid)>;
   constexpr gpu_name none{};
@@ -30,14 +42,17 @@ namespace gpuferry::detail::ranks {
                      driver().device_uuid.attempt(&uuid, memory.gpu->device) == CUDA_SUCCESS) {
     std::memcpy(own.data(), &uuid, own.size());
   }
-  std::vector<gpu_name> all(static_cast<std::size_t>(ranks.size));
+  std::array<gpu_name, most_ranks_to_ask> room{};
+  const auto all = std::span{room}.first(static_cast<std::size_t>(ranks.size));
   check_mpi(MPI_Allgather(own.data(), sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE,
                           ranks.traffic.get()),
             "MPI_Allgather");
   const bool any = std::any_of(all.begin(), all.end(), [&](const gpu_name& each) {
     return each != none && std::count(all.begin(), all.end(), each) > 1;
   });
-  ranks.some_take_turns = any;
+  if (any) {
+    ranks.some_take_turns = true;
+  }
   return any;
 }
 
