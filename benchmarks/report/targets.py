@@ -265,6 +265,8 @@ def mpi_targets() -> Iterator[Target]:
     by_hand = "against staging by hand"
     title = f"`send` and `recv`, 256 MiB, {by_hand}"
     yield at(256 * MIB, title, "send", speed_against("baseline"), 20)
+    title = f"`send` and `recv`, 256 MiB of pool memory, {by_hand}"
+    yield at(256 * MIB, title, "send", speed_against("baseline", "window"), 20)
     title = "`send` and `recv`, 256 MiB, IPC off, against MPI from host to host"
     yield at(256 * MIB, title, "send", without_transport(speed_against("host", "staged")), 0.9)
     yield at(GIB, f"`all_reduce`, 1 GiB of float32, {by_hand}", "all_reduce", times_faster, 3)

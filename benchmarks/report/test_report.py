@@ -95,8 +95,10 @@ class ReportTest(unittest.TestCase):
 
     def test_ranks_with_ipc_off_are_held_against_the_host_rate(self) -> None:
         counters = {"library_s": 1e-3, "baseline_s": 0.05, "staged_s": 0.04, "host_s": 0.02}
+        counters["window_s"] = 0.002
         text = report(Result("mpi/send", 256 * MIB, counters, "2 ranks sharing one GPU; ipc"))
         self.assertIn("one GPU; ipc) | 268 GB/s | 5.37 GB/s | 50.0 | ≥ 20 | met |", text)
+        self.assertIn("one GPU; ipc) | 134 GB/s | 5.37 GB/s | 25.0 | ≥ 20 | met |", text)
         self.assertIn("one GPU) | 6.71 GB/s | 13.4 GB/s | 0.500 | ≥ 0.9 | **MISS** |", text)
 
     @unittest.skipUnless("SMOKE_MPI_RESULTS" in os.environ, "needs the results of simulated ranks")

@@ -116,8 +116,10 @@ template <null_stream Null, class S>
 [[nodiscard]] stream_ref to_stream_ref(const S& given) {
   if constexpr (own_stream<S>) {
     return insider::make<stream_ref>(detail::borrow(given));
-  } else {
+  } else if constexpr (converts_to_stream<S> || foreign_stream<S>) {
     return insider::make<stream_ref>(borrowed_stream::from(detail::raw_stream(given), Null));
+  } else {
+    return given;
   }
 }
 

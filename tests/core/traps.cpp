@@ -1,5 +1,6 @@
 #include <cuda_fp16.h>
 #include <algorithm>
+#include <functional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -81,6 +82,8 @@ TEST_CASE("unqualified copy is not std::copy under using namespace std", "[traps
   copy(a, data, stream);
   copy(b, a, stream);
   copy(c.first(3), b.first(3), stream.get());
+  const gf::stream_ref borrowed = stream;
+  copy(c.first(3), b.first(3), cref(borrowed));
   copy(first, c, stream);
   copy(second, first, stream);
   copy(result, second, stream);
