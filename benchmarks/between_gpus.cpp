@@ -11,7 +11,8 @@ namespace {
 
 /// A download and then an upload through the pinned memory that `bounce()` yields.
 template <class Bounce>
-contender baseline_bounce(region dst, const std::byte* src, cudaStream_t stream, Bounce bounce) {
+contender baseline_bounce(region dst, const std::byte* src, cudaStream_t stream,
+                          const Bounce& bounce) {
   return {.name = "baseline",
           .call =
               [=] {

@@ -16,8 +16,8 @@ constexpr std::size_t run_length = 256;
 /// Times `copy_piece(offset)` against cudaMemcpyAsync on the same memory and the same stream.
 template <class CopyPiece>
 comparison run_of_copies(region dst, const std::byte* src, cudaStream_t stream,
-                         CopyPiece copy_piece) {
-  const auto as_run = [&](const char* name, auto one) {
+                         const CopyPiece& copy_piece) {
+  const auto as_run = [&](const char* name, const auto& one) {
     return contender{.name = name,
                      .call =
                          [one, size = dst.size] {

@@ -48,7 +48,7 @@ void measure_in_child(const std::string& machine_name, std::vector<sample>& samp
   if (child < 0 || ::waitpid(child, &status, 0) != child || status != 0) {
     throw std::runtime_error{"a measurement on " + machine_name + " failed"};
   }
-  std::rewind(results.get());
+  static_cast<void>(std::fseek(results.get(), 0, SEEK_SET));
   for (sample one{}; std::fread(&one, sizeof one, 1, results.get()) == 1;) samples.push_back(one);
 }
 

@@ -32,8 +32,6 @@ if(EXISTS ${rmm}/lib64/librmm.so AND CUDAToolkit_VERSION_MAJOR EQUAL 13
     LIBRARIES ${rmm}/lib64/librmm.so ${logger}/lib64/librapids_logger.so)
   target_include_directories(gpuferry_rmm_objects SYSTEM BEFORE PRIVATE
     ${rmm}/include/rapids ${rmm}/include ${logger}/include)
-  # clang-tidy 14 cannot parse RMM.
-  set_target_properties(gpuferry_rmm_objects PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_compile_definitions(gpuferry_rmm_objects PRIVATE
     LIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE)
   list(APPEND includes ${rmm}/include/rapids ${rmm}/include ${logger}/include)

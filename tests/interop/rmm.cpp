@@ -131,7 +131,7 @@ TEST_CASE("a buffer takes an RMM resource by reference, pointer or resource_ref"
   rmm::mr::managed_memory_resource managed;
   rmm::mr::statistics_resource_adaptor<rmm::mr::managed_memory_resource> counted{&managed};
   rmm::mr::device_memory_resource& base = counted;
-  const auto make = [&](const rmm::device_async_resource_ref resource) {
+  const auto make = [&](const rmm::device_async_resource_ref& resource) {
     return gf::device_buffer<byte>(size, stream, resource);
   };
   {

@@ -74,6 +74,7 @@ void check_every_call(const remote_buffer& remote, const imported_bytes& import,
   constexpr std::size_t row = 24, pitch = 64, height = 300;
   const std::size_t most = import.size() - 9;
   std::vector<gf::piece> rows;
+  rows.reserve(height);
   for (std::size_t index = 0; index < height; ++index) {
     rows.push_back({index * pitch, index * pitch, row});
   }

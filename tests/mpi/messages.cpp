@@ -14,6 +14,7 @@ TEST_CASE("messages match by tag and source, and never overtake", "[messages]") 
     const std::array tags{1, 1, 2, 1, 32767};
     if (rank() != 0) {
       std::vector<request> sends;
+      sends.reserve(sizes.size());
       for (std::size_t nth = 0; nth < sizes.size(); ++nth) {
         sends.push_back(ranks.isend(filled(sizes[nth], 10 * rank() + static_cast<int>(nth)), 0,
                                     tags[nth], stream));

@@ -47,7 +47,7 @@ class watchdog : public listener_base {
 
   assertion_answer assertionEnded(const Catch::AssertionStats& stats) override {
     if (!stats.assertionResult.isOk() && !std::exchange(failed_, true)) alarm(seconds_to_report);
-    return assertion_answer(true);
+    return static_cast<assertion_answer>(true);
   }
 
   void testCaseEnded(const Catch::TestCaseStats& stats) override {

@@ -131,6 +131,7 @@ TEST_CASE("neighbouring pairs may lie in adjacent registrations", "[pairs]") {
   byte* const first =
       memory.data() + (size - reinterpret_cast<std::uintptr_t>(memory.data()) % size);
   std::vector<gf::host_span<byte>> parts;
+  parts.reserve(5);
   for (std::size_t index = 0; index < 5; ++index) parts.emplace_back(first + index * size, size);
   const gf::host_registration pin_1{parts[1]};
   const gf::host_registration pin_2{parts[2]};

@@ -1,6 +1,6 @@
 # The thread sanitizer is slow, and these machines between them take every path.
 if(GPUFERRY_SANITIZERS STREQUAL "thread")
-  set(only MACHINES nvlink2 broken_p2p cube8 pcie10)
+  set(only MACHINES nvlink2 broken_p2p cube8)
 endif()
 
 # GPUFERRY_RANDOM_PROGRAMS and GPUFERRY_RANDOM_SEED choose how many programs run, and the first.

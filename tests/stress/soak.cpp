@@ -165,8 +165,8 @@ int main(int argc, char** argv) {
     std::cout << "SKIPPED: no GPU\n";
     return skip_status;
   }
-  const double seconds = argc > 1 ? std::atof(argv[1]) : 60;
-  const long largest_kib = argc > 2 ? std::atol(argv[2]) : 32 * 1024;
+  const double seconds = argc > 1 ? std::strtod(argv[1], nullptr) : 60;
+  const long largest_kib = argc > 2 ? std::strtol(argv[2], nullptr, 10) : 32 * 1024;
   if (!(seconds > 0) || largest_kib <= 0) {
     std::cerr << "usage: " << argv[0] << " [seconds [largest copy in KiB]]\n";
     return EXIT_FAILURE;

@@ -31,7 +31,7 @@ class capture_file {
   [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
 
   [[nodiscard]] std::string text() const {
-    std::rewind(file_.get());
+    static_cast<void>(std::fseek(file_.get(), 0, SEEK_SET));
     std::string result;
     for (int c = 0; (c = std::fgetc(file_.get())) != EOF;) result += static_cast<char>(c);
     return result;

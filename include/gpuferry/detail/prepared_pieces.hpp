@@ -61,7 +61,8 @@ class prepared_pieces {
       watch(table.block());
       batch_.other_blocks.push_back(table.block());
       load.keep_tiles_in(tables_.emplace_back(std::move(table)).data());
-    } catch (const out_of_memory&) {  // Each copy will write its own tables.
+    } catch (const out_of_memory&) {  // NOLINT(bugprone-empty-catch)
+      // Each copy will write its own tables.
     }
   }
 

@@ -89,7 +89,8 @@ class calibrator {
         return;
       }
     }
-  } catch (const invalid_argument&) {  // This pair does not have that path.
+  } catch (const invalid_argument&) {  // NOLINT(bugprone-empty-catch)
+    // This pair does not have that path.
   }
 
   const calibration_options* options_;

@@ -53,7 +53,8 @@ namespace gpuferry::detail::ranks {
               "Ranks take turns on one GPU, so a collective of this size is MPI's own, on a copy "
               "in host memory."};
     }
-    const std::size_t parts = what == mpi::collective::broadcast ? 1 : std::size_t(ranks.size);
+    const std::size_t parts =
+        what == mpi::collective::broadcast ? 1 : static_cast<std::size_t>(ranks.size);
     mpi::route hop =
         route_to(ranks, dst.part(0, ceil_div(dst.bytes, parts)), (ranks.rank + 1) % ranks.size);
     hop.reason.insert(0, reduces ? "The ranks form a ring, and their GPUs do the arithmetic. "

@@ -45,7 +45,8 @@ void on_lanes(const queue& caller, ring& staging, std::span<lane* const> lanes, 
     for (; unjoined > 0; --unjoined) {
       try {
         join(caller, *lanes[unjoined - 1]);
-      } catch (const error&) {  // That lane's GPU has failed; the others' work still counts.
+      } catch (const error&) {  // NOLINT(bugprone-empty-catch)
+        // That lane's GPU has failed; the others' work still counts.
       }
     }
     throw;

@@ -225,7 +225,8 @@ class peer_pair {
           memory.pools.of(*gpus_[side]).set_access(gpus_[1 - side]->device, false);
           granted_[side] = false;
         }
-      } catch (const std::exception&) {  // The grant stays, and is still not used.
+      } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+        // The grant stays, and is still not used.
       }
       const context_guard guard{*gpus_[side]};
       if (kind != origin::pool && enabled_here_[side] &&
