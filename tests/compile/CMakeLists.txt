@@ -87,7 +87,8 @@ foreach(version 12.0 12.8)
     COMMAND sh -c "\"$@\" -o $0 && ./$0" with_cuda_${version}
       ${any_cuda} -isystem${GPUFERRY_CUDA_${version}_INCLUDE} -DGPUFERRY_COMPILED
       everything.cpp ${consumer}/main.cpp ${consumer}/round_trip.cpp
-      $<TARGET_FILE:gpuferry_sim> -Wl,-rpath,$<TARGET_FILE_DIR:gpuferry_sim> -pthread -ldl)
+      $<TARGET_FILE:gpuferry_sim> -Wl,-rpath,$<TARGET_FILE_DIR:gpuferry_sim>
+      -Wl,-rpath-link,$<TARGET_FILE_DIR:gpuferry_sim_nvml> -pthread -ldl)
   gpuferry_simulate(compile.cuda_${version} nvlink2 1)
 endforeach()
 

@@ -15,6 +15,7 @@ function(add_packaging_test name script)
       -DCOMPILER=${CMAKE_CXX_COMPILER}
       -DTOOLKIT=${CUDAToolkit_BIN_DIR}/..
       -DSIMULATOR=$<TARGET_FILE:gpuferry_sim>
+      -DSIMULATED_NVML=$<TARGET_FILE_DIR:gpuferry_sim_nvml>
       ${arg_WITH}
       -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   set_tests_properties(packaging.${name} PROPERTIES LABELS packaging COST 20)

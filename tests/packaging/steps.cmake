@@ -12,7 +12,7 @@ set(configure ${CMAKE_COMMAND} -G ${GENERATOR} --no-warn-unused-cli
   -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_FLAGS= -DCMAKE_BUILD_TYPE=None
   -DCUDAToolkit_ROOT=${TOOLKIT})
 set(configure_consumer ${configure} -S ${CMAKE_CURRENT_LIST_DIR}/consumer -B ${WORK}/consumer
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DSIMULATOR=${SIMULATOR})
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DSIMULATOR=${SIMULATOR} -DSIMULATED_NVML=${SIMULATED_NVML})
 
 # Leaves the package in WORK/moved, away from where it was built and installed.
 function(make_package method)

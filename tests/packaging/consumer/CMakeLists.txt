@@ -56,7 +56,8 @@ target_link_libraries(on_shared PRIVATE round_trip)
 # The simulator comes first, and so answers in the runtime's place.
 add_executable(on_simulator main.cpp)
 target_link_libraries(on_simulator PRIVATE ${SIMULATOR} round_trip)
-target_link_options(on_simulator PRIVATE LINKER:--no-as-needed)
+# The linker would otherwise take the simulator's NVML from an LD_LIBRARY_PATH that holds the real one.
+target_link_options(on_simulator PRIVATE LINKER:--no-as-needed LINKER:-rpath-link,${SIMULATED_NVML})
 
 if(METHOD STREQUAL "find_package" AND LIBRARY STREQUAL "compiled"
    AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
