@@ -86,14 +86,15 @@ contender on_both_ranks(rank_state& own, const job& work) {
 
 /// Steps of four times, 16,000 floats, and both sides of each size where the method changes.
 std::vector<std::size_t> sizes_for(call what, std::size_t max_size) {
-  namespace limits = gf::detail::ranks::limits;
+  namespace limits = gf::detail::mpi_impl::limits;
   const std::size_t parts = what == call::all_reduce ? 2 : 1;
   const std::size_t largest =
       what == call::send || what == call::all_reduce ? max_size : max_size / 4;
   std::vector<std::size_t> all = sizes(4 * kib, largest);
   all.insert(all.end(), {16'000 * sizeof(float), parts * limits::small_message,
                          parts * (limits::small_message + 4 * kib),
-                         parts * (limits::worth_a_turn - 4 * kib), parts * limits::worth_a_turn,
+                         parts * (limits::time_sliced_ipc_from - 4 * kib),
+                         parts * limits::time_sliced_ipc_from,
                          parts * (limits::mapped_from - 4 * kib), parts * limits::mapped_from});
   std::erase_if(all, [&](std::size_t bytes) { return bytes > largest; });
   std::sort(all.begin(), all.end());

@@ -25,12 +25,12 @@ class copy_pair {
  public:
   template <copy_operand Dst, copy_operand Src>
   copy_pair(Dst&& dst, Src&& src) : both_{detail::endpoints_of<Dst, Src>(dst, src)} {
-    static_assert(!detail::dies_with_statement<Dst> && !detail::dies_with_statement<Src>,
+    static_assert(!detail::temporary_owner<Dst> && !detail::temporary_owner<Src>,
                   "gpuferry: a pair that borrows a temporary would dangle");
   }
 
  private:
-  friend detail::insider;
+  friend detail::access;
 
   [[nodiscard]] const detail::endpoints& contents() const noexcept { return both_; }
 
@@ -80,7 +80,7 @@ template <class Dst, class Src>
     std::span<const piece> list;
 
     element_range operator()(std::size_t index) const noexcept {
-      look_ahead(list[index]);
+      prefetch_ahead(list[index]);
       return {list[index].dst_offset, list[index].src_offset, list[index].count};
     }
   };
@@ -98,8 +98,8 @@ struct block_at {
     const auto offset = [&](auto id, const char* role) {
       std::size_t elements = 0;
       if (__builtin_mul_overflow(+id, block_size, &elements)) {  // A negative product too.
-        refuse("piece %zu is out of range: its %s block has the id %.0Lf", index, role,
-               static_cast<long double>(id));
+        throw_invalid_argument("piece %zu is out of range: its %s block has the id %.0Lf", index,
+                               role, static_cast<long double>(id));
       }
       return elements;
     };
@@ -114,7 +114,7 @@ template <class Dst, class Src, class DstIds, class SrcIds>
   const auto to = detail::readable(dst_ids);
   const auto from = detail::readable(src_ids);
   if (to.size() != from.size()) {
-    refuse(
+    throw_invalid_argument(
         "gpuferry: blocks need equal numbers of ids, but the destination has %zu and the source "
         "%zu",
         to.size(), from.size());
@@ -126,8 +126,8 @@ template <class Dst, class Src, class DstIds, class SrcIds>
                                   {to.data(), from.data(), block_size}};
 }
 
-void submit_pieces(const any_pieces& pieces, const request& asked);
-void submit_pieces(std::span<const copy_pair> pairs, const request& asked);
+void submit_pieces(const any_pieces& pieces, const request& call);
+void submit_pieces(std::span<const copy_pair> pairs, const request& call);
 
 [[nodiscard]] prepared_batch prepare_pieces(const any_pieces& pieces, const copy_options& options);
 [[nodiscard]] prepared_batch prepare_pieces(std::span<const copy_pair> pairs,
@@ -135,15 +135,15 @@ void submit_pieces(std::span<const copy_pair> pairs, const request& asked);
 
 template <class Pieces>
 void copy_pieces(const Pieces& pieces, stream_ref stream, const copy_options& options) {
-  const borrowed_stream borrowed = borrow(stream);
+  const stream_handle borrowed = handle_of(stream);
   submit_pieces(pieces, request{&borrowed, options});
 }
 
 template <class Pieces>
 [[nodiscard]] route explain_pieces(const Pieces& pieces, stream_ref stream,
                                    const copy_options& options) {
-  const borrowed_stream borrowed = borrow(stream);
-  return explained(&borrowed, options, [&](const request& asked) { submit_pieces(pieces, asked); });
+  const stream_handle borrowed = handle_of(stream);
+  return explained(&borrowed, options, [&](const request& call) { submit_pieces(pieces, call); });
 }
 
 }  // namespace detail

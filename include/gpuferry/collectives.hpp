@@ -58,7 +58,7 @@ template <class Dst, class Src, null_stream Null, class Streams>
   require_copyable<T, typename side_of<Src>::element>();
   collective_call call{side_of<Dst>::refer(dst), side_of<Src>::refer(src), {}, sizeof(T)};
   for (const auto& stream : streams) {
-    call.streams.push_back(detail::borrow(detail::to_stream_ref<Null>(stream)));
+    call.streams.push_back(detail::handle_of(detail::to_stream_ref<Null>(stream)));
   }
   return call;
 }

@@ -27,16 +27,16 @@ concept extends = std::is_base_of_v<Span, std::decay_t<R>>;
 /// Two containers, or two spans, of one type: calls that `std::copy` and `thrust::copy` would also
 /// accept.
 template <class Dst, class Src>
-concept twins = (std::is_same_v<std::decay_t<Dst>, std::decay_t<Src>> &&
-                 is_container_lvalue<Dst>) ||
-                (extends<Dst, view_t<Dst>> && extends<Src, view_t<Dst>>);
+concept same_operand_type = (std::is_same_v<std::decay_t<Dst>, std::decay_t<Src>> &&
+                             is_container_lvalue<Dst>) ||
+                            (extends<Dst, view_t<Dst>> && extends<Src, view_t<Dst>>);
 
 template <class S>
 concept other_stream =
     !std::is_same_v<std::decay_t<S>, stream_ref> && std::is_convertible_v<S, stream_ref>;
 
 /// Both sides have the same size.
-void copy_flat(const endpoints& both, const request& asked);
+void copy_flat(const endpoints& both, const request& call);
 
 }  // namespace detail
 
@@ -47,12 +47,12 @@ void copy_flat(const endpoints& both, const request& asked);
 /// `invalid_argument` before anything is queued.
 template <copy_operand Dst, copy_operand Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options) {
-  const detail::borrowed_stream borrowed = detail::borrow(stream);
+  const detail::stream_handle borrowed = detail::handle_of(stream);
   detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), {&borrowed, options});
 }
 
 template <copy_operand Dst, copy_operand Src>
-requires(!detail::twins<Dst, Src>) void copy(Dst&& dst, Src&& src, stream_ref stream) {
+requires(!detail::same_operand_type<Dst, Src>) void copy(Dst&& dst, Src&& src, stream_ref stream) {
   gpuferry::copy(std::forward<Dst>(dst), std::forward<Src>(src), stream, {});
 }
 
@@ -100,23 +100,23 @@ void copy(detail::basic_span<T, Space> dst, detail::basic_span<T, Space> src, St
 /// does (peer access, staging memory, threads), so it also serves as a warm-up.
 template <copy_operand Dst, copy_operand Src>
 route explain(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = detail::borrow(stream);
-  return detail::explained(&borrowed, options, [&](const detail::request& asked) {
-    detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), asked);
+  const detail::stream_handle borrowed = detail::handle_of(stream);
+  return detail::explained(&borrowed, options, [&](const detail::request& call) {
+    detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), call);
   });
 }
 
 /// The same for a stream that is not capturing.
 template <copy_operand Dst, copy_operand Src>
 route explain(Dst&& dst, Src&& src, const copy_options& options = {}) {
-  return detail::explained(nullptr, options, [&](const detail::request& asked) {
-    detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), asked);
+  return detail::explained(nullptr, options, [&](const detail::request& call) {
+    detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), call);
   });
 }
 
-namespace detail::exposed {
+namespace detail::adl_barrier {
 using gpuferry::copy;  // Spans live here, and argument-dependent lookup must find it for them.
-}  // namespace detail::exposed
+}  // namespace detail::adl_barrier
 
 }  // namespace gpuferry
 

@@ -13,8 +13,8 @@ namespace detail {
 
 [[nodiscard]] storage device_storage(std::size_t bytes, int device);
 [[nodiscard]] storage pooled_storage(std::size_t bytes, stream_ref stream, int device);
-[[nodiscard]] storage lent_storage(std::size_t bytes, std::size_t element_alignment,
-                                   stream_ref stream, opaque<any_resource> resource);
+[[nodiscard]] storage resource_storage(std::size_t bytes, std::size_t element_alignment,
+                                       stream_ref stream, opaque_ptr<any_resource> resource);
 
 }  // namespace detail
 
@@ -61,7 +61,7 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
   /// Throws `invalid_argument` for a default-constructed buffer, which is on no device.
   [[nodiscard]] gpuferry::device device() const {
     if (this->memory().block() == nullptr && device_ < 0) {
-      detail::refuse("gpuferry: a default-constructed buffer is on no device");
+      detail::throw_invalid_argument("gpuferry: a default-constructed buffer is on no device");
     }
     return detail::existing_device(device_);
   }
@@ -72,9 +72,9 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
         device_{device} {}
 
   device_buffer(std::size_t size, stream_ref stream, int device,
-                detail::opaque<detail::any_resource> resource)
-      : base{detail::lent_storage(detail::checked_bytes(size, sizeof(T)), alignof(T), stream,
-                                  std::move(resource))},
+                detail::opaque_ptr<detail::any_resource> resource)
+      : base{detail::resource_storage(detail::checked_bytes(size, sizeof(T)), alignof(T), stream,
+                                      std::move(resource))},
         device_{device} {}
 
   int device_ = -1;

@@ -31,30 +31,30 @@ concept tensor_pair = any_operand<Dst> && any_operand<Src> &&
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = detail::borrow(stream);
+  const detail::stream_handle borrowed = detail::handle_of(stream);
   detail::copy_tensor<Dst, Src>(dst, src, {&borrowed, options});
 }
 
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
                                                      const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = detail::borrow(stream);
-  return detail::explained(&borrowed, options, [&](const detail::request& asked) {
-    detail::copy_tensor<Dst, Src>(dst, src, asked);
+  const detail::stream_handle borrowed = detail::handle_of(stream);
+  return detail::explained(&borrowed, options, [&](const detail::request& call) {
+    detail::copy_tensor<Dst, Src>(dst, src, call);
   });
 }
 
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
                                                      const copy_options& options = {}) {
-  return detail::explained(nullptr, options, [&](const detail::request& asked) {
-    detail::copy_tensor<Dst, Src>(dst, src, asked);
+  return detail::explained(nullptr, options, [&](const detail::request& call) {
+    detail::copy_tensor<Dst, Src>(dst, src, call);
   });
 }
 
 /// Owns a managed tensor of any producer, and calls its deleter. `release()` hands it on.
 template <class Managed = DLManagedTensor>
-using tensor_ptr = std::unique_ptr<Managed, detail::exposed::tensor_deleter>;
+using tensor_ptr = std::unique_ptr<Managed, detail::adl_barrier::tensor_deleter>;
 
 /// A row-major tensor that shares the buffer. It orders nothing: before the consumer's work, wait
 /// for your own, a stream-ordered allocation included.
@@ -62,7 +62,7 @@ template <class Managed = DLManagedTensor, detail::exportable Buffer>
 [[nodiscard]] tensor_ptr<Managed> to_dlpack(const std::shared_ptr<Buffer>& buffer,
                                             const std::vector<std::int64_t>& shape) {
   if (!buffer) {
-    detail::refuse("gpuferry: the buffer to export is a null pointer");
+    detail::throw_invalid_argument("gpuferry: the buffer to export is a null pointer");
   }
   return tensor_ptr<Managed>{(new detail::exported_tensor<Managed>{*buffer, shape})->own(buffer)};
 }

@@ -17,7 +17,7 @@
 namespace gpuferry {
 
 namespace detail {
-struct context;
+struct cuda_context;
 }  // namespace detail
 
 /// A point in a stream, made by the stream's `record()`.
@@ -25,13 +25,13 @@ class event {
  public:
   event(event&& other) noexcept
       : handle_{std::exchange(other.handle_, nullptr)},
-        home_{other.home_},
+        context_{other.context_},
         captured_{other.captured_} {}
 
   event& operator=(event&& other) noexcept {
     event taken{std::move(other)};
     std::swap(handle_, taken.handle_);
-    std::swap(home_, taken.home_);
+    std::swap(context_, taken.context_);
     std::swap(captured_, taken.captured_);
     return *this;
   }
@@ -44,7 +44,7 @@ class event {
 
   [[nodiscard]] cudaEvent_t get() const {
     if (handle_ == nullptr) {
-      detail::refuse("gpuferry: the event has been moved from");
+      detail::throw_invalid_argument("gpuferry: the event has been moved from");
     }
     return handle_;
   }
@@ -58,17 +58,17 @@ class event {
   friend std::chrono::duration<double, std::milli> elapsed(const event& start, const event& end);
 
  private:
-  friend detail::insider;
+  friend detail::access;
 
   /// Takes the handle over.
-  event(cudaEvent_t recorded, const detail::context& home, bool captured) noexcept
-      : handle_{recorded}, home_{&home}, captured_{captured} {}
+  event(cudaEvent_t recorded, const detail::cuda_context& context, bool captured) noexcept
+      : handle_{recorded}, context_{&context}, captured_{captured} {}
 
   void require_queryable() const;
   void destroy() noexcept;
 
   cudaEvent_t handle_;
-  const detail::context* home_;
+  const detail::cuda_context* context_;
   bool captured_;
 };
 

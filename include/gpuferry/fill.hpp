@@ -12,7 +12,7 @@ namespace gpuferry {
 namespace detail {
 
 void fill_bytes(const memory_ref& given, std::span<const std::byte> pattern,
-                const borrowed_stream& borrowed);
+                const stream_handle& borrowed);
 
 }  // namespace detail
 
@@ -23,7 +23,7 @@ void fill(Dst&& dst, const typename detail::view_t<Dst>::value_type& value, stre
   static_assert(!std::is_const_v<detail::element_t<Dst>>,
                 "gpuferry: the destination of a fill must not be const");
   detail::fill_bytes(detail::refer_to<Dst>(dst), std::as_bytes(std::span{&value, 1}),
-                     detail::borrow(stream));
+                     detail::handle_of(stream));
 }
 
 }  // namespace gpuferry

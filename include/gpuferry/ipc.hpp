@@ -26,7 +26,7 @@ using handle = detail::handle_bytes;
 /// once every importer has closed it. Other memory is yours to keep until then.
 template <copy_operand R>
 [[nodiscard]] handle export_memory(R&& memory) {
-  static_assert(!detail::dies_with_statement<R>, "gpuferry: a temporary cannot be exported");
+  static_assert(!detail::temporary_owner<R>, "gpuferry: a temporary cannot be exported");
   using T = detail::element_t<R>;
   return detail::export_bytes(detail::refer_to<R>(memory), sizeof(T), std::is_const_v<T>);
 }
@@ -57,11 +57,11 @@ class imported_memory : public device_span<T> {
   /// Keeps the mapping for your own work on the stream, as `device_buffer::used_on` does.
   void used_on(stream_ref stream) const {
     if (block_) {
-      detail::act_on(detail::borrow(stream), "used_on for imported memory",
-                     [&](const detail::queue& user) {
-                       block_->admit(user);
-                       detail::note_lasting_use(user, block_->uses);
-                     });
+      detail::with_stream(detail::handle_of(stream), "used_on for imported memory",
+                          [&](const detail::resolved_stream& user) {
+                            block_->prepare_use(user);
+                            detail::record_open_ended_use(user, block_->uses);
+                          });
     }
   }
 
@@ -82,14 +82,14 @@ class event {
  public:
   /// A new event, for `export_handle` to share.
   explicit event(device where) try
-      : event_{std::make_unique<detail::shared_event>(home_on(where))} {
+      : event_{std::make_unique<detail::shared_event>(context_on(where))} {
   } catch (const error&) {
     detail::rethrow_from("making a shared event on device %d", where.id());
   }
 
   /// Opens another process's event.
   event(std::span<const std::byte> exported, device where) try
-      : event_{std::make_unique<detail::shared_event>(exported, home_on(where))} {
+      : event_{std::make_unique<detail::shared_event>(exported, context_on(where))} {
   } catch (const error&) {
     detail::rethrow_from("opening another process's event on device %d", where.id());
   }
@@ -98,14 +98,16 @@ class event {
 
   /// Marks the work queued so far on a stream of the event's device.
   void record(stream_ref stream) const {
-    detail::act_on(detail::borrow(stream), "recording a shared event",
-                   [&event = shared()](const detail::queue& on) { event.record(on); });
+    detail::with_stream(
+        detail::handle_of(stream), "recording a shared event",
+        [&event = shared()](const detail::resolved_stream& on) { event.record(on); });
   }
 
   /// Makes later work on the stream wait for the event.
   void wait_on(stream_ref stream) const {
-    detail::act_on(detail::borrow(stream), "waiting for a shared event",
-                   [&event = shared()](const detail::queue& on) { event.wait_on(on); });
+    detail::with_stream(
+        detail::handle_of(stream), "waiting for a shared event",
+        [&event = shared()](const detail::resolved_stream& on) { event.wait_on(on); });
   }
 
   [[nodiscard]] bool ready() const try {
@@ -116,7 +118,7 @@ class event {
 
   void synchronize() const try {
     const detail::owned_event& own = shared().get();
-    const detail::context_guard guard{own.home()};
+    const detail::context_guard guard{own.context()};
     const detail::relaxed_capture relaxed;
     detail::driver().synchronize_event(own.get());
   } catch (const cuda_error&) {
@@ -124,14 +126,14 @@ class event {
   }
 
  private:
-  static const detail::context& home_on(device where) {
+  static const detail::cuda_context& context_on(device where) {
     return detail::process().contexts.primary(where.id());
   }
 
   [[nodiscard]] const detail::shared_event& shared() const {
     detail::require_usable_process();
     if (!event_) {
-      detail::refuse("gpuferry: the event has been moved from");
+      detail::throw_invalid_argument("gpuferry: the event has been moved from");
     }
     return *event_;
   }

@@ -20,7 +20,7 @@ namespace gpuferry::mpi {
 
 /// What `all_reduce` takes: integers, `float`, `double`, `__half` and `__nv_bfloat16`.
 template <class T>
-concept reducible = detail::is_number<T>;
+concept reducible = detail::has_reduce_type<T>;
 
 /// Sends any operand of `copy` between the ranks of an MPI communicator.
 ///
@@ -31,7 +31,7 @@ class communicator {
  public:
   /// Collective over `comm`. Its messages are apart from the caller's, who may free `comm`.
   explicit communicator(MPI_Comm comm, const options& chosen = {})
-      : group_{detail::ranks::form_group(comm, chosen)} {}
+      : group_{detail::mpi_impl::create_group(comm, chosen)} {}
 
   communicator(communicator&&) noexcept = default;
   communicator& operator=(communicator&&) noexcept = default;
@@ -61,13 +61,14 @@ class communicator {
     const detail::memory_ref out = detail::refer_to<Src>(src);
     if (in.bytes != 0 && out.bytes != 0 && with.to != MPI_PROC_NULL && with.from != MPI_PROC_NULL &&
         detail::overlap(in.data, in.bytes, out.data, out.bytes)) {
-      detail::refuse("gpuferry: the source and the destination of sendrecv overlap");
+      detail::throw_invalid_argument(
+          "gpuferry: the source and the destination of sendrecv overlap");
     }
     const auto receive = prepare_receive<Dst>(dst, with.from, with.tag, stream);
     const auto sent = prepare_send<Src>(src, with.to, with.tag, stream);
-    detail::ranks::run({receive.get(), sent.get()});
-    const status received = detail::ranks::outcome_of(receive.get());
-    detail::ranks::outcome_of(sent.get());
+    detail::mpi_impl::run({receive.get(), sent.get()});
+    const status received = detail::mpi_impl::status_or_throw(receive.get());
+    detail::mpi_impl::status_or_throw(sent.get());
     return received;
   }
 
@@ -78,16 +79,16 @@ class communicator {
   template <copy_operand Src>
   request isend(Src&& src, int to, int tag, stream_ref stream) const {
     static_assert(!detail::temporary_container<Src>, "gpuferry: a temporary would dangle");
-    return detail::insider::make<request>(
-        detail::ranks::launch(prepare_send<Src>(src, to, tag, stream)));
+    return detail::access::make<request>(
+        detail::mpi_impl::launch(prepare_send<Src>(src, to, tag, stream)));
   }
 
   /// `recv` without waiting.
   template <copy_operand Dst>
   request irecv(Dst&& dst, int from, int tag, stream_ref stream) const {
     static_assert(!detail::temporary_container<Dst>, "gpuferry: a temporary would dangle");
-    return detail::insider::make<request>(
-        detail::ranks::launch(prepare_receive<Dst>(dst, from, tag, stream)));
+    return detail::access::make<request>(
+        detail::mpi_impl::launch(prepare_receive<Dst>(dst, from, tag, stream)));
   }
 
   // Collectives throw on every rank, with no operand changed, if one has bad input or they
@@ -113,8 +114,8 @@ class communicator {
     static_assert(reducible<T>,
                   "gpuferry: all_reduce takes integers, float, double, __half and __nv_bfloat16");
     join<Dst, Src>(dst, src,
-                   {collective::all_reduce, sizeof(T), 0, detail::number_of<T>,
-                    static_cast<detail::combiner>(how)},
+                   {collective::all_reduce, sizeof(T), 0, detail::reduce_type_of<T>,
+                    static_cast<detail::reduce_op>(how)},
                    stream);
   }
 
@@ -128,69 +129,71 @@ class communicator {
   /// of a shared GPU, or a mapping that fails, from the first transfer that meets it.
   template <copy_operand R>
   [[nodiscard]] route explain(R&& memory, int other) const {
-    return detail::ranks::explain_message(*running(), detail::refer_to<R>(memory), other);
+    return detail::mpi_impl::explain_message(*running(), detail::refer_to<R>(memory), other);
   }
 
   /// The same for a collective with this destination on every rank. It loads what a reduction
   /// needs, so it also serves as a warm-up.
   template <copy_operand R>
   [[nodiscard]] route explain(R&& dst, collective what) const {
-    return detail::ranks::explain_collective(*running(), what, detail::refer_to<R>(dst));
+    return detail::mpi_impl::explain_collective(*running(), what, detail::refer_to<R>(dst));
   }
 
  private:
-  using group_ptr = std::shared_ptr<detail::ranks::group>;
+  using group_ptr = std::shared_ptr<detail::mpi_impl::group>;
 
-  static_assert(static_cast<int>(reduction::min) == static_cast<int>(detail::combiner::min) &&
-                static_cast<int>(reduction::max) == static_cast<int>(detail::combiner::max));
+  static_assert(static_cast<int>(reduction::min) == static_cast<int>(detail::reduce_op::min) &&
+                static_cast<int>(reduction::max) == static_cast<int>(detail::reduce_op::max));
 
   template <class R>
   static constexpr std::size_t element_size = sizeof(detail::element_t<R>);
 
   template <class R>
-  static detail::ranks::typed_memory typed(std::remove_reference_t<R>& memory) {
+  static detail::mpi_impl::typed_memory typed(std::remove_reference_t<R>& memory) {
     constexpr bool untyped = std::is_same_v<const detail::element_t<R>, const std::byte>;
     return {detail::refer_to<R>(memory), untyped ? 0 : element_size<R>};
   }
 
   template <class Src>
-  [[nodiscard]] detail::ranks::operation_ptr prepare_send(std::remove_reference_t<Src>& src, int to,
-                                                          int tag, stream_ref stream) const {
-    return detail::ranks::prepare_send(running(), typed<Src>(src), to, tag, detail::borrow(stream));
+  [[nodiscard]] detail::mpi_impl::operation_ptr prepare_send(std::remove_reference_t<Src>& src,
+                                                             int to, int tag,
+                                                             stream_ref stream) const {
+    return detail::mpi_impl::prepare_send(running(), typed<Src>(src), to, tag,
+                                          detail::handle_of(stream));
   }
 
   template <class Dst>
-  [[nodiscard]] detail::ranks::operation_ptr prepare_receive(std::remove_reference_t<Dst>& dst,
-                                                             int from, int tag,
-                                                             stream_ref stream) const {
+  [[nodiscard]] detail::mpi_impl::operation_ptr prepare_receive(std::remove_reference_t<Dst>& dst,
+                                                                int from, int tag,
+                                                                stream_ref stream) const {
     static_assert(!std::is_const_v<detail::element_t<Dst>>,
                   "gpuferry: the destination of a receive must not be const");
-    return detail::ranks::prepare_receive(running(), typed<Dst>(dst), from, tag,
-                                          detail::borrow(stream));
+    return detail::mpi_impl::prepare_receive(running(), typed<Dst>(dst), from, tag,
+                                             detail::handle_of(stream));
   }
 
-  static status complete(const detail::ranks::operation_ptr& prepared) {
-    detail::ranks::run({prepared.get()});
-    return detail::ranks::outcome_of(prepared.get());
+  static status complete(const detail::mpi_impl::operation_ptr& prepared) {
+    detail::mpi_impl::run({prepared.get()});
+    return detail::mpi_impl::status_or_throw(prepared.get());
   }
 
   template <class Dst, class Src>
   void join(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
-            const detail::ranks::terms& call, stream_ref stream) const {
-    detail::ranks::participant self{running(), call, detail::borrow(stream)};
+            const detail::mpi_impl::collective_args& call, stream_ref stream) const {
+    detail::mpi_impl::participant self{running(), call, detail::handle_of(stream)};
     self.attempt([&] { self.take(detail::endpoints_of<Dst, Src>(dst, src)); });
-    detail::ranks::run_collective(self);
+    detail::mpi_impl::run_collective(self);
   }
 
   [[nodiscard]] const group_ptr& existing() const {
     if (!group_) {
-      detail::refuse("gpuferry: the communicator has been moved from");
+      detail::throw_invalid_argument("gpuferry: the communicator has been moved from");
     }
     return group_;
   }
 
   [[nodiscard]] const group_ptr& running() const {
-    detail::ranks::require_not_finalized();
+    detail::mpi_impl::require_not_finalized();
     return existing();
   }
 

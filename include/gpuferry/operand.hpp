@@ -63,7 +63,7 @@ using view_t = decltype(detail::view_of(std::declval<R&>()));
 
 /// A temporary container or buffer, which no view may outlive.
 template <class R>
-concept dies_with_statement = temporary_container<R> ||
+concept temporary_owner = temporary_container<R> ||
     (library_memory<R> && !std::is_lvalue_reference_v<R> &&
      !std::is_copy_constructible_v<std::decay_t<R>>);
 
@@ -73,7 +73,7 @@ using element_t = typename view_t<R>::element_type;
 /// `R` is the type that a forwarding reference deduced for `memory`.
 template <copy_operand R>
 [[nodiscard]] memory_ref refer_to(std::remove_reference_t<R>& memory) {
-  memory_ref found = insider::contents(detail::view_of(memory));
+  memory_ref found = access::contents(detail::view_of(memory));
   found.temporary = temporary_container<R>;
   // A device container's allocator may well give pinned memory.
   found.declared_on_device = found.declared_on_device && library_memory<R>;
@@ -100,7 +100,7 @@ template <class Dst, class Src>
                                         std::remove_reference_t<Src>& src) {
   const endpoints both = endpoints_of<Dst, Src>(dst, src);
   if (both.dst.bytes != both.src.bytes) {
-    refuse(
+    throw_invalid_argument(
         "gpuferry: copy needs equal sizes, but the destination has %zu elements and the source "
         "%zu; select a part with subspan or first",
         both.dst.bytes / sizeof(element_t<Dst>), both.src.bytes / sizeof(element_t<Dst>));

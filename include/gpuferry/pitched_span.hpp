@@ -35,8 +35,8 @@ namespace detail {
                                         const char* what) {
   pitch = pitch == 0 ? size : pitch;
   if (pitch < size) {
-    refuse("gpuferry: a %s pitch of %zu bytes is under the %s width of %zu bytes", what, pitch,
-           what, size);
+    throw_invalid_argument("gpuferry: a %s pitch of %zu bytes is under the %s width of %zu bytes",
+                           what, pitch, what, size);
   }
   return count == 0 || size == 0 ? 0 : checked_bytes(checked_bytes(count - 1, pitch) + size, 1);
 }
@@ -54,7 +54,7 @@ class pitched_span {
   template <detail::adds_const<T> U>
   // NOLINTNEXTLINE(google-explicit-constructor)
   pitched_span(const pitched_span<U>& other) noexcept
-      : memory_{detail::insider::contents(other)}, layout_{other.layout()} {}
+      : memory_{detail::access::contents(other)}, layout_{other.layout()} {}
 
   [[nodiscard]] T* data() const noexcept { return reinterpret_cast<T*>(memory_.data); }
   [[nodiscard]] std::size_t width() const noexcept { return layout_.width; }
@@ -69,8 +69,9 @@ class pitched_span {
     const auto require_inside = [](std::size_t start, std::size_t count, std::size_t size,
                                    const char* axis) {
       if (start > size || count > size - start) {
-        detail::refuse("gpuferry: a box of %s %zu at offset %zu is out of range of a %s of %zu",
-                       axis, count, start, axis, size);
+        detail::throw_invalid_argument(
+            "gpuferry: a box of %s %zu at offset %zu is out of range of a %s of %zu", axis, count,
+            start, axis, size);
       }
     };
     require_inside(origin.x, extent.width, width(), "width");
@@ -89,7 +90,7 @@ class pitched_span {
   }
 
  private:
-  friend detail::insider;
+  friend detail::access;
 
   pitched_span(const detail::memory_ref& memory, const pitched_layout& layout)
       : memory_{memory}, layout_{layout} {
@@ -100,8 +101,9 @@ class pitched_span {
     }
     const std::size_t all = detail::spaced(layout.depth, slice, layout_.slice_pitch_bytes, "slice");
     if (all > memory.bytes) {
-      detail::refuse("gpuferry: a pitched view of %zu bytes is out of range of its %zu bytes", all,
-                     memory.bytes);
+      detail::throw_invalid_argument(
+          "gpuferry: a pitched view of %zu bytes is out of range of its %zu bytes", all,
+          memory.bytes);
     }
   }
 
@@ -114,9 +116,9 @@ class pitched_span {
 /// Views any operand as a 2D or 3D array. Throws `invalid_argument` if the layout does not fit it.
 template <copy_operand R>
 [[nodiscard]] pitched_span<detail::element_t<R>> pitched(R&& memory, const pitched_layout& layout) {
-  static_assert(!detail::dies_with_statement<R>, "gpuferry: a view of a temporary would dangle");
-  return detail::insider::make<pitched_span<detail::element_t<R>>>(detail::refer_to<R>(memory),
-                                                                   layout);
+  static_assert(!detail::temporary_owner<R>, "gpuferry: a view of a temporary would dangle");
+  return detail::access::make<pitched_span<detail::element_t<R>>>(detail::refer_to<R>(memory),
+                                                                  layout);
 }
 
 }  // namespace gpuferry

@@ -30,28 +30,28 @@ class prepared_batch {
   friend route explain(const prepared_batch& prepared, stream_ref stream);
 
  private:
-  friend detail::insider;
+  friend detail::access;
 
-  prepared_batch(detail::opaque<detail::prepared_pieces> pieces,
+  prepared_batch(detail::opaque_ptr<detail::prepared_pieces> pieces,
                  const copy_options& options) noexcept
       : pieces_{std::move(pieces)}, options_{options} {}
 
-  void submit(const detail::request& asked) const;
+  void submit(const detail::request& call) const;
 
-  detail::opaque<detail::prepared_pieces> pieces_;  ///< Null for an empty batch.
+  detail::opaque_ptr<detail::prepared_pieces> pieces_;  ///< Null for an empty batch.
   copy_options options_;
   detail::storage move_marker_;  ///< Empty, but it knows when it has been moved from.
 };
 
 inline void copy(const prepared_batch& prepared, stream_ref stream) {
-  const detail::borrowed_stream borrowed = detail::borrow(stream);
+  const detail::stream_handle borrowed = detail::handle_of(stream);
   prepared.submit({&borrowed, prepared.options_});
 }
 
 inline route explain(const prepared_batch& prepared, stream_ref stream) {
-  const detail::borrowed_stream borrowed = detail::borrow(stream);
+  const detail::stream_handle borrowed = detail::handle_of(stream);
   return detail::explained(&borrowed, prepared.options_,
-                           [&](const detail::request& asked) { prepared.submit(asked); });
+                           [&](const detail::request& call) { prepared.submit(call); });
 }
 
 }  // namespace gpuferry

@@ -10,9 +10,9 @@
 #include <gpuferry/element.hpp>
 
 #if defined(__CUDACC__)
-#define GPUFERRY_DETAIL_ANYWHERE __host__ __device__
+#define GPUFERRY_DETAIL_HOST_DEVICE __host__ __device__
 #else
-#define GPUFERRY_DETAIL_ANYWHERE
+#define GPUFERRY_DETAIL_HOST_DEVICE
 #endif
 
 namespace gpuferry {
@@ -27,7 +27,7 @@ concept adds_const = std::is_same_v<const From, To> || std::is_same_v<From, To>;
 template <class From, class To>
 using like_const = std::conditional_t<std::is_const_v<From>, const To, To>;
 
-namespace exposed {
+namespace adl_barrier {
 
 #if defined(__CUDACC__)
 /// Enough for a range-based `for`, and on purpose no standard iterator: a device span must not pass
@@ -55,7 +55,7 @@ class basic_span {
 
   basic_span() = default;
 
-  GPUFERRY_DETAIL_ANYWHERE basic_span(T* data, std::size_t size) : data_{data}, size_{size} {
+  GPUFERRY_DETAIL_HOST_DEVICE basic_span(T* data, std::size_t size) : data_{data}, size_{size} {
 #if !defined(__CUDA_ARCH__)
     static_cast<void>(checked_bytes(size, sizeof(T)));
 #endif
@@ -63,24 +63,24 @@ class basic_span {
 
   template <adds_const<T> U>
   // NOLINTNEXTLINE(google-explicit-constructor)
-  GPUFERRY_DETAIL_ANYWHERE basic_span(const basic_span<U, Space>& other) noexcept
+  GPUFERRY_DETAIL_HOST_DEVICE basic_span(const basic_span<U, Space>& other) noexcept
       : data_{other.data_}, size_{other.size_}, owner_{other.owner_} {}
 
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE T* data() const noexcept { return data_; }
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE std::size_t size() const noexcept { return size_; }
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE bool empty() const noexcept { return size_ == 0; }
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE std::size_t size_bytes() const noexcept {
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE T* data() const noexcept { return data_; }
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE bool empty() const noexcept { return size_ == 0; }
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE std::size_t size_bytes() const noexcept {
     return size_ * sizeof(T);
   }
 
   // Kernels can use a host span of pinned memory.
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE T* begin() const noexcept requires on_host {
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE T* begin() const noexcept requires on_host {
     return data_;
   }
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE T* end() const noexcept requires on_host {
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE T* end() const noexcept requires on_host {
     return data_ + size_;
   }
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE T& operator[](
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE T& operator[](
       std::size_t index) const noexcept requires on_host {
     return data_[index];
   }
@@ -99,24 +99,25 @@ class basic_span {
 #endif
 
   /// Throws `invalid_argument` unless the elements are all inside; in device code it traps.
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE basic_span subspan(std::size_t offset,
-                                                            std::size_t count) const {
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE basic_span subspan(std::size_t offset,
+                                                               std::size_t count) const {
     if (offset > size_ || count > size_ - offset) {
 #if defined(__CUDA_ARCH__)
       __trap();
 #else
-      refuse("gpuferry: a subspan of %zu elements at offset %zu is out of range of %zu elements",
-             count, offset, size_);
+      throw_invalid_argument(
+          "gpuferry: a subspan of %zu elements at offset %zu is out of range of %zu elements",
+          count, offset, size_);
 #endif
     }
     return {data_ + offset, count, owner_};
   }
 
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE basic_span subspan(std::size_t offset) const {
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE basic_span subspan(std::size_t offset) const {
     return subspan(offset, offset < size_ ? size_ - offset : 0);
   }
 
-  [[nodiscard]] GPUFERRY_DETAIL_ANYWHERE basic_span first(std::size_t count) const {
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE basic_span first(std::size_t count) const {
     return subspan(0, count);
   }
 
@@ -124,24 +125,26 @@ class basic_span {
   template <class U>
   [[nodiscard]] basic_span<like_const<T, U>, Space> as() const {
     if (size_bytes() % sizeof(U) != 0) {
-      refuse("gpuferry: a size of %zu bytes is not a multiple of the element size, %zu",
-             size_bytes(), sizeof(U));
+      throw_invalid_argument(
+          "gpuferry: a size of %zu bytes is not a multiple of the element size, %zu", size_bytes(),
+          sizeof(U));
     }
     if (address_of(data_) % alignof(U) != 0) {
-      refuse("gpuferry: address %p is not aligned to the %zu bytes that the element type needs",
-             static_cast<const void*>(data_), alignof(U));
+      throw_invalid_argument(
+          "gpuferry: address %p is not aligned to the %zu bytes that the element type needs",
+          static_cast<const void*>(data_), alignof(U));
     }
     return {reinterpret_cast<like_const<T, U>*>(data_), size_bytes() / sizeof(U), owner_};
   }
 
  protected:
-  GPUFERRY_DETAIL_ANYWHERE basic_span(T* data, std::size_t size, allocation* owner) noexcept
+  GPUFERRY_DETAIL_HOST_DEVICE basic_span(T* data, std::size_t size, allocation* owner) noexcept
       : data_{data}, size_{size}, owner_{owner} {}
 
  private:
   template <class, space>
   friend class basic_span;
-  friend insider;
+  friend access;
 
   [[nodiscard]] memory_ref contents() const noexcept {
     return {reinterpret_cast<std::byte*>(const_cast<value_type*>(data_)), size_bytes(), owner_,
@@ -153,9 +156,9 @@ class basic_span {
   allocation* owner_ = nullptr;
 };
 
-}  // namespace exposed
+}  // namespace adl_barrier
 
-using exposed::basic_span;
+using adl_barrier::basic_span;
 
 }  // namespace detail
 

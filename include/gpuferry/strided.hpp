@@ -57,18 +57,19 @@ using strided_element_t = std::remove_pointer_t<decltype(first_element(std::decl
 template <shaped_like_mdspan View>
 [[nodiscard]] strided_ref refer_to_mdspan(const View& view) {
   using T = strided_element_t<View>;
-  static_assert(View::rank() <= most_axes, "gpuferry: a strided copy has at most 8 dimensions");
+  static_assert(View::rank() <= max_axes, "gpuferry: a strided copy has at most 8 dimensions");
   if constexpr (requires { typename View::reference; }) {
     static_assert(std::is_same_v<typename View::reference, T&>,
                   "gpuferry: the view's accessor must give plain references to its elements");
   }
-  strided_ref found{insider::contents(host_span<T>{view.data_handle(), 0})};
+  strided_ref found{access::contents(host_span<T>{view.data_handle(), 0})};
   if constexpr (View::rank() > 0) {
     for (auto axis = View::rank(); axis-- > 0;) {
       const auto extent = static_cast<std::size_t>(view.extent(axis));
       const auto stride = static_cast<std::ptrdiff_t>(extent > 1 ? view.stride(axis) : 0);
       if (stride < 0) {
-        refuse("gpuferry: a strided copy cannot take the negative stride %td", stride);
+        throw_invalid_argument("gpuferry: a strided copy cannot take the negative stride %td",
+                               stride);
       }
       found.add_outer_axis(extent, checked_bytes(static_cast<std::size_t>(stride), sizeof(T)));
     }
@@ -82,7 +83,7 @@ template <class R>
   if constexpr (shaped_like_mdspan<std::remove_cvref_t<R>>) {
     return refer_to_mdspan(memory);
   } else if constexpr (strided_operand<R>) {
-    strided_ref found{insider::contents(memory)};
+    strided_ref found{access::contents(memory)};
     found.add_outer_axis(memory.width(), sizeof(strided_element_t<R>));
     found.add_outer_axis(memory.height(), memory.layout().pitch_bytes);
     found.add_outer_axis(memory.depth(), memory.layout().slice_pitch_bytes);
@@ -92,14 +93,14 @@ template <class R>
   }
 }
 
-void copy_strided(strided_ref dst, strided_ref src, std::size_t element_size, const request& asked);
+void copy_strided(strided_ref dst, strided_ref src, std::size_t element_size, const request& call);
 
 template <class Dst, class Src>
 void copy_strided(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
-                  const request& asked) {
+                  const request& call) {
   require_copyable<strided_element_t<Dst>, strided_element_t<Src>>();
   copy_strided(refer_to_strided<Dst>(dst), refer_to_strided<Src>(src),
-               sizeof(strided_element_t<Dst>), asked);
+               sizeof(strided_element_t<Dst>), call);
 }
 
 }  // namespace detail
@@ -110,24 +111,24 @@ void copy_strided(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = detail::borrow(stream);
+  const detail::stream_handle borrowed = detail::handle_of(stream);
   detail::copy_strided<Dst, Src>(dst, src, {&borrowed, options});
 }
 
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
                                                       const copy_options& options = {}) {
-  const detail::borrowed_stream borrowed = detail::borrow(stream);
-  return detail::explained(&borrowed, options, [&](const detail::request& asked) {
-    detail::copy_strided<Dst, Src>(dst, src, asked);
+  const detail::stream_handle borrowed = detail::handle_of(stream);
+  return detail::explained(&borrowed, options, [&](const detail::request& call) {
+    detail::copy_strided<Dst, Src>(dst, src, call);
   });
 }
 
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
                                                       const copy_options& options = {}) {
-  return detail::explained(nullptr, options, [&](const detail::request& asked) {
-    detail::copy_strided<Dst, Src>(dst, src, asked);
+  return detail::explained(nullptr, options, [&](const detail::request& call) {
+    detail::copy_strided<Dst, Src>(dst, src, call);
   });
 }
 

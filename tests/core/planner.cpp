@@ -6,7 +6,7 @@ namespace gpuferry_test {
 namespace {
 
 using gf::detail::executor;
-using gf::detail::link_verdict;
+using gf::detail::link_status;
 using gf::detail::make_plan;
 using gf::detail::memory_kind;
 
@@ -17,11 +17,11 @@ gf::detail::operand side(memory_kind what, std::size_t size, int device = 0) {
 TEST_CASE("only a verified or trusted link is planned as direct", "[planner]") {
   const auto dst = side(memory_kind::device, mib - 1, 1);  // Too small to be relayed.
   const auto src = side(memory_kind::device, mib - 1, 0);
-  for (int value = 0; value <= static_cast<int>(link_verdict::enabled_by_others); ++value) {
-    const auto verdict = static_cast<link_verdict>(value);
+  for (int value = 0; value <= static_cast<int>(link_status::enabled_by_others); ++value) {
+    const auto verdict = static_cast<link_status>(value);
     CAPTURE(to_string(verdict));
-    const bool works = verdict == link_verdict::verified || verdict == link_verdict::trusted;
-    gf::detail::situation now{.options = {}, .link = verdict};
+    const bool works = verdict == link_status::verified || verdict == link_status::trusted;
+    gf::detail::plan_inputs now{.options = {}, .link = verdict};
     CHECK(make_plan(dst, src, now).executor ==
           (works ? executor::peer_call : executor::staged_peer));
     now.capturing = true;
@@ -50,15 +50,15 @@ TEST_CASE("pageable copies are staged from the tuned sizes, in chunks that cover
     CAPTURE(upload, size);
     const gf::detail::plan staged = plan_for(size);
     REQUIRE(staged.executor == executor::staged_pageable);
-    const std::size_t last = staged.shape.count() - 1;
-    CHECK(staged.shape.offset_of(last) + staged.shape.size_of(last) == size);
-    CHECK(staged.shape.slots >= 2);
-    CHECK(staged.shape.slots <= gf::detail::chunking::most_slots);
+    const std::size_t last = staged.chunking.count() - 1;
+    CHECK(staged.chunking.offset_of(last) + staged.chunking.size_of(last) == size);
+    CHECK(staged.chunking.slots >= 2);
+    CHECK(staged.chunking.slots <= gf::detail::chunk_plan::max_slots);
   }
 }
 
 TEST_CASE("the stream is drained around a driver's pageable copy only where needed", "[planner]") {
-  const auto drains = [](memory_kind source, const gf::detail::situation& now) {
+  const auto drains = [](memory_kind source, const gf::detail::plan_inputs& now) {
     const auto chosen = make_plan(side(memory_kind::device, 100), side(source, 100), now);
     CHECK(chosen.executor == executor::driver);
     return std::pair{chosen.drain_first, chosen.drain_after};

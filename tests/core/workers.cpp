@@ -44,7 +44,7 @@ TEST_CASE("threads keep to the process's CPU affinity, in number and in place", 
 
 /// A job whose first slice lasts until it is told to end.
 struct lingering_job final : gf::detail::host_job {
-  lingering_job() : host_job{gf::detail::chunking::whole(100), 10} {}
+  lingering_job() : host_job{gf::detail::chunk_plan::whole(100), 10} {}
 
   void process(std::size_t offset, std::size_t /*ring_offset*/,
                std::size_t /*size*/) noexcept override {

@@ -135,7 +135,7 @@ TEST_CASE("a lease file that another user owns is refused") {
   const int file = shm_open(name.c_str(), O_RDWR | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR);
   REQUIRE(file >= 0);
   const bool given_away = fchown(file, geteuid() + 1, getegid()) == 0;
-  if (given_away) CHECK_ERROR(gf::error, gf::detail::lease_file{name}, "belongs to user");
+  if (given_away) CHECK_ERROR(gf::error, gf::detail::ipc_lock_file{name}, "belongs to user");
   close(file);
   shm_unlink(name.c_str());
   NEED(given_away, "the right to give a file away");

@@ -60,7 +60,7 @@ TEST_CASE("calls work with no pinned memory, with little, and on any stream", "[
 
 TEST_CASE("large transfers go round their windows and staging more than once", "[large]") {
   in_each_mode([](const communicator& ranks, const gf::stream& stream) {
-    check_exchange({call::sendrecv, limits::window + 5, kind::pool}, ranks, stream);
+    check_exchange({call::sendrecv, limits::bounce_buffer + 5, kind::pool}, ranks, stream);
     check_exchange({call::broadcast, 10 * mib + 1}, ranks, stream);
     check_exchange({call::all_gather, 3 * mib + 1}, ranks, stream);
     // The host does this arithmetic, in rounds.
@@ -68,9 +68,9 @@ TEST_CASE("large transfers go round their windows and staging more than once", "
                     rank() == 0 ? kind::pageable : kind::device},
                    ranks, stream);
   });
-  check_exchange(
-      {call::all_reduce_in_place, limits::window * static_cast<std::size_t>(rank_count()) + 1},
-      communicator{world()}, gf::stream{own_gpu()});
+  check_exchange({call::all_reduce_in_place,
+                  limits::bounce_buffer * static_cast<std::size_t>(rank_count()) + 1},
+                 communicator{world()}, gf::stream{own_gpu()});
 }
 
 TEST_CASE("every call starts after the work on its stream", "[order]") {
@@ -103,10 +103,10 @@ TEST_CASE("every call starts after the work on its stream", "[order]") {
 
 /// The first element that no order of combining gives, or their count. With up to three ranks, the
 /// rotations are all the orders that can differ.
-std::size_t first_unexplained(const number_type& type, combiner how,
+std::size_t first_unexplained(const number_type& type, reduce_op how,
                               const std::vector<bytes>& given, const bytes& result) {
   const std::size_t size = size_of(type.name);
-  const bool order_matters = how == combiner::sum && !is_integer(type.name);
+  const bool order_matters = how == reduce_op::sum && !is_integer(type.name);
   std::vector<bytes> orders(given.begin(), order_matters ? given.end() : given.begin() + 1);
   for (std::size_t first = 0; first < orders.size(); ++first) {
     for (std::size_t nth = 1; nth < given.size(); ++nth) {
@@ -125,7 +125,7 @@ std::size_t first_unexplained(const number_type& type, combiner how,
 /// Checks that every rank gets the bits of some order of combining, and all the same order.
 template <class T>
 void check_reductions(const communicator& ranks, const gf::stream& stream, std::size_t count) {
-  const number_type& type = type_of(gf::detail::number_of<T>);
+  const number_type& type = type_of(gf::detail::reduce_type_of<T>);
   const auto given_by = [&](int giver) {
     bytes data = pattern(count * sizeof(T), static_cast<std::uint64_t>(giver));
     const bytes edges = type.edges();
@@ -143,7 +143,7 @@ void check_reductions(const communicator& ranks, const gf::stream& stream, std::
   gf::device_buffer<T> dst(count, own_gpu());
   write_device(src.data(), given_by(rank()), own_gpu().id());
 
-  for (const combiner how : combiners) {
+  for (const reduce_op how : combiners) {
     INFO(to_string(how) << " of " << count << ' ' << to_string(type.name));
     if ((static_cast<int>(how) + static_cast<int>(type.name)) % 2 == 0) {
       ranks.all_reduce(dst, src, static_cast<reduction>(how), stream);
@@ -162,7 +162,7 @@ void check_reductions(const communicator& ranks, const gf::stream& stream, std::
 
 template <class... T>
 void check_every_reduction(const communicator& ranks, const gf::stream& stream) {
-  const std::size_t part = simulated() ? limits::small_message : limits::worth_a_turn;
+  const std::size_t part = simulated() ? limits::small_message : limits::time_sliced_ipc_from;
   const std::size_t ring_bytes = part * static_cast<std::size_t>(rank_count());
   (check_reductions<T>(ranks, stream, 1001), ...);
   (check_reductions<T>(ranks, stream, ring_bytes / sizeof(T) + 7), ...);

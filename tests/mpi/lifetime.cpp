@@ -220,7 +220,7 @@ TEST_CASE_METHOD(mapping_ranks,
                  "a rank that only tests never frees, and holds a bounded amount of the sender's",
                  "[lifetime]") {
   NEED(can_count_mappings(), "the simulator, and IPC between the ranks");
-  constexpr std::size_t size = limits::most_unclosed_bytes / 2;
+  constexpr std::size_t size = limits::max_unclosed_bytes / 2;
   for (int round = 0; round < 8 && rank() <= 1; ++round) {
     if (rank() == 0) {
       CHECK(ranks.send(buffer(size, own_gpu()).first(large_size), 1, 0, stream).transport ==
@@ -260,7 +260,7 @@ TEST_CASE("communicators share their windows, and trim frees them", "[lifetime]"
   for (int round = 0; round < 3; ++round) {
     first_to_second(communicator{world(), with_ipc.options}, pooled, stream);
   }
-  CHECK(sim()->live().device_bytes == before + (rank() == 0 ? limits::window : 0));
+  CHECK(sim()->live().device_bytes == before + (rank() == 0 ? limits::bounce_buffer : 0));
   trim_together();
   CHECK(sim()->live().device_bytes == before);
 }

@@ -259,7 +259,7 @@ TEST_CASE("hundreds of requests finish in any order within bounded staging", "[m
     CHECK(gf::held_memory().staging <= 32 * mib);
     if (simulated()) {
       CHECK(sim()->live().device_bytes <=
-            gpu_before + limits::large_sends * limits::window + 4 * mib);
+            gpu_before + limits::large_sends * limits::bounce_buffer + 4 * mib);
     }
   });
 }

@@ -61,7 +61,7 @@ class watchdog : public listener_base {
     listener_base::testRunEnded(stats);
     int started = 0;
     MPI_Initialized(&started);
-    if (started != 0 && !gf::detail::ranks::is_finalized()) MPI_Finalize();
+    if (started != 0 && !gf::detail::mpi_impl::is_finalized()) MPI_Finalize();
   }
 
  private:

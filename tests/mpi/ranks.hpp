@@ -10,7 +10,7 @@
 
 namespace gpuferry_test {
 
-namespace limits = gf::detail::ranks::limits;
+namespace limits = gf::detail::mpi_impl::limits;
 
 using gf::mpi::communicator;
 using gf::mpi::reduction;
@@ -64,7 +64,7 @@ inline void trim_together() {
 
 inline bool mpi_is_cuda_aware() {
   static_cast<void>(world());
-  return gf::detail::ranks::mpi_takes_device_pointers();
+  return gf::detail::mpi_impl::mpi_takes_device_pointers();
 }
 
 /// Changes what MPI tells the library in a scope.

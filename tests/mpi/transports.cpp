@@ -80,12 +80,14 @@ TEST_CASE("ranks that take turns on a GPU move a little data through the host", 
   const bool mps = GENERATE(false, true);
   const scoped_behaviour served{behaviour::served_by_mps, mps};
   const gf::stream stream{gf::device{0}};
-  const bool turns = gf::detail::ranks::gives_turns(gf::detail::process().contexts.primary(0));
+  const bool turns =
+      gf::detail::mpi_impl::is_time_sliced(gf::detail::process().contexts.primary(0));
   if (simulated()) CHECK(turns == !mps);
   const auto count = static_cast<std::size_t>(rank_count());
-  const std::size_t little = std::min(limits::worth_a_turn - 1, limits::small_collective / count);
+  const std::size_t little =
+      std::min(limits::time_sliced_ipc_from - 1, limits::small_collective / count);
 
-  for (const std::size_t size : {little, limits::worth_a_turn}) {
+  for (const std::size_t size : {little, limits::time_sliced_ipc_from}) {
     CAPTURE(mps, size);
     const transport expected = turns && size == little ? transport::host_staged : transport::ipc;
     const auto check_route = [&](const gf::mpi::route& route) {

@@ -19,40 +19,47 @@
 namespace gpuferry_test {
 namespace {
 
-using gf::detail::is_number;
-using gf::detail::number;
-using gf::detail::number_of;
+using gf::detail::has_reduce_type;
+using gf::detail::reduce_type;
+using gf::detail::reduce_type_of;
 
-static_assert(number_of<signed char> == number::i8 && number_of<char8_t> == number::u8);
-static_assert(number_of<short> == number::i16 && number_of<const unsigned> == number::u32);
-static_assert(number_of<long> == number::i64 && number_of<unsigned long long> == number::u64);
-static_assert(number_of<__half> == number::f16 && number_of<__nv_bfloat16> == number::bf16);
-static_assert(number_of<const float> == number::f32 && number_of<double> == number::f64);
-static_assert(!is_number<bool> && !is_number<const bool> && !is_number<long double>);
-static_assert(!is_number<std::byte> && !is_number<__half2> && !is_number<int*>);
+static_assert(reduce_type_of<signed char> == reduce_type::i8 &&
+              reduce_type_of<char8_t> == reduce_type::u8);
+static_assert(reduce_type_of<short> == reduce_type::i16 &&
+              reduce_type_of<const unsigned> == reduce_type::u32);
+static_assert(reduce_type_of<long> == reduce_type::i64 &&
+              reduce_type_of<unsigned long long> == reduce_type::u64);
+static_assert(reduce_type_of<__half> == reduce_type::f16 &&
+              reduce_type_of<__nv_bfloat16> == reduce_type::bf16);
+static_assert(reduce_type_of<const float> == reduce_type::f32 &&
+              reduce_type_of<double> == reduce_type::f64);
+static_assert(!has_reduce_type<bool> && !has_reduce_type<const bool> &&
+              !has_reduce_type<long double>);
+static_assert(!has_reduce_type<std::byte> && !has_reduce_type<__half2> && !has_reduce_type<int*>);
 
 std::byte* raw(bytes& data) { return reinterpret_cast<std::byte*>(data.data()); }
 
-bytes on_host(number type, combiner how, bytes a, bytes b) {
-  gf::detail::combine_on_host(type, how, raw(a), raw(a), raw(b), a.size() / size_of(type));
+bytes on_host(reduce_type type, reduce_op how, bytes a, bytes b) {
+  gf::detail::reduce_on_host(type, how, raw(a), raw(a), raw(b), a.size() / size_of(type));
   return a;
 }
 
 /// The kernel on a stream of its own.
 class kernel_runner {
  public:
-  kernel_runner() { REQUIRE(gf::detail::load_reduce_kernel(*line_.home)); }
+  kernel_runner() { REQUIRE(gf::detail::load_reduce_kernel(*line_.context)); }
 
-  void queue(number type, combiner how, byte* out, byte* a, byte* b, std::size_t count) const {
-    gf::detail::queue_combine(type, how, reinterpret_cast<std::byte*>(out),
-                              reinterpret_cast<std::byte*>(a), reinterpret_cast<std::byte*>(b),
-                              count, line_);
+  void resolved_stream(reduce_type type, reduce_op how, byte* out, byte* a, byte* b,
+                       std::size_t count) const {
+    gf::detail::enqueue_reduce(type, how, reinterpret_cast<std::byte*>(out),
+                               reinterpret_cast<std::byte*>(a), reinterpret_cast<std::byte*>(b),
+                               count, line_);
   }
 
-  [[nodiscard]] bytes run(number type, combiner how, const bytes& a, const bytes& b) const {
+  [[nodiscard]] bytes run(reduce_type type, reduce_op how, const bytes& a, const bytes& b) const {
     const region left{{kind::device}, a};
     const region right{{kind::device}, b};
-    queue(type, how, left.data(), left.data(), right.data(), a.size() / size_of(type));
+    resolved_stream(type, how, left.data(), left.data(), right.data(), a.size() / size_of(type));
     synchronize();
     return left.read();
   }
@@ -61,7 +68,7 @@ class kernel_runner {
 
  private:
   gf::stream stream_{gf::device{0}};
-  gf::detail::queue line_{stream_.get(), &gf::detail::process().contexts.primary(0)};
+  gf::detail::resolved_stream line_{stream_.get(), &gf::detail::process().contexts.primary(0)};
 };
 
 /// Every pair of the type's edge values, then random bits.
@@ -86,7 +93,7 @@ TEST_CASE("the host and the kernel combine every type as plain C++ does, in eith
   const kernel_runner kernel;
   for (const number_type& type : number_types) {
     const auto [a, b] = awkward_pairs(type);
-    for (const combiner how : combiners) {
+    for (const reduce_op how : combiners) {
       INFO(to_string(type.name) << ' ' << to_string(how));
       const bytes expected = type.combined(how, a, b);
       CHECK_BYTES(on_host(type.name, how, a, b), expected);
@@ -116,10 +123,10 @@ TEST_CASE("every float16 and bfloat16 combines as CUDA's conversions say") {
   for (const unsigned fixed : {0x0001U, 0x83FFU, 0x3C00U, 0x7BFFU, 0x7F7FU}) {
     partners.push_back(every_value([&](unsigned) { return fixed; }));
   }
-  for (const number name : {number::f16, number::bf16}) {
+  for (const reduce_type name : {reduce_type::f16, reduce_type::bf16}) {
     for (const bytes& b : partners) {
-      for (const combiner how : combiners) {
-        if (how != combiner::sum && &b > &partners[3]) continue;
+      for (const reduce_op how : combiners) {
+        if (how != reduce_op::sum && &b > &partners[3]) continue;
         INFO(to_string(name) << ' ' << to_string(how) << ", partner " << &b - partners.data());
         const bytes expected = type_of(name).combined(how, a, b);
         CHECK_BYTES(on_host(name, how, a, b), expected);
@@ -156,16 +163,17 @@ TEST_CASE("combining handles every misalignment and tail, in place too, and writ
         }
       }
     }
-    for (const combiner how : combiners) {
+    for (const reduce_op how : combiners) {
       INFO(to_string(type.name) << ' ' << to_string(how));
       bytes expected = pattern(cases.size() * 3 * slot, 3);
       bytes host = expected;
       const region gpu{{kind::device}, expected};
       for (const auto& [out, a, b, count] : cases) {
         type.combine(how, &expected[out], &expected[a], &expected[b], count);
-        gf::detail::combine_on_host(type.name, how, raw(host) + out, raw(host) + a, raw(host) + b,
-                                    count);
-        kernel.queue(type.name, how, gpu.data() + out, gpu.data() + a, gpu.data() + b, count);
+        gf::detail::reduce_on_host(type.name, how, raw(host) + out, raw(host) + a, raw(host) + b,
+                                   count);
+        kernel.resolved_stream(type.name, how, gpu.data() + out, gpu.data() + a, gpu.data() + b,
+                               count);
       }
       kernel.synchronize();
       CHECK_BYTES(host, expected);
@@ -180,30 +188,32 @@ TEST_CASE("the kernel's threads loop over more numbers than there are threads") 
   const bytes data = pattern(count + 1, 4);
   const region in{{kind::device}, data};
   const region out{{kind::device}, bytes(count)};
-  kernel.queue(number::u8, combiner::sum, out.data(), in.data(), in.data() + 1, count);
+  kernel.resolved_stream(reduce_type::u8, reduce_op::sum, out.data(), in.data(), in.data() + 1,
+                         count);
   kernel.synchronize();
-  CHECK_BYTES(out.read(), on_host(number::u8, combiner::sum, {data.begin(), data.end() - 1},
+  CHECK_BYTES(out.read(), on_host(reduce_type::u8, reduce_op::sum, {data.begin(), data.end() - 1},
                                   {data.begin() + 1, data.end()}));
 }
 
 TEST_CASE("the kernel's arguments count past 32 bits") {
-  constexpr auto job = gf::detail::kernel::reduce_arguments::of(number::f16, combiner::sum, 0x1002,
-                                                                0x2002, 0x3002, (8ULL << 32) + 10);
+  constexpr auto job = gf::detail::kernel::reduce_arguments::of(
+      reduce_type::f16, reduce_op::sum, 0x1002, 0x2002, 0x3002, (8ULL << 32) + 10);
   CHECK(job.head == 7);
   CHECK(job.words == 1ULL << 32);
   CHECK(job.singles == 10);
 }
 
 TEST_CASE("sums on the host ignore the thread's floating-point modes, and leave them") {
-  for (const number name : {number::f16, number::bf16, number::f32, number::f64}) {
+  for (const reduce_type name :
+       {reduce_type::f16, reduce_type::bf16, reduce_type::f32, reduce_type::f64}) {
     INFO(to_string(name));
     const auto [a, b] = awkward_pairs(type_of(name));
-    const bytes expected = type_of(name).combined(combiner::sum, a, b);
+    const bytes expected = type_of(name).combined(reduce_op::sum, a, b);
     std::fesetround(FE_UPWARD);
 #if defined(__x86_64__)
     _mm_setcsr(_mm_getcsr() | 0x8040);  // Flushes subnormal operands and results.
 #endif
-    const bytes sums = on_host(name, combiner::sum, a, b);
+    const bytes sums = on_host(name, reduce_op::sum, a, b);
     const int rounding = std::fegetround();
     std::fesetenv(FE_DFL_ENV);
     CHECK(rounding == FE_UPWARD);
@@ -215,12 +225,12 @@ TEST_CASE("a reducing kernel that cannot be loaded says so once, and is not laun
   NEED_SIMULATOR();
   NEED_GPUS(2);
   const gf::stream stream{gf::device{1}};
-  const gf::detail::queue line{stream.get(), &gf::detail::process().contexts.primary(1)};
+  const gf::detail::resolved_stream line{stream.get(), &gf::detail::process().contexts.primary(1)};
   sim()->fail({.call = "cuModuleLoadData"});
-  CHECK_FALSE(gf::detail::load_reduce_kernel(*line.home));
-  CHECK_FALSE(gf::detail::load_reduce_kernel(*line.home));
+  CHECK_FALSE(gf::detail::load_reduce_kernel(*line.context));
+  CHECK_FALSE(gf::detail::load_reduce_kernel(*line.context));
   CHECK_ERROR(gf::cuda_error,
-              queue_combine(number::f32, combiner::sum, nullptr, nullptr, nullptr, 1, line),
+              enqueue_reduce(reduce_type::f32, reduce_op::sum, nullptr, nullptr, nullptr, 1, line),
               "reducing kernel");
 }
 

@@ -15,9 +15,9 @@
 
 namespace gpuferry_test {
 
-using gf::detail::combiner;
+using gf::detail::reduce_op;
 
-inline constexpr std::array combiners{combiner::sum, combiner::min, combiner::max};
+inline constexpr std::array combiners{reduce_op::sum, reduce_op::min, reduce_op::max};
 
 template <class T>
 T from_bits(std::uint64_t bits) {
@@ -27,34 +27,34 @@ T from_bits(std::uint64_t bits) {
 }
 
 template <std::integral T>
-T combined(combiner how, T a, T b) {
-  if (how != combiner::sum) return how == combiner::min ? std::min(a, b) : std::max(a, b);
+T combined(reduce_op how, T a, T b) {
+  if (how != reduce_op::sum) return how == reduce_op::min ? std::min(a, b) : std::max(a, b);
   return static_cast<T>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
 }
 
 template <class T>
-T combined(combiner how, T a, T b) {
+T combined(reduce_op how, T a, T b) {
   using wide = std::conditional_t<sizeof(T) == 8, double, float>;
   const auto x = static_cast<wide>(a);
   const auto y = static_cast<wide>(b);
-  if (how == combiner::sum ? std::isnan(x + y) : std::isunordered(x, y)) {
+  if (how == reduce_op::sum ? std::isnan(x + y) : std::isunordered(x, y)) {
     return from_bits<T>(UINT64_MAX >> (65 - 8 * sizeof(T)));
   }
-  if (how == combiner::sum) return static_cast<T>(x + y);
+  if (how == reduce_op::sum) return static_cast<T>(x + y);
   const bool a_is_less = x == y ? std::signbit(x) : x < y;
-  return a_is_less == (how == combiner::min) ? a : b;
+  return a_is_less == (how == reduce_op::min) ? a : b;
 }
 
 /// A type of number, with the type erased.
 struct number_type {
-  gf::detail::number name;
+  gf::detail::reduce_type name;
   unsigned fraction_bits;  ///< For an integer, any place will do.
-  void (*combine)(combiner how, byte* out, const byte* a, const byte* b, std::size_t count);
+  void (*combine)(reduce_op how, byte* out, const byte* a, const byte* b, std::size_t count);
 
   template <class T>
   static constexpr number_type of(unsigned fraction_bits = 4) {
-    return {gf::detail::number_of<T>, fraction_bits,
-            [](combiner how, byte* out, const byte* a, const byte* b, std::size_t count) {
+    return {gf::detail::reduce_type_of<T>, fraction_bits,
+            [](reduce_op how, byte* out, const byte* a, const byte* b, std::size_t count) {
               for (std::size_t at = 0; at < count * sizeof(T); at += sizeof(T)) {
                 T x;
                 T y;
@@ -66,7 +66,7 @@ struct number_type {
             }};
   }
 
-  [[nodiscard]] bytes combined(combiner how, bytes a, const bytes& b) const {
+  [[nodiscard]] bytes combined(reduce_op how, bytes a, const bytes& b) const {
     combine(how, a.data(), a.data(), b.data(), a.size() / size_of(name));
     return a;
   }
@@ -101,7 +101,7 @@ inline constexpr std::array number_types{
     number_type::of<__half>(10),     number_type::of<__nv_bfloat16>(7),
     number_type::of<float>(23),      number_type::of<double>(52)};
 
-inline const number_type& type_of(gf::detail::number name) {
+inline const number_type& type_of(gf::detail::reduce_type name) {
   return number_types[static_cast<std::size_t>(name)];
 }
 

@@ -98,11 +98,11 @@ void check_sound(const random_machine& machine, const std::vector<demand>& deman
     const demand& wanted = demands.at(each.demand);
     const int source = each.after ? plan.stripes.at(*each.after).to : wanted.from;
     sound = sound && machine.allows(each) && each.from == source && each.to == wanted.to &&
-            each.offset == covered[each.demand] && each.shape.count() <= plan.rounds;
-    covered[each.demand] += each.shape.total;
+            each.offset == covered[each.demand] && each.chunking.count() <= plan.rounds;
+    covered[each.demand] += each.chunking.total;
     if (each.via == no_node) continue;
     sound = sound && each.ring_offset >= ring_used[each.via];
-    ring_used[each.via] = each.ring_offset + each.shape.ring_bytes();
+    ring_used[each.via] = each.ring_offset + each.chunking.ring_bytes();
     sound =
         sound && ring_used[each.via] <=
                      (each.via == host_node ? plan.host_ring : plan.gpu_rings[index_of(each.via)]);
@@ -121,15 +121,15 @@ void check_executes(const schedule& plan, const std::vector<demand>& demands, co
     rings.emplace(static_cast<int>(rings.size()) - 1, size);
   for (std::size_t round = 0; round < plan.rounds; ++round) {
     for (const stripe& each : plan.stripes) {
-      if (round >= each.shape.count()) continue;
+      if (round >= each.chunking.count()) continue;
       const bytes& source = each.after ? results[plan.stripes[*each.after].demand] : data;
-      const std::size_t offset = each.offset + each.shape.offset_of(round);
+      const std::size_t offset = each.offset + each.chunking.offset_of(round);
       const void* chunk = &source.at(offset);
       if (each.via != no_node) {
-        byte& slot = rings[each.via].at(each.ring_offset + each.shape.ring_offset_of(round));
-        chunk = std::memcpy(&slot, chunk, each.shape.size_of(round));
+        byte& slot = rings[each.via].at(each.ring_offset + each.chunking.ring_offset_of(round));
+        chunk = std::memcpy(&slot, chunk, each.chunking.size_of(round));
       }
-      std::memcpy(&results[each.demand].at(offset), chunk, each.shape.size_of(round));
+      std::memcpy(&results[each.demand].at(offset), chunk, each.chunking.size_of(round));
     }
   }
   for (const bytes& result : results) CHECK_BYTES(result, std::span{data}.first(result.size()));
@@ -156,7 +156,7 @@ TEST_CASE("stripes are exact, and no slower than the direct link or the best rel
     CHECK(rate_of(stripes.seconds) >= machine.rate(from, to));
     for (const stripe& each : stripes.stripes) {  // The planned time is not a boast.
       const double first_hop = machine.rate(from, each.via == no_node ? to : each.via);
-      CHECK(stripes.seconds * first_hop * (1 + 1e-9) >= static_cast<double>(each.shape.total));
+      CHECK(stripes.seconds * first_hop * (1 + 1e-9) >= static_cast<double>(each.chunking.total));
     }
 
     schedule relay = gf::detail::plan_relay(machine.net, one);

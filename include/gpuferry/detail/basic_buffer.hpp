@@ -10,7 +10,7 @@
 
 namespace gpuferry::detail {
 
-namespace exposed {
+namespace adl_barrier {
 
 /// What device and pinned buffers have in common. Their elements start uninitialised.
 template <class T, space Space>
@@ -30,9 +30,9 @@ class basic_buffer {
   [[nodiscard]] std::size_t size_bytes() const noexcept { return storage_.bytes(); }
   [[nodiscard]] bool empty() const noexcept { return size_bytes() == 0; }
 
-  [[nodiscard]] view span() { return insider::make<view>(data(), size(), storage_.block()); }
+  [[nodiscard]] view span() { return access::make<view>(data(), size(), storage_.block()); }
   [[nodiscard]] const_view span() const {
-    return insider::make<const_view>(data(), size(), storage_.block());
+    return access::make<const_view>(data(), size(), storage_.block());
   }
 
   // NOLINTBEGIN(google-explicit-constructor): a buffer can be passed where a span is wanted.
@@ -76,8 +76,8 @@ class basic_buffer {
   storage storage_;
 };
 
-}  // namespace exposed
+}  // namespace adl_barrier
 
-using exposed::basic_buffer;
+using adl_barrier::basic_buffer;
 
 }  // namespace gpuferry::detail

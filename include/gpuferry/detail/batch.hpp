@@ -21,7 +21,7 @@ namespace gpuferry::detail {
 struct batch_group {
   operand dst;
   operand src;
-  std::shared_ptr<piece_cargo> load;  ///< Null if the pieces merged into one flat copy.
+  std::shared_ptr<piece_layout> layout;  ///< Null if the pieces merged into one flat copy.
 
   /// `dst_side` and `src_side` describe memory that holds the first piece.
   batch_group(const operand& dst_side, const operand& src_side, piece_list&& pieces)
@@ -31,7 +31,7 @@ struct batch_group {
     dst.bytes = src.bytes = pieces.bytes();
     // Part of a pageable operand may be pinned after all, which a cargo finds out as it goes.
     if (pieces.size() > 1 || dst.is_pageable() || src.is_pageable()) {
-      load = std::make_shared<piece_cargo>(std::move(pieces));
+      layout = std::make_shared<piece_layout>(std::move(pieces));
     }
   }
 };
@@ -42,18 +42,18 @@ struct batch {
   std::vector<allocation*> other_blocks;  ///< In use beside those of the groups' operands.
 
   /// Plans every group before it queues any.
-  [[gnu::noinline]] void submit(const request& asked, const queue* stream,
+  [[gnu::noinline]] void submit(const request& call, const resolved_stream* stream,
                                 process_state& state) const {
     if (groups.size() == 1 && other_blocks.empty()) {
-      transfer only{groups[0].dst, groups[0].src, stream, asked.options, state, groups[0].load};
-      return carry_out(asked, only);
+      transfer only{groups[0].dst, groups[0].src, stream, call.options, state, groups[0].layout};
+      return carry_out(call, only);
     }
     std::list<transfer> planned;
     for (const batch_group& group : groups) {
-      planned.emplace_back(group.dst, group.src, stream, asked.options, state, group.load);
+      planned.emplace_back(group.dst, group.src, stream, call.options, state, group.layout);
     }
-    if (asked.explanation != nullptr) {
-      return explain(planned, *asked.explanation);
+    if (call.explanation != nullptr) {
+      return explain(planned, *call.explanation);
     }
     try {
       enqueue_using(*stream, other_blocks, [&] {
@@ -97,7 +97,7 @@ struct related_pieces : any_pieces {
     if (count != 1) {
       return std::nullopt;
     }
-    run only{};
+    contiguous_copy only{};
     try {
       only = at(0);
     } catch (const invalid_argument&) {
@@ -113,7 +113,8 @@ struct related_pieces : any_pieces {
     return flat;
   }
 
-  [[nodiscard]] batch collect(places& found, const queue* stream, process_state& state) const {
+  [[nodiscard]] batch collect(operand_locations& found, const resolved_stream* stream,
+                              process_state& state) const {
     piece_list pieces = merged();
     batch made;
     if (pieces.size() != 0) {
@@ -133,20 +134,22 @@ struct unrelated_pairs {
   std::span<const Pair> pairs;
   std::size_t count = pairs.size();
 
-  [[nodiscard]] run at(std::size_t index) const noexcept {
-    const endpoints& both = insider::contents(pairs[index]);
+  [[nodiscard]] contiguous_copy at(std::size_t index) const noexcept {
+    const endpoints& both = access::contents(pairs[index]);
     return {both.dst.data, both.src.data, both.src.bytes};
   }
 
-  [[nodiscard]] batch collect(places& /*found*/, const queue* stream, process_state& state) const {
+  [[nodiscard]] batch collect(operand_locations& /*found*/, const resolved_stream* stream,
+                              process_state& state) const {
     std::vector<sample> samples;
     std::vector<piece_list> lists;
     batch made;
     for (std::size_t index = 0; index < count; ++index) {
-      const endpoints& both = insider::contents(pairs[index]);
+      const endpoints& both = access::contents(pairs[index]);
       if (both.dst.bytes != both.src.bytes) {
-        refuse("piece %zu needs equal sizes, but its destination has %zu bytes and its source %zu",
-               index, both.dst.bytes, both.src.bytes);
+        throw_invalid_argument(
+            "piece %zu needs equal sizes, but its destination has %zu bytes and its source %zu",
+            index, both.dst.bytes, both.src.bytes);
       }
       if (both.src.bytes == 0) {
         continue;
@@ -194,7 +197,7 @@ struct unrelated_pairs {
     operand src;
     peer_visibility visibility = peer_visibility::with_peer_access;
 
-    static sample of(const endpoints& both, std::size_t index, const queue* stream,
+    static sample of(const endpoints& both, std::size_t index, const resolved_stream* stream,
                      process_state& state) try {
       sample made{describe_scattered(both.dst, "destination", stream, state),
                   describe_scattered(both.src, "source", stream, state)};
@@ -203,13 +206,13 @@ struct unrelated_pairs {
       }
       return made;
     } catch (const invalid_argument& cause) {
-      refuse("piece %zu: %s", index, cause.what());
+      throw_invalid_argument("piece %zu: %s", index, cause.what());
     }
 
     [[nodiscard]] bool is_like(const sample& other) const noexcept {
       const auto alike = [](const operand& a, const operand& b) {
         return a.kind == b.kind && a.device == b.device && a.source == b.source &&
-               a.hidden_from_kernels == b.hidden_from_kernels;
+               a.unreachable_by_kernels == b.unreachable_by_kernels;
       };
       return alike(dst, other.dst) && alike(src, other.src) && visibility == other.visibility;
     }
@@ -218,14 +221,14 @@ struct unrelated_pairs {
 
 /// Checks and merges the pieces, then calls `use(batch, stream, state)` unless all are empty.
 template <class Pieces, class Use>
-void with_batch(const Pieces& pieces, const request& asked, Use use) {
+void with_batch(const Pieces& pieces, const request& call, Use use) {
   if (pieces.count == 0) {
     return;
   }
-  places found;
+  operand_locations found;
   serve(
-      asked,
-      [&](const queue* stream, process_state& state) {
+      call,
+      [&](const resolved_stream* stream, process_state& state) {
         if (batch made = pieces.collect(found, stream, state); !made.groups.empty()) {
           use(made, stream, state);
         }
@@ -234,10 +237,11 @@ void with_batch(const Pieces& pieces, const request& asked, Use use) {
 }
 
 template <class Pieces>
-void submit_batch(const Pieces& pieces, const request& asked) {
-  with_batch(pieces, asked, [&](const batch& made, const queue* stream, process_state& state) {
-    made.submit(asked, stream, state);
-  });
+void submit_batch(const Pieces& pieces, const request& call) {
+  with_batch(pieces, call,
+             [&](const batch& made, const resolved_stream* stream, process_state& state) {
+               made.submit(call, stream, state);
+             });
 }
 
 }  // namespace gpuferry::detail

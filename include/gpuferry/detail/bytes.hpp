@@ -30,20 +30,20 @@ inline constexpr std::size_t gib = std::size_t{1} << 30;
 }
 
 /// The smallest range of addresses that holds some others.
-struct hull {
+struct address_range {
   std::uintptr_t begin = UINTPTR_MAX;
   std::uintptr_t end = 0;
 
-  [[nodiscard]] static hull of(const void* data, std::size_t bytes) noexcept {
+  [[nodiscard]] static address_range of(const void* data, std::size_t bytes) noexcept {
     return {address_of(data), address_of(data) + bytes};
   }
 
-  void include(const hull& other) noexcept {
+  void include(const address_range& other) noexcept {
     begin = std::min(begin, other.begin);
     end = std::max(end, other.end);
   }
 
-  [[nodiscard]] bool meets(const hull& other) const noexcept {
+  [[nodiscard]] bool overlaps(const address_range& other) const noexcept {
     return begin < other.end && other.begin < end;
   }
 };
@@ -51,7 +51,8 @@ struct hull {
 /// The size of `count` elements. Results fit `ptrdiff_t`, so rounding them up cannot overflow.
 [[nodiscard]] inline std::size_t checked_bytes(std::size_t count, std::size_t element_size) {
   if (count > static_cast<std::size_t>(PTRDIFF_MAX) / element_size) {
-    refuse("gpuferry: the size of %zu elements of %zu bytes overflows", count, element_size);
+    throw_invalid_argument("gpuferry: the size of %zu elements of %zu bytes overflows", count,
+                           element_size);
   }
   return count * element_size;
 }

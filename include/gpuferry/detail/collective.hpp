@@ -19,17 +19,18 @@ namespace gpuferry::detail {
 /// A collective being put together: its GPUs, each known by its stream, and what moves among them.
 class collective {
  public:
-  [[gnu::noinline]] collective(std::span<const borrowed_stream> streams, process_state& state)
+  [[gnu::noinline]] collective(std::span<const stream_handle> streams, process_state& state)
       : state_{&state} {
-    for (const borrowed_stream& given : streams) {
-      const queue next = *entered_stream{given};
+    for (const stream_handle& given : streams) {
+      const resolved_stream next = *stream_scope{given};
       if (const auto earlier = position_of(next.device())) {
-        refuse("device %d is repeated: streams %zu and %zu are both on it", next.device(), *earlier,
-               streams_.size());
+        throw_invalid_argument("device %d is repeated: streams %zu and %zu are both on it",
+                               next.device(), *earlier, streams_.size());
       }
       streams_.push_back(next);
       if (capture_id(next) != capture_id(streams_.front())) {
-        refuse("streams 0 and %zu are not in the same graph capture", streams_.size() - 1);
+        throw_invalid_argument("streams 0 and %zu are not in the same graph capture",
+                               streams_.size() - 1);
       }
     }
   }
@@ -40,14 +41,15 @@ class collective {
   [[nodiscard, gnu::noinline]] std::vector<operand> one_each(std::span<const memory_ref> given,
                                                              const char* role) const {
     if (given.size() != size()) {
-      refuse("it needs one %s for each stream, but got %zu for %zu", role, given.size(), size());
+      throw_invalid_argument("it needs one %s for each stream, but got %zu for %zu", role,
+                             given.size(), size());
     }
     std::vector<operand> found;
-    for (const queue& stream : streams_) {
+    for (const resolved_stream& stream : streams_) {
       const operand& next = found.emplace_back(on_gpu(given[found.size()], role));
       if (next.bytes != 0 && next.device != stream.device()) {
-        refuse("%s %zu is on device %d, but its stream is on device %d", role, found.size() - 1,
-               next.device, stream.device());
+        throw_invalid_argument("%s %zu is on device %d, but its stream is on device %d", role,
+                               found.size() - 1, next.device, stream.device());
       }
     }
     return found;
@@ -57,7 +59,7 @@ class collective {
   [[nodiscard, gnu::noinline]] operand root(const memory_ref& given, const char* role) const {
     const operand found = on_gpu(given, role);
     if (found.bytes != 0 && !position_of(found.device)) {
-      refuse("the %s is on device %d, but no stream is", role, found.device);
+      throw_invalid_argument("the %s is on device %d, but no stream is", role, found.device);
     }
     return found;
   }
@@ -69,9 +71,9 @@ class collective {
     src.data += src_offset;
     dst.bytes = src.bytes = bytes;
     if (bytes != 0 && dst.data == src.data) {
-      in_place_.push_back(hull::of(dst.data, bytes));
+      in_place_.push_back(address_range::of(dst.data, bytes));
     } else if (bytes != 0) {
-      movements_.push_back({dst, src});
+      copies_.push_back({dst, src});
     }
   }
 
@@ -80,23 +82,23 @@ class collective {
     if (streams_.empty()) {
       return;
     }
-    const queue& leader = streams_.front();
+    const resolved_stream& leader = streams_.front();
     std::optional<striped_transfer> stripes;
-    if (!movements_.empty()) {  // With nothing to move, the streams still meet.
+    if (!copies_.empty()) {  // With nothing to move, the streams still meet.
       require_no_overlap();
-      stripes.emplace(movements_, make, hops::fast_links, &leader, *state_);
+      stripes.emplace(copies_, make, hops::fast_links, &leader, *state_);
     }
     std::vector<allocation*> blocks;
-    for (const movement& each : movements_) {
+    for (const copy_operands& each : copies_) {
       blocks.insert(blocks.end(), {each.dst.owner, each.src.owner});
     }
     std::sort(blocks.begin(), blocks.end(),
               [](allocation* a, allocation* b) { return address_of(a) < address_of(b); });
     blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
 
-    const owned_event done = make_event(*leader.home);
-    for (const queue& other : std::span{streams_}.subspan(1)) {
-      const owned_event ready = make_event(*other.home);
+    const owned_event done = make_event(*leader.context);
+    for (const resolved_stream& other : std::span{streams_}.subspan(1)) {
+      const owned_event ready = make_event(*other.context);
       other.record(ready);
       leader.wait(ready);
     }
@@ -112,8 +114,8 @@ class collective {
   }
 
  private:
-  static std::optional<cuuint64_t> capture_id(const queue& stream) {
-    const context_guard guard{*stream.home};
+  static std::optional<cuuint64_t> capture_id(const resolved_stream& stream) {
+    const context_guard guard{*stream.context};
     return stream.capturing ? std::optional{capture_of(stream.handle).id} : std::nullopt;
   }
 
@@ -132,10 +134,12 @@ class collective {
     }
     const operand found = describe(given, role, nullptr, *state_);
     if (!found.on_device()) {
-      refuse("a %s is in %s, but must be a GPU's own memory", role, place_of(found).c_str());
+      throw_invalid_argument("a %s is in %s, but must be a GPU's own memory", role,
+                             location_of(found).c_str());
     }
     if (found.temporary) {
-      refuse("a %s is a temporary container, and would be freed while in use; name it", role);
+      throw_invalid_argument(
+          "a %s is a temporary container, and would be freed while in use; name it", role);
     }
     return found;
   }
@@ -143,35 +147,37 @@ class collective {
   void require_no_overlap() const {
     piece_list all;
     bool overwritten = false;
-    for (const movement& each : movements_) {
+    for (const copy_operands& each : copies_) {
       all.add({each.dst.data, each.src.data, each.src.bytes});
-      for (const hull& staying : in_place_) {
-        overwritten = overwritten || staying.meets(hull::of(each.dst.data, each.dst.bytes));
+      for (const address_range& staying : in_place_) {
+        overwritten =
+            overwritten || staying.overlaps(address_range::of(each.dst.data, each.dst.bytes));
       }
     }
     all.finish();
     if (overwritten || find_conflict({&all, 1}) != 0) {
-      refuse("a destination and a source overlap, other than where data is already in its place");
+      throw_invalid_argument(
+          "a destination and a source overlap, other than where data is already in its place");
     }
   }
 
-  void enqueue_on(const queue& leader, striped_transfer& stripes) const {
+  void enqueue_on(const resolved_stream& leader, striped_transfer& stripes) const {
     if (state_->log_routes) {
       const char* how = stripes.goes_through_host() ? "some of them through the host"
                                                     : "over direct links and relays";
       static_cast<void>(std::fprintf(
-          stderr, "gpuferry: a collective of %zu copies, %s\n", movements_.size(),
+          stderr, "gpuferry: a collective of %zu copies, %s\n", copies_.size(),
           stripes.is_possible() ? how : "one at a time, as pinned staging memory is short"));
     }
     if (stripes.is_possible()) {
       return enqueue_stripes(leader, stripes);
     }
-    for (const movement& each : movements_) {
+    for (const copy_operands& each : copies_) {
       transfer{each.dst, each.src, &leader, {}, *state_}.enqueue();
     }
   }
 
-  void enqueue_stripes(const queue& leader, striped_transfer& stripes) const {
+  void enqueue_stripes(const resolved_stream& leader, striped_transfer& stripes) const {
     constexpr std::array ways{path::local, path::peer, path::relay, path::host_staged};
     path busiest = ways.front();
     std::size_t bytes = 0;
@@ -187,10 +193,10 @@ class collective {
   }
 
   void release_others(const owned_event& done) const {
-    const queue& leader = streams_.front();
+    const resolved_stream& leader = streams_.front();
     try {
       leader.record(done);
-      for (const queue& other : std::span{streams_}.subspan(1)) {
+      for (const resolved_stream& other : std::span{streams_}.subspan(1)) {
         other.wait(done);
       }
     } catch (const error&) {
@@ -202,9 +208,9 @@ class collective {
   }
 
   process_state* state_;
-  std::vector<queue> streams_;
-  std::vector<movement> movements_;
-  std::vector<hull> in_place_;
+  std::vector<resolved_stream> streams_;
+  std::vector<copy_operands> copies_;
+  std::vector<address_range> in_place_;
 };
 
 }  // namespace gpuferry::detail

@@ -66,14 +66,16 @@ inline planner lay_out_all_to_all(const collective_call& call, collective& all) 
   const std::vector<operand> srcs = all.one_each(call.srcs, "source");
   const std::vector<operand> dsts = all.one_each(call.dsts, "destination");
   if (call.counts && call.counts->size() != n * n) {
-    refuse("%zu GPUs need %zu counts, but there are %zu", n, n * n, call.counts->size());
+    throw_invalid_argument("%zu GPUs need %zu counts, but there are %zu", n, n * n,
+                           call.counts->size());
   }
   if (call.counts && n != 0) {
     require_readable_by_host(call.counts->data(), "list of counts");
   }
   if (!call.counts && n != 0 && srcs[0].bytes % (n * call.element_size) != 0) {
-    refuse("the count of %zu elements does not divide into %zu equal parts; pass the counts",
-           srcs[0].bytes / call.element_size, n);
+    throw_invalid_argument(
+        "the count of %zu elements does not divide into %zu equal parts; pass the counts",
+        srcs[0].bytes / call.element_size, n);
   }
   const auto bytes = [&](std::size_t from, std::size_t to) {
     return call.counts ? checked_bytes((*call.counts)[from * n + to], call.element_size)

@@ -8,23 +8,24 @@
 
 namespace gpuferry::detail {
 
-inline void describe_owned(operand& side, const char* role, const queue* stream) {
+inline void describe_owned(operand& side, const char* role, const resolved_stream* stream) {
   const allocation& block = *side.owner;
-  const bool known_alive = stream != nullptr && stream->home == block.home;
-  if (!known_alive && !block.home->alive()) {
-    refuse("the %s was allocated before device %d was reset; allocate it again", role,
-           block.home->device);
+  const bool known_alive = stream != nullptr && stream->context == block.context;
+  if (!known_alive && !block.context->alive()) {
+    throw_invalid_argument("the %s was allocated before device %d was reset; allocate it again",
+                           role, block.context->device);
   }
   const std::size_t room = block.bytes - (address_of(side.data) - address_of(block.data));
   if (side.bytes > room && block.kind != origin::registered) {
-    refuse("the %s runs %zu bytes past the end of its buffer", role, side.bytes - room);
+    throw_invalid_argument("the %s runs %zu bytes past the end of its buffer", role,
+                           side.bytes - room);
   }
   side.base = address_of(block.data);
   if (block.on_host()) {
     side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
   } else {
     side.kind = block.managed ? memory_kind::managed : memory_kind::device;
-    side.device = block.home->device;
+    side.device = block.context->device;
     side.source = block.source;
   }
   if (stream != nullptr && stream->capturing) {
@@ -33,32 +34,33 @@ inline void describe_owned(operand& side, const char* role, const queue* stream)
 }
 
 inline void describe_foreign(operand& side, const char* role) {
-  const pointer_facts facts = facts_about(side.data);
-  if (!facts.known()) {
+  const pointer_attributes attributes = query_pointer(side.data);
+  if (!attributes.known()) {
     side.kind = memory_kind::pageable;
     side.base = address_of(side.data);
     return;
   }
-  side.base = facts.start;
-  const std::size_t room = facts.bytes_from(side.data);
-  if (facts.managed == 0 && facts.type == CU_MEMORYTYPE_HOST) {
+  side.base = attributes.start;
+  const std::size_t room = attributes.bytes_from(side.data);
+  if (attributes.managed == 0 && attributes.type == CU_MEMORYTYPE_HOST) {
     side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
     return;
   }
   if (side.bytes > room) {
-    refuse("the %s runs %zu bytes past the end of its allocation", role, side.bytes - room);
+    throw_invalid_argument("the %s runs %zu bytes past the end of its allocation", role,
+                           side.bytes - room);
   }
-  side.kind = facts.managed != 0 ? memory_kind::managed : memory_kind::device;
-  side.device = facts.device;
+  side.kind = attributes.managed != 0 ? memory_kind::managed : memory_kind::device;
+  side.device = attributes.device;
 }
 
 /// Finds out what some memory is, and refuses it if it is not what the caller said. `stream` is
 /// the operation's, if it has one.
 [[nodiscard]] inline operand describe(const memory_ref& given, const char* role,
-                                      const queue* stream, process_state& state) {
+                                      const resolved_stream* stream, process_state& state) {
   operand side{given};
   if (side.data == nullptr) {
-    refuse("the %s is a null pointer", role);
+    throw_invalid_argument("the %s is a null pointer", role);
   }
   if (side.owner == nullptr) {
     side.owner = state.memory.index.find(side.data, side.bytes);
@@ -69,15 +71,16 @@ inline void describe_foreign(operand& side, const char* role) {
     describe_foreign(side, role);
   }
   if (side.declared_on_device && side.on_host()) {
-    refuse("the %s was given as device memory, but %p is a host pointer or has been freed", role,
-           static_cast<void*>(side.data));
+    throw_invalid_argument(
+        "the %s was given as device memory, but %p is a host pointer or has been freed", role,
+        static_cast<void*>(side.data));
   }
   return side;
 }
 
 /// The driver reads a source that starts pageable at once, ahead of queued copies into any pinned
 /// part of it. Other code's registrations can only be seen by asking, so only the last page is.
-inline void notice_pinned_parts(operand& src, process_state& state) {
+inline void detect_partly_pinned(operand& src, process_state& state) {
   constexpr std::size_t smallest_page = 4 * kib;
   const std::byte* const last = src.data + src.bytes - 1;
   const bool one_page = address_of(src.data) / smallest_page == address_of(last) / smallest_page;
@@ -90,29 +93,31 @@ inline void notice_pinned_parts(operand& src, process_state& state) {
 
 /// As `describe`, for memory that is copied piecemeal, perhaps by a kernel.
 [[nodiscard]] inline operand describe_scattered(const memory_ref& given, const char* role,
-                                                const queue* stream, process_state& state) {
+                                                const resolved_stream* stream,
+                                                process_state& state) {
   operand side = describe(given, role, stream, state);
   if (side.kind == memory_kind::pageable &&
       state.memory.index.has_registration_in(side.data, side.bytes)) {
     side.kind = memory_kind::partly_pinned;
   }
-  side.hidden_from_kernels =
+  side.unreachable_by_kernels =
       side.over_link() ||
       (side.kind == memory_kind::pinned && side.owner == nullptr &&
-       !is_mapped_in(stream != nullptr ? *stream->home : state.contexts.any(), side.data));
+       !is_mapped_in(stream != nullptr ? *stream->context : state.contexts.any(), side.data));
   return side;
 }
 
 /// For a list beside the operands: a view of device memory looks like any other.
 inline void require_readable_by_host(const void* list, const char* role) {
-  if (const pointer_facts facts = facts_about(list);
-      facts.type == CU_MEMORYTYPE_DEVICE && facts.managed == 0) {
-    refuse("the %s is on device %d, but must be in host memory", role, facts.device);
+  if (const pointer_attributes attributes = query_pointer(list);
+      attributes.type == CU_MEMORYTYPE_DEVICE && attributes.managed == 0) {
+    throw_invalid_argument("the %s is on device %d, but must be in host memory", role,
+                           attributes.device);
   }
 }
 
 /// Where an operand is, for messages.
-[[nodiscard, gnu::cold, gnu::noinline]] inline std::string place_of(const operand& side) {
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::string location_of(const operand& side) {
   switch (side.kind) {
     case memory_kind::device:
       return format("device %d", side.device);

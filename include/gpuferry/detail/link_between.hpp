@@ -29,47 +29,46 @@ namespace gpuferry::detail {
 }
 
 /// What the driver would meet between two operands if nothing more were enabled.
-[[nodiscard, gnu::cold, gnu::noinline]] inline link_verdict link_as_found(const operand& dst,
-                                                                          const operand& src,
-                                                                          process_state& state) {
+[[nodiscard, gnu::cold, gnu::noinline]] inline link_status link_as_found(const operand& dst,
+                                                                         const operand& src,
+                                                                         process_state& state) {
   const peer_visibility least =
       std::max(visibility_from(src.device, dst.data), visibility_from(dst.device, src.data));
   if (least == peer_visibility::not_granted) {
-    return link_verdict::not_granted;
+    return link_status::not_granted;
   }
   if (!is_mapped_in(state.contexts.primary(src.device), dst.data) &&
       !is_mapped_in(state.contexts.primary(dst.device), src.data)) {
-    return link_verdict::not_enabled;
+    return link_status::not_enabled;
   }
-  const peer_pair::status known = state.peers.pair(dst.device, src.device).current();
-  const link_verdict verdict =
+  const peer_pair::snapshot known = state.peers.pair(dst.device, src.device).current();
+  const link_status status =
       least == peer_visibility::granted && is_direct(known.plain) ? known.pool : known.plain;
-  const bool conclusive = is_direct(verdict) || verdict == link_verdict::corrupt ||
-                          verdict == link_verdict::pool_corrupt;
-  return conclusive ? verdict : link_verdict::enabled_by_others;
+  const bool conclusive =
+      is_direct(status) || status == link_status::corrupt || status == link_status::pool_corrupt;
+  return conclusive ? status : link_status::enabled_by_others;
 }
 
 /// Prepares the link between operands on two different GPUs, as far as the path needs it.
-[[nodiscard, gnu::noinline]] inline link_verdict link_between(const operand& dst,
-                                                              const operand& src, path forced,
-                                                              process_state& state) {
+[[nodiscard, gnu::noinline]] inline link_status link_between(const operand& dst, const operand& src,
+                                                             path forced, process_state& state) {
   if (dst.imported() || src.imported()) {
-    return link_verdict::imported;
+    return link_status::imported;
   }
   if (forced == path::uva) {
     return link_as_found(dst, src, state);
   }
   if (forced != path::automatic && forced != path::peer) {
-    return link_verdict::unknown;
+    return link_status::unknown;
   }
   const peer_mode mode = state.peer;
   if (mode == peer_mode::off) {
-    return link_verdict::switched_off;
+    return link_status::switched_off;
   }
   const peer_visibility least = least_visibility(dst, src);
   if (least == peer_visibility::not_granted) {
-    return state.peers.capability_of(src.device, dst.device).capable ? link_verdict::not_granted
-                                                                     : link_verdict::not_capable;
+    return state.peers.capability_of(src.device, dst.device).capable ? link_status::not_granted
+                                                                     : link_status::not_capable;
   }
   return state.peers.prepare(dst.device, src.device,
                              {mode, least == peer_visibility::granted, forced == path::peer});
@@ -78,8 +77,8 @@ namespace gpuferry::detail {
 /// Whether the driver's own fallback is safe. It would take any link that is enabled, verified or
 /// not, so there must be none that could be; and it promises nothing for pool memory.
 [[nodiscard]] inline bool driver_may_stage(const operand& dst, const operand& src,
-                                           link_verdict link) {
-  return (link == link_verdict::not_capable || link == link_verdict::too_many_peers) &&
+                                           link_status link) {
+  return (link == link_status::not_capable || link == link_status::too_many_peers) &&
          least_visibility(dst, src) == peer_visibility::with_peer_access;
 }
 
@@ -91,8 +90,9 @@ namespace gpuferry::detail {
 }
 
 /// Whether kernels may cross a link that works for copies. Verifies that on first use.
-[[nodiscard, gnu::noinline]] inline bool kernels_may_cross(const operand& dst, const operand& src,
-                                                           process_state& state) {
+[[nodiscard, gnu::noinline]] inline bool kernels_may_access_peer(const operand& dst,
+                                                                 const operand& src,
+                                                                 process_state& state) {
   const auto [lower, higher] = kernels_of_pair(dst.device, src.device, state);
   const bool pooled = least_visibility(dst, src) == peer_visibility::granted;
   return lower->load(false) && higher->load(false) &&

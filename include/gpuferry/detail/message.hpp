@@ -32,8 +32,8 @@ namespace gpuferry::detail {
 }
 
 /// Throws `invalid_argument`.
-[[noreturn, gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void refuse(
-    const char* pattern, ...) {
+[[noreturn, gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void
+throw_invalid_argument(const char* pattern, ...) {
   std::va_list arguments;
   va_start(arguments, pattern);
   const std::string text = vformat(pattern, arguments);

@@ -6,20 +6,20 @@ namespace gpuferry::detail {
 
 /// Owns an object whose type public headers only name. An entry point `dispose(T*)` destroys it.
 template <class T>
-class opaque {
+class opaque_ptr {
  public:
-  opaque() = default;
-  explicit opaque(T* object) noexcept : object_{object} {}
+  opaque_ptr() = default;
+  explicit opaque_ptr(T* object) noexcept : object_{object} {}
 
-  opaque(opaque&& other) noexcept : object_{std::exchange(other.object_, nullptr)} {}
+  opaque_ptr(opaque_ptr&& other) noexcept : object_{std::exchange(other.object_, nullptr)} {}
 
-  opaque& operator=(opaque&& other) noexcept {
-    opaque taken{std::move(other)};
+  opaque_ptr& operator=(opaque_ptr&& other) noexcept {
+    opaque_ptr taken{std::move(other)};
     std::swap(object_, taken.object_);
     return *this;
   }
 
-  ~opaque() {
+  ~opaque_ptr() {
     if (object_ != nullptr) {
       dispose(object_);
     }

@@ -22,23 +22,24 @@ class prepared_pieces {
     }
     for (const batch_group& group : batch_.groups) {
       if (group.dst.temporary || group.src.temporary) {
-        refuse("a prepared batch keeps addresses, so it cannot copy a temporary container");
+        throw_invalid_argument(
+            "a prepared batch keeps addresses, so it cannot copy a temporary container");
       }
       watch(group.dst.owner);
       watch(group.src.owner);
-      const planned_copy planned{group.dst, group.src, nullptr, options, state, group.load};
+      const planned_copy planned{group.dst, group.src, nullptr, options, state, group.layout};
       if (planned.uses_kernel_alone()) {
-        keep_tiles(*group.load, planned.working_context(), state.memory);
+        keep_tiles(*group.layout, planned.working_context(), state.memory);
       }
     }
   }
 
-  [[gnu::noinline]] void submit(const request& asked) const {
+  [[gnu::noinline]] void submit(const request& call) const {
     serve(
-        asked,
-        [&](const queue* stream, process_state& state) {
+        call,
+        [&](const resolved_stream* stream, process_state& state) {
           require_usable_memory(stream);
-          batch_.submit(asked, stream, state);
+          batch_.submit(call, stream, state);
         },
         [] { rethrow_from("copy of a prepared batch"); });
   }
@@ -50,8 +51,8 @@ class prepared_pieces {
     }
   }
 
-  void keep_tiles(piece_cargo& load, const context& gpu, heap& memory) {
-    const std::size_t tiles = load.count_tiles();
+  void keep_tiles(piece_layout& layout, const cuda_context& gpu, heap& memory) {
+    const std::size_t tiles = layout.count_tiles();
     if (tiles <= kernel::inline_arguments::capacity || tiles > UINT32_MAX) {
       return;
     }
@@ -60,16 +61,17 @@ class prepared_pieces {
       storage table{memory.allocate_pinned(bytes, gpu, may_free::yes), memory};
       watch(table.block());
       batch_.other_blocks.push_back(table.block());
-      load.keep_tiles_in(tables_.emplace_back(std::move(table)).data());
+      layout.keep_tiles_in(tables_.emplace_back(std::move(table)).data());
     } catch (const out_of_memory&) {  // NOLINT(bugprone-empty-catch)
       // Each copy will write its own tables.
     }
   }
 
-  void require_usable_memory(const queue* stream) const {
+  void require_usable_memory(const resolved_stream* stream) const {
     for (const auto& block : watched_) {
-      if (block->ended || !block->home->alive()) {
-        refuse("one of its buffers or registrations has been destroyed; prepare it again");
+      if (block->ended || !block->context->alive()) {
+        throw_invalid_argument(
+            "one of its buffers or registrations has been destroyed; prepare it again");
       }
       if (stream != nullptr && stream->capturing) {
         block->require_capturable();
@@ -83,7 +85,7 @@ class prepared_pieces {
         operand now{memory_ref{side->data, 1}};
         describe_foreign(now, "memory");
         if (now.kind != side->kind) {
-          refuse("its memory has been freed or unpinned; prepare it again");
+          throw_invalid_argument("its memory has been freed or unpinned; prepare it again");
         }
       }
     }

@@ -75,14 +75,14 @@ inline namespace shared_v1 {
 }
 
 /// For a failed wait: its caller will free the memory of asynchronous copies as it unwinds.
-[[gnu::cold, gnu::noinline]] inline void let_go_of_faulted_copies() {
+[[gnu::cold, gnu::noinline]] inline void abandon_faulted_copies() {
   if (phase() != process_phase::forked) {
     shared_state().workers.abandon_faulted_jobs();
   }
 }
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void rethrow_from_wait(const char* operation) {
-  let_go_of_faulted_copies();
+  abandon_faulted_copies();
   rethrow_from("%s", operation);
 }
 
@@ -91,7 +91,7 @@ inline bool process_state::start_workers() {
   if (!exit_handled_.exchange(true)) {
     static_cast<void>(std::atexit([] {
       if (phase() != process_phase::forked &&
-          !shared_state().workers.wind_down(cudaErrorCudartUnloading)) {
+          !shared_state().workers.shut_down(cudaErrorCudartUnloading)) {
         phase() = process_phase::abandoned;
       }
     }));

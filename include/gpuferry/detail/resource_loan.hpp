@@ -16,43 +16,48 @@ namespace gpuferry::detail {
 
 /// Memory from a user's resource. The resource may be destroyed right after the buffer, so the
 /// memory goes back at once, on a stream that has waited for its uses.
-class resource_loan final : public lender {
+class resource_deallocator final : public deallocator {
  public:
-  [[gnu::noinline]] static allocation* take_out(std::size_t bytes, std::size_t element_alignment,
-                                                const queue& stream, opaque<any_resource> resource,
-                                                process_state& state) {
+  [[gnu::noinline]] static allocation* allocate_block(std::size_t bytes,
+                                                      std::size_t element_alignment,
+                                                      const resolved_stream& stream,
+                                                      opaque_ptr<any_resource> resource,
+                                                      process_state& state) {
     if (stream.capturing) {
-      refuse("the stream is capturing a graph; make the buffer before the capture");
+      throw_invalid_argument("the stream is capturing a graph; make the buffer before the capture");
     }
-    state.memory.settle_loans();
-    state.memory.parked.add(stream);
-    const auto block = std::make_shared<allocation>(origin::lent, bytes, *stream.home);
+    state.memory.release_resource_blocks();
+    state.memory.retained.add(stream);
+    const auto block = std::make_shared<allocation>(origin::lent, bytes, *stream.context);
     block->capturable = resource.get()->is_shared();
-    block->allocated = make_event(*stream.home);
-    auto* const loan = new resource_loan{std::move(resource), element_alignment, stream, state};
-    block->lent_by.reset(loan);
-    state.memory.retrying(may_free::yes, stream.device(),
-                          [&] { block->data = loan->allocate(bytes, stream); });
+    block->allocated = make_event(*stream.context);
+    auto* const resource_owner =
+        new resource_deallocator{std::move(resource), element_alignment, stream, state};
+    block->custom_deallocator.reset(resource_owner);
+    state.memory.allocate_with_retry(may_free::yes, stream.device(), [&] {
+      block->data = resource_owner->allocate(bytes, stream);
+    });
     try {
       block->managed = check_memory(*block, element_alignment).managed != 0;
       stream.record(block->allocated);
       block->allocated_on = stream.owner;
       block->awaited = true;
       if (stream.owner != nullptr) {
-        note_lasting_use(stream, block->uses);
+        record_open_ended_use(stream, block->uses);
       } else {
-        block->unseen_work_on = stream.key();
+        block->untracked_stream = stream.key();
       }
       return state.memory.index.add(block);
     } catch (...) {
-      loan->deallocate(*block, stream);
+      resource_owner->return_to_resource(*block, stream);
       throw;
     }
   }
 
-  [[nodiscard]] bool take_back_in_order(allocation& block, const queue* last) noexcept override {
-    if (block.home->alive() &&
-        (give_back_behind_uses(block, last) || give_back_after_uses(block))) {
+  [[nodiscard]] bool deallocate_in_stream_order(allocation& block,
+                                                const resolved_stream* last) noexcept override {
+    if (block.context->alive() &&
+        (deallocate_behind_uses(block, last) || deallocate_after_wait(block))) {
       return true;
     }
     if (!resource_.get()->is_shared()) {
@@ -61,9 +66,9 @@ class resource_loan final : public lender {
     return false;
   }
 
-  [[nodiscard]] bool take_back(allocation& block) noexcept override try {
-    if (block.home->alive() && resource_.get() != nullptr) {
-      deallocate(block, state_->memory.returns.pick(*block.home));
+  [[nodiscard]] bool deallocate(allocation& block) noexcept override try {
+    if (block.context->alive() && resource_.get() != nullptr) {
+      return_to_resource(block, state_->memory.deallocation.pick(*block.context));
     }
     resource_ = {};
     return true;
@@ -74,32 +79,34 @@ class resource_loan final : public lender {
  private:
   static constexpr std::size_t usual_alignment = 256;  ///< cudaMalloc's, and the resources' own.
 
-  resource_loan(opaque<any_resource> resource, std::size_t element_alignment, const queue& stream,
-                process_state& state)
+  resource_deallocator(opaque_ptr<any_resource> resource, std::size_t element_alignment,
+                       const resolved_stream& stream, process_state& state)
       : resource_{std::move(resource)},
         alignment_{std::max(usual_alignment, element_alignment)},
         state_{&state},
         made_on_{stream},
         stream_keeper_{stream.owner != nullptr ? stream.owner->shared_from_this() : nullptr} {}
 
-  static pointer_facts check_memory(const allocation& block, std::size_t element_alignment) {
-    const pointer_facts facts = facts_about(block.data);
-    if (facts.managed == 0 && facts.type != CU_MEMORYTYPE_DEVICE) {
-      refuse("the resource gave host memory, but a device_buffer needs device or managed memory");
+  static pointer_attributes check_memory(const allocation& block, std::size_t element_alignment) {
+    const pointer_attributes attributes = query_pointer(block.data);
+    if (attributes.managed == 0 && attributes.type != CU_MEMORYTYPE_DEVICE) {
+      throw_invalid_argument(
+          "the resource gave host memory, but a device_buffer needs device or managed memory");
     }
-    if (facts.managed == 0 && facts.device != block.home->device) {
-      refuse("the resource gave memory on device %d, but the stream is on device %d", facts.device,
-             block.home->device);
+    if (attributes.managed == 0 && attributes.device != block.context->device) {
+      throw_invalid_argument(
+          "the resource gave memory on device %d, but the stream is on device %d",
+          attributes.device, block.context->device);
     }
     if (address_of(block.data) % element_alignment != 0) {
-      refuse("the resource gave address %p, which is not aligned to %zu bytes",
-             static_cast<void*>(block.data), element_alignment);
+      throw_invalid_argument("the resource gave address %p, which is not aligned to %zu bytes",
+                             static_cast<void*>(block.data), element_alignment);
     }
-    return facts;
+    return attributes;
   }
 
-  [[nodiscard]] std::byte* allocate(std::size_t bytes, const queue& stream) const try {
-    const context_guard guard{*stream.home};
+  [[nodiscard]] std::byte* allocate(std::size_t bytes, const resolved_stream& stream) const try {
+    const context_guard guard{*stream.context};
     const relaxed_capture relaxed;
     void* const data = resource_.get()->allocate(stream.handle, bytes, alignment_);
     if (data == nullptr) {
@@ -110,8 +117,8 @@ class resource_loan final : public lender {
     throw out_of_memory{format("the resource is out of memory: %s", cause.what())};
   }
 
-  void deallocate(const allocation& block, const queue& stream) noexcept {
-    const context_guard guard{*stream.home};
+  void return_to_resource(const allocation& block, const resolved_stream& stream) noexcept {
+    const context_guard guard{*stream.context};
     const relaxed_capture relaxed;
     try {
       resource_.get()->deallocate(stream.handle, block.data, block.bytes, alignment_);
@@ -121,13 +128,13 @@ class resource_loan final : public lender {
   }
 
   /// The stream that the block was made on, if it is certain to exist and takes real work.
-  [[nodiscard]] std::optional<queue> own_stream(const allocation& block) const {
+  [[nodiscard]] std::optional<resolved_stream> own_stream(const allocation& block) const {
     const bool is_default =
         made_on_.handle == CU_STREAM_LEGACY || made_on_.handle == CU_STREAM_PER_THREAD;
     if (!stream_keeper_ && !is_default) {
       return std::nullopt;
     }
-    const context_guard guard{*block.home};
+    const context_guard guard{*block.context};
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
     if (!driver().is_capturing.succeeds(made_on_.handle, &status) ||
         status != CU_STREAM_CAPTURE_STATUS_NONE) {
@@ -136,40 +143,41 @@ class resource_loan final : public lender {
     return made_on_;
   }
 
-  bool give_back_behind_uses(allocation& block, const queue* last) noexcept try {
-    const bool vouched = last != nullptr && last->home == block.home && !last->capturing;
-    const std::optional<queue> known = vouched ? *last : own_stream(block);
-    if (known && block.unseen_work_on == known->key()) {
-      note_use(*known, block.uses);
-      block.unseen_work_on.reset();
+  bool deallocate_behind_uses(allocation& block, const resolved_stream* last) noexcept try {
+    const bool named_by_caller =
+        last != nullptr && last->context == block.context && !last->capturing;
+    const std::optional<resolved_stream> known = named_by_caller ? *last : own_stream(block);
+    if (known && block.untracked_stream == known->key()) {
+      record_use(*known, block.uses);
+      block.untracked_stream.reset();
     }
     device_barrier barrier;
     if (!barrier.pass(block)) {
       return false;
     }
-    block.unseen_work_on.reset();
+    block.untracked_stream.reset();
     if (block.held()) {
       return false;
     }
     if (known && block.uses.only_on(known->key())) {
-      state_->memory.parked.add(*known);
-      deallocate(block, *known);
+      state_->memory.retained.add(*known);
+      return_to_resource(block, *known);
       return true;
     }
     // Waiting on one of the caller's streams would make it depend on the others.
-    const queue apart = state_->memory.returns.pick(*block.home);
+    const resolved_stream apart = state_->memory.deallocation.pick(*block.context);
     bool ordered = true;
     block.uses.for_each_pending([&](const stream_key& user, const owned_event* after) {
       if (after != nullptr) {
         apart.wait(*after);
       } else {
-        ordered = barrier.pass(*user.home) && ordered;
+        ordered = barrier.pass(*user.context) && ordered;
       }
     });
     if (ordered) {
       // A cudaFree waits for the work on this stream, and a bare wait may not count as work.
-      apart.record(make_event(*block.home));
-      deallocate(block, apart);
+      apart.record(make_event(*block.context));
+      return_to_resource(block, apart);
     }
     return ordered;
   } catch (const std::exception&) {
@@ -177,21 +185,21 @@ class resource_loan final : public lender {
   }
 
   /// The last resort, after CUDA has refused a call.
-  bool give_back_after_uses(allocation& block) noexcept try {
+  bool deallocate_after_wait(allocation& block) noexcept try {
     if (block.held() || !device_barrier{}.pass(block) || !block.uses.wait()) {
       return false;
     }
-    deallocate(block, {CU_STREAM_LEGACY, block.home});
+    return_to_resource(block, {CU_STREAM_LEGACY, block.context});
     return true;
   } catch (const std::exception&) {
     return false;
   }
 
-  opaque<any_resource> resource_;  ///< Null once it must not be called again.
+  opaque_ptr<any_resource> resource_;  ///< Null once it must not be called again.
   std::size_t alignment_;
   process_state* state_;
-  queue made_on_;
-  std::shared_ptr<timeline> stream_keeper_;  ///< Null for a raw stream.
+  resolved_stream made_on_;
+  std::shared_ptr<stream_timeline> stream_keeper_;  ///< Null for a raw stream.
 };
 
 }  // namespace gpuferry::detail

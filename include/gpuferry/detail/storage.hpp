@@ -12,7 +12,7 @@ struct allocation;
 class heap;
 
 /// Tells the heap that other code may use the block on streams of its own.
-void expect_unseen_work(allocation& block);
+void allow_untracked_use(allocation& block);
 
 /// Owns an allocation, and hands it back to the heap that made it.
 class storage {
@@ -43,7 +43,7 @@ class storage {
   /// Null for an empty buffer.
   [[nodiscard]] allocation* block() const {
     if (moved_from_) {
-      refuse("gpuferry: the buffer has been moved from");
+      throw_invalid_argument("gpuferry: the buffer has been moved from");
     }
     return held_.block;
   }

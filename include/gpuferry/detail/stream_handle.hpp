@@ -9,13 +9,14 @@
 namespace gpuferry::detail {
 
 /// The default streams belong to whichever device is current at the time.
-[[nodiscard]] inline const context& find_home(const borrowed_stream& stream) {
+[[nodiscard]] inline const cuda_context& find_context(const stream_handle& stream) {
   context_table& contexts = process().contexts;
-  if (const context* home = stream.home) {
-    if (!home->alive()) {
-      refuse("the stream was made before device %d was reset; make it again", home->device);
+  if (const cuda_context* context = stream.context) {
+    if (!context->alive()) {
+      throw_invalid_argument("the stream was made before device %d was reset; make it again",
+                             context->device);
     }
-    return *home;
+    return *context;
   }
   if (stream.is_default()) {
     return contexts.current();
@@ -26,63 +27,63 @@ namespace gpuferry::detail {
 }
 
 /// A stream looked up for one operation, with its context current meanwhile.
-class entered_stream {
+class stream_scope {
  public:
-  explicit entered_stream(const borrowed_stream& given) {
-    if (given.home != nullptr || !enter_as_last_time(given.handle)) {
+  explicit stream_scope(const stream_handle& given) {
+    if (given.context != nullptr || !enter_as_last_time(given.handle)) {
       enter(given);
     }
   }
 
-  const queue& operator*() const noexcept { return queue_; }
-  const queue* operator->() const noexcept { return &queue_; }
+  const resolved_stream& operator*() const noexcept { return stream_; }
+  const resolved_stream* operator->() const noexcept { return &stream_; }
 
  private:
   /// The raw stream that this thread used last.
-  static queue& last_raw() noexcept {
-    thread_local queue last{nullptr, nullptr};
+  static resolved_stream& last_raw() noexcept {
+    thread_local resolved_stream last{nullptr, nullptr};
     return last;
   }
 
   /// Stream ids are never reused, so meeting the same one proves that the context is the same too.
   bool enter_as_last_time(CUstream handle) noexcept {
-    const queue& last = last_raw();
-    if (last.home == nullptr || last.handle != handle) {
+    const resolved_stream& last = last_raw();
+    if (last.context == nullptr || last.handle != handle) {
       return false;
     }
-    guard_.emplace(*last.home);
+    guard_.emplace(*last.context);
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
     unsigned long long id = 0;
     if (driver().is_capturing.succeeds(handle, &status) &&
         status == CU_STREAM_CAPTURE_STATUS_NONE && driver().stream_id.succeeds(handle, &id) &&
         id == last.id) {
-      queue_ = last;
+      stream_ = last;
       return true;
     }
     guard_.reset();
     return false;
   }
 
-  void enter(const borrowed_stream& given) {
-    const context& home = find_home(given);
-    guard_.emplace(home);
-    queue_ = {given.handle, &home, given.owner, is_capturing(given.handle)};
-    if (given.home == nullptr && !given.is_default() && !queue_.capturing) {
-      queue_.id = queue_.key().id;
-      last_raw() = queue_;
+  void enter(const stream_handle& given) {
+    const cuda_context& context = find_context(given);
+    guard_.emplace(context);
+    stream_ = {given.handle, &context, given.owner, is_capturing(given.handle)};
+    if (given.context == nullptr && !given.is_default() && !stream_.capturing) {
+      stream_.id = stream_.key().id;
+      last_raw() = stream_;
     }
   }
 
   std::optional<context_guard> guard_;
-  queue queue_{nullptr, nullptr};
+  resolved_stream stream_{nullptr, nullptr};
 };
 
-/// Calls `action(queue)` with the stream entered, and names the operation in any error.
+/// Calls `action(resolved_stream)` with the stream entered, and names the operation in any error.
 template <class Action>
-auto act_on(const borrowed_stream& stream, const char* operation, Action action) {
+auto with_stream(const stream_handle& stream, const char* operation, Action action) {
   require_usable_process();
   try {
-    return action(*entered_stream{stream});
+    return action(*stream_scope{stream});
   } catch (const error&) {
     rethrow_from_wait(operation);
   }

@@ -13,7 +13,7 @@
 namespace gpuferry::detail {
 
 /// A contiguous copy between two GPUs, or between pinned memory and one.
-struct movement {
+struct copy_operands {
   operand dst;
   operand src;
 };
@@ -22,7 +22,7 @@ struct movement {
 enum class hops { fast_links, any_links };
 
 /// The machine as the planner sees it before any link has been tried.
-[[nodiscard, gnu::noinline]] inline network hoped_for_network(hops allowed, process_state& state) {
+[[nodiscard, gnu::noinline]] inline network nominal_topology(hops allowed, process_state& state) {
   const int count = driver().device_count;
   network net{std::vector<network::gpu>(index_of(count)), pair_matrix<network::link>{count}};
   if (state.peer == peer_mode::off) {
@@ -32,20 +32,21 @@ enum class hops { fast_links, any_links };
     return net;
   }
   const auto or_typical = [](double rate, double typical) { return rate > 0 ? rate : typical; };
-  const std::shared_ptr<const machine_map> map = state.peers.map();
+  const std::shared_ptr<const machine_topology> map = state.peers.map();
   const auto measured = state.peers.calibration();
   for (int from = 0; from < count; ++from) {
-    const machine_map::port& port = map->ports[index_of(from)];
+    const machine_topology::host_port& port = map->host_ports[index_of(from)];
     net.gpus[index_of(from)] = {or_typical(port.rate, tuning::typical_pcie_rate), port.host_link,
                                 context_table::is_in_use(from)};
     for (int to = 0; to < count; ++to) {
-      if (const machine_map::wire& wire = map->wires(from, to); wire.kind != link_kind::none) {
-        const bool pcie = wire.kind == link_kind::pcie;
+      if (const machine_topology::link_properties& link = map->links(from, to);
+          link.kind != link_kind::none) {
+        const bool pcie = link.kind == link_kind::pcie;
         const double nominal =
-            or_typical(wire.rate, pcie ? tuning::typical_pcie_rate : tuning::typical_nvlink_rate);
+            or_typical(link.rate, pcie ? tuning::typical_pcie_rate : tuning::typical_nvlink_rate);
         net.links(from, to) = {
             or_typical(measured ? (*measured)(from, to).direct_rate() : 0, nominal),
-            wire.kind != link_kind::nvlink, !pcie || allowed == hops::any_links};
+            link.kind != link_kind::nvlink, !pcie || allowed == hops::any_links};
       }
     }
   }
@@ -57,12 +58,12 @@ enum class hops { fast_links, any_links };
 class striped_transfer {
  public:
   /// `stream` is null when the transfer is only explained.
-  [[gnu::noinline]] striped_transfer(std::vector<movement> movements, planner make, hops allowed,
-                                     const queue* stream, process_state& state)
-      : movements_{std::move(movements)}, state_{&state}, net_{hoped_for_network(allowed, state)} {
+  [[gnu::noinline]] striped_transfer(std::vector<copy_operands> copies, planner make, hops allowed,
+                                     const resolved_stream* stream, process_state& state)
+      : copies_{std::move(copies)}, state_{&state}, net_{nominal_topology(allowed, state)} {
     std::vector<demand> demands;
-    demands.reserve(movements_.size());
-    for (const movement& each : movements_) {
+    demands.reserve(copies_.size());
+    for (const copy_operands& each : copies_) {
       demands.push_back({node_of(each.src), node_of(each.dst), each.src.bytes});
     }
     do {
@@ -90,16 +91,16 @@ class striped_transfer {
   [[nodiscard]] std::size_t bytes_by(path way) const noexcept {
     std::size_t bytes = 0;
     for (const stripe& each : planned_.stripes) {
-      bytes += path_of(each) == way ? each.shape.total : 0;
+      bytes += path_of(each) == way ? each.chunking.total : 0;
     }
     return bytes;
   }
 
-  [[gnu::noinline]] void enqueue(const queue& caller) {
+  [[gnu::noinline]] void enqueue(const resolved_stream& caller) {
     std::vector<stripe_ends> ends;
     ends.reserve(planned_.stripes.size());
     for (const stripe& each : planned_.stripes) {
-      const movement& whole = movements_[each.demand];
+      const copy_operands& whole = copies_[each.demand];
       const hop_end slots{each.via == no_node ? nullptr : ring_on(each.via) + each.ring_offset,
                           context_of(each.via)};
       ends.push_back({{whole.dst.data + each.offset, context_of(each.to)},
@@ -124,7 +125,7 @@ class striped_transfer {
     return side.on_device() ? side.device : host_node;
   }
 
-  [[nodiscard]] const context* context_of(int node) const {
+  [[nodiscard]] const cuda_context* context_of(int node) const {
     return node >= 0 ? &state_->contexts.primary(node) : nullptr;
   }
 
@@ -135,7 +136,7 @@ class striped_transfer {
   /// Whether the link works for all the operands on its two GPUs.
   [[nodiscard]] bool works(int a, int b) const {
     auto least = peer_visibility::with_peer_access;
-    for (const movement& each : movements_) {
+    for (const copy_operands& each : copies_) {
       for (const operand* side : {&each.dst, &each.src}) {
         if (const int node = node_of(*side); node == a || node == b) {
           least = std::max(least, visibility_once_prepared(*side, node == a ? b : a));
@@ -164,12 +165,12 @@ class striped_transfer {
   }
 
   /// Cuts the stripes into chunks that fit the ring. If there is none, leaves no stripes.
-  bool reserve_ring(const queue* stream) {
+  bool reserve_ring(const resolved_stream* stream) {
     const stripe& any = planned_.stripes.front();
     ring_ = {};
     if (planned_.cut(net_.gpus.size(), tuning::largest_relay_ring)) {
-      ring_ = state_->staging.borrow(planned_.host_ring, stream,
-                                     *context_of(any.from >= 0 ? any.from : any.to));
+      ring_ = state_->staging.acquire(planned_.host_ring, stream,
+                                      *context_of(any.from >= 0 ? any.from : any.to));
     }
     if (!ring_ || (ring_->capacity() < planned_.host_ring &&
                    !planned_.cut(net_.gpus.size(), ring_->capacity()))) {
@@ -193,7 +194,7 @@ class striped_transfer {
     });
   }
 
-  std::vector<movement> movements_;
+  std::vector<copy_operands> copies_;
   process_state* state_;
   network net_;
   schedule planned_;

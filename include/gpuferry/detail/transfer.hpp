@@ -24,7 +24,7 @@ class transfer : public planned_copy {
   }
 
   void enqueue() {
-    const queue& stream = *stream_;
+    const resolved_stream& stream = *stream_;
     const trace_range traced{operation(), plan_.path, src_.bytes};
     if (state_.log_routes.load(std::memory_order_relaxed)) {
       log();
@@ -32,7 +32,7 @@ class transfer : public planned_copy {
     if (plan_.drain_first) {
       stream.synchronize();
     }
-    if (plan_.executor == executor::driver && !load_ && runs_on(stream)) {
+    if (plan_.executor == executor::driver && !layout_ && runs_on(stream)) {
       enqueue_using(stream, owners(), [&] { copy_by_driver(dst_, src_, stream); });
     } else {
       enqueue_with_help(stream);
@@ -45,19 +45,19 @@ class transfer : public planned_copy {
 
  private:
   [[nodiscard]] const char* operation() const noexcept {
-    if (!load_) {
+    if (!layout_) {
       return "copy";
     }
-    return load_->facts().rows ? "strided copy" : "batch";
+    return layout_->stats().rows ? "strided copy" : "batch";
   }
 
   [[nodiscard]] std::array<allocation*, 2> owners() const noexcept {
     return {dst_.owner, src_.owner};
   }
 
-  [[gnu::noinline]] void enqueue_with_help(const queue& stream) {
+  [[gnu::noinline]] void enqueue_with_help(const resolved_stream& stream) {
     if (!ring_ && !stripes_ && !runs_on(stream) && plan_.executor != executor::bounce) {
-      ring_ = state_.staging.borrow_lanes(stream);
+      ring_ = state_.staging.acquire_aux_streams(stream);
     }
     try {
       enqueue_using(stream, owners(), [&] {
@@ -76,54 +76,59 @@ class transfer : public planned_copy {
     }
   }
 
-  [[gnu::noinline]] void execute(const queue& caller, ring* staging) {
+  [[gnu::noinline]] void execute(const resolved_stream& caller, staging_ring* staging) {
     if (stripes_) {
       return stripes_->enqueue(caller);
     }
     const bool direct = plan_.executor == executor::driver || plan_.executor == executor::peer_call;
-    if (!load_ && !direct) {
-      load_ = make_recycled<cargo>(dst_.data, src_.data, src_.bytes);
+    if (!layout_ && !direct) {
+      layout_ = make_recycled<copy_layout>(dst_.data, src_.data, src_.bytes);
     }
     switch (plan_.executor) {
       case executor::staged_peer:
-        return copy_staged_between_gpus(*load_, home_of(dst_), home_of(src_), plan_.shape, *staging,
-                                        caller, [&](const queue& leg) { return courier_on(leg); });
+        return copy_staged_between_gpus(
+            *layout_, context_of(dst_), context_of(src_), plan_.chunking, *staging, caller,
+            [&](const resolved_stream& leg) { return launch_context_on(leg); });
       case executor::bounce:
-        return bounce_between_gpus(*load_, src_.bytes, home_of(dst_), home_of(src_), caller);
+        return bounce_between_gpus(*layout_, src_.bytes, context_of(dst_), context_of(src_),
+                                   caller);
       case executor::host_now:
-        return copy_on_host_now(load_, src_.bytes, state_.workers, caller);
+        return copy_on_host_now(layout_, src_.bytes, state_.workers, caller);
       case executor::host_later:
-        return copy_on_host_later(job_, load_, src_.bytes, *staging, state_.workers, caller);
+        return copy_on_host_later(job_, layout_, src_.bytes, *staging, state_.workers, caller);
       default:
-        return on_device(working_context(), caller, staging,
-                         [&](const queue& stream) { execute_on(stream, caller, staging); });
+        return on_device(working_context(), caller, staging, [&](const resolved_stream& stream) {
+          execute_on(stream, caller, staging);
+        });
     }
   }
 
-  [[gnu::noinline]] void execute_on(const queue& stream, const queue& caller, ring* staging) {
-    courier means = courier_on(stream);
+  [[gnu::noinline]] void execute_on(const resolved_stream& stream, const resolved_stream& caller,
+                                    staging_ring* staging) {
+    launch_context launch = launch_context_on(stream);
     if (plan_.executor == executor::staged_pageable) {
-      copy_staged_pageable(job_, load_, src_.on_host(), plan_.shape, *staging, state_.workers,
-                           caller, means);
-    } else if (load_) {
-      load_->enqueue({0, src_.bytes}, means);
-      plan_.drain_after = plan_.drain_after || (means.met_pinned_part && !stream.capturing);
+      copy_staged_pageable(job_, layout_, src_.on_host(), plan_.chunking, *staging, state_.workers,
+                           caller, launch);
+    } else if (layout_) {
+      layout_->enqueue({0, src_.bytes}, launch);
+      plan_.drain_after = plan_.drain_after || (launch.met_pinned_part && !stream.capturing);
     } else if (plan_.executor == executor::peer_call) {
-      copy_peer(dst_.data, home_of(dst_), src_.data, home_of(src_), src_.bytes, stream);
+      copy_peer(dst_.data, context_of(dst_), src_.data, context_of(src_), src_.bytes, stream);
     } else {
       copy_by_driver(dst_, src_, stream);
     }
   }
 
-  [[nodiscard, gnu::noinline]] courier courier_on(const queue& stream) const {
+  [[nodiscard, gnu::noinline]] launch_context launch_context_on(
+      const resolved_stream& stream) const {
     const auto if_left_to_driver = [&](const operand& side) {
       return side.is_pageable() && !plan_.needs_ring() ? &side : nullptr;
     };
     return {.stream = stream,
-            .kernels = plan_.uses_kernel ? &state_.kernels.of(*stream.home) : nullptr,
+            .kernels = plan_.uses_kernel ? &state_.kernels.of(*stream.context) : nullptr,
             .staging = &state_.staging,
             .batches = stream.capturing || stream.handle == CU_STREAM_LEGACY ||
-                               !stream.home->reaches_pinned_by_host_address
+                               !stream.context->reaches_pinned_by_host_address
                            ? batching::off
                            : batching_for_memory(),
             .pageable_dst = if_left_to_driver(dst_),
@@ -131,20 +136,20 @@ class transfer : public planned_copy {
   }
 
   [[nodiscard]] batching batching_for_memory() const noexcept {
-    if (!load_ || crosses_gpus() || dst_.hidden_from_kernels || src_.hidden_from_kernels) {
+    if (!layout_ || crosses_gpus() || dst_.unreachable_by_kernels || src_.unreachable_by_kernels) {
       return plan_.needs_ring() ? batching::in_stream_order : batching::off;
     }
     if (plan_.needs_ring() || (!dst_.is_pageable() && !src_.is_pageable())) {
       return batching::in_stream_order;
     }
-    return src_.kind == memory_kind::pageable && is_small_upload(src_.bytes, load_->facts())
+    return src_.kind == memory_kind::pageable && is_small_upload(src_.bytes, layout_->stats())
                ? batching::during_the_call
                : batching::off;
   }
 
   [[gnu::cold, gnu::noinline]] void log() const {
     static_cast<void>(std::fprintf(stderr, "gpuferry: %zu bytes from %s to %s by %s. %s\n",
-                                   src_.bytes, place_of(src_).c_str(), place_of(dst_).c_str(),
+                                   src_.bytes, location_of(src_).c_str(), location_of(dst_).c_str(),
                                    to_string(plan_.path), explain().reason.c_str()));
   }
 

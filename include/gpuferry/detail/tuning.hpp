@@ -17,7 +17,7 @@ struct pipeline {
   std::size_t smallest_chunk;
   std::size_t largest_chunk;
   std::size_t ring;
-  std::size_t most_slots;
+  std::size_t max_slots;
 };
 
 inline constexpr pipeline upload{16, 1 * mib, 8 * mib, 32 * mib, 16};
@@ -85,7 +85,7 @@ inline constexpr double share_spent_queuing = 0.7;
 inline constexpr double typical_pcie_rate = 16e9;
 inline constexpr double typical_nvlink_rate = 50e9;
 
-inline constexpr unsigned most_workers = 12;
+inline constexpr unsigned max_workers = 12;
 inline constexpr std::size_t slices_worth_waking = 4;
 inline constexpr std::chrono::microseconds spin_while_pending{500};
 inline constexpr std::chrono::microseconds spin_after_work{200};

@@ -32,51 +32,51 @@ class [[nodiscard]] request {
 
   ~request() {
     const bool unwinding = std::uncaught_exceptions() > exceptions_at_start_;
-    if (is_pending() && detail::may_clean_up() && detail::ranks::may_call_mpi()) {
-      if (!operation_->let_go(unwinding)) {
-        detail::ranks::spin_until([&] { return !is_pending(); }, [] {});
+    if (is_pending() && detail::may_clean_up() && detail::mpi_impl::may_call_mpi()) {
+      if (!operation_->abandon(unwinding)) {
+        detail::mpi_impl::spin_until([&] { return !is_pending(); }, [] {});
       }
-      detail::ranks::pending().advance();
+      detail::mpi_impl::pending().advance();
     }
   }
 
   /// Whether it has finished. Throws if it has failed.
   [[nodiscard]] bool test() const {
     if (is_pending()) {
-      detail::ranks::require_not_finalized();
-      detail::ranks::pending().advance();
+      detail::mpi_impl::require_not_finalized();
+      detail::mpi_impl::pending().advance();
     }
     if (is_pending()) {
       return false;
     }
-    detail::ranks::outcome_of(operation_.get());
+    detail::mpi_impl::status_or_throw(operation_.get());
     return true;
   }
 
   /// Blocks until it has finished. Throws if it has failed.
   status wait() const {  // NOLINT(modernize-use-nodiscard)
     if (is_pending()) {
-      detail::ranks::require_not_finalized();
+      detail::mpi_impl::require_not_finalized();
       finish();
     }
-    return detail::ranks::outcome_of(operation_.get());
+    return detail::mpi_impl::status_or_throw(operation_.get());
   }
 
   friend void wait_all(std::span<const request> requests);
 
  private:
-  friend detail::insider;
+  friend detail::access;
 
-  explicit request(detail::ranks::operation_ptr started) noexcept
+  explicit request(detail::mpi_impl::operation_ptr started) noexcept
       : operation_{std::move(started)} {}
 
   [[nodiscard]] bool is_pending() const noexcept { return operation_ && !operation_->finished(); }
 
   void finish() const noexcept {
-    detail::ranks::advance_until([&] { return !is_pending(); });
+    detail::mpi_impl::advance_until([&] { return !is_pending(); });
   }
 
-  detail::ranks::operation_ptr operation_;
+  detail::mpi_impl::operation_ptr operation_;
   int exceptions_at_start_ = std::uncaught_exceptions();
 };
 
@@ -84,7 +84,7 @@ class [[nodiscard]] request {
 inline void wait_all(std::span<const request> requests) {
   for (const request& each : requests) {
     if (each.is_pending()) {
-      detail::ranks::require_not_finalized();
+      detail::mpi_impl::require_not_finalized();
       each.finish();
     }
   }

@@ -33,7 +33,7 @@ void run_inline(kernel_memory& memory, const logic::inline_arguments& job, grid 
 }
 
 void run_box(kernel_memory& memory, const logic::box_arguments& job, grid shape) {
-  require(job.rank <= logic::box_arguments::most_dimensions, CUDA_ERROR_ILLEGAL_ADDRESS);
+  require(job.rank <= logic::box_arguments::max_dimensions, CUDA_ERROR_ILLEGAL_ADDRESS);
   const logic::u64 threads = logic::u64{shape.blocks} * logic::block_threads;
   for_each_thread(shape, [&](logic::u64 thread) { logic::copy_box(memory, job, thread, threads); });
 }

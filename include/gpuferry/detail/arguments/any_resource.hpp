@@ -71,13 +71,13 @@ class held_resource final : public any_resource {
 };
 
 template <class Held>
-[[nodiscard]] opaque<any_resource> hold(Held held) {
+[[nodiscard]] opaque_ptr<any_resource> hold(Held held) {
   if constexpr (resource_pointer<Held>) {
     if (held == nullptr) {
-      refuse("gpuferry: the memory resource is a null pointer");
+      throw_invalid_argument("gpuferry: the memory resource is a null pointer");
     }
   }
-  return opaque<any_resource>{new held_resource<Held>{std::move(held)}};
+  return opaque_ptr<any_resource>{new held_resource<Held>{std::move(held)}};
 }
 
 template <class Property>
@@ -112,14 +112,14 @@ concept resource_reference =
 /// Whether a copy is certain to do as the original. Comparing equal proves nothing: so do two
 /// copies of an arena, until each hands out the same memory.
 template <class R>
-concept copy_stands_in = std::is_copy_constructible_v<R> &&
+concept safe_to_copy = std::is_copy_constructible_v<R> &&
     (resource_pointer<R> || std::is_empty_v<R> || resource_reference<R>);
 
 /// A named resource is borrowed. A named reference tends to die before the buffer, so it is copied.
 template <memory_resource R>
-[[nodiscard]] opaque<any_resource> hold_resource(R&& resource) {
+[[nodiscard]] opaque_ptr<any_resource> hold_resource(R&& resource) {
   using plain = std::remove_cvref_t<R>;
-  if constexpr (!std::is_lvalue_reference_v<R> || copy_stands_in<plain>) {
+  if constexpr (!std::is_lvalue_reference_v<R> || safe_to_copy<plain>) {
     return detail::hold<plain>(std::forward<R>(resource));
   } else {
     static_assert(allocates_in_order<R>, "the memory resource is const, so it cannot allocate");

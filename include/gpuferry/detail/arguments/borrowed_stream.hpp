@@ -9,8 +9,8 @@
 
 namespace gpuferry::detail {
 
-struct context;
-class timeline;
+struct cuda_context;
+class stream_timeline;
 
 /// What stream 0 means, which each translation unit chooses. As a template argument it gives the
 /// two meanings different symbols, so the linker cannot mix them up.
@@ -36,19 +36,19 @@ concept has_stream_value = requires(const T& holder) {
   { holder.value() } -> std::same_as<cudaStream_t>;
 };
 
-struct borrowed_stream;
+struct stream_handle;
 
-namespace exposed {
+namespace adl_barrier {
 template <class Holder>
 class basic_stream;
-}  // namespace exposed
+}  // namespace adl_barrier
 
 template <class Holder>
-[[nodiscard]] borrowed_stream borrow(const exposed::basic_stream<Holder>& stream);
+[[nodiscard]] stream_handle handle_of(const adl_barrier::basic_stream<Holder>& stream);
 
 template <class T>
 concept own_stream = requires(const T& holder) {
-  detail::borrow(holder);
+  detail::handle_of(holder);
 };
 
 /// Another library's stream class.
@@ -68,19 +68,19 @@ template <class T>
 }
 
 /// A stream as a `stream_ref` holds it.
-struct borrowed_stream {
+struct stream_handle {
   cudaStream_t handle = nullptr;
-  const context* home = nullptr;  ///< Null if it has to be looked up at each use.
-  timeline* owner = nullptr;
+  const cuda_context* context = nullptr;  ///< Null if it has to be looked up at each use.
+  stream_timeline* owner = nullptr;
 
-  [[nodiscard]] static borrowed_stream from(cudaStream_t raw, null_stream meaning) noexcept {
+  [[nodiscard]] static stream_handle from(cudaStream_t raw, null_stream meaning) noexcept {
     if (raw == nullptr) {
       return {meaning == null_stream::legacy ? cudaStreamLegacy : cudaStreamPerThread};
     }
     return {raw};
   }
 
-  [[nodiscard]] borrowed_stream borrow() const noexcept { return *this; }
+  [[nodiscard]] stream_handle handle_of() const noexcept { return *this; }
 
   [[nodiscard]] bool is_default() const noexcept {
     return handle == cudaStreamLegacy || handle == cudaStreamPerThread;
@@ -88,8 +88,8 @@ struct borrowed_stream {
 };
 
 template <class Holder>
-borrowed_stream borrow(const exposed::basic_stream<Holder>& stream) {
-  return insider::contents(stream);
+stream_handle handle_of(const adl_barrier::basic_stream<Holder>& stream) {
+  return access::contents(stream);
 }
 
 }  // namespace gpuferry::detail

@@ -15,15 +15,16 @@ namespace gpuferry::detail {
 struct collective_call {
   std::vector<memory_ref> dsts;
   std::vector<memory_ref> srcs;
-  std::vector<borrowed_stream> streams;
+  std::vector<stream_handle> streams;
   std::size_t element_size;
   std::optional<std::span<const std::size_t>> counts{};
 
   void require_size(const operand& side, const char* role, std::size_t index,
                     std::size_t bytes) const {
     if (side.bytes != bytes) {
-      refuse("the counts do not match: %s %zu has %zu elements, but should have %zu", role, index,
-             side.bytes / element_size, bytes / element_size);
+      throw_invalid_argument(
+          "the counts do not match: %s %zu has %zu elements, but should have %zu", role, index,
+          side.bytes / element_size, bytes / element_size);
     }
   }
 };

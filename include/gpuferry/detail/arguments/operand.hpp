@@ -36,7 +36,7 @@ struct operand : memory_ref {
   int device = -1;          ///< For `memory_kind::device`.
   std::uintptr_t base = 0;  ///< Where its allocation or registration starts; if pageable, the byte
                             ///< that was asked about.
-  bool hidden_from_kernels = false;  ///< Pinned at another address on the GPU, or `over_link()`.
+  bool unreachable_by_kernels = false;  ///< Pinned at another address on the GPU, or `over_link()`.
   memory_source source = memory_source::this_process;
 
   [[nodiscard]] bool on_host() const noexcept { return kind <= memory_kind::pinned; }

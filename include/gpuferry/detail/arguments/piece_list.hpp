@@ -12,7 +12,7 @@
 namespace gpuferry::detail {
 
 /// A contiguous copy.
-struct run {
+struct contiguous_copy {
   std::byte* dst;
   const std::byte* src;
   std::size_t bytes;
@@ -20,7 +20,7 @@ struct run {
 
 /// A million pieces do not fit the cache, and the hardware does not prefetch into the next page.
 template <class T>
-void look_ahead(const T& element) noexcept {
+void prefetch_ahead(const T& element) noexcept {
   __builtin_prefetch(reinterpret_cast<const void*>(address_of(&element) + 4 * kib));
 }
 
@@ -30,14 +30,14 @@ class piece_list {
   void reserve(std::size_t runs) { entries_.reserve(runs); }
 
   /// The run must not be empty.
-  void add(const run& next) {
+  void add(const contiguous_copy& next) {
     const std::uintptr_t dst = address_of(next.dst);
     const std::uintptr_t src = address_of(next.src);
     bytes_ += next.bytes;
     if (dst == dst_end_ && src == src_end_) {
       entries_.back().end = bytes_;
     } else {
-      look_ahead(entries_.emplace_back(next.dst, next.src, bytes_));
+      prefetch_ahead(entries_.emplace_back(next.dst, next.src, bytes_));
     }
     dst_end_ = dst + next.bytes;
     src_end_ = src + next.bytes;
@@ -52,12 +52,12 @@ class piece_list {
   }
 
   struct summary {
-    hull dst;
-    hull src;
+    address_range dst;
+    address_range src;
     std::size_t dst_grain =
         0;                    ///< The bits of every destination's size and distance from the first.
     bool dst_ascends = true;  ///< Each destination starts after the one before has ended.
-    scatter shape;
+    layout_stats stats;
   };
 
   /// Call once, after the last `add`.
@@ -70,9 +70,9 @@ class piece_list {
     std::size_t dst_gaps = 0;
     std::size_t src_gaps = 0;
     std::size_t descents = 0;
-    for_each([&](const run& each) {
-      const hull dst = hull::of(each.dst, each.bytes);
-      const hull src = hull::of(each.src, each.bytes);
+    for_each([&](const contiguous_copy& each) {
+      const address_range dst = address_range::of(each.dst, each.bytes);
+      const address_range src = address_range::of(each.src, each.bytes);
       all.dst.include(dst);
       all.src.include(src);
       all.dst_grain |= (dst.begin - first_dst) | each.bytes;
@@ -82,7 +82,7 @@ class piece_list {
       src_gaps |= src.begin ^ std::exchange(src_end, src.end);
     });
     all.dst_ascends = descents == 0;
-    all.shape = {.pieces = size(),
+    all.stats = {.pieces = size(),
                  .driver_copies = size(),
                  .word = widest_word(first_dst | all.dst_grain | src_bits),
                  .dst_contiguous = dst_gaps == 0 && !dst_split_,
@@ -94,7 +94,7 @@ class piece_list {
   [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
   [[nodiscard]] const summary& overall() const noexcept { return summary_; }
 
-  [[nodiscard]] run front() const noexcept {
+  [[nodiscard]] contiguous_copy front() const noexcept {
     return {entries_.front().dst, entries_.front().src, entries_.front().end};
   }
 
@@ -102,23 +102,23 @@ class piece_list {
   void for_each(Visit visit) const {
     std::size_t begin = 0;
     for (const entry& each : entries_) {
-      look_ahead(each);
-      visit(run{each.dst, each.src, each.end - begin});
+      prefetch_ahead(each);
+      visit(contiguous_copy{each.dst, each.src, each.end - begin});
       begin = each.end;
     }
   }
 
   /// Visits the runs in a window, cut at its ends.
   template <class Visit>
-  void for_each_in(const window part, Visit visit) const {
+  void for_each_in(const layout_window part, Visit visit) const {
     auto current = std::partition_point(entries_.begin(), entries_.end(),
                                         [&](const entry& e) { return e.end <= part.offset; });
     std::size_t skipped = part.offset - (current == entries_.begin() ? 0 : current[-1].end);
     for (std::size_t done = 0; done < part.bytes; ++current, skipped = 0) {
-      look_ahead(*current);
+      prefetch_ahead(*current);
       const std::size_t bytes = std::min(current->end - part.offset, part.bytes) - done;
-      visit(run{part.dst != nullptr ? part.dst + done : current->dst + skipped,
-                part.src != nullptr ? part.src + done : current->src + skipped, bytes});
+      visit(contiguous_copy{part.dst != nullptr ? part.dst + done : current->dst + skipped,
+                            part.src != nullptr ? part.src + done : current->src + skipped, bytes});
       done += bytes;
     }
   }

@@ -22,7 +22,7 @@ struct pieces_between {
   std::size_t count;
   RangeAt range_at;
 
-  [[nodiscard]] run at(std::size_t index) const {
+  [[nodiscard]] contiguous_copy at(std::size_t index) const {
     const element_range given = range_at(index);
     if (given.count == 0) {
       return {nullptr, nullptr, 0};
@@ -33,8 +33,9 @@ struct pieces_between {
       std::size_t skipped = 0;
       if (too_long || __builtin_mul_overflow(offset, element_size, &skipped) ||
           skipped > side.bytes || bytes > side.bytes - skipped) {
-        refuse("piece %zu, of %zu elements at offset %zu, is out of range of the %s's %zu elements",
-               index, given.count, offset, role, side.bytes / element_size);
+        throw_invalid_argument(
+            "piece %zu, of %zu elements at offset %zu, is out of range of the %s's %zu elements",
+            index, given.count, offset, role, side.bytes / element_size);
       }
       return side.data + skipped;
     };
@@ -47,7 +48,7 @@ struct pieces_between {
     piece_list pieces;
     pieces.reserve(count);
     for (std::size_t index = 0; index < self.count; ++index) {
-      if (const run next = self.at(index); next.bytes != 0) {
+      if (const contiguous_copy next = self.at(index); next.bytes != 0) {
         pieces.add(next);
       }
     }
@@ -71,7 +72,7 @@ class any_pieces {
           return static_cast<const pieces_between<RangeAt>*>(self)->merged();
         }} {}
 
-  [[nodiscard]] run at(std::size_t index) const { return at_(given_, index); }
+  [[nodiscard]] contiguous_copy at(std::size_t index) const { return at_(given_, index); }
   [[nodiscard]] piece_list merged() const { return merged_(given_); }
 
   const endpoints& both;
@@ -79,7 +80,7 @@ class any_pieces {
 
  private:
   const void* given_;
-  run (*at_)(const void*, std::size_t);
+  contiguous_copy (*at_)(const void*, std::size_t);
   piece_list (*merged_)(const void*);
 };
 

@@ -8,14 +8,14 @@ namespace gpuferry::detail {
 
 /// A call to copy or to explain. Both run the same code up to the last step.
 struct request {
-  const borrowed_stream* stream;  ///< Null only when explaining.
+  const stream_handle* stream;  ///< Null only when explaining.
   copy_options options;
   route* explanation = nullptr;  ///< If set, it receives the route and nothing is queued.
 };
 
 /// The route that `submit(request)` would take.
 template <class Submit>
-[[nodiscard]] route explained(const borrowed_stream* stream, const copy_options& options,
+[[nodiscard]] route explained(const stream_handle* stream, const copy_options& options,
                               Submit submit) {
   route way{path::local, "There is nothing to copy.", {}};
   submit(request{stream, options, &way});

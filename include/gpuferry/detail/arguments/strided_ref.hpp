@@ -9,15 +9,15 @@
 
 namespace gpuferry::detail {
 
-inline constexpr std::size_t most_axes = 8;
+inline constexpr std::size_t max_axes = 8;
 
 /// One side of a strided copy, as the caller gave it.
 struct strided_ref {
   memory_ref memory;
   bool flat = false;  ///< It has no shape, and takes the other side's in row-major order.
   std::size_t rank = 0;
-  std::array<std::size_t, most_axes> extents{};  ///< Innermost first; 1 beyond the rank.
-  std::array<std::size_t, most_axes> strides{};  ///< In bytes.
+  std::array<std::size_t, max_axes> extents{};  ///< Innermost first; 1 beyond the rank.
+  std::array<std::size_t, max_axes> strides{};  ///< In bytes.
 
   void add_outer_axis(std::size_t extent, std::size_t stride) noexcept {
     extents[rank] = extent;
@@ -51,7 +51,7 @@ struct strided_ref {
 
   void take_shape_of(const strided_ref& other, std::size_t element_size) {
     if (memory.bytes != other.bytes(element_size)) {
-      refuse(
+      throw_invalid_argument(
           "gpuferry: copy needs equal sizes, but one side has extents %s and the other %zu "
           "elements",
           other.extents_text().c_str(), memory.bytes / element_size);

@@ -9,7 +9,7 @@
 namespace gpuferry::detail {
 
 /// One life of a CUDA context. A device reset keeps the handle but starts a new life.
-struct context {
+struct cuda_context {
   CUcontext handle;
   unsigned long long id;
   int device;
@@ -40,7 +40,7 @@ inline namespace shared_v1 {
 /// "device 0" through the runtime. Inside another guard for the same context it calls nothing.
 class context_guard {
  public:
-  explicit context_guard(const context& wanted) noexcept : context_guard{wanted.handle} {}
+  explicit context_guard(const cuda_context& wanted) noexcept : context_guard{wanted.handle} {}
 
   explicit context_guard(CUcontext wanted) noexcept
       : outer_{std::exchange(guarded_context(), wanted)}, previous_{outer_} {
@@ -71,7 +71,7 @@ class context_guard {
 class context_table {
  public:
   /// The device's primary context, created if need be: call it only for a device in use.
-  [[gnu::noinline]] const context& primary(int device) {
+  [[gnu::noinline]] const cuda_context& primary(int device) {
     if (const entry* known = find([&](const entry& e) { return e.retained == device; });
         known != nullptr && known->life.alive()) {
       return known->life;
@@ -81,7 +81,7 @@ class context_table {
     return enter(handle, device);
   }
 
-  const context& of(CUcontext handle) {
+  const cuda_context& of(CUcontext handle) {
     unsigned long long id = 0;
     driver().context_id(handle, &id);
     const entry* known = find([&](const entry& e) { return e.life.id == id; });
@@ -89,15 +89,15 @@ class context_table {
   }
 
   /// The context that a runtime call on this thread would use.
-  [[gnu::noinline]] const context& current() {
-    const context* bound = bound_to_thread();
+  [[gnu::noinline]] const cuda_context& current() {
+    const cuda_context* bound = bound_to_thread();
     return bound != nullptr ? *bound : primary(runtime_device());
   }
 
   /// A context for work that needs any, such as pinning: one that exists, else that of the first
   /// device the program named, and only then the runtime's default.
-  [[gnu::noinline]] const context& any() {
-    if (const context* bound = bound_to_thread()) {
+  [[gnu::noinline]] const cuda_context& any() {
+    if (const cuda_context* bound = bound_to_thread()) {
       return *bound;
     }
     for (int device = 0; device < driver().device_count; ++device) {
@@ -126,7 +126,7 @@ class context_table {
   static constexpr int not_retained = -1;
 
   struct entry {
-    context life;
+    cuda_context life;
     std::atomic<int> retained;  ///< Whose primary context this is, once the library holds it.
     entry* older;
   };
@@ -137,7 +137,7 @@ class context_table {
     return device;
   }
 
-  const context* bound_to_thread() {
+  const cuda_context* bound_to_thread() {
     CUcontext handle = nullptr;
     unsigned long long id = 0;
     driver().get_context(&handle);
@@ -153,8 +153,8 @@ class context_table {
     return known;
   }
 
-  [[gnu::cold, gnu::noinline]] const context& enter(CUcontext handle, int retained) {
-    context life{handle, 0, 0, false, false};
+  [[gnu::cold, gnu::noinline]] const cuda_context& enter(CUcontext handle, int retained) {
+    cuda_context life{handle, 0, 0, false, false};
     driver().context_id(handle, &life.id);
     {
       const context_guard guard{handle};

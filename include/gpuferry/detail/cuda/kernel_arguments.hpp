@@ -15,7 +15,7 @@ struct alignas(16) tile {
   static constexpr u32 address_bits = 57;
   static constexpr u32 spare_bits = 64 - address_bits;
   static constexpr u64 address_mask = (u64{1} << address_bits) - 1;
-  static constexpr u32 most_bytes = 1U << (2 * spare_bits);
+  static constexpr u32 max_bytes = 1U << (2 * spare_bits);
 
   u64 dst_and_low_size;
   u64 src_and_high_size;
@@ -56,7 +56,7 @@ struct dimension {
 
 /// For `gpuferry_copy_box`: some of the words of a box, numbered row after row.
 struct box_arguments {
-  static constexpr u32 most_dimensions = 8;
+  static constexpr u32 max_dimensions = 8;
 
   u64 dst;
   u64 src;
@@ -67,7 +67,7 @@ struct box_arguments {
   u32 rank;        ///< At least 1.
   u32 dst_packed;  ///< If set, that side holds just these words, one after the other.
   u32 src_packed;
-  dimension dimensions[most_dimensions];  ///< Innermost first.
+  dimension dimensions[max_dimensions];  ///< Innermost first.
 };
 
 }  // namespace gpuferry::detail::kernel

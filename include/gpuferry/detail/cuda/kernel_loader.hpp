@@ -15,17 +15,17 @@ namespace gpuferry::detail {
 
 /// Embedded PTX and its kernels, each of which takes one parameter.
 struct module_image {
-  static constexpr std::size_t most_entries = 3;
+  static constexpr std::size_t max_entries = 3;
 
   const char* ptx;
-  std::array<const char*, most_entries> entries;  ///< Null after the last.
+  std::array<const char*, max_entries> entries;  ///< Null after the last.
   bool touches_pinned_memory;
 };
 
 /// One image in one context.
 class kernel_loader {
  public:
-  [[nodiscard]] const context& home() const noexcept { return *home_; }
+  [[nodiscard]] const cuda_context& context() const noexcept { return *context_; }
 
   /// Loads the kernels at the first call, which may wait for the GPU's queued work. A failure is
   /// slow too, so it stands until somebody asks to `retry`.
@@ -43,14 +43,14 @@ class kernel_loader {
 
  protected:
   /// For a kernel whose threads loop over the work.
-  static constexpr kernel::u64 most_looping_threads = 1 << 22;
+  static constexpr kernel::u64 max_grid_stride_threads = 1 << 22;
 
-  kernel_loader(const context& home, const module_image& image) noexcept
-      : home_{&home}, image_{image} {}
+  kernel_loader(const cuda_context& context, const module_image& image) noexcept
+      : context_{&context}, image_{image} {}
 
   void launch_entry(std::size_t entry, const void* job, kernel::u64 threads,
                     CUstream stream) const {
-    const context_guard guard{*home_};
+    const context_guard guard{*context_};
     void* arguments = const_cast<void*>(job);
     driver().launch(functions_[entry],
                     static_cast<unsigned>(ceil_div(threads, kernel::block_threads)), 1, 1,
@@ -59,10 +59,10 @@ class kernel_loader {
 
  private:
   [[gnu::cold, gnu::noinline]] bool load_now() noexcept {
-    const context_guard guard{*home_};
+    const context_guard guard{*context_};
     const relaxed_capture relaxed;
     CUmodule code = nullptr;
-    if ((image_.touches_pinned_memory && !home_->reaches_pinned_by_host_address) ||
+    if ((image_.touches_pinned_memory && !context_->reaches_pinned_by_host_address) ||
         !driver().load_module.succeeds(&code, image_.ptx)) {
       return false;
     }
@@ -76,26 +76,26 @@ class kernel_loader {
     return true;
   }
 
-  const context* home_;
+  const cuda_context* context_;
   module_image image_;
   std::mutex mutex_;
   bool tried_ = false;
   std::atomic<bool> loaded_{false};
-  std::array<CUfunction, module_image::most_entries> functions_{};
+  std::array<CUfunction, module_image::max_entries> functions_{};
 };
 
 /// One module for each context, never removed.
 template <class Module>
 class module_table {
  public:
-  [[gnu::noinline]] Module& of(const context& home) {
+  [[gnu::noinline]] Module& of(const cuda_context& context) {
     const std::lock_guard lock{mutex_};
     for (Module& known : modules_) {
-      if (&known.home() == &home) {
+      if (&known.context() == &context) {
         return known;
       }
     }
-    return modules_.emplace_front(home);
+    return modules_.emplace_front(context);
   }
 
  private:

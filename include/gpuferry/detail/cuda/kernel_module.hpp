@@ -11,7 +11,7 @@ namespace gpuferry::detail {
 /// The copy kernels in one context.
 class kernel_module : public kernel_loader {
  public:
-  explicit kernel_module(const context& home) noexcept : kernel_loader{home, image} {}
+  explicit kernel_module(const cuda_context& context) noexcept : kernel_loader{context, image} {}
 
   void launch(const kernel::table_arguments& job, CUstream stream) const {
     launch_entry(0, &job, kernel::u64{job.count} << job.group_log2, stream);
@@ -20,7 +20,7 @@ class kernel_module : public kernel_loader {
     launch_entry(1, &job, kernel::u64{job.count} << job.group_log2, stream);
   }
   void launch(const kernel::box_arguments& job, CUstream stream) const {
-    launch_entry(2, &job, std::min(job.words, most_looping_threads), stream);
+    launch_entry(2, &job, std::min(job.words, max_grid_stride_threads), stream);
   }
 
  private:

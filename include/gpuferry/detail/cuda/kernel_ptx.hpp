@@ -1,7 +1,7 @@
 #pragma once
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 1128bf1557511ba087b038617447fd34
+// Digest of the sources and of this PTX: 5b5ed35c4fa16342ecac22a947a96b31
 
 namespace gpuferry::detail::kernel {
 

@@ -56,32 +56,32 @@ struct peer_capability {
 
 /// The machine's wiring, with nominal rates in bytes a second one way, 0 where unknown. Finding
 /// it creates no context.
-struct machine_map {
-  struct port {
+struct machine_topology {
+  struct host_port {
     double rate = 0;
     int host_link = 0;  ///< The lowest ordinal among the GPUs that share its link to the host.
   };
-  struct wire {
+  struct link_properties {
     link_kind kind = link_kind::none;
     int links = 0;
     double rate = 0;
   };
 
-  std::vector<port> ports;
-  pair_matrix<wire> wires;
+  std::vector<host_port> host_ports;
+  pair_matrix<link_properties> links;
   bool from_nvml = true;
 
-  [[gnu::cold, gnu::noinline]] explicit machine_map(const pair_matrix<peer_capability>& peers)
-      : ports(index_of(peers.gpus())), wires{peers.gpus()} {
+  [[gnu::cold, gnu::noinline]] explicit machine_topology(const pair_matrix<peer_capability>& peers)
+      : host_ports(index_of(peers.gpus())), links{peers.gpus()} {
     const nvml library;
-    std::vector<nvml::gpu> handles(ports.size());
+    std::vector<nvml::gpu> handles(host_ports.size());
     for (int gpu = 0; gpu < peers.gpus(); ++gpu) {
       handles[index_of(gpu)] = library.find(uuid_of(gpu).c_str());
       from_nvml = from_nvml && handles[index_of(gpu)] != nullptr;
     }
     for (int gpu = 0; gpu < peers.gpus(); ++gpu) {
       const nvml::gpu own = handles[index_of(gpu)];
-      port& mine = ports[index_of(gpu)];
+      host_port& mine = host_ports[index_of(gpu)];
       mine.rate = pcie_rate(from_nvml ? library.pcie_port(own) : pcie_port_in_sysfs(gpu));
       while (mine.host_link < gpu &&
              !(from_nvml && library.share_host_link(own, handles[index_of(mine.host_link)]))) {
@@ -93,7 +93,7 @@ struct machine_map {
           from_nvml ? library.nvlinks(handles[index_of(from)]) : std::vector<nvml::nvlink>{};
       for (int to = 0; to < peers.gpus(); ++to) {
         if (peers(from, to).capable) {
-          wires(from, to) = over_nvlink(library, nvlinks, handles[index_of(to)]);
+          links(from, to) = over_nvlink(library, nvlinks, handles[index_of(to)]);
           fall_back(from, to, peers(from, to));
         }
       }
@@ -118,9 +118,9 @@ struct machine_map {
   }
 
   /// Behind NVSwitch no link ends at a GPU, and all of them serve any peer.
-  static wire over_nvlink(const nvml& library, const std::vector<nvml::nvlink>& nvlinks,
-                          nvml::gpu peer) noexcept {
-    wire found;
+  static link_properties over_nvlink(const nvml& library, const std::vector<nvml::nvlink>& nvlinks,
+                                     nvml::gpu peer) noexcept {
+    link_properties found;
     for (const nvml::nvlink& link : nvlinks) {
       if (link.to_switch || library.is_at(peer, link.far_end)) {
         found = {link.to_switch ? link_kind::nvswitch : link_kind::nvlink, found.links + 1,
@@ -132,11 +132,11 @@ struct machine_map {
 
   /// For a capable pair in which NVML saw no NVLink, as it may not in a virtual machine.
   void fall_back(int from, int to, const peer_capability& peer) noexcept {
-    if (wire& found = wires(from, to); found.links == 0) {
-      found = peer.native_atomics
-                  ? wire{link_kind::nvlink}
-                  : wire{link_kind::pcie, 0,
-                         std::min(ports[index_of(from)].rate, ports[index_of(to)].rate)};
+    if (link_properties& found = links(from, to); found.links == 0) {
+      found = peer.native_atomics ? link_properties{link_kind::nvlink}
+                                  : link_properties{link_kind::pcie, 0,
+                                                    std::min(host_ports[index_of(from)].rate,
+                                                             host_ports[index_of(to)].rate)};
     }
   }
 };

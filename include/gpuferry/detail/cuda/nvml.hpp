@@ -56,10 +56,10 @@ class nvml {
 
   /// The active links.
   [[nodiscard]] std::vector<nvlink> nvlinks(gpu which) const {
-    constexpr unsigned most_links = 36;
+    constexpr unsigned max_links = 36;
     constexpr int switch_type = 2;
     std::vector<nvlink> found;
-    for (unsigned link = 0; link < most_links; ++link) {
+    for (unsigned link = 0; link < max_links; ++link) {
       int active = 0;
       if (!call("nvmlDeviceGetNvLinkState", which, link, &active) || active == 0) {
         continue;
@@ -75,7 +75,7 @@ class nvml {
     return found;
   }
 
-  /// In gigatransfers a second and lanes; either is 0 if unknown.
+  /// In gigatransfers a second and LANES; either is 0 if unknown.
   [[nodiscard]] std::array<double, 2> pcie_port(gpu which) const noexcept {
     constexpr std::array gigatransfers{0.0, 2.5, 5.0, 8.0, 16.0, 32.0, 64.0};
     unsigned generation = 0;

@@ -8,7 +8,7 @@
 namespace gpuferry::detail {
 
 /// What CUDA knows of an address. Ordinary host memory leaves every field zero.
-struct pointer_facts {
+struct pointer_attributes {
   unsigned type = 0;  ///< A `CUmemorytype`.
   unsigned managed = 0;
   int device = 0;
@@ -24,33 +24,34 @@ struct pointer_facts {
 };
 
 /// Needs no context and creates none.
-[[nodiscard]] inline pointer_facts facts_about(const void* pointer) {
-  pointer_facts facts;
-  std::array asked{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                   CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                   CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  std::array<void*, asked.size()> answers{&facts.type, &facts.managed, &facts.device, &facts.start,
-                                          &facts.size};
-  driver().pointer_attributes(asked.size(), asked.data(), answers.data(), device_address(pointer));
-  return facts;
+[[nodiscard]] inline pointer_attributes query_pointer(const void* pointer) {
+  pointer_attributes attributes;
+  std::array wanted{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                    CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                    CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::array<void*, wanted.size()> answers{&attributes.type, &attributes.managed,
+                                           &attributes.device, &attributes.start, &attributes.size};
+  driver().pointer_attributes(wanted.size(), wanted.data(), answers.data(),
+                              device_address(pointer));
+  return attributes;
 }
 
 /// False for ordinary host memory.
 [[nodiscard]] inline bool is_known_to_cuda(const void* pointer) {
   unsigned type = 0;
-  CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+  CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
   void* answer = &type;
-  driver().pointer_attributes(1, &asked, &answer, device_address(pointer));
+  driver().pointer_attributes(1, &wanted, &answer, device_address(pointer));
   return type != 0;
 }
 
 /// Whether the context can use this memory at this address.
-[[nodiscard]] inline bool is_mapped_in(const context& other, const void* pointer) {
+[[nodiscard]] inline bool is_mapped_in(const cuda_context& other, const void* pointer) {
   const context_guard guard{other};
   CUdeviceptr mapped = 0;
-  CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
+  CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
   void* answer = &mapped;
-  return driver().pointer_attributes.succeeds(1, &asked, &answer, device_address(pointer)) &&
+  return driver().pointer_attributes.succeeds(1, &wanted, &answer, device_address(pointer)) &&
          mapped == device_address(pointer);
 }
 
@@ -63,19 +64,19 @@ enum class peer_visibility {
 
 [[nodiscard]] inline peer_visibility visibility_from(int peer, void* pointer) {
   const CUmemLocation location{CU_MEM_LOCATION_TYPE_DEVICE, peer};
-  const auto verdict = [](bool granted) {
+  const auto status = [](bool granted) {
     return granted ? peer_visibility::granted : peer_visibility::not_granted;
   };
 
   CUmemoryPool pool = nullptr;
-  CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE;
+  CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE;
   void* answer = &pool;
-  driver().pointer_attributes(1, &asked, &answer, device_address(pointer));
+  driver().pointer_attributes(1, &wanted, &answer, device_address(pointer));
   if (pool != nullptr) {
     CUmemAccess_flags flags = CU_MEM_ACCESS_FLAGS_PROT_NONE;
     CUmemLocation writable_location = location;
-    return verdict(driver().pool_access.succeeds(&flags, pool, &writable_location) &&
-                   flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+    return status(driver().pool_access.succeeds(&flags, pool, &writable_location) &&
+                  flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
   }
 
   CUmemGenericAllocationHandle mapping = 0;
@@ -84,8 +85,8 @@ enum class peer_visibility {
   }
   driver().release_mapping(mapping);
   unsigned long long flags = 0;
-  return verdict(driver().mapping_access.succeeds(&flags, &location, device_address(pointer)) &&
-                 flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+  return status(driver().mapping_access.succeeds(&flags, &location, device_address(pointer)) &&
+                flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
 }
 
 }  // namespace gpuferry::detail

@@ -33,7 +33,7 @@ template <class T>
 
 }  // namespace detail
 
-/// The DLPack type of an element; one with no lanes stands for none. Specialise it for a type of
+/// The DLPack type of an element; one with no LANES stands for none. Specialise it for a type of
 /// your own.
 template <class T>
 inline constexpr DLDataType dlpack_type{};
@@ -84,7 +84,7 @@ template <class T>
   return a.code == b.code && a.bits == b.bits && a.lanes == b.lanes;
 }
 
-/// Such as "float32", or "int8x4" with four lanes.
+/// Such as "float32", or "int8x4" with four LANES.
 [[nodiscard, gnu::cold]] inline std::string name_of(DLDataType type) {
   constexpr std::array kinds{"int", "uint", "float", "handle", "bfloat", "complex", "bool"};
   const std::string scalar = type.code < kinds.size()

@@ -24,7 +24,7 @@ class exported_tensor {
   template <exportable Buffer>
   exported_tensor(Buffer& buffer, std::span<const std::int64_t> shape)
       : shape_{shape.begin(), shape.end()}, strides_(shape.size()) {
-    const memory_ref memory = insider::contents(buffer.span());
+    const memory_ref memory = access::contents(buffer.span());
     lay_out(buffer.size());
     DLTensor& described = managed_.dl_tensor;
     described.data = memory.data;
@@ -47,7 +47,7 @@ class exported_tensor {
     }
 #endif
     if (memory.owner != nullptr) {
-      expect_unseen_work(*memory.owner);
+      allow_untracked_use(*memory.owner);
     }
   }
 
@@ -67,13 +67,13 @@ class exported_tensor {
     for (std::size_t axis = shape_.size(); axis-- > 0;) {
       strides_[axis] = elements;
       if (shape_[axis] < 0 || __builtin_mul_overflow(elements, shape_[axis], &elements)) {
-        refuse("gpuferry: the extent %jd of axis %zu is negative or too large",
-               std::intmax_t{shape_[axis]}, axis);
+        throw_invalid_argument("gpuferry: the extent %jd of axis %zu is negative or too large",
+                               std::intmax_t{shape_[axis]}, axis);
       }
     }
     if (static_cast<std::size_t>(elements) != size) {
-      refuse("gpuferry: the tensor's shape has %jd elements, but the buffer %zu",
-             std::intmax_t{elements}, size);
+      throw_invalid_argument("gpuferry: the tensor's shape has %jd elements, but the buffer %zu",
+                             std::intmax_t{elements}, size);
     }
   }
 
@@ -83,7 +83,7 @@ class exported_tensor {
   std::shared_ptr<const void> buffer_;
 };
 
-namespace exposed {
+namespace adl_barrier {
 
 struct tensor_deleter {
   template <managed_tensor Managed>
@@ -94,6 +94,6 @@ struct tensor_deleter {
   }
 };
 
-}  // namespace exposed
+}  // namespace adl_barrier
 
 }  // namespace gpuferry::detail

@@ -39,7 +39,7 @@ struct typed_ref {
     case kDLCUDAHost:
       return false;
     default:
-      refuse(
+      throw_invalid_argument(
           "gpuferry: the %s tensor has the DLPack device type %d, but must be CPU or CUDA memory",
           role, static_cast<int>(given.device.device_type));
   }
@@ -47,17 +47,18 @@ struct typed_ref {
 
 /// Takes the extents and strides. Axes of one element keep no stride, since theirs may be anything.
 inline void read_shape(strided_ref& found, const DLTensor& given, const char* role) {
-  if (given.ndim < 0 || given.ndim > static_cast<int>(most_axes)) {
-    refuse("gpuferry: the %s tensor has %d dimensions, but may have 0 to %zu", role, given.ndim,
-           most_axes);
+  if (given.ndim < 0 || given.ndim > static_cast<int>(max_axes)) {
+    throw_invalid_argument("gpuferry: the %s tensor has %d dimensions, but may have 0 to %zu", role,
+                           given.ndim, max_axes);
   }
   if (given.ndim > 0 && given.shape == nullptr) {
-    refuse("gpuferry: the %s tensor has %d dimensions, but its shape is null", role, given.ndim);
+    throw_invalid_argument("gpuferry: the %s tensor has %d dimensions, but its shape is null", role,
+                           given.ndim);
   }
   for (int axis = given.ndim; axis-- > 0;) {
     if (given.shape[axis] < 0) {
-      refuse("gpuferry: the %s tensor has the negative extent %jd", role,
-             std::intmax_t{given.shape[axis]});
+      throw_invalid_argument("gpuferry: the %s tensor has the negative extent %jd", role,
+                             std::intmax_t{given.shape[axis]});
     }
     found.add_outer_axis(static_cast<std::size_t>(given.shape[axis]), 0);
   }
@@ -77,7 +78,7 @@ inline void read_shape(strided_ref& found, const DLTensor& given, const char* ro
       found.strides[inner] =
           checked_bytes(static_cast<std::size_t>(given.strides[axis]), element_size);
     } else {
-      refuse(
+      throw_invalid_argument(
           "gpuferry: the %s tensor has the negative stride %jd on axis %zu; flip that axis on both "
           "sides, or make the tensor contiguous",
           role, std::intmax_t{given.strides[axis]}, axis);
@@ -87,8 +88,8 @@ inline void read_shape(strided_ref& found, const DLTensor& given, const char* ro
 
 [[nodiscard]] inline typed_ref refer_to_tensor(const DLTensor& given, const char* role) {
   if (const std::size_t bits = bits_of(given.dtype); bits == 0 || bits % 8 != 0) {
-    refuse("gpuferry: the %s tensor's elements, of %s, are not whole bytes", role,
-           name_of(given.dtype).c_str());
+    throw_invalid_argument("gpuferry: the %s tensor's elements, of %s, are not whole bytes", role,
+                           name_of(given.dtype).c_str());
   }
   strided_ref found;
   found.memory.declared_on_device = is_on_gpu(given, role);
@@ -104,14 +105,16 @@ inline void read_shape(strided_ref& found, const DLTensor& given, const char* ro
 inline void check_header(const DLManagedTensorVersioned& given, const char* role, bool written) {
   constexpr std::uint64_t padded_flag = 4;  // IS_SUBBYTE_TYPE_PADDED, which came with version 1.1.
   if (given.version.major != DLPACK_MAJOR_VERSION) {
-    refuse("gpuferry: the %s tensor is of DLPack version %u, but this program of version %d", role,
-           given.version.major, DLPACK_MAJOR_VERSION);
+    throw_invalid_argument(
+        "gpuferry: the %s tensor is of DLPack version %u, but this program of version %d", role,
+        given.version.major, DLPACK_MAJOR_VERSION);
   }
   if (written && (given.flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0) {
-    refuse("gpuferry: the destination tensor is read-only");
+    throw_invalid_argument("gpuferry: the destination tensor is read-only");
   }
   if ((given.flags & padded_flag) != 0 && given.dl_tensor.dtype.bits % 8 != 0) {
-    refuse("gpuferry: the %s tensor's elements are padded, and not whole bytes", role);
+    throw_invalid_argument("gpuferry: the %s tensor's elements are padded, and not whole bytes",
+                           role);
   }
 }
 #endif
@@ -138,15 +141,16 @@ template <class R, bool Written>
 
 template <class Dst, class Src>
 void copy_tensor(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
-                 const request& asked) {
+                 const request& call) {
   const typed_ref to = refer_to_typed<Dst, true>(dst);
   const typed_ref from = refer_to_typed<Src, false>(src);
   if (!same_type(to.type, from.type) && !to.takes_any_type && !from.takes_any_type) {
-    refuse("gpuferry: copy needs one element type, but the destination has %s and the source %s",
-           name_of(to.type).c_str(), name_of(from.type).c_str());
+    throw_invalid_argument(
+        "gpuferry: copy needs one element type, but the destination has %s and the source %s",
+        name_of(to.type).c_str(), name_of(from.type).c_str());
   }
   const DLDataType type = to.takes_any_type ? from.type : to.type;
-  copy_strided(to.place, from.place, bits_of(type) / 8, asked);
+  copy_strided(to.place, from.place, bits_of(type) / 8, call);
 }
 
 }  // namespace gpuferry::detail

@@ -19,25 +19,26 @@ GPUFERRY_DETAIL_ENTRY void require_list_on_host(const void* list) try {
   rethrow_from("batch");
 }
 
-GPUFERRY_DETAIL_ENTRY void submit_pieces(const any_pieces& pieces, const request& asked) {
+GPUFERRY_DETAIL_ENTRY void submit_pieces(const any_pieces& pieces, const request& call) {
   const related_pieces related{pieces};
   if (const std::optional<endpoints> flat = related.as_flat()) {
-    return copy_flat(*flat, asked);
+    return copy_flat(*flat, call);
   }
-  submit_batch(related, asked);
+  submit_batch(related, call);
 }
 
-GPUFERRY_DETAIL_ENTRY void submit_pieces(std::span<const copy_pair> pairs, const request& asked) {
-  submit_batch(unrelated_pairs<copy_pair>{pairs}, asked);
+GPUFERRY_DETAIL_ENTRY void submit_pieces(std::span<const copy_pair> pairs, const request& call) {
+  submit_batch(unrelated_pairs<copy_pair>{pairs}, call);
 }
 
 template <class Pieces>
 [[nodiscard]] prepared_batch make_prepared(const Pieces& pieces, const copy_options& options) {
-  opaque<prepared_pieces> prepared;
-  with_batch(pieces, {nullptr, options}, [&](batch& made, const queue*, process_state& state) {
-    prepared = opaque{new prepared_pieces{std::move(made), options, state}};
-  });
-  return insider::make<prepared_batch>(std::move(prepared), options);
+  opaque_ptr<prepared_pieces> prepared;
+  with_batch(pieces, {nullptr, options},
+             [&](batch& made, const resolved_stream*, process_state& state) {
+               prepared = opaque_ptr{new prepared_pieces{std::move(made), options, state}};
+             });
+  return access::make<prepared_batch>(std::move(prepared), options);
 }
 
 GPUFERRY_DETAIL_ENTRY prepared_batch prepare_pieces(const any_pieces& pieces,

@@ -38,7 +38,7 @@ class calibrator {
         for (participant& to : gpus_) {
           if (&from != &to) {
             measure(from, to, direct_links,
-                    table(from.lane.device().id(), to.lane.device().id()).samples);
+                    table(from.timed_stream.device().id(), to.timed_stream.device().id()).samples);
           }
         }
       }
@@ -50,7 +50,7 @@ class calibrator {
   using samples = std::vector<measurements::sample>;
 
   struct participant {
-    stream lane;
+    stream timed_stream;
     device_buffer<std::byte> memory;
   };
 
@@ -60,7 +60,7 @@ class calibrator {
       time(way::peer, path::peer, from, to, found);
     } else {
       time(way::host_staged, path::host_staged, from, to, found);
-      if (!topology::get().link(from.lane.device(), to.lane.device()).enabled) {
+      if (!topology::get().link(from.timed_stream.device(), to.timed_stream.device()).enabled) {
         time(way::driver, path::uva, from, to, found);
       }
       time(way::relay, path::relay, from, to, found);
@@ -78,10 +78,11 @@ class calibrator {
     for (std::size_t bytes = options_->largest_copy;; bytes /= step) {
       double best = 0;
       for (int run = 0; run < runs; ++run) {
-        const event start = from.lane.record();
-        gpuferry::copy(to.memory.first(bytes), from.memory.first(bytes), from.lane, {forced});
+        const event start = from.timed_stream.record();
+        gpuferry::copy(to.memory.first(bytes), from.memory.first(bytes), from.timed_stream,
+                       {forced});
         const double seconds =
-            std::chrono::duration<double>{elapsed(start, from.lane.record())}.count();
+            std::chrono::duration<double>{elapsed(start, from.timed_stream.record())}.count();
         best = run == 0 ? seconds : std::min(best, seconds);
       }
       found.push_back({measured, bytes, std::max(best, 1e-9)});
@@ -102,7 +103,7 @@ class calibrator {
 
 GPUFERRY_DETAIL_ENTRY void calibrate(const calibration_options& options) {
   if (options.largest_copy == 0) {
-    detail::refuse("gpuferry: calibrate needs a largest_copy of at least 1 byte");
+    detail::throw_invalid_argument("gpuferry: calibrate needs a largest_copy of at least 1 byte");
   }
   detail::calibrator{options}.run();
 }

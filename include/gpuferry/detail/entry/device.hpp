@@ -13,8 +13,9 @@ GPUFERRY_DETAIL_ENTRY int device_count() {
 
 GPUFERRY_DETAIL_ENTRY void detail::require_device(int id) {
   if (const int count = device_count(); id < 0 || id >= count) {
-    refuse("gpuferry: device %d does not exist: this process sees %d GPU%s, numbered from 0", id,
-           count, count == 1 ? "" : "s");
+    throw_invalid_argument(
+        "gpuferry: device %d does not exist: this process sees %d GPU%s, numbered from 0", id,
+        count, count == 1 ? "" : "s");
   }
 }
 

@@ -26,20 +26,22 @@ GPUFERRY_DETAIL_ENTRY storage pooled_storage(std::size_t bytes, stream_ref strea
   if (bytes == 0) {
     return {};
   }
-  return {memory.allocate_pooled(bytes, *entered_stream{borrow(stream)}, may_free::yes), memory};
+  return {memory.allocate_pooled(bytes, *stream_scope{handle_of(stream)}, may_free::yes), memory};
 } catch (const error&) {
   rethrow_from("allocating %zu bytes from the pool of device %d", bytes, device);
 }
 
-GPUFERRY_DETAIL_ENTRY storage lent_storage(std::size_t bytes, std::size_t element_alignment,
-                                           stream_ref stream, opaque<any_resource> resource) try {
+GPUFERRY_DETAIL_ENTRY storage resource_storage(std::size_t bytes, std::size_t element_alignment,
+                                               stream_ref stream,
+                                               opaque_ptr<any_resource> resource) try {
   process_state& state = process();
   if (bytes == 0) {
     return {};
   }
-  return {resource_loan::take_out(bytes, element_alignment, *entered_stream{borrow(stream)},
-                                  std::move(resource), state),
-          state.memory};
+  return {
+      resource_deallocator::allocate_block(
+          bytes, element_alignment, *stream_scope{handle_of(stream)}, std::move(resource), state),
+      state.memory};
 } catch (const error&) {
   rethrow_from("allocating %zu bytes from a memory resource", bytes);
 }

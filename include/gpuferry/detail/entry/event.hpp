@@ -9,7 +9,7 @@ namespace gpuferry {
 
 GPUFERRY_DETAIL_ENTRY bool event::ready() const try {
   require_queryable();
-  const detail::context_guard guard{*home_};
+  const detail::context_guard guard{*context_};
   const detail::relaxed_capture relaxed;
   return detail::is_complete(detail::driver().query_event.attempt(handle_), "cuEventQuery");
 } catch (const cuda_error&) {
@@ -18,7 +18,7 @@ GPUFERRY_DETAIL_ENTRY bool event::ready() const try {
 
 GPUFERRY_DETAIL_ENTRY void event::synchronize() const try {
   require_queryable();
-  const detail::context_guard guard{*home_};
+  const detail::context_guard guard{*context_};
   const detail::relaxed_capture relaxed;
   detail::driver().synchronize_event(handle_);
 } catch (const cuda_error&) {
@@ -29,25 +29,27 @@ GPUFERRY_DETAIL_ENTRY void event::require_queryable() const {
   detail::require_usable_process();
   static_cast<void>(get());
   if (captured_) {
-    detail::refuse("gpuferry: an event recorded in a graph capture can only be waited for there");
+    detail::throw_invalid_argument(
+        "gpuferry: an event recorded in a graph capture can only be waited for there");
   }
 }
 
 GPUFERRY_DETAIL_ENTRY void event::destroy() noexcept {
-  const detail::owned_event doomed{handle_, *home_};
+  const detail::owned_event doomed{handle_, *context_};
 }
 
 GPUFERRY_DETAIL_ENTRY std::chrono::duration<double, std::milli> elapsed(const event& start,
                                                                         const event& end) {
   start.require_queryable();
   end.require_queryable();
-  if (start.home_ != end.home_) {
-    detail::refuse("gpuferry: elapsed needs two events of one device, but got devices %d and %d",
-                   start.home_->device, end.home_->device);
+  if (start.context_ != end.context_) {
+    detail::throw_invalid_argument(
+        "gpuferry: elapsed needs two events of one device, but got devices %d and %d",
+        start.context_->device, end.context_->device);
   }
   start.synchronize();
   end.synchronize();
-  const detail::context_guard guard{*start.home_};
+  const detail::context_guard guard{*start.context_};
   const detail::relaxed_capture relaxed;
   float milliseconds = 0;
   detail::driver().elapsed_time(&milliseconds, start.get(), end.get());

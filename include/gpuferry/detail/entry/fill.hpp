@@ -16,9 +16,9 @@
 namespace gpuferry::detail {
 
 inline void fill_on_host(const operand& dst, std::span<const std::byte> pattern,
-                         const queue& stream) {
+                         const resolved_stream& stream) {
   if (stream.capturing) {
-    refuse("a graph cannot fill host memory; fill device memory, and copy that");
+    throw_invalid_argument("a graph cannot fill host memory; fill device memory, and copy that");
   }
   stream.synchronize();
   std::memmove(dst.data, pattern.data(), pattern.size());
@@ -29,31 +29,32 @@ inline void fill_on_host(const operand& dst, std::span<const std::byte> pattern,
 
 [[gnu::noinline]] GPUFERRY_DETAIL_ENTRY void fill_bytes(const memory_ref& given,
                                                         std::span<const std::byte> pattern,
-                                                        const borrowed_stream& borrowed) {
+                                                        const stream_handle& borrowed) {
   if (given.bytes == 0) {
     return;
   }
   process_state& state = process();
   try {
-    const entered_stream entered{borrowed};
-    const queue& caller = *entered;
+    const stream_scope entered{borrowed};
+    const resolved_stream& caller = *entered;
     const operand dst = describe(given, "destination", &caller, state);
     if (dst.on_host()) {
       return fill_on_host(dst, pattern, caller);
     }
     if (dst.temporary) {
-      refuse("a temporary container would be freed before it is filled; name the container");
+      throw_invalid_argument(
+          "a temporary container would be freed before it is filled; name the container");
     }
-    const auto enqueue = [&](const queue& stream) {
+    const auto enqueue = [&](const resolved_stream& stream) {
       fill_pattern(dst.data, dst.bytes, pattern, stream);
     };
     enqueue_using(caller, std::array{dst.owner}, [&] {
       if (!dst.on_device() || dst.device == caller.device()) {
         return enqueue(caller);
       }
-      staging_pool::lease lanes = state.staging.borrow_lanes(caller);
-      lanes.begin_use(caller);
-      on_device(state.contexts.primary(dst.device), caller, &*lanes, enqueue);
+      staging_pool::lease aux_streams = state.staging.acquire_aux_streams(caller);
+      aux_streams.begin_use(caller);
+      on_device(state.contexts.primary(dst.device), caller, &*aux_streams, enqueue);
     });
   } catch (const error&) {
     rethrow_from("fill of %zu bytes", given.bytes);

@@ -17,21 +17,22 @@ namespace gpuferry {
   process_state& state = process();
   const detail::operand memory = describe(given, "range", nullptr, state);
   if (!memory.on_host()) {
-    refuse("it is not host memory, but in %s", place_of(memory).c_str());
+    throw_invalid_argument("it is not host memory, but in %s", location_of(memory).c_str());
   }
   if (memory.kind == memory_kind::pinned) {
     return;
   }
-  const context& home = state.contexts.any();
-  const auto block = std::make_shared<allocation>(origin::registered, memory.bytes, home);
+  const cuda_context& context = state.contexts.any();
+  const auto block = std::make_shared<allocation>(origin::registered, memory.bytes, context);
   block->data = memory.data;
-  state.memory.retrying(may_free::yes, heap::host, [&] {
-    CUresult result = pin(memory.data, memory.bytes, home);
+  state.memory.allocate_with_retry(may_free::yes, heap::host, [&] {
+    CUresult result = pin(memory.data, memory.bytes, context);
     if (result == CUDA_ERROR_INVALID_VALUE && may_be_read_only) {
-      result = pin(memory.data, memory.bytes, home, CU_MEMHOSTREGISTER_READ_ONLY);
+      result = pin(memory.data, memory.bytes, context, CU_MEMHOSTREGISTER_READ_ONLY);
     }
     if (result == CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED) {
-      refuse("part of the range is already registered; copy it as it is, or register the rest");
+      throw_invalid_argument(
+          "part of the range is already registered; copy it as it is, or register the rest");
     }
     check(result, "cuMemHostRegister");
   });
@@ -47,7 +48,7 @@ namespace gpuferry {
   }
   const std::shared_ptr<detail::allocation> block = source_->index.remove(*block_);
   block->uses.wait();
-  detail::unpin(block->data, *block->home);
+  detail::unpin(block->data, *block->context);
 }
 
 }  // namespace gpuferry

@@ -14,8 +14,9 @@ GPUFERRY_DETAIL_ENTRY storage pinned_storage(std::size_t bytes, std::optional<de
   if (bytes == 0) {
     return {};
   }
-  const context& home = through ? state.contexts.primary(through->id()) : state.contexts.any();
-  return {state.memory.allocate_pinned(bytes, home, may_free::yes), state.memory};
+  const cuda_context& context =
+      through ? state.contexts.primary(through->id()) : state.contexts.any();
+  return {state.memory.allocate_pinned(bytes, context, may_free::yes), state.memory};
 } catch (const error&) {
   rethrow_from("allocating %zu bytes of pinned host memory", bytes);
 }

@@ -8,10 +8,10 @@ namespace gpuferry {
 
 GPUFERRY_DETAIL_ENTRY void detail::dispose(prepared_pieces* pieces) noexcept { delete pieces; }
 
-GPUFERRY_DETAIL_ENTRY void prepared_batch::submit(const detail::request& asked) const {
+GPUFERRY_DETAIL_ENTRY void prepared_batch::submit(const detail::request& call) const {
   static_cast<void>(move_marker_.block());
   if (const detail::prepared_pieces* pieces = pieces_.get()) {
-    pieces->submit(asked);
+    pieces->submit(call);
   }
 }
 

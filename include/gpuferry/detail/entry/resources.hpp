@@ -26,9 +26,9 @@ GPUFERRY_DETAIL_ENTRY bool load_kernels(device where) {
 GPUFERRY_DETAIL_ENTRY settings current_settings() { return detail::process().current_settings(); }
 
 GPUFERRY_DETAIL_ENTRY void configure(const settings& chosen) {
-  if (chosen.host_threads > detail::most_host_threads) {
-    detail::refuse("gpuferry: host_threads is %u, but must be at most %u", chosen.host_threads,
-                   detail::most_host_threads);
+  if (chosen.host_threads > detail::max_host_threads) {
+    detail::throw_invalid_argument("gpuferry: host_threads is %u, but must be at most %u",
+                                   chosen.host_threads, detail::max_host_threads);
   }
   detail::process_state& state = detail::process();
   state.configure(chosen);

@@ -24,9 +24,9 @@ GPUFERRY_DETAIL_ENTRY void storage::used_on(stream_ref stream) const {
   }
   require_usable_process();
   try {
-    const entered_stream user{borrow(stream)};
-    used->admit(*user);
-    note_lasting_use(*user, used->uses);
+    const stream_scope user{handle_of(stream)};
+    used->prepare_use(*user);
+    record_open_ended_use(*user, used->uses);
   } catch (const error&) {
     rethrow_from("used_on for a buffer of %zu bytes", used->bytes);
   }
@@ -37,11 +37,11 @@ GPUFERRY_DETAIL_ENTRY void storage::reset(stream_ref stream) {
     require_usable_process();
     try {
       allocation& block = *held_.block;
-      const entered_stream last{borrow(stream)};
-      block.admit(*last);
-      note_lasting_use(*last, block.uses);
-      if (!last->capturing && block.unseen_work_on == last->key()) {
-        block.unseen_work_on.reset();
+      const stream_scope last{handle_of(stream)};
+      block.prepare_use(*last);
+      record_open_ended_use(*last, block.uses);
+      if (!last->capturing && block.untracked_stream == last->key()) {
+        block.untracked_stream.reset();
       }
       held_.source->retire(block, &*last);
     } catch (const error&) {
@@ -52,11 +52,11 @@ GPUFERRY_DETAIL_ENTRY void storage::reset(stream_ref stream) {
   moved_from_ = false;
 }
 
-GPUFERRY_DETAIL_ENTRY void expect_unseen_work(allocation& block) {
+GPUFERRY_DETAIL_ENTRY void allow_untracked_use(allocation& block) {
   // Plain memory needs nothing, since freeing it waits for the whole device.
   if (block.kind == origin::pool || block.kind == origin::lent) {
     const std::lock_guard lock{block.release_mutex};
-    block.unseen_work_on = stream_key{};  // The key of no stream.
+    block.untracked_stream = stream_key{};  // The key of no stream.
   }
 }
 

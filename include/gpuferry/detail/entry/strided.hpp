@@ -19,8 +19,9 @@ namespace gpuferry::detail {
   box shape{dst.memory.data, src.memory.data, element_size, std::max(dst.rank, src.rank)};
   for (std::size_t axis = 0; axis < shape.rank; ++axis) {
     if (dst.extent(axis) != src.extent(axis)) {
-      refuse("gpuferry: copy needs equal extents, but the destination has %s and the source %s",
-             dst.extents_text().c_str(), src.extents_text().c_str());
+      throw_invalid_argument(
+          "gpuferry: copy needs equal extents, but the destination has %s and the source %s",
+          dst.extents_text().c_str(), src.extents_text().c_str());
     }
     shape.storage[axis] = {dst.extent(axis), dst.strides[axis], src.strides[axis]};
   }
@@ -29,7 +30,7 @@ namespace gpuferry::detail {
 
 [[gnu::noinline]] GPUFERRY_DETAIL_ENTRY void copy_strided(strided_ref dst, strided_ref src,
                                                           std::size_t element_size,
-                                                          const request& asked) {
+                                                          const request& call) {
   if (dst.flat) {
     dst.take_shape_of(src, element_size);
   } else if (src.flat) {
@@ -44,12 +45,12 @@ namespace gpuferry::detail {
   src.measure(element_size);
   box shape = given.simplified(&box::axis::dst_stride);
   if (shape.rank == 0) {
-    return copy_flat({dst.memory, src.memory}, asked);
+    return copy_flat({dst.memory, src.memory}, call);
   }
-  places found;
+  operand_locations found;
   serve(
-      asked,
-      [&](const queue* stream, process_state& state) {
+      call,
+      [&](const resolved_stream* stream, process_state& state) {
         operand& to =
             found.dst.emplace(describe_scattered(dst.memory, "destination", stream, state));
         operand& from = found.src.emplace(describe_scattered(src.memory, "source", stream, state));
@@ -58,8 +59,8 @@ namespace gpuferry::detail {
           shape = shape.simplified(&box::axis::src_stride);
         }
         to.bytes = from.bytes = bytes;
-        transfer planned{to, from, stream, asked.options, state, make_recycled<box_cargo>(shape)};
-        carry_out(asked, planned);
+        transfer planned{to, from, stream, call.options, state, make_recycled<box_layout>(shape)};
+        carry_out(call, planned);
       },
       [&] { found.rethrow("strided copy", bytes, "bytes"); });
 }

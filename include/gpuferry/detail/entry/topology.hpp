@@ -18,18 +18,18 @@ GPUFERRY_DETAIL_ENTRY link_info topology::link(int from, int to) const {
     return {.kind = link_kind::same_device};
   }
   detail::peer_table& peers = detail::process().peers;
-  const detail::machine_map::wire wire = peers.map()->wires(from, to);
-  if (wire.kind == link_kind::none) {
+  const detail::machine_topology::link_properties link = peers.map()->links(from, to);
+  if (link.kind == link_kind::none) {
     return {};
   }
-  const detail::peer_pair::status known = peers.pair(from, to).current();
+  const detail::peer_pair::snapshot known = peers.pair(from, to).current();
   const auto measured = peers.calibration();
   return {.capable = true,
           .enabled = known.enabled[from < to ? 0 : 1],
-          .verified = known.plain == detail::link_verdict::verified,
-          .kind = wire.kind,
-          .bandwidth = wire.rate,
-          .links = wire.links,
+          .verified = known.plain == detail::link_status::verified,
+          .kind = link.kind,
+          .bandwidth = link.rate,
+          .links = link.links,
           .measured_bandwidth = measured ? (*measured)(from, to).direct_rate() : 0};
 }
 
@@ -37,7 +37,8 @@ GPUFERRY_DETAIL_ENTRY gpu_info topology::gpu(int id) const {
   detail::require_device(id);
   std::array<char, 256> name{};
   detail::driver().device_name(name.data(), static_cast<int>(name.size()), id);
-  const detail::machine_map::port port = detail::process().peers.map()->ports[detail::index_of(id)];
+  const detail::machine_topology::host_port port =
+      detail::process().peers.map()->host_ports[detail::index_of(id)];
   return {name.data(), detail::uuid_of(id), detail::numa_node_of(id), port.rate, port.host_link};
 }
 // NOLINTEND(readability-convert-member-functions-to-static)
@@ -53,7 +54,7 @@ GPUFERRY_DETAIL_ENTRY bool enable_peer_access(device a, device b) try {
     return true;
   }
   detail::process_state& state = detail::process();
-  detail::link_request request{.mode = state.peer, .for_pool_memory = true, .insist = true};
+  detail::link_request request{.mode = state.peer, .for_pool_memory = true, .wait_for_check = true};
   if (!is_direct(state.peers.prepare(a.id(), b.id(), request))) {
     return false;
   }

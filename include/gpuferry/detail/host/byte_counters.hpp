@@ -20,7 +20,7 @@ class byte_counters {
   /// No copy takes this path, so its place holds the bytes that graphs captured.
   static constexpr path captured = path::automatic;
 
-  byte_counters() noexcept : has_key_{pthread_key_create(&key_, vacate) == 0} {}
+  byte_counters() noexcept : has_key_{pthread_key_create(&key_, release_slot) == 0} {}
 
   byte_counters(const byte_counters&) = delete;
   byte_counters& operator=(const byte_counters&) = delete;
@@ -29,15 +29,16 @@ class byte_counters {
     if (has_key_) {
       pthread_key_delete(key_);
     }
-    for (const tally* each = newest_; each != &shared_;) {
+    for (const thread_counts* each = newest_; each != &shared_;) {
       delete std::exchange(each, each->older);
     }
   }
 
   void add(path way, bool capturing, std::size_t bytes) noexcept {
     const auto index = static_cast<std::size_t>(capturing ? captured : way);
-    tally* own = has_key_ ? static_cast<tally*>(pthread_getspecific(key_)) : nullptr;
-    if (own == nullptr && (own = occupy()) == nullptr) [[unlikely]] {
+    thread_counts* own =
+        has_key_ ? static_cast<thread_counts*>(pthread_getspecific(key_)) : nullptr;
+    if (own == nullptr && (own = acquire_slot()) == nullptr) [[unlikely]] {
       shared_.bytes[index] += bytes;
       return;
     }
@@ -47,7 +48,7 @@ class byte_counters {
 
   [[nodiscard]] std::uint64_t total(path way) const noexcept {
     std::uint64_t sum = 0;
-    for (const tally* each = newest_; each != nullptr; each = each->older) {
+    for (const thread_counts* each = newest_; each != nullptr; each = each->older) {
       sum += each->bytes[static_cast<std::size_t>(way)].load(std::memory_order_relaxed);
     }
     return sum;
@@ -55,37 +56,39 @@ class byte_counters {
 
  private:
   /// Aligned to two cache lines, because prefetchers fetch them in pairs.
-  struct alignas(128) tally {
+  struct alignas(128) thread_counts {
     std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(path::multipath) + 1> bytes{};
     std::atomic<bool> occupied{true};
-    tally* older = nullptr;
+    thread_counts* older = nullptr;
   };
 
-  static void vacate(void* own) noexcept { static_cast<tally*>(own)->occupied = false; }
+  static void release_slot(void* own) noexcept {
+    static_cast<thread_counts*>(own)->occupied = false;
+  }
 
   /// Null if the system has no key or memory to spare.
-  [[gnu::cold, gnu::noinline]] tally* occupy() noexcept {
+  [[gnu::cold, gnu::noinline]] thread_counts* acquire_slot() noexcept {
     if (!has_key_) {
       return nullptr;
     }
-    tally* own = newest_;
+    thread_counts* own = newest_;
     while (own != nullptr && own->occupied.exchange(true)) {
       own = own->older;
     }
-    if (own == nullptr && (own = new (std::nothrow) tally) != nullptr) {
+    if (own == nullptr && (own = new (std::nothrow) thread_counts) != nullptr) {
       own->older = newest_;
       while (!newest_.compare_exchange_weak(own->older, own)) {
       }
     }
     if (own != nullptr && pthread_setspecific(key_, own) != 0) {
-      vacate(own);
+      release_slot(own);
       return nullptr;
     }
     return own;
   }
 
-  tally shared_;  ///< For threads that could not get their own.
-  std::atomic<tally*> newest_{&shared_};
+  thread_counts shared_;  ///< For threads that could not get their own.
+  std::atomic<thread_counts*> newest_{&shared_};
   pthread_key_t key_{};
   const bool has_key_;
 };

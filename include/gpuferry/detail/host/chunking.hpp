@@ -8,14 +8,14 @@
 namespace gpuferry::detail {
 
 /// A transfer cut into equal chunks (the last may be short) that take turns in a ring's slots.
-struct chunking {
-  static constexpr std::size_t most_slots = 16;
+struct chunk_plan {
+  static constexpr std::size_t max_slots = 16;
 
   std::size_t total;
   std::size_t chunk;
   std::size_t slots = 1;
 
-  [[nodiscard]] static chunking whole(std::size_t total) noexcept { return {total, total}; }
+  [[nodiscard]] static chunk_plan whole(std::size_t total) noexcept { return {total, total}; }
 
   [[nodiscard]] std::size_t count() const noexcept { return ceil_div(total, chunk); }
   [[nodiscard]] std::size_t offset_of(std::size_t index) const noexcept { return index * chunk; }
@@ -30,9 +30,9 @@ struct chunking {
   [[nodiscard]] std::size_t ring_bytes() const noexcept { return std::min(total, slots * chunk); }
 
   /// The same transfer through a ring of `capacity` bytes.
-  [[nodiscard]] chunking within(std::size_t capacity) const noexcept {
+  [[nodiscard]] chunk_plan within(std::size_t capacity) const noexcept {
     const std::size_t fewer = std::min<std::size_t>(slots, 4);
-    return ring_bytes() <= capacity ? *this : chunking{total, capacity / fewer, fewer};
+    return ring_bytes() <= capacity ? *this : chunk_plan{total, capacity / fewer, fewer};
   }
 };
 

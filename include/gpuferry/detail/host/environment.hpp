@@ -14,7 +14,7 @@
 
 namespace gpuferry::detail {
 
-inline constexpr unsigned most_host_threads = 1024;
+inline constexpr unsigned max_host_threads = 1024;
 
 [[nodiscard]] inline bool is_any_of(std::string_view word,
                                     std::initializer_list<const char*> choices) noexcept {
@@ -64,7 +64,7 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
     return 0;
   }
   const long double count = value_of(take_digits(text));
-  if (!text.empty() || count > most_host_threads) {
+  if (!text.empty() || count > max_host_threads) {
     return std::nullopt;
   }
   return static_cast<unsigned>(count);
@@ -124,7 +124,7 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
     if (const std::string text = normalised(raw); !text.empty()) {
       const auto value = parse(text);
       if (!value) {
-        refuse("%s is \"%s\", but must be %s", name, raw, expected);
+        throw_invalid_argument("%s is \"%s\", but must be %s", name, raw, expected);
       }
       setting = *value;
     }

@@ -15,7 +15,7 @@ namespace gpuferry::detail {
 inline constexpr std::size_t cache_line = 64;
 
 /// `memcpy` that writes around the cache, which saves reading each destination line first.
-inline void copy_past_cache(std::byte* dst, const std::byte* src, std::size_t bytes) noexcept {
+inline void copy_non_temporal(std::byte* dst, const std::byte* src, std::size_t bytes) noexcept {
 #if defined(__x86_64__)
   // NOLINTBEGIN(portability-simd-intrinsics)
   std::size_t done = std::min(bytes, round_up(address_of(dst), cache_line) - address_of(dst));

@@ -44,10 +44,10 @@ struct handshake {
   std::size_t lead = 0;    ///< How many chunks the host may be ahead of the stream.
 
   /// What the stream writes once it has done `chunks` chunks; 0 says that it has arrived.
-  [[nodiscard]] std::uint32_t stream_did(std::size_t chunks) const noexcept {
+  [[nodiscard]] std::uint32_t stream_value(std::size_t chunks) const noexcept {
     return base + 1 + static_cast<std::uint32_t>(chunks);
   }
-  [[nodiscard]] std::uint32_t host_did(std::size_t chunks) const noexcept {
+  [[nodiscard]] std::uint32_t host_value(std::size_t chunks) const noexcept {
     return base + static_cast<std::uint32_t>(chunks);
   }
 };
@@ -55,13 +55,13 @@ struct handshake {
 /// Polls on the CPU for a short while, which is quicker than being woken.
 class spinner {
  public:
-  /// Pauses briefly. False once `patience` has passed since the first pause after a `reset`.
-  bool pause(std::chrono::microseconds patience) noexcept {
+  /// Pauses briefly. False once `timeout` has passed since the first pause after a `reset`.
+  bool pause(std::chrono::microseconds timeout) noexcept {
     const auto now = steady_clock::now();
     if (!std::exchange(waiting_, true)) {
       since_ = now;
     }
-    if (now - since_ >= patience) {
+    if (now - since_ >= timeout) {
       return false;
     }
     sched_yield();
@@ -82,12 +82,12 @@ class spinner {
 /// finished chunks are published in order. Only `fault` may call CUDA.
 class host_job {
  public:
-  host_job(const chunking& shape, std::size_t slice, const handshake& steps = {}) noexcept
-      : shape_{shape},
+  host_job(const chunk_plan& chunking, std::size_t slice, const handshake& steps = {}) noexcept
+      : chunking_{chunking},
         steps_{steps},
-        slice_{std::min(slice, shape.chunk)},
-        slices_per_chunk_{ceil_div(shape.chunk, slice_)},
-        slices_{(shape.count() - 1) * slices_per_chunk_ + slices_in(shape.count() - 1)} {}
+        slice_{std::min(slice, chunking.chunk)},
+        slices_per_chunk_{ceil_div(chunking.chunk, slice_)},
+        slices_{(chunking.count() - 1) * slices_per_chunk_ + slices_in(chunking.count() - 1)} {}
 
   host_job(const host_job&) = delete;
   host_job& operator=(const host_job&) = delete;
@@ -145,7 +145,9 @@ class host_job {
   [[nodiscard]] std::size_t slices_left() const noexcept { return slices_ - next_; }
 
   /// Whether the job has yet to use any of this host memory.
-  [[nodiscard]] virtual bool touches(const hull& /*memory*/) const noexcept { return false; }
+  [[nodiscard]] virtual bool touches(const address_range& /*memory*/) const noexcept {
+    return false;
+  }
 
   /// The CUDA error that has killed the job's stream, or 0.
   [[nodiscard]] virtual int fault() const noexcept { return 0; }
@@ -156,12 +158,12 @@ class host_job {
 
  private:
   [[nodiscard]] std::size_t slices_in(std::size_t chunk) const noexcept {
-    return ceil_div(shape_.size_of(chunk), slice_);
+    return ceil_div(chunking_.size_of(chunk), slice_);
   }
 
   [[nodiscard]] bool stream_allows(std::size_t chunks_done) const noexcept {
     return steps_.stream_side == nullptr ||
-           steps_.stream_side->has_reached(steps_.stream_did(chunks_done));
+           steps_.stream_side->has_reached(steps_.stream_value(chunks_done));
   }
 
   [[nodiscard]] bool is_ready(std::size_t chunk) const noexcept {
@@ -173,9 +175,9 @@ class host_job {
     const std::size_t within = index % slices_per_chunk_ * slice_;
     ++running_;
     if (!stopped_) {
-      process(shape_.offset_of(chunk) + within, shape_.ring_offset_of(chunk) + within,
-              std::min(slice_, shape_.size_of(chunk) - within));
-      if (++slices_done_[shape_.slot_of(chunk)] == slices_in(chunk)) {
+      process(chunking_.offset_of(chunk) + within, chunking_.ring_offset_of(chunk) + within,
+              std::min(slice_, chunking_.size_of(chunk) - within));
+      if (++slices_done_[chunking_.slot_of(chunk)] == slices_in(chunk)) {
         publish();
       }
     }
@@ -184,30 +186,30 @@ class host_job {
 
   void publish() noexcept {
     const std::lock_guard lock{mutex_};
-    while (published_ < shape_.count() &&
-           slices_done_[shape_.slot_of(published_)] == slices_in(published_)) {
-      slices_done_[shape_.slot_of(published_++)] = 0;
+    while (published_ < chunking_.count() &&
+           slices_done_[chunking_.slot_of(published_)] == slices_in(published_)) {
+      slices_done_[chunking_.slot_of(published_++)] = 0;
     }
     announce();
   }
 
   void release_stream() noexcept {
     const std::lock_guard lock{mutex_};
-    published_ = shape_.count();
+    published_ = chunking_.count();
     announce();
   }
 
   void announce() noexcept {
     if (steps_.host_side != nullptr) {
-      steps_.host_side->raise_to(steps_.host_did(published_));
+      steps_.host_side->raise_to(steps_.host_value(published_));
     }
-    if (published_ == shape_.count()) {
+    if (published_ == chunking_.count()) {
       finished_ = true;
       done_.notify_all();
     }
   }
 
-  const chunking shape_;
+  const chunk_plan chunking_;
   const handshake steps_;
   const std::size_t slice_;
   const std::size_t slices_per_chunk_;
@@ -216,7 +218,7 @@ class host_job {
 
   std::atomic<std::size_t> next_{0};
   std::atomic<int> running_{0};
-  std::array<std::atomic<std::size_t>, chunking::most_slots> slices_done_{};
+  std::array<std::atomic<std::size_t>, chunk_plan::max_slots> slices_done_{};
   std::atomic<bool> stopped_{false};
   std::atomic<bool> finished_{false};
   std::atomic<int> failure_{0};

@@ -37,7 +37,7 @@ class worker_pool {
   [[nodiscard]] bool start() {
     const std::lock_guard lock{mutex_};
     if (wanted_ == 0) {
-      wanted_ = std::clamp(usable_cpus() * 3 / 4, 1U, tuning::most_workers);
+      wanted_ = std::clamp(usable_cpus() * 3 / 4, 1U, tuning::max_workers);
     }
     jobs_.reserve(usual_backlog);
     while (threads_ < wanted_ && start_thread("gpuferry-copy", run<&worker_pool::serve>, this)) {
@@ -76,7 +76,7 @@ class worker_pool {
     help_until_finished(*job);
   }
 
-  [[nodiscard, gnu::noinline]] bool has_job_on(const hull& memory) {
+  [[nodiscard, gnu::noinline]] bool has_job_on(const address_range& memory) {
     if (!any_jobs_) {
       return false;
     }
@@ -88,7 +88,7 @@ class worker_pool {
   /// Gives up the jobs whose streams have faulted. Afterwards no worker touches their memory.
   [[gnu::cold, gnu::noinline]] void abandon_faulted_jobs() {
     const std::lock_guard checking{fault_check_mutex_};
-    for (const auto& job : wound_down_ ? job_list{} : snapshot()) {
+    for (const auto& job : shut_down_ ? job_list{} : snapshot()) {
       if (const int code = job->fault(); code != 0) {
         job->abandon(code);
       }
@@ -97,14 +97,14 @@ class worker_pool {
 
   /// At exit: lets jobs finish while any makes progress, then gives up the rest, because static
   /// destructors are about to free their memory. False if any was given up.
-  [[gnu::cold, gnu::noinline]] bool wind_down(int cuda_code) {
+  [[gnu::cold, gnu::noinline]] bool shut_down(int cuda_code) {
     const job_list jobs = snapshot();
     std::size_t left = 0;
     auto last_progress = steady_clock::now();
     const auto all_finished = [&] {
       return std::all_of(jobs.begin(), jobs.end(), [](const auto& job) { return job->finished(); });
     };
-    while (!all_finished() && steady_clock::now() - last_progress < exit_patience) {
+    while (!all_finished() && steady_clock::now() - last_progress < exit_timeout) {
       usleep(500);
       std::size_t left_now = 0;
       for (const auto& job : jobs) {
@@ -119,7 +119,7 @@ class worker_pool {
       job->abandon(cuda_code);
     }
     const std::lock_guard no_check_in_progress{fault_check_mutex_};
-    wound_down_ = true;
+    shut_down_ = true;
     return complete;
   }
 
@@ -131,7 +131,7 @@ class worker_pool {
   static constexpr microseconds shortest_poll{50};
   static constexpr microseconds longest_poll{1000};
   static constexpr std::chrono::milliseconds fault_check_interval{50};
-  static constexpr std::chrono::seconds exit_patience{2};
+  static constexpr std::chrono::seconds exit_timeout{2};
 
   template <void (worker_pool::*Body)()>
   static void* run(void* pool) noexcept {
@@ -254,7 +254,7 @@ class worker_pool {
   std::atomic<bool> any_jobs_{false};
 
   std::mutex fault_check_mutex_;
-  bool wound_down_ = false;
+  bool shut_down_ = false;
 };
 
 }  // namespace gpuferry::detail

@@ -12,7 +12,7 @@
 namespace gpuferry::detail {
 
 /// Offers a block to other processes until it retires, and keeps it while they have it open.
-class export_offer final : public outside_users {
+class export_offer final : public ipc_export {
  public:
   export_offer() = default;
   export_offer(const export_offer&) = delete;
@@ -20,24 +20,25 @@ class export_offer final : public outside_users {
   ~export_offer() override { leases_->forget(lease_); }
 
   [[nodiscard]] token lease() const noexcept { return lease_; }
-  void admit_no_more() noexcept override { leases_->withdraw(lease_); }
-  void ask_to_close() noexcept override { leases_->recall(lease_); }
-  [[nodiscard]] bool any() const noexcept override { return leases_->is_borrowed(lease_); }
+  void withdraw() noexcept override { leases_->withdraw(lease_); }
+  void request_close() noexcept override { leases_->request_close(lease_); }
+  [[nodiscard]] bool any() const noexcept override { return leases_->is_imported(lease_); }
 
   CUipcMemHandle handle{};  ///< Unused for an event.
 
  private:
-  const lease_file* leases_ = &sharing().leases;
+  const ipc_lock_file* leases_ = &ipc_state().leases;
   token lease_ = leases_->offer();
 };
 
-[[nodiscard]] inline CUipcMemHandle cuda_handle_of(std::uintptr_t base, const context& home) {
-  const context_guard guard{home};
+[[nodiscard]] inline CUipcMemHandle cuda_handle_of(std::uintptr_t base,
+                                                   const cuda_context& context) {
+  const context_guard guard{context};
   const relaxed_capture relaxed;
   CUipcMemHandle handle{};
-  const CUresult result = sharing().export_memory.attempt(&handle, base);
+  const CUresult result = ipc_state().export_memory.attempt(&handle, base);
   if (result == CUDA_ERROR_INVALID_VALUE) {
-    refuse(
+    throw_invalid_argument(
         "CUDA shares only memory from cudaMalloc, not that of a pool or the virtual memory API; "
         "copy it to a device_buffer(size, device) and export that");
   }
@@ -50,7 +51,7 @@ class export_offer final : public outside_users {
   const std::lock_guard lock{block.release_mutex};
   if (!block.exported_to) {
     auto offer = std::make_unique<export_offer>();
-    offer->handle = cuda_handle_of(address_of(block.data), *block.home);
+    offer->handle = cuda_handle_of(address_of(block.data), *block.context);
     block.exported_to = std::move(offer);
   }
   const auto& offer = static_cast<const export_offer&>(*block.exported_to);
@@ -60,37 +61,38 @@ class export_offer final : public outside_users {
 /// Each GPU's description for importers. Its probe is made at the first export, and stays.
 class exporter_table {
  public:
-  [[nodiscard]] exporter of(const context& home) {
+  [[nodiscard]] exporter of(const cuda_context& context) {
     std::unique_lock lock{mutex_};
-    if (const auto known = known_.find(&home); known != known_.end()) {
+    if (const auto known = known_.find(&context); known != known_.end()) {
       return known->second;
     }
-    auto spare = unused_.extract(&home);
+    auto spare = unused_.extract(&context);
     lock.unlock();
-    const token identity = sharing().identity;
-    owned_block block{spare ? spare.mapped().release()
-                            : process().memory.allocate_device(probe::bytes, home, may_free::no)};
+    const token identity = ipc_state().identity;
+    owned_block block{spare
+                          ? spare.mapped().release()
+                          : process().memory.allocate_device(probe::bytes, context, may_free::no)};
     try {
-      const exporter made{identity, uuid_of(home), share(*block)};
+      const exporter made{identity, uuid_of(context), share(*block)};
       probe::prepare(*block, made.probe.lease);
       lock.lock();
-      const auto [entry, first] = known_.emplace(&home, made);
+      const auto [entry, first] = known_.emplace(&context, made);
       if (first) {
         static_cast<void>(block.release());
       }
       return entry->second;
     } catch (const error&) {
       lock.lock();
-      unused_.emplace(&home, std::move(block));
+      unused_.emplace(&context, std::move(block));
       throw;
     }
   }
 
  private:
   std::mutex mutex_;
-  std::map<const context*, exporter> known_;
+  std::map<const cuda_context*, exporter> known_;
   /// For the next attempt. Where every export fails, a new block each time would pile up unfreed.
-  std::map<const context*, owned_block> unused_;
+  std::map<const cuda_context*, owned_block> unused_;
 };
 
 inline namespace shared_v1 {
@@ -105,38 +107,39 @@ inline namespace shared_v1 {
                                                               bool read_only) {
   process_state& state = process();
   try {
-    memory_record record{.from = {.process = sharing().identity, .gpu = {}, .probe = {}},
+    memory_record record{.from = {.process = ipc_state().identity, .gpu = {}, .probe = {}},
                          .block = {},
                          .bytes = given.bytes,
                          .element_size = static_cast<std::uint32_t>(element_size),
                          .read_only = read_only ? 1U : 0U};
     if (given.bytes == 0) {
-      return seal(record);
+      return serialize(record);
     }
     const operand memory = describe(given, "range", nullptr, state);
     if (!memory.on_device()) {
-      refuse("only a GPU's own memory can be shared, and this is in %s", place_of(memory).c_str());
+      throw_invalid_argument("only a GPU's own memory can be shared, and this is in %s",
+                             location_of(memory).c_str());
     }
     if (memory.imported()) {
-      refuse("it is imported itself; pass on the handle that it was opened with");
+      throw_invalid_argument("it is imported itself; pass on the handle that it was opened with");
     }
     if (memory.owner != nullptr && memory.owner->kind == origin::lent) {
-      refuse(
+      throw_invalid_argument(
           "its memory resource would reuse it while others have it open; copy it to a "
           "device_buffer(size, device) and export that");
     }
-    const context& home = state.contexts.primary(memory.device);
-    record.from = exporters().of(home);
+    const cuda_context& context = state.contexts.primary(memory.device);
+    record.from = exporters().of(context);
     if (memory.owner != nullptr && memory.owner->kind == origin::device) {
       record.block = share(*memory.owner);
       record.offset = address_of(memory.data) - memory.base;
     } else {
       // When such memory ends is not the library's to know, so it is on offer as long as the probe.
-      const pointer_facts whole = facts_about(memory.data);
-      record.block = {record.from.probe.lease, whole.size, cuda_handle_of(whole.start, home)};
+      const pointer_attributes whole = query_pointer(memory.data);
+      record.block = {record.from.probe.lease, whole.size, cuda_handle_of(whole.start, context)};
       record.offset = address_of(memory.data) - whole.start;
     }
-    return seal(record);
+    return serialize(record);
   } catch (const error&) {
     rethrow_from("exporting %zu bytes", given.bytes);
   }

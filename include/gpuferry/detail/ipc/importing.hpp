@@ -14,55 +14,55 @@
 namespace gpuferry::detail {
 
 /// Closes a mapping, and only then lets the exporter free the memory.
-class mapping_closer final : public lender {
+class mapping_closer final : public deallocator {
  public:
-  explicit mapping_closer(token lease) : loan_{sharing().leases, lease} {}
+  explicit mapping_closer(token lease) : lock_{ipc_state().leases, lease} {}
 
-  [[nodiscard]] bool take_back(allocation& block) noexcept override {
-    if (block.home->alive()) {
-      const context_guard guard{*block.home};
+  [[nodiscard]] bool deallocate(allocation& block) noexcept override {
+    if (block.context->alive()) {
+      const context_guard guard{*block.context};
       const relaxed_capture relaxed;
-      if (!sharing().close_memory.succeeds(device_address(block.data))) {
+      if (!ipc_state().close_memory.succeeds(device_address(block.data))) {
         return false;
       }
     }
-    loan_.end();
+    lock_.end();
     return true;
   }
 
  private:
-  loan loan_;
+  import_lock lock_;
 };
 
 /// Maps another process's block for one GPU. CUDA counts repeated opens, so each has its own block.
 [[nodiscard]] inline owned_block map_block(const shared_block& theirs, const exporter& from,
-                                           const context& home) {
-  const auto block = std::make_shared<allocation>(origin::lent, theirs.bytes, home);
+                                           const cuda_context& context) {
+  const auto block = std::make_shared<allocation>(origin::lent, theirs.bytes, context);
   block->source =
-      from.is_on(uuid_of(home)) ? memory_source::imported : memory_source::imported_over_link;
-  block->lent_by = std::make_unique<mapping_closer>(theirs.lease);
-  const context_guard guard{home};
+      from.is_on(uuid_of(context)) ? memory_source::imported : memory_source::imported_over_link;
+  block->custom_deallocator = std::make_unique<mapping_closer>(theirs.lease);
+  const context_guard guard{context};
   const relaxed_capture relaxed;
   CUdeviceptr address = 0;
-  sharing().open_memory(&address, theirs.handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
+  ipc_state().open_memory(&address, theirs.handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
   block->data = as_pointer(address);
   process().memory.has_imported = true;
   return owned_block{process().memory.index.add(block)};
 }
 
 /// Whether a GPU can use what an exporter shares.
-enum class mapping_verdict : std::uint8_t { usable, peer_access_off, cannot_open, corrupt };
+enum class mapping_status : std::uint8_t { usable, peer_access_off, cannot_open, corrupt };
 
-[[nodiscard]] constexpr const char* to_string(mapping_verdict verdict) noexcept {
-  switch (verdict) {
-    case mapping_verdict::usable:
+[[nodiscard]] constexpr const char* to_string(mapping_status status) noexcept {
+  switch (status) {
+    case mapping_status::usable:
       break;
-    case mapping_verdict::peer_access_off:
+    case mapping_status::peer_access_off:
       return "the memory is on another GPU, and peer access is switched off (GPUFERRY_P2P=off)";
-    case mapping_verdict::cannot_open:
+    case mapping_status::cannot_open:
       return "CUDA cannot map the other process's memory for this GPU: the two GPUs have no peer "
              "access or too many peers, or the processes are in containers that do not share IPC";
-    case mapping_verdict::corrupt:
+    case mapping_status::corrupt:
       return "the mapping of the other GPU failed verification: test data did not arrive intact. "
              "The usual remedy is to turn off the IOMMU (or boot with iommu=pt) and PCIe ACS";
   }
@@ -89,55 +89,56 @@ enum class mapping_verdict : std::uint8_t { usable, peer_access_off, cannot_open
 /// Tries each exporter's probe once for each GPU of this process.
 class mapping_checks {
  public:
-  [[nodiscard]] mapping_verdict of(const exporter& from, const context& home) {
-    const peer_mode mode = from.is_on(uuid_of(home)) ? peer_mode::trust : process().peer.load();
+  [[nodiscard]] mapping_status of(const exporter& from, const cuda_context& context) {
+    const peer_mode mode = from.is_on(uuid_of(context)) ? peer_mode::trust : process().peer.load();
     if (mode == peer_mode::off) {
-      return mapping_verdict::peer_access_off;
+      return mapping_status::peer_access_off;
     }
-    const key asked{from.probe.lease, &home, mode};
+    const key call{from.probe.lease, &context, mode};
     std::unique_lock lock{mutex_};
-    if (const auto known = known_.find(asked); known != known_.end()) {
+    if (const auto known = known_.find(call); known != known_.end()) {
       return known->second;
     }
     lock.unlock();
-    mapping_verdict verdict = mapping_verdict::cannot_open;
+    mapping_status status = mapping_status::cannot_open;
     try {
-      verdict = try_probe(from, home, mode);
+      status = try_probe(from, context, mode);
     } catch (const cuda_error& refusal) {
       if (refusal.code() != cudaErrorTooManyPeers) {
         throw;
       }
-      return verdict;  // Not for good: another link may be given up.
+      return status;  // Not for good: another link may be given up.
     }
-    if (verdict == mapping_verdict::corrupt) {
+    if (status == mapping_status::corrupt) {
       process().memory.close_imports(false);  // That ends the peer access that opening enabled.
     }
     lock.lock();
-    return known_[asked] = verdict;
+    return known_[call] = status;
   }
 
  private:
-  using key = std::tuple<token, const context*, peer_mode>;
+  using key = std::tuple<token, const cuda_context*, peer_mode>;
 
-  static mapping_verdict try_probe(const exporter& from, const context& home, peer_mode mode) {
+  static mapping_status try_probe(const exporter& from, const cuda_context& context,
+                                  peer_mode mode) {
     owned_block mapped;
     try {
-      mapped = map_block(from.probe, from, home);
+      mapped = map_block(from.probe, from, context);
     } catch (const cuda_error& refusal) {
       if (!is_lasting_refusal(refusal.code())) {
         throw;
       }
-      return mapping_verdict::cannot_open;
+      return mapping_status::cannot_open;
     }
     if (mode == peer_mode::trust || probe::carries_data(*mapped, from.probe.lease)) {
-      return mapping_verdict::usable;
+      return mapping_status::usable;
     }
     static_cast<void>(mapped->uses.wait());  // So that the mapping can be closed at once.
-    return mapping_verdict::corrupt;
+    return mapping_status::corrupt;
   }
 
   std::mutex mutex_;
-  std::map<key, mapping_verdict> known_;
+  std::map<key, mapping_status> known_;
 };
 
 inline namespace shared_v1 {
@@ -148,16 +149,17 @@ inline namespace shared_v1 {
 }  // namespace shared_v1
 
 /// Maps a handle's block if the link is good, and gives CUDA's refusals their causes.
-[[nodiscard]] inline owned_block open_block(const memory_record& record, const context& home) {
-  mapping_verdict verdict = record.from.is_on(uuid_of(home))
-                                ? mapping_verdict::usable
-                                : checked_mappings().of(record.from, home);
-  if (verdict == mapping_verdict::usable) {
+[[nodiscard]] inline owned_block open_block(const memory_record& record,
+                                            const cuda_context& context) {
+  mapping_status status = record.from.is_on(uuid_of(context))
+                              ? mapping_status::usable
+                              : checked_mappings().of(record.from, context);
+  if (status == mapping_status::usable) {
     try {
-      return map_block(record.block, record.from, home);
+      return map_block(record.block, record.from, context);
     } catch (const cuda_error& refusal) {
       if (is_lasting_refusal(refusal.code())) {
-        refuse(
+        throw_invalid_argument(
             "%s; the exporter has freed the memory or reset its GPU, or the processes are in "
             "containers that do not share IPC",
             refusal.what());
@@ -165,10 +167,11 @@ inline namespace shared_v1 {
       if (refusal.code() != cudaErrorTooManyPeers) {
         throw;
       }
-      verdict = mapping_verdict::cannot_open;
+      status = mapping_status::cannot_open;
     }
   }
-  refuse("%s; open it on the GPU that holds it, and copy from there", to_string(verdict));
+  throw_invalid_argument("%s; open it on the GPU that holds it, and copy from there",
+                         to_string(status));
 }
 
 /// A handle's part of a mapped block.
@@ -183,21 +186,22 @@ struct imported_bytes {
                                                                 bool read_only, int device) {
   process_state& state = process();
   try {
-    const auto record = unseal<memory_record>(handle);
+    const auto record = deserialize<memory_record>(handle);
     require_other_process(record.from.process);
     if (record.element_size != element_size) {
-      refuse("it was exported with elements of %u bytes, and is opened with elements of %zu",
-             record.element_size, element_size);
+      throw_invalid_argument(
+          "it was exported with elements of %u bytes, and is opened with elements of %zu",
+          record.element_size, element_size);
     }
     if (record.read_only != 0 && !read_only) {
-      refuse("it was exported as const, so open it with a const element type");
+      throw_invalid_argument("it was exported as const, so open it with a const element type");
     }
     if (record.bytes == 0) {
       return {};
     }
     state.memory.close_imports(false);
-    const context& home = state.contexts.primary(device);
-    owned_block block = open_block(record, home);
+    const cuda_context& context = state.contexts.primary(device);
+    owned_block block = open_block(record, context);
     std::byte* const data = block->data + record.offset;
     return {std::move(block), data, record.bytes};
   } catch (const error&) {

@@ -36,11 +36,12 @@ using token = std::uint64_t;
 /// side changes its own lock before it looks at the other's, so an import either fails or is seen.
 /// The exporter locks the third when it needs the memory back. The kernel drops the locks of a
 /// process that dies.
-class lease_file {
+class ipc_lock_file {
  public:
-  lease_file() : lease_file{format("/gpuferry-leases-%u", static_cast<unsigned>(geteuid()))} {}
+  ipc_lock_file()
+      : ipc_lock_file{format("/gpuferry-leases-%u", static_cast<unsigned>(geteuid()))} {}
 
-  explicit lease_file(const std::string& name) {
+  explicit ipc_lock_file(const std::string& name) {
     file_ = shm_open(name.c_str(), O_RDWR | O_CREAT, S_IRUSR | S_IWUSR);
     if (file_ < 0) {
       throw error{format("gpuferry: sharing between processes needs /dev/shm%s: %s", name.c_str(),
@@ -55,8 +56,8 @@ class lease_file {
   }
 
   // The file is never closed, since closing any descriptor of it would drop all the locks.
-  lease_file(const lease_file&) = delete;
-  lease_file& operator=(const lease_file&) = delete;
+  ipc_lock_file(const ipc_lock_file&) = delete;
+  ipc_lock_file& operator=(const ipc_lock_file&) = delete;
 
   [[nodiscard]] token offer() const {
     const token fresh = random_token();
@@ -66,52 +67,52 @@ class lease_file {
 
   void withdraw(token offered) const noexcept { unlock(offer_byte(offered)); }
 
-  void recall(token offered) const noexcept { try_lock(recall_byte(offered)); }
+  void request_close(token offered) const noexcept { try_lock(close_byte(offered)); }
 
   /// Ends the offer and any recall.
   void forget(token offered) const noexcept {
     withdraw(offered);
-    unlock(recall_byte(offered));
+    unlock(close_byte(offered));
   }
 
-  [[nodiscard]] bool is_recalled(token theirs) const noexcept {
-    return locked_by_others(recall_byte(theirs));
+  [[nodiscard]] bool is_close_requested(token theirs) const noexcept {
+    return locked_by_others(close_byte(theirs));
   }
 
   [[nodiscard]] bool is_offered(token theirs) const noexcept {
     return locked_by_others(offer_byte(theirs));
   }
 
-  [[nodiscard]] bool is_borrowed(token offered) const noexcept {
-    return locked_by_others(loan_byte(offered));
+  [[nodiscard]] bool is_imported(token offered) const noexcept {
+    return locked_by_others(import_byte(offered));
   }
 
   /// False if no other process offers it.
-  [[nodiscard]] bool borrow(token theirs) {
+  [[nodiscard]] bool lock_import(token theirs) {
     {
       const std::lock_guard guard{mutex_};
-      lock(loan_byte(theirs));
-      ++loans_[theirs];
+      lock(import_byte(theirs));
+      ++imports_[theirs];
     }
     if (is_offered(theirs)) {
       return true;
     }
-    give_back(theirs);
+    unlock_import(theirs);
     return false;
   }
 
-  void give_back(token theirs) noexcept {
+  void unlock_import(token theirs) noexcept {
     const std::lock_guard guard{mutex_};
-    if (const auto loan = loans_.find(theirs); --loan->second == 0) {
-      loans_.erase(loan);
-      unlock(loan_byte(theirs));
+    if (const auto entry = imports_.find(theirs); --entry->second == 0) {
+      imports_.erase(entry);
+      unlock(import_byte(theirs));
     }
   }
 
  private:
   static off_t offer_byte(token named) noexcept { return static_cast<off_t>(4 * named); }
-  static off_t loan_byte(token named) noexcept { return offer_byte(named) + 1; }
-  static off_t recall_byte(token named) noexcept { return offer_byte(named) + 2; }
+  static off_t import_byte(token named) noexcept { return offer_byte(named) + 1; }
+  static off_t close_byte(token named) noexcept { return offer_byte(named) + 2; }
 
   static struct flock one_byte(short type, off_t offset) noexcept {
     struct flock range {};
@@ -147,33 +148,33 @@ class lease_file {
 
   int file_;
   std::mutex mutex_;
-  std::map<token, int> loans_;  // A process has one lock on a byte, however often it borrows.
+  std::map<token, int> imports_;  // A process has one lock on a byte, however often it borrows.
 };
 
 /// Keeps an exporter from freeing what this process has open.
-class loan {
+class import_lock {
  public:
   /// Throws `invalid_argument` unless another process offers it.
-  loan(lease_file& leases, token theirs) : leases_{&leases}, token_{theirs} {
-    if (!leases.borrow(theirs)) {
-      refuse(
+  import_lock(ipc_lock_file& leases, token theirs) : leases_{&leases}, token_{theirs} {
+    if (!leases.lock_import(theirs)) {
+      throw_invalid_argument(
           "the exporter has destroyed it or exited, or is not a process of this user on this "
           "machine (containers must share /dev/shm)");
     }
   }
 
-  loan(const loan&) = delete;
-  loan& operator=(const loan&) = delete;
-  ~loan() { end(); }
+  import_lock(const import_lock&) = delete;
+  import_lock& operator=(const import_lock&) = delete;
+  ~import_lock() { end(); }
 
   void end() noexcept {
     if (leases_ != nullptr) {
-      std::exchange(leases_, nullptr)->give_back(token_);
+      std::exchange(leases_, nullptr)->unlock_import(token_);
     }
   }
 
  private:
-  lease_file* leases_;
+  ipc_lock_file* leases_;
   token token_;
 };
 

@@ -23,14 +23,14 @@ inline constexpr std::size_t region_bytes = 128 * kib;
 inline constexpr std::size_t slot_bytes = 8 * kib;
 inline constexpr std::size_t slots = (bytes - region_bytes) / slot_bytes;
 inline constexpr std::size_t tail = 3;  ///< Left out, so that copies end within a packet.
-inline constexpr std::chrono::seconds patience{5};
+inline constexpr std::chrono::seconds timeout{5};
 
 /// Pinned memory and a stream for one piece of work.
 class bench {
  public:
-  bench(std::size_t size, const context& home)
-      : line_{std::make_shared<timeline>(home)},
-        pinned_{process().memory.allocate_pinned(size, home, may_free::no)} {}
+  bench(std::size_t size, const cuda_context& context)
+      : timeline_{std::make_shared<stream_timeline>(context)},
+        pinned_{process().memory.allocate_pinned(size, context, may_free::no)} {}
 
   [[nodiscard]] std::span<std::byte> pinned() const noexcept {
     return {pinned_->data, pinned_->bytes};
@@ -39,9 +39,9 @@ class bench {
   /// Runs `enqueue(stream)`, which may use the blocks, to its end. Throws if that takes too long.
   template <class Enqueue>
   void run(allocation* first, allocation* second, Enqueue enqueue) const {
-    const queue stream = queue::of(*line_);
+    const resolved_stream stream = resolved_stream::of(*timeline_);
     enqueue_using(stream, std::array{pinned_.get(), first, second}, [&] { enqueue(stream); });
-    const auto deadline = std::chrono::steady_clock::now() + patience;
+    const auto deadline = std::chrono::steady_clock::now() + timeout;
     while (!is_complete(stream.query(), "cuStreamQuery")) {
       if (std::chrono::steady_clock::now() >= deadline) {
         throw_cuda(cudaErrorTimeout, "moving the test data of an IPC mapping");
@@ -51,15 +51,15 @@ class bench {
   }
 
  private:
-  std::shared_ptr<timeline> line_;
+  std::shared_ptr<stream_timeline> timeline_;
   owned_block pinned_;
 };
 
 /// The exporter's part. The sample follows from the probe's token.
 inline void prepare(allocation& block, token lease) {
-  const bench work{region_bytes, *block.home};
+  const bench work{region_bytes, *block.context};
   write_sample(work.pinned(), lease);
-  work.run(&block, nullptr, [&](const queue& stream) {
+  work.run(&block, nullptr, [&](const resolved_stream& stream) {
     upload(block.data, work.pinned().data(), region_bytes, stream);
   });
 }
@@ -71,8 +71,8 @@ inline void prepare(allocation& block, token lease) {
   constexpr std::size_t size = read_back_at + slot_bytes;
   constexpr int attempts = 4;  // Another importer may pick the same slot at the same time.
 
-  const bench work{size, *mapped.home};
-  const owned_block scratch{process().memory.allocate_device(size, *mapped.home, may_free::no)};
+  const bench work{size, *mapped.context};
+  const owned_block scratch{process().memory.allocate_device(size, *mapped.context, may_free::no)};
   const std::span<std::byte> mirror = work.pinned();
   std::vector<std::byte> expected(region_bytes - tail);
   write_sample(expected, lease);
@@ -83,7 +83,7 @@ inline void prepare(allocation& block, token lease) {
     const std::span<std::byte> written = mirror.subspan(written_at, slot_bytes - tail);
     std::fill(mirror.begin(), mirror.end(), std::byte{0});
     write_sample(written, seed);
-    work.run(&mapped, scratch.get(), [&](const queue& stream) {
+    work.run(&mapped, scratch.get(), [&](const resolved_stream& stream) {
       upload(scratch->data, mirror.data(), size, stream);
       copy_unified(scratch->data, mapped.data, expected.size(), stream);
       copy_unified(slot, scratch->data + written_at, written.size(), stream);

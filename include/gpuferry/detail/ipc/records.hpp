@@ -56,7 +56,7 @@ struct event_record {
 using handle_bytes = std::array<std::byte, 256>;
 
 /// A record, marked and summed so that other bytes are not taken for one.
-struct envelope {
+struct encoded_handle {
   static constexpr std::array<char, 4> own_mark{'G', 'F', 'R', 'Y'};
   static constexpr std::uint16_t own_version = 1;
 
@@ -70,48 +70,49 @@ struct envelope {
   [[nodiscard]] std::uint64_t sum() const noexcept {
     std::uint64_t state = 0xcbf29ce484222325;
     for (const std::byte next :
-         std::as_bytes(std::span{this, 1}).first(offsetof(envelope, checksum))) {
+         std::as_bytes(std::span{this, 1}).first(offsetof(encoded_handle, checksum))) {
       state = (state ^ static_cast<std::uint64_t>(next)) * 0x100000001b3;
     }
     return state;
   }
 };
 
-static_assert(sizeof(envelope) == sizeof(handle_bytes));
+static_assert(sizeof(encoded_handle) == sizeof(handle_bytes));
 
 template <class Record>
-concept sealable = std::has_unique_object_representations_v<Record> &&
-                   sizeof(Record) <= sizeof(envelope::record);
+concept serializable = std::has_unique_object_representations_v<Record> &&
+                       sizeof(Record) <= sizeof(encoded_handle::record);
 
-template <sealable Record>
-[[nodiscard]] handle_bytes seal(const Record& record) noexcept {
-  envelope sealed{.kind = Record::kind};
-  std::memcpy(sealed.record.data(), &record, sizeof record);
-  sealed.checksum = sealed.sum();
+template <serializable Record>
+[[nodiscard]] handle_bytes serialize(const Record& record) noexcept {
+  encoded_handle encoded{.kind = Record::kind};
+  std::memcpy(encoded.record.data(), &record, sizeof record);
+  encoded.checksum = encoded.sum();
   handle_bytes bytes;
-  std::memcpy(bytes.data(), &sealed, sizeof sealed);
+  std::memcpy(bytes.data(), &encoded, sizeof encoded);
   return bytes;
 }
 
-template <sealable Record>
-[[nodiscard]] Record unseal(std::span<const std::byte> bytes) {
-  envelope sealed;
-  if (bytes.size() != sizeof sealed) {
-    refuse("the handle is damaged: it has %zu bytes instead of %zu", bytes.size(), sizeof sealed);
+template <serializable Record>
+[[nodiscard]] Record deserialize(std::span<const std::byte> bytes) {
+  encoded_handle encoded;
+  if (bytes.size() != sizeof encoded) {
+    throw_invalid_argument("the handle is damaged: it has %zu bytes instead of %zu", bytes.size(),
+                           sizeof encoded);
   }
-  std::memcpy(static_cast<void*>(&sealed), bytes.data(), sizeof sealed);
-  if (sealed.mark != envelope::own_mark || sealed.checksum != sealed.sum()) {
-    refuse("the handle is damaged, or was not made by gpuferry");
+  std::memcpy(static_cast<void*>(&encoded), bytes.data(), sizeof encoded);
+  if (encoded.mark != encoded_handle::own_mark || encoded.checksum != encoded.sum()) {
+    throw_invalid_argument("the handle is damaged, or was not made by gpuferry");
   }
-  if (sealed.version != envelope::own_version) {
-    refuse("the handle is of format %d, and this build of gpuferry reads format %d", sealed.version,
-           envelope::own_version);
+  if (encoded.version != encoded_handle::own_version) {
+    throw_invalid_argument("the handle is of format %d, and this build of gpuferry reads format %d",
+                           encoded.version, encoded_handle::own_version);
   }
-  if (sealed.kind != Record::kind) {
-    refuse("the handle is not one of %s", Record::noun);
+  if (encoded.kind != Record::kind) {
+    throw_invalid_argument("the handle is not one of %s", Record::noun);
   }
   Record record;
-  std::memcpy(static_cast<void*>(&record), sealed.record.data(), sizeof record);
+  std::memcpy(static_cast<void*>(&record), encoded.record.data(), sizeof record);
   return record;
 }
 

@@ -8,7 +8,7 @@
 namespace gpuferry::detail {
 
 /// What exporting and importing both need.
-struct sharing_state {
+struct ipc_process_state {
   entry_point<PFN_cuIpcGetMemHandle_v4010> export_memory{"cuIpcGetMemHandle"};
   entry_point<PFN_cuIpcOpenMemHandle_v11000> open_memory{"cuIpcOpenMemHandle"};
   entry_point<PFN_cuIpcCloseMemHandle_v4010> close_memory{"cuIpcCloseMemHandle"};
@@ -16,25 +16,26 @@ struct sharing_state {
   entry_point<PFN_cuIpcOpenEventHandle_v4010> open_event{"cuIpcOpenEventHandle"};
 
   const token identity = random_token();
-  lease_file leases;
+  ipc_lock_file leases;
 };
 
 inline namespace shared_v1 {
-[[gnu::visibility("default")]] inline sharing_state& sharing() {
-  static auto* const state = new sharing_state;
+[[gnu::visibility("default")]] inline ipc_process_state& ipc_state() {
+  static auto* const state = new ipc_process_state;
   return *state;
 }
 }  // namespace shared_v1
 
-[[nodiscard]] inline CUuuid uuid_of(const context& gpu) {
+[[nodiscard]] inline CUuuid uuid_of(const cuda_context& gpu) {
   CUuuid uuid{};
   driver().device_uuid(&uuid, gpu.device);
   return uuid;
 }
 
 inline void require_other_process(token process) {
-  if (process == sharing().identity) {
-    refuse("the handle is this process's own, which CUDA cannot open; use the original");
+  if (process == ipc_state().identity) {
+    throw_invalid_argument(
+        "the handle is this process's own, which CUDA cannot open; use the original");
   }
 }
 

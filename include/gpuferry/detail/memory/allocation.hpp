@@ -19,48 +19,48 @@ enum class origin { device, pool, pinned, registered, lent };
 struct allocation;
 
 /// Takes back what it lent, once the last use is over. It may block, as a free does.
-class lender {
+class deallocator {
  public:
-  virtual ~lender() = default;
+  virtual ~deallocator() = default;
 
   /// False if that must be tried again later.
-  [[nodiscard]] virtual bool take_back(allocation& block) noexcept = 0;
+  [[nodiscard]] virtual bool deallocate(allocation& block) noexcept = 0;
 
   /// Offered first, as the buffer is destroyed and its uses may still be queued. `last` is a stream
   /// that the buffer's owner vouches for, or null.
-  [[nodiscard]] virtual bool take_back_in_order(allocation& /*block*/,
-                                                const queue* /*last*/) noexcept {
+  [[nodiscard]] virtual bool deallocate_in_stream_order(allocation& /*block*/,
+                                                        const resolved_stream* /*last*/) noexcept {
     return false;
   }
 };
 
 /// The other processes that may have a block open.
-class outside_users {
+class ipc_export {
  public:
-  virtual ~outside_users() = default;
+  virtual ~ipc_export() = default;
 
-  virtual void admit_no_more() noexcept = 0;
-  virtual void ask_to_close() noexcept = 0;
+  virtual void withdraw() noexcept = 0;
+  virtual void request_close() noexcept = 0;
   [[nodiscard]] virtual bool any() const noexcept = 0;
 };
 
 /// A block of memory that the library answers for, and who is still using it.
 struct allocation : std::enable_shared_from_this<allocation> {
-  allocation(origin from, std::size_t size, const context& made_in) noexcept
-      : kind{from}, bytes{size}, home{&made_in} {}
+  allocation(origin from, std::size_t size, const cuda_context& made_in) noexcept
+      : kind{from}, bytes{size}, context{&made_in} {}
 
   const origin kind;
   const std::size_t bytes;
-  const context* const home;
+  const cuda_context* const context;
   std::byte* data = nullptr;
   std::atomic<bool> ended{false};  ///< Its buffer or registration is gone.
 
   use_list uses;
   graph_holds graphs;
   std::atomic<int> holds{0};  ///< Operations that will use it later, and are on no stream yet.
-  std::unique_ptr<outside_users> exported_to;  ///< Set under `release_mutex`.
+  std::unique_ptr<ipc_export> exported_to;  ///< Set under `release_mutex`.
 
-  std::unique_ptr<lender> lent_by;  ///< `origin::lent` only.
+  std::unique_ptr<deallocator> custom_deallocator;  ///< `origin::lent` only.
   memory_source source = memory_source::this_process;
   bool managed = false;
   bool capturable = true;  ///< False if its lender may be gone before a graph would let go of it.
@@ -68,12 +68,12 @@ struct allocation : std::enable_shared_from_this<allocation> {
   std::unique_ptr<pinned_pages> pages;  ///< `origin::pinned` only.
 
   owned_event allocated;  ///< For stream-ordered memory: where the memory comes to exist.
-  const timeline* allocated_on = nullptr;
+  const stream_timeline* allocated_on = nullptr;
   std::atomic<bool> awaited{false};  ///< Whether other streams still have to wait for that.
 
   /// The raw stream that the block was made on. The caller's kernels there may use the block,
   /// and nothing can be recorded behind them at its destruction, when the stream may be gone.
-  std::optional<stream_key> unseen_work_on;
+  std::optional<stream_key> untracked_stream;
   unsigned passed_over = 0;  ///< How often another stream has allocated since the block retired.
 
   std::mutex release_mutex;  ///< Held by the one thread that is releasing the block.
@@ -99,7 +99,7 @@ struct allocation : std::enable_shared_from_this<allocation> {
       return false;
     }
     if (exported_to) {
-      exported_to->admit_no_more();
+      exported_to->withdraw();
     }
     return true;
   }
@@ -108,21 +108,21 @@ struct allocation : std::enable_shared_from_this<allocation> {
 
   void require_capturable() const {
     if (!capturable) {
-      refuse(
+      throw_invalid_argument(
           "a graph could outlive the buffer's memory resource; pass the resource to the buffer as "
           "a std::shared_ptr");
     }
   }
 
   /// Call before queuing work that uses the block.
-  void admit(const queue& stream) {
+  void prepare_use(const resolved_stream& stream) {
     if (stream.capturing || awaited.load(std::memory_order_acquire)) [[unlikely]] {
-      admit_slowly(stream);
+      prepare_use_slowly(stream);
     }
   }
 
  private:
-  [[gnu::noinline]] void admit_slowly(const queue& stream) {
+  [[gnu::noinline]] void prepare_use_slowly(const resolved_stream& stream) {
     // A registration's memory is the caller's, so no graph can extend its life.
     if (stream.capturing && kind != origin::registered) {
       require_capturable();
@@ -141,56 +141,58 @@ struct allocation : std::enable_shared_from_this<allocation> {
 };
 
 /// Gives use lists one ticket for all the work now on a stream, which is not capturing.
-class use_noter {
+class use_recorder {
  public:
-  explicit use_noter(const queue& stream) noexcept : stream_{&stream}, line_{stream.owner} {}
+  explicit use_recorder(const resolved_stream& stream) noexcept
+      : stream_{&stream}, timeline_{stream.owner} {}
 
   void add_to(use_list& uses) {
-    if (line_ == nullptr) {
+    if (timeline_ == nullptr) {
       const stream_key key = stream_->key();
       borrowed_ = uses.timeline_of(key);
-      line_ = (borrowed_ ? borrowed_ : borrowed_ = std::make_shared<timeline>(key)).get();
+      timeline_ =
+          (borrowed_ ? borrowed_ : borrowed_ = std::make_shared<stream_timeline>(key)).get();
     }
     if (position_ == 0) {
-      position_ = line_->issue(stream_->handle);
+      position_ = timeline_->issue(stream_->handle);
     }
-    uses.add(*line_, position_);
+    uses.add(*timeline_, position_);
   }
 
  private:
-  const queue* stream_;
-  timeline* line_;
-  std::shared_ptr<timeline> borrowed_;
-  ticket position_ = 0;
+  const resolved_stream* stream_;
+  stream_timeline* timeline_;
+  std::shared_ptr<stream_timeline> borrowed_;
+  epoch position_ = 0;
 };
 
-[[gnu::noinline]] inline void note_use(const queue& stream, use_list& uses) {
-  use_noter{stream}.add_to(uses);
+[[gnu::noinline]] inline void record_use(const resolved_stream& stream, use_list& uses) {
+  use_recorder{stream}.add_to(uses);
 }
 
-/// As `note_use`, but an owned stream counts until the memory is retired, so that kernels queued
+/// As `record_use`, but an owned stream counts until the memory is retired, so that kernels queued
 /// later are covered too.
-inline void note_lasting_use(const queue& stream, use_list& uses) {
+inline void record_open_ended_use(const resolved_stream& stream, use_list& uses) {
   if (stream.owner != nullptr) {
     uses.add(*stream.owner, open_ended);
   } else if (!stream.capturing) {
-    note_use(stream, uses);
+    record_use(stream, uses);
   }
 }
 
 /// Notes the work now on the stream as a use of the blocks, any of which may be null.
 template <class Blocks>
-void track(const queue& stream, const Blocks& blocks) try {
-  use_noter noter{stream};
+void track(const resolved_stream& stream, const Blocks& blocks) try {
+  use_recorder recorder{stream};
   for (const auto& block : blocks) {
     if (block == nullptr || stream.capturing) {
       continue;
     }
     if (block->kind == origin::registered) [[unlikely]] {
       // It must be able to wait at its end, even if the stream is capturing then, so record now.
-      note_use(queue{stream.handle, stream.home}, block->uses);
+      record_use(resolved_stream{stream.handle, stream.context}, block->uses);
     } else {
-      noter.add_to(block->uses);
+      recorder.add_to(block->uses);
     }
   }
 } catch (const std::exception&) {
@@ -199,10 +201,10 @@ void track(const queue& stream, const Blocks& blocks) try {
 
 /// Runs `enqueue` and makes its work keep the blocks alive, also when it throws halfway.
 template <class Blocks, class Enqueue>
-void enqueue_using(const queue& stream, const Blocks& blocks, Enqueue enqueue) {
+void enqueue_using(const resolved_stream& stream, const Blocks& blocks, Enqueue enqueue) {
   for (const auto& block : blocks) {
     if (block != nullptr) {
-      block->admit(stream);
+      block->prepare_use(stream);
     }
   }
   try {

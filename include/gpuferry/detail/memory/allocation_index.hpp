@@ -24,7 +24,7 @@ class allocation_index {
     const std::lock_guard lock{mutex_};
     ++additions_;
     if (block->from_resource()) {
-      loans_.add(block);
+      resource_blocks_.add(block);
       return block.get();
     }
     registrations_ += block->kind == origin::registered ? 1 : 0;
@@ -34,9 +34,9 @@ class allocation_index {
   [[gnu::noinline]] std::shared_ptr<allocation> remove(const allocation& block) noexcept {
     const std::lock_guard lock{mutex_};
     if (block.from_resource()) {
-      std::shared_ptr<allocation> loan = loans_.remove(block);
-      loan->ended = true;
-      return loan;
+      std::shared_ptr<allocation> block_from_resource = resource_blocks_.remove(block);
+      block_from_resource->ended = true;
+      return block_from_resource;
     }
     registrations_ -= block.kind == origin::registered ? 1 : 0;
     auto found = by_address_.lower_bound(address_of(block.data));
@@ -83,7 +83,7 @@ class allocation_index {
  private:
   /// Addresses that held no allocation as of some count of additions.
   struct gap {
-    std::uint64_t additions;
+    std::uint64_t additions = 0;
     address_range vacant;
   };
 
@@ -97,11 +97,11 @@ class allocation_index {
     const std::lock_guard lock{mutex_};
     const auto after = by_address_.upper_bound(address);
     address_range vacant{0, after == by_address_.end() ? UINTPTR_MAX : after->first};
-    if (allocation* const loan = loans_.find(address, bytes, vacant)) {
-      return loan;
+    if (allocation* const block_from_resource = resource_blocks_.find(address, bytes, vacant)) {
+      return block_from_resource;
     }
     for (auto known = std::make_reverse_iterator(after); known != by_address_.rend(); ++known) {
-      if (allocation& block = *known->second; block.home->alive()) {
+      if (allocation& block = *known->second; block.context->alive()) {
         if (address < known->first + block.bytes) {
           return &block;
         }
@@ -118,7 +118,7 @@ class allocation_index {
   std::mutex mutex_;
   // A device reset frees addresses whose buffers still exist, so keys can repeat.
   std::multimap<std::uintptr_t, std::shared_ptr<allocation>> by_address_;
-  loan_index loans_;
+  nested_block_index resource_blocks_;
 };
 
 }  // namespace gpuferry::detail

@@ -11,19 +11,19 @@ class device_barrier {
  public:
   /// Whether the block may now be reused.
   [[nodiscard]] bool pass(const allocation& block) {
-    return !block.unseen_work_on || pass(*block.home);
+    return !block.untracked_stream || pass(*block.context);
   }
 
   /// Whether all the work that was queued in the context is over.
-  [[nodiscard, gnu::cold, gnu::noinline]] bool pass(const context& home) try {
-    if (&home != passed_ && home.alive()) {
+  [[nodiscard, gnu::cold, gnu::noinline]] bool pass(const cuda_context& context) try {
+    if (&context != passed_ && context.alive()) {
       mapping page{1, any_numa_node};
-      check(pin(page.data(), page.size(), home), "cuMemHostRegister");
-      if (!unpin(page.data(), home)) {
+      check(pin(page.data(), page.size(), context), "cuMemHostRegister");
+      if (!unpin(page.data(), context)) {
         page.leak();
         return false;
       }
-      passed_ = &home;
+      passed_ = &context;
     }
     return true;
   } catch (const error&) {
@@ -31,7 +31,7 @@ class device_barrier {
   }
 
  private:
-  const context* passed_ = nullptr;
+  const cuda_context* passed_ = nullptr;
 };
 
 }  // namespace gpuferry::detail

@@ -13,13 +13,13 @@ namespace gpuferry::detail {
 /// The library's own stream-ordered pool on one device, so that no other pool's settings change.
 class device_pool {
  public:
-  [[gnu::cold, gnu::noinline]] explicit device_pool(const context& home)
-      : home_{&home}, idle_{std::make_shared<timeline>(home)} {
-    const context_guard guard{home};
+  [[gnu::cold, gnu::noinline]] explicit device_pool(const cuda_context& context)
+      : context_{&context}, idle_{std::make_shared<stream_timeline>(context)} {
+    const context_guard guard{context};
     const relaxed_capture relaxed;
     CUmemPoolProps properties{};
     properties.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
-    properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, home.device};
+    properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, context.device};
     driver().create_pool(&pool_, &properties);
     try {
       cuuint64_t keep_everything = std::numeric_limits<cuuint64_t>::max();
@@ -32,35 +32,35 @@ class device_pool {
     }
   }
 
-  [[nodiscard]] const context& home() const noexcept { return *home_; }
+  [[nodiscard]] const cuda_context& context() const noexcept { return *context_; }
 
   /// A stream that holds nothing but this pool's bookkeeping.
-  [[nodiscard]] queue idle_stream() const noexcept { return queue::of(*idle_); }
+  [[nodiscard]] resolved_stream idle_stream() const noexcept { return resolved_stream::of(*idle_); }
 
-  [[nodiscard]] std::byte* allocate(std::size_t bytes, const queue& stream) const {
-    const context_guard guard{*stream.home};
+  [[nodiscard]] std::byte* allocate(std::size_t bytes, const resolved_stream& stream) const {
+    const context_guard guard{*stream.context};
     const relaxed_capture relaxed;
     CUdeviceptr address = 0;
     driver().allocate_from_pool(&address, bytes, pool_, stream.handle);
     return as_pointer(address);
   }
 
-  [[nodiscard]] bool free(std::byte* data, const queue& stream) noexcept {
-    const context_guard guard{*stream.home};
+  [[nodiscard]] bool free(std::byte* data, const resolved_stream& stream) noexcept {
+    const context_guard guard{*stream.context};
     const relaxed_capture relaxed;
     if (!driver().free_in_order.succeeds(device_address(data), stream.handle)) {
       return false;
     }
     try {
-      note_use(stream, frees_);
+      record_use(stream, frees_);
     } catch (const std::exception&) {
-      drain(stream.handle, *stream.home);
+      drain(stream.handle, *stream.context);
     }
     return true;
   }
 
   void set_access(int peer, bool granted) const {
-    const context_guard guard{*home_};
+    const context_guard guard{*context_};
     const relaxed_capture relaxed;
     const CUmemAccessDesc access{
         {CU_MEM_LOCATION_TYPE_DEVICE, peer},
@@ -72,14 +72,14 @@ class device_pool {
   [[gnu::cold, gnu::noinline]] void trim() {
     frees_.wait();
     frees_.forget_finished();
-    const context_guard guard{*home_};
+    const context_guard guard{*context_};
     const relaxed_capture relaxed;
     driver().trim_pool.attempt(pool_, 0);
   }
 
  private:
-  const context* home_;
-  std::shared_ptr<timeline> idle_;
+  const cuda_context* context_;
+  std::shared_ptr<stream_timeline> idle_;
   CUmemoryPool pool_ = nullptr;
   use_list frees_;
 };
@@ -87,10 +87,10 @@ class device_pool {
 /// One pool for each life of each device's primary context, made on first need and never removed.
 class device_pools {
  public:
-  device_pool& of(const context& primary) {
+  device_pool& of(const cuda_context& primary) {
     const std::lock_guard lock{mutex_};
     for (const auto& pool : pools_) {
-      if (&pool->home() == &primary) {
+      if (&pool->context() == &primary) {
         return *pool;
       }
     }
@@ -98,11 +98,11 @@ class device_pools {
     return *pools_.emplace_back(std::make_unique<device_pool>(primary));
   }
 
-  /// Trims the pools for which `chosen(context)` holds.
+  /// Trims the pools for which `chosen(cuda_context)` holds.
   template <class Predicate>
   void trim(Predicate chosen) {
     for (std::size_t index = 0; device_pool* pool = at(index); ++index) {
-      if (chosen(pool->home()) && pool->home().alive()) {
+      if (chosen(pool->context()) && pool->context().alive()) {
         pool->trim();
       }
     }

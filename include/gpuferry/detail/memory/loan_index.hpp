@@ -13,14 +13,9 @@
 
 namespace gpuferry::detail {
 
-struct address_range {
-  std::uintptr_t begin;
-  std::uintptr_t end;
-};
-
 /// The blocks from users' resources, by address. A resource may carve them out of any memory, such
 /// as another of these blocks, so they lie in layers within which none overlap. Not thread-safe.
-class loan_index {
+class nested_block_index {
  public:
   void add(const std::shared_ptr<allocation>& block) {
     const std::uintptr_t begin = address_of(block->data);
@@ -57,7 +52,7 @@ class loan_index {
       }
       allocation& block = *std::prev(after)->second;
       vacant.begin = std::max(vacant.begin, end_of(block));
-      if (address < end_of(block) && bytes <= end_of(block) - address && block.home->alive() &&
+      if (address < end_of(block) && bytes <= end_of(block) - address && block.context->alive() &&
           (innermost == nullptr || block.bytes <= innermost->bytes)) {
         innermost = &block;
       }

@@ -36,15 +36,16 @@ class pinned_cache {
     return true;
   }
 
-  /// The tightest block that wastes at most an eighth, or null. Only a reset of `home` unpins it.
-  [[nodiscard]] block take(std::size_t bytes, const context& home) {
+  /// The tightest block that wastes at most an eighth, or null. Only a reset of `context` unpins
+  /// it.
+  [[nodiscard]] block take(std::size_t bytes, const cuda_context& context) {
     const std::size_t largest = round_up(bytes + bytes / 8, page_size());
     const std::lock_guard lock{mutex_};
     auto best = blocks_.end();
     for (auto it = blocks_.begin(); it != blocks_.end(); ++it) {
       const std::size_t size = (*it)->size();
       if (size >= bytes && size <= largest && (best == blocks_.end() || size <= (*best)->size()) &&
-          &(*it)->home() == &home) {
+          &(*it)->context() == &context) {
         best = it;
       }
     }

@@ -11,9 +11,9 @@
 namespace gpuferry::detail {
 
 /// Registers host memory with every device.
-inline CUresult pin(const void* data, std::size_t bytes, const context& home,
+inline CUresult pin(const void* data, std::size_t bytes, const cuda_context& context,
                     unsigned extra_flags = 0) noexcept {
-  const context_guard guard{home};
+  const context_guard guard{context};
   const relaxed_capture relaxed;
   return driver().register_host.attempt(
       const_cast<void*>(data), bytes,
@@ -21,11 +21,11 @@ inline CUresult pin(const void* data, std::size_t bytes, const context& home,
 }
 
 /// Blocks behind queued work. True if the memory is no longer registered.
-inline bool unpin(void* data, const context& home) noexcept {
-  if (!home.alive()) {
+inline bool unpin(void* data, const cuda_context& context) noexcept {
+  if (!context.alive()) {
     return true;
   }
-  const context_guard guard{home};
+  const context_guard guard{context};
   const relaxed_capture relaxed;
   return driver().unregister_host.succeeds(data);
 }
@@ -43,25 +43,25 @@ inline bool unpin(void* data, const context& home) noexcept {
 /// times quicker than cudaHostAlloc. The destructor blocks behind queued work.
 class pinned_pages {
  public:
-  [[gnu::cold, gnu::noinline]] pinned_pages(std::size_t bytes, const context& home, int numa_node,
-                                            worker_pool& workers)
-      : pages_{std::make_shared<mapping>(bytes, numa_node)}, home_{&home} {
+  [[gnu::cold, gnu::noinline]] pinned_pages(std::size_t bytes, const cuda_context& context,
+                                            int numa_node, worker_pool& workers)
+      : pages_{std::make_shared<mapping>(bytes, numa_node)}, context_{&context} {
     workers.run_now(std::make_shared<first_touch>(data(), size()));
-    check(pin(data(), size(), home), "cuMemHostRegister");
+    check(pin(data(), size(), context), "cuMemHostRegister");
   }
 
   pinned_pages(const pinned_pages&) = delete;
   pinned_pages& operator=(const pinned_pages&) = delete;
 
   [[gnu::cold, gnu::noinline]] ~pinned_pages() {
-    if (!unpin(data(), *home_)) {
+    if (!unpin(data(), *context_)) {
       pages_->leak();  // Reusing these addresses would send copies to the old pages.
     }
   }
 
   [[nodiscard]] std::byte* data() const noexcept { return pages_->data(); }
   [[nodiscard]] std::size_t size() const noexcept { return pages_->size(); }
-  [[nodiscard]] const context& home() const noexcept { return *home_; }
+  [[nodiscard]] const cuda_context& context() const noexcept { return *context_; }
 
   /// Keeps the pages mapped, though not pinned, for a holder that must not call CUDA.
   [[nodiscard]] std::shared_ptr<const mapping> keep_mapped() const noexcept { return pages_; }
@@ -70,7 +70,7 @@ class pinned_pages {
   class first_touch final : public host_job {
    public:
     first_touch(std::byte* data, std::size_t bytes)
-        : host_job{chunking::whole(bytes), 2 * huge_page_size}, data_{data} {}
+        : host_job{chunk_plan::whole(bytes), 2 * huge_page_size}, data_{data} {}
 
    private:
     void process(std::size_t offset, std::size_t /*ring_offset*/,
@@ -82,7 +82,7 @@ class pinned_pages {
   };
 
   std::shared_ptr<mapping> pages_;
-  const context* home_;
+  const cuda_context* context_;
 };
 
 }  // namespace gpuferry::detail

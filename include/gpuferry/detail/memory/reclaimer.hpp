@@ -30,8 +30,8 @@ class reclaimer {
   allocation_index index;
   device_pools pools;
   pinned_cache cache;
-  return_streams returns;
-  parked_streams parked;
+  deallocation_streams deallocation;
+  retained_streams retained;
 
   /// Retires what the MPI layer keeps between messages: all of it, or only the mappings of blocks
   /// that their owners have destroyed. Null in a program without that layer.
@@ -39,15 +39,18 @@ class reclaimer {
   std::atomic<bool> has_imported{false};
 
   /// Takes a block back from its buffer. Never frees, so never blocks behind queued work, unless a
-  /// lender does. `last` is as for `lender::take_back_in_order`.
-  [[gnu::noinline]] void retire(const allocation& destroyed, const queue* last = nullptr) noexcept {
+  /// lender does. `last` is as for `deallocator::deallocate_in_stream_order`.
+  [[gnu::noinline]] void retire(const allocation& destroyed,
+                                const resolved_stream* last = nullptr) noexcept {
     retire(index.remove(destroyed), last);
   }
 
   /// The same for a block that is not in the index.
-  void retire(const std::shared_ptr<allocation>& block, const queue* last = nullptr) noexcept {
+  void retire(const std::shared_ptr<allocation>& block,
+              const resolved_stream* last = nullptr) noexcept {
     block->end_export();
-    if (block->lent_by && block->lent_by->take_back_in_order(*block, last)) {
+    if (block->custom_deallocator &&
+        block->custom_deallocator->deallocate_in_stream_order(*block, last)) {
       return;
     }
     try {
@@ -77,9 +80,9 @@ class reclaimer {
   }
 
   /// Gives resources what they could not take back when a buffer was destroyed.
-  void settle_loans() {
+  void release_resource_blocks() {
     release_finished([](const allocation& block) { return block.from_resource(); });
-    parked.sweep(false);
+    retained.sweep(false);
   }
 
   [[nodiscard]] std::size_t awaiting_release() { return retired_.size_bytes(); }
@@ -89,12 +92,12 @@ class reclaimer {
     close_imports(true);
     reclaim(host);
     reclaim(every_device);
-    parked.sweep(true);
+    retained.sweep(true);
   }
 
   /// Runs `allocate`, and once more after reclaiming, if it runs out of memory at `place`.
   template <class Allocate>
-  void retrying(may_free policy, int place, Allocate allocate) {
+  void allocate_with_retry(may_free policy, int place, Allocate allocate) {
     try {
       allocate();
     } catch (const out_of_memory&) {
@@ -106,7 +109,7 @@ class reclaimer {
       try {
         allocate();
       } catch (const out_of_memory& cause) {
-        blame_importers(cause, open_elsewhere);
+        throw_naming_importers(cause, open_elsewhere);
       }
     }
   }
@@ -114,7 +117,7 @@ class reclaimer {
   static constexpr int host = -1;  ///< A place, beside the device ordinals.
 
  protected:
-  void tidy() {
+  void release_idle() {
     if (has_imported.load(std::memory_order_relaxed)) {
       close_imports(false);
     }
@@ -127,33 +130,33 @@ class reclaimer {
   void release_finished(bool (*chosen)(const allocation&)) {
     retired_.sweep(false, chosen, [&](allocation& block) {
       block.uses.mark();  // Again, in case a stream was capturing when the block retired.
-      return !block.unseen_work_on && block.uses.all_finished() && release(block);
+      return !block.untracked_stream && block.uses.all_finished() && release(block);
     });
   }
 
   /// Blocks that no other stream still uses go back in this one's order, ready for its allocation.
   /// Those made on a raw stream wait for that stream's next allocation, unless it has gone quiet.
-  void return_to_pool(device_pool& pool, const queue& stream, const stream_key& key,
+  void return_to_pool(device_pool& pool, const resolved_stream& stream, const stream_key& key,
                       may_free policy) {
     const auto in_pool = [&](const allocation& block) {
-      return block.kind == origin::pool && block.home == &pool.home();
+      return block.kind == origin::pool && block.context == &pool.context();
     };
-    std::size_t stranded_bytes = 0;
-    std::size_t stranded_blocks = 0;
+    std::size_t untracked_bytes = 0;
+    std::size_t untracked_blocks = 0;
     retired_.sweep(false, in_pool, [&](allocation& block) {
       block.uses.mark();
       const bool finished = block.uses.all_finished();
-      if (block.unseen_work_on.value_or(key) == key) {
+      if (block.untracked_stream.value_or(key) == key) {
         return (finished || block.uses.only_on(key)) && pool.free(block.data, stream);
       }
       if (finished && ++block.passed_over >= allocations_until_quiet) {
-        stranded_bytes += block.bytes;
-        ++stranded_blocks;
+        untracked_bytes += block.bytes;
+        ++untracked_blocks;
       }
       return false;
     });
-    if (policy == may_free::yes && (stranded_bytes >= stranded_bytes_worth_a_wait ||
-                                    stranded_blocks >= blocks_worth_freeing)) {
+    if (policy == may_free::yes && (untracked_bytes >= untracked_bytes_worth_a_wait ||
+                                    untracked_blocks >= blocks_worth_freeing)) {
       device_barrier barrier;
       retired_.sweep(false, in_pool, [&](allocation& block) {
         return block.uses.all_finished() && barrier.pass(block) && release(block);
@@ -171,25 +174,25 @@ class reclaimer {
   static constexpr std::size_t bytes_worth_freeing = 64 * mib;
   static constexpr std::size_t blocks_worth_freeing = 256;
 
-  static constexpr std::size_t stranded_bytes_worth_a_wait = 256 * mib;
+  static constexpr std::size_t untracked_bytes_worth_a_wait = 256 * mib;
   static constexpr unsigned allocations_until_quiet = 16;
 
   /// Gives other processes a moment to close what this one has destroyed, and returns the bytes
   /// that stay open.
   [[gnu::cold, gnu::noinline]] std::size_t await_importers(int place) {
-    constexpr int patience_ms = 1000;
+    constexpr int timeout_ms = 1000;
     for (int waited_ms = 0;; ++waited_ms) {
       close_imports(false);
-      const std::size_t open = retired_.recall_exports(place);
-      if (open == 0 || waited_ms == patience_ms) {
+      const std::size_t open = retired_.request_close_of_exports(place);
+      if (open == 0 || waited_ms == timeout_ms) {
         return open;
       }
       usleep(1000);
     }
   }
 
-  [[noreturn, gnu::cold, gnu::noinline]] static void blame_importers(const out_of_memory& cause,
-                                                                     std::size_t bytes) {
+  [[noreturn, gnu::cold, gnu::noinline]] static void throw_naming_importers(
+      const out_of_memory& cause, std::size_t bytes) {
     if (bytes == 0) {
       throw cause;
     }
@@ -200,14 +203,14 @@ class reclaimer {
   }
 
   [[gnu::cold, gnu::noinline]] void reclaim(int place) {
-    const auto includes = [&](const context& home) {
-      return place == every_device || place == home.device;
+    const auto includes = [&](const cuda_context& context) {
+      return place == every_device || place == context.device;
     };
     device_barrier barrier;
     retired_.sweep(
         true,
         [&](const allocation& block) {
-          return block.on_host() ? place == host : includes(*block.home);
+          return block.on_host() ? place == host : includes(*block.context);
         },
         [&](allocation& block) {
           return block.uses.wait() && barrier.pass(block) && release(block);
@@ -227,16 +230,16 @@ class reclaimer {
       return cache.put(block.pages, true);
     }
     if (block.kind == origin::lent) {
-      return block.lent_by->take_back(block);
+      return block.custom_deallocator->deallocate(block);
     }
     if (block.kind == origin::pool) {  // Pool memory survives a reset, and still needs freeing.
-      device_pool& pool = pools.of(contexts_->primary(block.home->device));
-      return pool.free(block.data, pool.idle_stream()) || !block.home->alive();
+      device_pool& pool = pools.of(contexts_->primary(block.context->device));
+      return pool.free(block.data, pool.idle_stream()) || !block.context->alive();
     }
-    if (!block.home->alive()) {
+    if (!block.context->alive()) {
       return true;
     }
-    const context_guard guard{*block.home};
+    const context_guard guard{*block.context};
     const relaxed_capture relaxed;
     return driver().free.succeeds(device_address(block.data));
   }

@@ -9,22 +9,22 @@
 namespace gpuferry::detail {
 
 /// A ring's slots on a helper GPU, counted in `total`. The destructor blocks behind queued work.
-class relay_slots {
+class relay_buffer {
  public:
-  relay_slots(std::size_t bytes, const context& home, std::atomic<std::size_t>& total)
-      : bytes_{bytes}, home_{&home}, total_{&total} {
-    const context_guard guard{home};
+  relay_buffer(std::size_t bytes, const cuda_context& context, std::atomic<std::size_t>& total)
+      : bytes_{bytes}, context_{&context}, total_{&total} {
+    const context_guard guard{context};
     const relaxed_capture relaxed;
     driver().allocate(&address_, bytes);
     total += bytes;
   }
 
-  relay_slots(const relay_slots&) = delete;
-  relay_slots& operator=(const relay_slots&) = delete;
+  relay_buffer(const relay_buffer&) = delete;
+  relay_buffer& operator=(const relay_buffer&) = delete;
 
-  ~relay_slots() {
-    if (home_->alive()) {
-      const context_guard guard{*home_};
+  ~relay_buffer() {
+    if (context_->alive()) {
+      const context_guard guard{*context_};
       const relaxed_capture relaxed;
       driver().free.attempt(address_);
     }
@@ -32,14 +32,14 @@ class relay_slots {
   }
 
   [[nodiscard]] std::byte* data() const noexcept { return as_pointer(address_); }
-  [[nodiscard]] bool serves(std::size_t bytes, const context& home) const noexcept {
-    return home_ == &home && bytes_ >= bytes;
+  [[nodiscard]] bool serves(std::size_t bytes, const cuda_context& context) const noexcept {
+    return context_ == &context && bytes_ >= bytes;
   }
 
  private:
   CUdeviceptr address_ = 0;
   std::size_t bytes_;
-  const context* home_;
+  const cuda_context* context_;
   std::atomic<std::size_t>* total_;
 };
 

@@ -30,11 +30,11 @@ class retired_list {
   }
 
   /// Asks other processes to close the blocks on a device, and returns the bytes still open.
-  [[nodiscard, gnu::cold, gnu::noinline]] std::size_t recall_exports(int device) {
+  [[nodiscard, gnu::cold, gnu::noinline]] std::size_t request_close_of_exports(int device) {
     std::size_t bytes = 0;
     for (const auto& block : snapshot()) {
-      if (block->home->device == device && block->open_elsewhere()) {
-        block->exported_to->ask_to_close();
+      if (block->context->device == device && block->open_elsewhere()) {
+        block->exported_to->request_close();
         bytes += block->bytes;
       }
     }
@@ -42,16 +42,16 @@ class retired_list {
   }
 
   /// Offers each block that nothing holds to `release`, which says whether it released it. A
-  /// block in another thread's hands is passed over, or with `patient` waited for, so that memory
+  /// block in another thread's hands is passed over, or with `blocking` waited for, so that memory
   /// about to be freed is never reported as missing.
   template <class Predicate, class Release>
-  void sweep(bool patient, Predicate chosen, Release release) {
+  void sweep(bool blocking, Predicate chosen, Release release) {
     for (const auto& block : snapshot()) {
       if (!chosen(*block) || block->held()) {
         continue;
       }
       std::unique_lock releasing{block->release_mutex, std::defer_lock};
-      if (patient) {
+      if (blocking) {
         releasing.lock();
       } else if (!releasing.try_lock()) {
         continue;

@@ -17,28 +17,30 @@
 namespace gpuferry::detail {
 
 /// A private stream beside the caller's, with an event for each slot of a ring.
-struct lane {
-  lane(const context& home, int number) : index{number}, stream{make_stream(home)} {
+struct aux_stream {
+  aux_stream(const cuda_context& context, int number)
+      : index{number}, stream{make_stream(context)} {
     for (owned_event& event : slot_done) {
-      event = make_event(home);
+      event = make_event(context);
     }
   }
 
   int index;
   owned_stream stream;
-  std::array<owned_event, chunking::most_slots> slot_done;
-  owned_event finished = make_event(stream.home());
+  std::array<owned_event, chunk_plan::max_slots> slot_done;
+  owned_event finished = make_event(stream.context());
 };
 
 /// What one transfer in flight needs: pinned slots (perhaps none), the counters that keep workers
 /// and stream in step, and lanes. Only the thread that has leased a ring may call it.
-class ring {
+class staging_ring {
  public:
-  ring() = default;
+  staging_ring() = default;
 
-  [[gnu::cold, gnu::noinline]] ring(std::size_t capacity, const context& home, worker_pool& workers)
+  [[gnu::cold, gnu::noinline]] staging_ring(std::size_t capacity, const cuda_context& context,
+                                            worker_pool& workers)
       : capacity_{capacity} {
-    pages_.emplace(footprint(capacity), home, numa_node_of(home.device), workers);
+    pages_.emplace(footprint(capacity), context, numa_node_of(context.device), workers);
     counters_ = new (pages_->data() + capacity) counter_pair;
   }
 
@@ -54,33 +56,33 @@ class ring {
   }
 
   /// Whether the slots are on that GPU's NUMA node, and safe from the reset of any other GPU.
-  [[nodiscard]] bool belongs_to(const context& gpu) const noexcept {
-    return !pages_ || &pages_->home() == &gpu;
+  [[nodiscard]] bool belongs_to(const cuda_context& gpu) const noexcept {
+    return !pages_ || &pages_->context() == &gpu;
   }
 
   /// False once a device reset has unpinned the slots.
-  [[nodiscard]] bool usable() const noexcept { return !pages_ || pages_->home().alive(); }
+  [[nodiscard]] bool usable() const noexcept { return !pages_ || pages_->context().alive(); }
 
   /// Reserves counter values for the next job.
   [[nodiscard]] handshake next_handshake(std::size_t chunks, std::size_t lead) noexcept {
     const handshake steps{&counters_->stream_side, &counters_->host_side, next_base_, lead};
-    next_base_ = steps.stream_did(chunks);
+    next_base_ = steps.stream_value(chunks);
     return steps;
   }
 
-  [[gnu::noinline]] lane& lane_on(const context& home, int index) {
-    for (lane& known : lanes_) {
-      if (&known.stream.home() == &home && known.index == index) {
+  [[gnu::noinline]] aux_stream& aux_stream_on(const cuda_context& context, int index) {
+    for (aux_stream& known : aux_streams_) {
+      if (&known.stream.context() == &context && known.index == index) {
         return known;
       }
     }
-    return lanes_.emplace_front(home, index);
+    return aux_streams_.emplace_front(context, index);
   }
 
   /// Slots on a helper GPU. Growing keeps the smaller ones, since freeing them would block.
-  [[gnu::noinline]] std::byte* slots_on(const context& helper, std::size_t bytes,
+  [[gnu::noinline]] std::byte* slots_on(const cuda_context& helper, std::size_t bytes,
                                         std::atomic<std::size_t>& total) {
-    for (const relay_slots& known : relay_slots_) {
+    for (const relay_buffer& known : relay_slots_) {
       if (known.serves(bytes, helper)) {
         return known.data();
       }
@@ -95,19 +97,19 @@ class ring {
   [[nodiscard]] bool has_relay_slots() const noexcept { return !relay_slots_.empty(); }
 
   /// Events for a caller's stream, which records only those of its own context.
-  struct anchor {
+  struct stream_events {
     owned_event start;
     std::shared_ptr<owned_event> end;  ///< Never recorded in a capture, so safe to query.
   };
 
-  [[gnu::noinline]] anchor& anchor_on(const context& home) {
-    for (anchor& known : anchors_) {
-      if (&known.start.home() == &home) {
+  [[gnu::noinline]] stream_events& events_on(const cuda_context& context) {
+    for (stream_events& known : events_) {
+      if (&known.start.context() == &context) {
         return known;
       }
     }
-    return anchors_.emplace_front(
-        anchor{make_event(home), std::make_shared<owned_event>(make_event(home))});
+    return events_.emplace_front(
+        stream_events{make_event(context), std::make_shared<owned_event>(make_event(context))});
   }
 
  private:
@@ -120,9 +122,9 @@ class ring {
   std::optional<pinned_pages> pages_;
   counter_pair* counters_ = nullptr;
   std::uint32_t next_base_ = 0;
-  std::forward_list<relay_slots> relay_slots_;
-  std::forward_list<lane> lanes_;
-  std::forward_list<anchor> anchors_;
+  std::forward_list<relay_buffer> relay_slots_;
+  std::forward_list<aux_stream> aux_streams_;
+  std::forward_list<stream_events> events_;
 };
 
 }  // namespace gpuferry::detail

@@ -19,17 +19,17 @@ namespace gpuferry::detail {
 /// it again at once; any other must find it idle. Nothing here waits for a ring or frees one.
 class staging_pool {
   /// A stream, or one stream's part in one capture.
-  struct tenant {
+  struct ring_user {
     stream_key stream;
     CUstream captured = nullptr;
 
-    friend bool operator==(const tenant&, const tenant&) = default;
+    friend bool operator==(const ring_user&, const ring_user&) = default;
   };
 
   struct entry {
-    std::unique_ptr<ring> staging;
+    std::unique_ptr<staging_ring> staging;
     std::atomic<bool> leased{true};
-    tenant last_tenant;
+    ring_user last_user;
     const owned_event* in_flight_until = nullptr;
     graph_holds graphs;
   };
@@ -39,46 +39,47 @@ class staging_pool {
   class lease {
    public:
     lease() = default;
-    lease(entry* lent, const tenant& user) noexcept : entry_{lent}, user_{user} {}
+    lease(entry* leased_entry, const ring_user& user) noexcept
+        : entry_{leased_entry}, user_{user} {}
 
     explicit operator bool() const noexcept { return entry_ != nullptr; }
-    ring& operator*() const noexcept { return *entry_->staging; }
-    ring* operator->() const noexcept { return entry_->staging.get(); }
+    staging_ring& operator*() const noexcept { return *entry_->staging; }
+    staging_ring* operator->() const noexcept { return entry_->staging.get(); }
 
     /// Keeps the ring for `stream` until the work there is over that precedes the lease's end. All
     /// that uses the ring must be ordered on that stream by then.
-    [[gnu::noinline]] void begin_use(const queue& stream) {
-      const owned_event& end = *entry_->staging->anchor_on(*stream.home).end;
+    [[gnu::noinline]] void begin_use(const resolved_stream& stream) {
+      const owned_event& end = *entry_->staging->events_on(*stream.context).end;
       if (stream.capturing) {
         entry_->graphs.add(capture_of(stream.handle).graph);
       } else {
         entry_.get_deleter() = {stream, &end};
       }
-      entry_->last_tenant = user_;
+      entry_->last_user = user_;
     }
 
    private:
-    struct give_back {
-      queue stream;
+    struct deleter {
+      resolved_stream stream;
       const owned_event* end;
 
-      [[gnu::noinline]] void operator()(entry* lent) const noexcept {
+      [[gnu::noinline]] void operator()(entry* leased_entry) const noexcept {
         try {
           if (end != nullptr) {
             stream.record(*end);
-            lent->in_flight_until = end;
+            leased_entry->in_flight_until = end;
           }
         } catch (const std::exception&) {
-          if (drain(stream.handle, *stream.home) != CUDA_SUCCESS) {
+          if (drain(stream.handle, *stream.context) != CUDA_SUCCESS) {
             return;  // Its work may still be running, so the ring is lost for good.
           }
         }
-        lent->leased = false;
+        leased_entry->leased = false;
       }
     };
 
-    std::unique_ptr<entry, give_back> entry_;
-    tenant user_;
+    std::unique_ptr<entry, deleter> entry_;
+    ring_user user_;
   };
 
   explicit staging_pool(worker_pool& workers) noexcept : workers_{&workers} {}
@@ -97,16 +98,17 @@ class staging_pool {
 
   /// A ring of at least `wanted` bytes near `gpu`, or else the largest smaller one that the budget
   /// and the system allow. `stream` is null when the ring will not be used.
-  [[gnu::noinline]] lease borrow(std::size_t wanted, const queue* stream, const context& gpu) {
-    const tenant user = tenant_of(stream);
+  [[gnu::noinline]] lease acquire(std::size_t wanted, const resolved_stream* stream,
+                                  const cuda_context& gpu) {
+    const ring_user user = user_of(stream);
     std::unique_lock lock{mutex_};
     drop_unpinned();
-    return improve(lock, {best_available(wanted, gpu, user), user}, wanted, gpu, user);
+    return allocate_if_better(lock, {best_available(wanted, gpu, user), user}, wanted, gpu, user);
   }
 
   /// An idle ring, which the host may write at once; or none. A busy stream wants ever more of
   /// them, so they stop at a quarter of the budget and leave the rest to the pipelines.
-  [[gnu::noinline]] lease borrow_table(std::size_t wanted, const context& gpu) {
+  [[gnu::noinline]] lease acquire_table(std::size_t wanted, const cuda_context& gpu) {
     wanted = std::min(wanted, largest_table);
     std::unique_lock lock{mutex_};
     if (entry* idle = next_idle_table(wanted, gpu)) {
@@ -116,19 +118,19 @@ class staging_pool {
     for (const entry& known : entries_) {
       in_tables += known.staging->capacity() <= largest_table ? known.staging->capacity() : 0;
     }
-    if (in_tables < budget_ / 4 && affordable(wanted, pinnable_) != 0) {
-      return improve(lock, {}, wanted, gpu, {});
+    if (in_tables < budget_ / 4 && next_ring_size(wanted, pinnable_) != 0) {
+      return allocate_if_better(lock, {}, wanted, gpu, {});
     }
     return {best_available(wanted, gpu, {}), {}};
   }
 
   /// A ring with no slots, for its lanes alone.
-  lease borrow_lanes(const queue& stream) {
-    lease lanes = borrow(0, &stream, *stream.home);
-    if (!lanes) {
+  lease acquire_aux_streams(const resolved_stream& stream) {
+    lease aux_streams = acquire(0, &stream, *stream.context);
+    if (!aux_streams) {
       throw std::bad_alloc{};
     }
-    return lanes;
+    return aux_streams;
   }
 
   /// Frees the idle rings. Blocks behind queued work.
@@ -138,7 +140,7 @@ class staging_pool {
     for (auto next = entries_.begin(); next != entries_.end();) {
       const auto current = next++;
       if (!current->leased && is_idle(*current)) {
-        held_ -= ring::footprint(current->staging->capacity());
+        held_ -= staging_ring::footprint(current->staging->capacity());
         idle.splice(idle.end(), entries_, current);
       }
     }
@@ -152,9 +154,10 @@ class staging_pool {
   static constexpr std::size_t growth = 4;
 
   /// `best`, or a new ring if that would be larger or nearer. Unlocks while it pins.
-  [[gnu::noinline]] lease improve(std::unique_lock<std::mutex>& lock, lease best,
-                                  std::size_t wanted, const context& gpu, const tenant& user) {
-    std::size_t capacity = affordable(wanted, best ? pinnable_ : unlimited);
+  [[gnu::noinline]] lease allocate_if_better(std::unique_lock<std::mutex>& lock, lease best,
+                                             std::size_t wanted, const cuda_context& gpu,
+                                             const ring_user& user) {
+    std::size_t capacity = next_ring_size(wanted, best ? pinnable_ : unlimited);
     const auto improves = [&] {
       if (!best) {
         return capacity != 0 || wanted == 0;
@@ -164,7 +167,7 @@ class staging_pool {
       return would_have > has || (would_have == has && !best->belongs_to(gpu));
     };
     while (improves()) {
-      held_ += ring::footprint(capacity);
+      held_ += staging_ring::footprint(capacity);
       lock.unlock();
       std::list<entry> made = make(capacity, gpu);
       lock.lock();
@@ -172,9 +175,9 @@ class staging_pool {
         entries_.splice(entries_.end(), made);
         return {&entries_.back(), user};
       }
-      held_ -= ring::footprint(capacity);
+      held_ -= staging_ring::footprint(capacity);
       pinnable_ = capacity / 2;
-      capacity = affordable(wanted, pinnable_);
+      capacity = next_ring_size(wanted, pinnable_);
       if (wanted == 0) {
         break;
       }
@@ -184,7 +187,7 @@ class staging_pool {
 
   /// Leases an idle ring of about that size. Hundreds may be in flight and each query costs
   /// microseconds, so a call looks at only a few, and the next starts where it stopped.
-  entry* next_idle_table(std::size_t wanted, const context& gpu) noexcept {
+  entry* next_idle_table(std::size_t wanted, const cuda_context& gpu) noexcept {
     int queries_left = 4;
     for (std::size_t left = entries_.size(); left > 0 && queries_left > 0; --left) {
       entry& known = entries_.front();
@@ -203,12 +206,12 @@ class staging_pool {
     return nullptr;
   }
 
-  static tenant tenant_of(const queue* stream) {
+  static ring_user user_of(const resolved_stream* stream) {
     if (stream == nullptr) {
       return {};
     }
     if (stream->capturing) {
-      return {{stream->home, capture_of(stream->handle).id}, stream->handle};
+      return {{stream->context, capture_of(stream->handle).id}, stream->handle};
     }
     return {stream->key()};
   }
@@ -225,23 +228,24 @@ class staging_pool {
     entries_.remove_if([&](entry& known) {
       const bool dead = !known.leased && !known.staging->usable() &&
                         !known.staging->has_relay_slots() && is_idle(known);
-      held_ -= dead ? ring::footprint(known.staging->capacity()) : 0;
+      held_ -= dead ? staging_ring::footprint(known.staging->capacity()) : 0;
       return dead;
     });
   }
 
   /// Leases the existing ring that suits best: large enough, near, the stream's own, then small.
-  entry* best_available(std::size_t wanted, const context& gpu, const tenant& user) noexcept {
+  entry* best_available(std::size_t wanted, const cuda_context& gpu,
+                        const ring_user& user) noexcept {
     const auto rank = [&](const entry& known) {
       const std::size_t capacity = known.staging->capacity();
       return std::tuple{std::min(capacity, wanted), known.staging->belongs_to(gpu),
-                        known.last_tenant == user, unlimited - capacity};
+                        known.last_user == user, unlimited - capacity};
     };
     entry* best = nullptr;
     for (entry& known : entries_) {
       if (!known.leased && (known.staging->capacity() == 0) == (wanted == 0) &&
           (best == nullptr || rank(known) > rank(*best)) &&
-          ((user != tenant{} && known.last_tenant == user) || is_idle(known)) &&
+          ((user != ring_user{} && known.last_user == user) || is_idle(known)) &&
           known.staging->usable()) {
         best = &known;
       }
@@ -254,9 +258,9 @@ class staging_pool {
 
   /// The size of the next new ring, or 0. Taking at most half of what is left of the budget keeps
   /// some for the next stream, so a stalled stream slows others down rather than stopping them.
-  [[nodiscard]] std::size_t affordable(std::size_t wanted, std::size_t limit) const noexcept {
+  [[nodiscard]] std::size_t next_ring_size(std::size_t wanted, std::size_t limit) const noexcept {
     const std::size_t left = budget_ - std::min(budget_, held_);
-    if (wanted == 0 || ring::footprint(smallest_ring) > left || smallest_ring > limit) {
+    if (wanted == 0 || staging_ring::footprint(smallest_ring) > left || smallest_ring > limit) {
       return 0;
     }
     std::size_t capacity = smallest_ring;
@@ -270,12 +274,11 @@ class staging_pool {
   }
 
   /// A list of one new entry, or of none if the system refuses.
-  [[nodiscard, gnu::cold, gnu::noinline]] std::list<entry> make(std::size_t capacity,
-                                                                const context& gpu) const noexcept
-      try {
+  [[nodiscard, gnu::cold, gnu::noinline]] std::list<entry> make(
+      std::size_t capacity, const cuda_context& gpu) const noexcept try {
     std::list<entry> made(1);
-    made.front().staging =
-        capacity == 0 ? std::make_unique<ring>() : std::make_unique<ring>(capacity, gpu, *workers_);
+    made.front().staging = capacity == 0 ? std::make_unique<staging_ring>()
+                                         : std::make_unique<staging_ring>(capacity, gpu, *workers_);
     return made;
   } catch (const std::exception&) {
     return {};

@@ -8,17 +8,17 @@
 #include <gpuferry/detail/mpi/participant.hpp>
 #include <gpuferry/detail/mpi/progress.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// What a rank's memory allows, or that of all ranks.
-struct abilities {
+struct capabilities {
   bool passes_pointer;  ///< MPI's own collective can take the destination as it is.
   bool reduces_on_gpu;
   bool may_block = true;  ///< No request needs advancing while other ranks wait for their streams.
 };
 
 /// The least and the greatest of what the ranks say.
-class poll {
+class consensus {
  public:
   enum question {
     what,
@@ -39,11 +39,11 @@ class poll {
 
   /// Other ranks may need this one's pending operations to get here.
   void take(const group& ranks) {
-    message tally;
+    message all_reduce;
     check_mpi(MPI_Iallreduce(MPI_IN_PLACE, extremes_.data(), static_cast<int>(extremes_.size()),
-                             MPI_INT64_T, MPI_MAX, ranks.traffic.get(), tally.request()),
+                             MPI_INT64_T, MPI_MAX, ranks.traffic.get(), all_reduce.request()),
               "MPI_Iallreduce");
-    advance_until([&] { return tally.done(); });
+    advance_until([&] { return all_reduce.done(); });
   }
 
   [[nodiscard]] long long most(question asked) const noexcept {
@@ -73,40 +73,41 @@ inline void require_no_failure(const participant& self, long long failed_rank) {
 
 /// Starts every collective. Throws on all ranks if any has failed, or they disagree; otherwise all
 /// are now inside this call, though their streams may still be busy.
-[[nodiscard]] inline abilities agree(const participant& self, const abilities& own) {
-  const terms& call = self.call;
-  poll all;
-  all.say(poll::what, static_cast<std::int64_t>(call.what));
-  all.say(poll::bytes, static_cast<std::int64_t>(self.dst.bytes));
-  all.say(poll::element, self.reduces() ? static_cast<std::int64_t>(call.type)
-                                        : static_cast<std::int64_t>(call.element_size));
-  all.say(poll::root, call.root);
-  all.say(poll::how, static_cast<std::int64_t>(call.how));
-  all.say(poll::failed_rank, self.failure ? self.ranks->rank : nobody);
-  all.say(poll::passes_pointer, own.passes_pointer ? 1 : 0);
-  all.say(poll::reduces_on_gpu, own.reduces_on_gpu ? 1 : 0);
-  all.say(poll::may_block, own.may_block ? 1 : 0);
+[[nodiscard]] inline capabilities agree(const participant& self, const capabilities& own) {
+  const collective_args& call = self.call;
+  consensus all;
+  all.say(consensus::what, static_cast<std::int64_t>(call.what));
+  all.say(consensus::bytes, static_cast<std::int64_t>(self.dst.bytes));
+  all.say(consensus::element, self.reduces() ? static_cast<std::int64_t>(call.type)
+                                             : static_cast<std::int64_t>(call.element_size));
+  all.say(consensus::root, call.root);
+  all.say(consensus::how, static_cast<std::int64_t>(call.how));
+  all.say(consensus::failed_rank, self.failure ? self.ranks->rank : nobody);
+  all.say(consensus::passes_pointer, own.passes_pointer ? 1 : 0);
+  all.say(consensus::reduces_on_gpu, own.reduces_on_gpu ? 1 : 0);
+  all.say(consensus::may_block, own.may_block ? 1 : 0);
   all.take(*self.ranks);
 
-  require_no_failure(self, all.most(poll::failed_rank));
-  if (all.differs(poll::what)) {
-    refuse("the ranks disagree: they called both %s and %s",
-           to_string(static_cast<mpi::collective>(all.least(poll::what))),
-           to_string(static_cast<mpi::collective>(all.most(poll::what))));
+  require_no_failure(self, all.most(consensus::failed_rank));
+  if (all.differs(consensus::what)) {
+    throw_invalid_argument("the ranks disagree: they called both %s and %s",
+                           to_string(static_cast<mpi::collective>(all.least(consensus::what))),
+                           to_string(static_cast<mpi::collective>(all.most(consensus::what))));
   }
-  if (all.differs(poll::element) || all.differs(poll::how)) {
-    refuse("the ranks disagree on the %s", all.differs(poll::how) ? "reduction" : "element type");
+  if (all.differs(consensus::element) || all.differs(consensus::how)) {
+    throw_invalid_argument("the ranks disagree on the %s",
+                           all.differs(consensus::how) ? "reduction" : "element type");
   }
-  if (all.differs(poll::bytes)) {
-    refuse("the ranks disagree on the size: they have from %lld to %lld bytes",
-           all.least(poll::bytes), all.most(poll::bytes));
+  if (all.differs(consensus::bytes)) {
+    throw_invalid_argument("the ranks disagree on the size: they have from %lld to %lld bytes",
+                           all.least(consensus::bytes), all.most(consensus::bytes));
   }
-  if (all.differs(poll::root)) {
-    refuse("the ranks disagree on the root: they name ranks %lld and %lld", all.least(poll::root),
-           all.most(poll::root));
+  if (all.differs(consensus::root)) {
+    throw_invalid_argument("the ranks disagree on the root: they name ranks %lld and %lld",
+                           all.least(consensus::root), all.most(consensus::root));
   }
-  return {all.least(poll::passes_pointer) != 0, all.least(poll::reduces_on_gpu) != 0,
-          all.least(poll::may_block) != 0};
+  return {all.least(consensus::passes_pointer) != 0, all.least(consensus::reduces_on_gpu) != 0,
+          all.least(consensus::may_block) != 0};
 }
 
 /// Waits until every rank's stream has arrived, and advances requests meanwhile.
@@ -125,4 +126,4 @@ inline void await_all_streams(participant& self) {
   return failed;
 }
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

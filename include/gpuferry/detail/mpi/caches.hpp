@@ -3,18 +3,18 @@
 #include <gpuferry/detail/mpi/mapping_cache.hpp>
 #include <gpuferry/detail/mpi/windows.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// The device memory that all communicators share between messages.
 struct device_caches {
   mapping_cache mappings;
-  window_pool windows;
+  ipc_bounce_buffer_pool bounce_buffers;
 
   /// Closing waits for the GPU's queued work, which may in turn wait for another rank. So a call
   /// of MPI's closes only what its owner cannot do without.
-  void close_recalled_mappings() noexcept try {
+  void close_requested_mappings() noexcept try {
     mappings.drop(false);
-    if (mappings.any_recalled()) {
+    if (mappings.any_close_requested()) {
       process().memory.close_imports(false);
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later call closes them.
@@ -28,7 +28,7 @@ inline namespace shared_v1 {
       caches().mappings.drop(all);
       caches().mappings.note_closed();
       if (all) {
-        caches().windows.drop_idle();
+        caches().bounce_buffers.drop_idle();
       }
     };
     return new device_caches;
@@ -37,4 +37,4 @@ inline namespace shared_v1 {
 }
 }  // namespace shared_v1
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

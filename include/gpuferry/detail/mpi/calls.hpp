@@ -19,7 +19,7 @@
 #include <gpuferry/mpi/types.hpp>
 
 /// Checked calls to MPI, and owners of its handles.
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void throw_mpi(int code, const char* call) {
   std::array<char, MPI_MAX_ERROR_STRING + 1> text{};
@@ -179,4 +179,4 @@ class message {
 };
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

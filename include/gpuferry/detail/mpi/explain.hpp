@@ -4,7 +4,7 @@
 
 #include <gpuferry/detail/mpi/collectives.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// Takes the other rank's memory to be on a GPU.
 [[nodiscard]] inline mpi::route route_to(group& ranks, const region& memory, int other) {
@@ -19,8 +19,9 @@ namespace gpuferry::detail::ranks {
   }
   obstacle found = ranks.own_obstacle(memory, other);
   if (found == obstacle::none) {
-    const bool not_worth_it = ranks[other].takes_turns && memory.bytes < limits::worth_a_turn;
-    found = not_worth_it ? obstacle::taking_turns : ranks[other].last_obstacle.load();
+    const bool not_worth_it =
+        ranks[other].time_sliced && memory.bytes < limits::time_sliced_ipc_from;
+    found = not_worth_it ? obstacle::time_sliced : ranks[other].last_obstacle.load();
   }
   if (found == obstacle::none || found == obstacle::untried) {
     return {mpi::transport::ipc, format("The data stays on the GPUs: %s.", to_string(found))};
@@ -45,10 +46,11 @@ namespace gpuferry::detail::ranks {
   const bool reduces = what == mpi::collective::all_reduce;
   const bool small = is_small(what, dst.bytes, ranks.size);
   const char* const not_on_gpu = reduces && !small ? reducer{}.prepare(dst, dst) : "";
-  const abilities all{native_collective::passes_pointer(ranks, what, dst), not_on_gpu == nullptr};
+  const capabilities all{native_collective::passes_pointer(ranks, what, dst),
+                         not_on_gpu == nullptr};
 
   if (!is_native(what, dst.bytes, ranks.size, all)) {
-    if (ranks.some_take_turns && is_not_worth_turns(what, dst.bytes, ranks.size)) {
+    if (ranks.any_time_sliced && is_too_small_for_time_slicing(what, dst.bytes, ranks.size)) {
       return {mpi::transport::host_staged,
               "Ranks take turns on one GPU, so a collective of this size is MPI's own, on a copy "
               "in host memory."};
@@ -71,4 +73,4 @@ namespace gpuferry::detail::ranks {
   rethrow_from("explaining %s of %zu bytes", to_string(what), given.bytes);
 }
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

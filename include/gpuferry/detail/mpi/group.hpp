@@ -13,16 +13,16 @@
 #include <gpuferry/detail/mpi/local_memory.hpp>
 #include <gpuferry/detail/mpi/protocol.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// Counts the operations that hold staging memory.
 class quota {
-  struct give_back {
+  struct deleter {
     void operator()(std::atomic<int>* used) const noexcept { --*used; }
   };
 
  public:
-  using share = std::unique_ptr<std::atomic<int>, give_back>;
+  using share = std::unique_ptr<std::atomic<int>, deleter>;
 
   /// Null if `limit` shares are out.
   [[nodiscard]] share take(int limit) noexcept {
@@ -44,7 +44,7 @@ class quota {
 struct peer {
   bool on_this_machine = false;
   std::atomic<obstacle> last_obstacle{obstacle::untried};
-  std::atomic<bool> takes_turns{false};  ///< With this rank, when they last tried IPC.
+  std::atomic<bool> time_sliced{false};  ///< With this rank, when they last tried IPC.
   quota small_sends;
   quota small_receives;
   quota deferred_sends;  ///< Small ones that found the first quota full, and wait for a reply.
@@ -65,7 +65,8 @@ class channel_numbers {
       return 2 * static_cast<int>(next_++);
     }
     if (in_use_.size() >= static_cast<std::size_t>(half_)) {
-      refuse("%d sends are pending, which is all that this MPI has tags for", half_);
+      throw_invalid_argument("%d sends are pending, which is all that this MPI has tags for",
+                             half_);
     }
     while (true) {
       const int channel = 2 * (half_ + 1 + static_cast<int>(next_++ % half_));
@@ -75,10 +76,10 @@ class channel_numbers {
     }
   }
 
-  [[nodiscard]] bool returns(int channel) const noexcept { return channel > 2 * half_; }
+  [[nodiscard]] bool is_reused(int channel) const noexcept { return channel > 2 * half_; }
 
-  void give_back(int channel) noexcept {
-    if (returns(channel)) {
+  void release(int channel) noexcept {
+    if (is_reused(channel)) {
       const std::lock_guard lock{mutex_};
       in_use_.erase(channel);
     }
@@ -101,7 +102,7 @@ class group {
         allows_ipc{chosen.ipc},
         cuda_aware{chosen.cuda_aware && mpi_takes_device_pointers()},
         peers_(static_cast<std::size_t>(size)) {
-    meet_peers();
+    exchange_rank_info();
   }
 
   const owned_comm offers;   ///< Offers alone, under the user's tags.
@@ -113,7 +114,7 @@ class group {
   const bool cuda_aware;
 
   channel_numbers channels{largest_tag};
-  std::atomic<bool> some_take_turns{false};  ///< Whether any ever did, for `explain`.
+  std::atomic<bool> any_time_sliced{false};  ///< Whether any ever did, for `explain`.
 
   [[nodiscard]] peer& operator[](int other) noexcept {
     return peers_[static_cast<std::size_t>(other)];
@@ -137,13 +138,14 @@ class group {
 
   void require_rank(int other, const char* role) const {
     if (other < 0 || other >= size) {
-      refuse("the %s is rank %d, but the communicator has ranks 0 to %d", role, other, size - 1);
+      throw_invalid_argument("the %s is rank %d, but the communicator has ranks 0 to %d", role,
+                             other, size - 1);
     }
   }
 
   void require_tag(int tag) const {
     if (tag < 0 || tag > largest_tag) {
-      refuse("the tag is %d, but this MPI has tags 0 to %d", tag, largest_tag);
+      throw_invalid_argument("the tag is %d, but this MPI has tags 0 to %d", tag, largest_tag);
     }
   }
 
@@ -157,23 +159,23 @@ class group {
     return found != 0 ? *largest : guaranteed;
   }
 
-  void meet_peers() {
-    struct introduction {
+  void exchange_rank_info() {
+    struct rank_info {
       int version;
       int machine;  ///< Its lowest rank.
       int allows_ipc;
     };
-    introduction own{limits::protocol_version, rank, allows_ipc ? 1 : 0};
+    rank_info own{limits::protocol_version, rank, allows_ipc ? 1 : 0};
     check_mpi(MPI_Allreduce(MPI_IN_PLACE, &own.machine, 1, MPI_INT, MPI_MIN,
                             owned_comm::this_machine_of(traffic.get()).get()),
               "MPI_Allreduce");
-    std::vector<introduction> all(peers_.size());
+    std::vector<rank_info> all(peers_.size());
     check_mpi(
         MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, traffic.get()),
         "MPI_Allgather");
     for (std::size_t other = 0; other < all.size(); ++other) {
       if (all[other].version != own.version) {
-        refuse(
+        throw_invalid_argument(
             "gpuferry: rank %zu speaks protocol %d and rank %d protocol %d; build all ranks with "
             "one version of gpuferry",
             other, all[other].version, rank, own.version);
@@ -188,4 +190,4 @@ class group {
   std::vector<peer> peers_;
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

@@ -7,13 +7,13 @@
 #include <gpuferry/detail/describe.hpp>
 #include <gpuferry/detail/stream_handle.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// A run of this rank's bytes.
 struct region {
   std::byte* data = nullptr;
   std::size_t bytes = 0;
-  const context* gpu = nullptr;  ///< The context that works on it; null for host memory.
+  const cuda_context* gpu = nullptr;  ///< The context that works on it; null for host memory.
   allocation* owner = nullptr;
 
   [[nodiscard]] region part(std::size_t offset, std::size_t size) const noexcept {
@@ -26,9 +26,10 @@ struct region {
 };
 
 /// Finds out where an operand is. `stream` is null when an operation is only explained.
-[[nodiscard]] inline region locate(const memory_ref& given, const char* role, const queue* stream) {
+[[nodiscard]] inline region locate(const memory_ref& given, const char* role,
+                                   const resolved_stream* stream) {
   if (stream != nullptr && stream->capturing) {
-    refuse("the stream is capturing a graph, which cannot hold MPI calls");
+    throw_invalid_argument("the stream is capturing a graph, which cannot hold MPI calls");
   }
   if (given.bytes == 0) {
     return {};
@@ -37,12 +38,13 @@ struct region {
   const operand found = describe(given, role, stream, state);
   region made{found.data, found.bytes, nullptr, found.owner};
   if (found.kind == memory_kind::managed) {
-    made.gpu = stream != nullptr ? stream->home : &state.contexts.any();
+    made.gpu = stream != nullptr ? stream->context : &state.contexts.any();
   } else if (found.on_device()) {
-    made.gpu = found.owner != nullptr ? found.owner->home : &state.contexts.primary(found.device);
+    made.gpu =
+        found.owner != nullptr ? found.owner->context : &state.contexts.primary(found.device);
   }
   if (found.owner != nullptr && stream != nullptr) {
-    found.owner->admit(*stream);
+    found.owner->prepare_use(*stream);
   }
   return made;
 }
@@ -76,4 +78,4 @@ class memory_hold {
   std::shared_ptr<allocation> kept_;
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

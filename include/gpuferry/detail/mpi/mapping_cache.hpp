@@ -12,7 +12,7 @@
 #include <gpuferry/detail/ipc/importing.hpp>
 #include <gpuferry/detail/mpi/limits.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// The other ranks' blocks that this process has mapped lately, since opening one is slow. A
 /// mapping keeps its owner from freeing the block. Dropping one never blocks; closing it does.
@@ -21,10 +21,10 @@ class mapping_cache {
   using mapping = std::shared_ptr<allocation>;
 
   [[nodiscard]] mapping open(const shared_block& theirs, const exporter& from,
-                             const context& home) {
+                             const cuda_context& context) {
     std::unique_lock lock{mutex_};
     const auto known = std::find_if(entries_.begin(), entries_.end(), [&](const entry& each) {
-      return each.lease == theirs.lease && each.mapped->home == &home;
+      return each.lease == theirs.lease && each.mapped->context == &context;
     });
     if (known != entries_.end()) {
       std::rotate(known, known + 1, entries_.end());
@@ -32,7 +32,7 @@ class mapping_cache {
     }
     lock.unlock();
     drop(false);
-    const auto owner = std::make_shared<owned_block>(map_block(theirs, from, home));
+    const auto owner = std::make_shared<owned_block>(map_block(theirs, from, context));
     lock.lock();
     if (entries_.size() >= limits::cached_mappings) {
       note_dropped(entries_.front());
@@ -45,15 +45,15 @@ class mapping_cache {
   void drop(bool all) noexcept {
     const std::lock_guard lock{mutex_};
     std::erase_if(entries_, [&](const entry& each) {
-      return (all || !sharing().leases.is_offered(each.lease)) && note_dropped(each);
+      return (all || !ipc_state().leases.is_offered(each.lease)) && note_dropped(each);
     });
   }
 
   /// Whether an owner has run out of memory while a dropped mapping of its block is still open.
-  [[nodiscard]] bool any_recalled() noexcept {
+  [[nodiscard]] bool any_close_requested() noexcept {
     const std::lock_guard lock{mutex_};
     return std::any_of(unclosed_.begin(), unclosed_.end(),
-                       [](token lease) { return sharing().leases.is_recalled(lease); });
+                       [](token lease) { return ipc_state().leases.is_close_requested(lease); });
   }
 
   /// The heap is about to close the dropped mappings.
@@ -86,4 +86,4 @@ class mapping_cache {
   std::atomic<std::size_t> unclosed_bytes_{0};
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

@@ -11,7 +11,7 @@
 #include <gpuferry/detail/mpi/sending.hpp>
 
 /// The caller's sends and receives: checking, starting and finishing them.
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 struct typed_memory {
   memory_ref memory;
@@ -24,7 +24,7 @@ using operation_ptr = std::shared_ptr<operation>;
 [[nodiscard, gnu::noinline]] inline operation_ptr prepare_send(const std::shared_ptr<group>& ranks,
                                                                const typed_memory& src, int to,
                                                                int tag,
-                                                               const borrowed_stream& stream) try {
+                                                               const stream_handle& stream) try {
   if (to == MPI_PROC_NULL) {
     return nullptr;
   }
@@ -40,7 +40,7 @@ using operation_ptr = std::shared_ptr<operation>;
 
 [[nodiscard, gnu::noinline]] inline operation_ptr prepare_receive(
     const std::shared_ptr<group>& ranks, const typed_memory& dst, int from, int tag,
-    const borrowed_stream& stream) try {
+    const stream_handle& stream) try {
   if (from == MPI_PROC_NULL) {
     return nullptr;
   }
@@ -87,7 +87,7 @@ inline operation_ptr launch(operation_ptr prepared) {
 }
 
 /// The status of a finished operation, or its exception.
-inline mpi::status outcome_of(const operation* finished) {
+inline mpi::status status_or_throw(const operation* finished) {
   if (finished == nullptr) {
     return {MPI_PROC_NULL, MPI_ANY_TAG};
   }
@@ -97,9 +97,9 @@ inline mpi::status outcome_of(const operation* finished) {
   try {
     std::rethrow_exception(finished->failure());
   } catch (const error&) {
-    let_go_of_faulted_copies();
+    abandon_faulted_copies();
     rethrow_from("a message with rank %d", finished->status().rank);
   }
 }
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

@@ -5,12 +5,13 @@
 
 #include <gpuferry/detail/mpi/group.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 inline namespace shared_v1 {
 /// The GPU whose memory a CUDA-aware MPI was last given.
-[[gnu::visibility("default")]] inline std::atomic<const context*>& last_given_to_mpi() noexcept {
-  static std::atomic<const context*> last{nullptr};
+[[gnu::visibility("default")]] inline std::atomic<const cuda_context*>&
+last_given_to_mpi() noexcept {
+  static std::atomic<const cuda_context*> last{nullptr};
   return last;
 }
 }  // namespace shared_v1
@@ -25,7 +26,8 @@ class mpi_context {
     }
     if (memory.gpu != nullptr) {
       guard_.emplace(*memory.gpu);
-    } else if (const context* const last = last_given_to_mpi(); last != nullptr && last->alive()) {
+    } else if (const cuda_context* const last = last_given_to_mpi();
+               last != nullptr && last->alive()) {
       guard_.emplace(*last);
     }
   }
@@ -34,4 +36,4 @@ class mpi_context {
   std::optional<context_guard> guard_;
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

@@ -8,7 +8,7 @@
 #include <gpuferry/detail/mpi/carrier.hpp>
 #include <gpuferry/detail/mpi/host_reduction.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// A collective left to MPI's own, in place on the destination or on a copy in host memory. Only a
 /// reduction takes more than one round.
@@ -40,7 +40,7 @@ class native_collective {
     }
   }
 
-  void run(const abilities& all) {
+  void run(const capabilities& all) {
     participant& self = *self_;
     const std::size_t total = self.dst.bytes;
     const std::size_t round = std::min(
@@ -98,7 +98,7 @@ class native_collective {
   }
 
   void call_mpi(const region& data) const {
-    const terms& call = self_->call;
+    const collective_args& call = self_->call;
     const MPI_Comm comm = self_->ranks->traffic.get();
     if (self_->reduces()) {
       host_reduction::run(call.type, call.how, data.data, data.bytes, comm);
@@ -113,10 +113,10 @@ class native_collective {
   }
 
   participant* self_;
-  std::optional<carrier> pinned_;
+  std::optional<staging_stream> pinned_;
   host_slots host_;
   bool loaded_ = false;
   bool staging_in_use_ = false;
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

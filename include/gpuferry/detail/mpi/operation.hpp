@@ -14,10 +14,10 @@
 #include <gpuferry/detail/mpi/group.hpp>
 #include <gpuferry/detail/mpi/mpi_context.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// One side of one message, as a state machine that never waits. After the two sides have agreed,
-/// each chunk passes three steps in order: `begin`, `hand_over` and `end`.
+/// each chunk passes three steps in order: `begin`, `transmit` and `end`.
 class operation : public std::enable_shared_from_this<operation> {
  public:
   operation(const operation&) = delete;
@@ -26,10 +26,10 @@ class operation : public std::enable_shared_from_this<operation> {
 
   /// Takes the memory, which is free to use once the stream gets to this point. Throws for bad
   /// input; any other failure becomes the operation's, so that the other side hears of it.
-  void take(const memory_ref& given, const char* role, const borrowed_stream& stream) {
+  void take(const memory_ref& given, const char* role, const stream_handle& stream) {
     memory_.bytes = given.bytes;
     try {
-      const entered_stream caller{stream};
+      const stream_scope caller{stream};
       memory_ = locate(given, role, &*caller);
       hold_ = memory_hold{memory_.owner};
       order_after(*caller);
@@ -65,7 +65,7 @@ class operation : public std::enable_shared_from_this<operation> {
   }
 
   /// For a request that is dropped. True if the caller's memory is free, so that nobody need wait.
-  [[nodiscard]] bool let_go(bool unwinding) noexcept {
+  [[nodiscard]] bool abandon(bool unwinding) noexcept {
     bool detached = false;
     guarded(std::unique_lock{mutex_}, [&] {
       if (step()) {
@@ -94,14 +94,14 @@ class operation : public std::enable_shared_from_this<operation> {
   /// True once the chunks can start, or it is clear that there will be none.
   [[nodiscard]] virtual bool agree() = 0;
   virtual void begin(std::size_t chunk) = 0;
-  [[nodiscard]] virtual bool hand_over(std::size_t chunk) = 0;
+  [[nodiscard]] virtual bool transmit(std::size_t chunk) = 0;
   [[nodiscard]] virtual bool end(std::size_t chunk) = 0;
   [[nodiscard]] virtual bool detach(bool unwinding) = 0;
   virtual void release() noexcept = 0;
 
-  virtual void order_after(const queue& caller) {
-    stream_arrived_ = make_event(*caller.home);
-    caller.record(stream_arrived_);
+  virtual void order_after(const resolved_stream& caller) {
+    stream_ready_ = make_event(*caller.context);
+    caller.record(stream_ready_);
   }
 
   /// Runs work on the GPU unless the operation has failed, and fails it if that throws.
@@ -120,8 +120,8 @@ class operation : public std::enable_shared_from_this<operation> {
     if (!failure_) {
       failure_ = std::move(cause);
     }
-    if (carrier_) {
-      carrier_->settle();
+    if (staging_) {
+      staging_->wait_until_idle();
     }
   }
 
@@ -131,19 +131,19 @@ class operation : public std::enable_shared_from_this<operation> {
                           other_.rank, static_cast<std::size_t>(offer_.bytes))}));
   }
 
-  [[nodiscard]] bool stream_has_arrived() noexcept {
+  [[nodiscard]] bool stream_is_ready() noexcept {
     attempt([&] {
-      if (stream_arrived_ && is_complete(query(stream_arrived_), "cuEventQuery")) {
-        stream_arrived_ = {};
+      if (stream_ready_ && is_complete(query(stream_ready_), "cuEventQuery")) {
+        stream_ready_ = {};
       }
     });
-    return failure_ || !stream_arrived_;
+    return failure_ || !stream_ready_;
   }
 
   /// Whether the chunk's copy on the GPU is over. After a failure none is running.
   [[nodiscard]] bool gpu_is_done_with(std::size_t chunk) noexcept {
-    bool done = !carrier_;
-    attempt([&] { done = done || carrier_->has_passed(slot_of(chunk)); });
+    bool done = !staging_;
+    attempt([&] { done = done || staging_->has_passed(slot_of(chunk)); });
     return done || failure_;
   }
 
@@ -163,21 +163,21 @@ class operation : public std::enable_shared_from_this<operation> {
 
   /// Gets a stream and host memory for the planned chunks.
   void prepare_staging() {
-    attempt([&] { carrier_.emplace(*memory_.gpu, chunk_bytes_ * std::min(chunks_, slots_)); });
-    host_ = {chunk_bytes_, carrier_ ? &*carrier_ : nullptr};
+    attempt([&] { staging_.emplace(*memory_.gpu, chunk_bytes_ * std::min(chunks_, slots_)); });
+    host_ = {chunk_bytes_, staging_ ? &*staging_ : nullptr};
     slots_ = host_.count();
   }
 
   /// Keeps for `explain` what holds for the two ranks, and not only for this message.
-  void note_obstacle(obstacle found) const noexcept {
+  void record_obstacle(obstacle found) const noexcept {
     peer& other = (*group_)[other_.rank];
-    if (found == obstacle::none || found == obstacle::taking_turns) {
-      other.takes_turns = reply_.takes_turns;
+    if (found == obstacle::none || found == obstacle::time_sliced) {
+      other.time_sliced = reply_.time_sliced;
     }
-    if (reply_.takes_turns) {
-      group_->some_take_turns = true;
+    if (reply_.time_sliced) {
+      group_->any_time_sliced = true;
     }
-    if (found != obstacle::other_memory && found != obstacle::taking_turns) {
+    if (found != obstacle::other_memory && found != obstacle::time_sliced) {
       other.last_obstacle = found;
     }
   }
@@ -218,7 +218,7 @@ class operation : public std::enable_shared_from_this<operation> {
   memory_hold hold_;
   quota::share quota_;
   host_slots host_;
-  std::optional<carrier> carrier_;
+  std::optional<staging_stream> staging_;
 
   offer offer_;
   reply reply_;
@@ -238,17 +238,17 @@ class operation : public std::enable_shared_from_this<operation> {
     const mpi_context scope{*group_, memory_};
     agreed_ = agreed_ || agree();
     for (bool moved = agreed_; moved;) {
-      const std::size_t before = begun_ + handed_over_ + ended_;
+      const std::size_t before = begun_ + transmitted_ + ended_;
       for (; begun_ < chunks_ && begun_ - ended_ < slots_; ++begun_) {
         begin(begun_);
       }
-      if (handed_over_ < begun_ && hand_over(handed_over_)) {
-        ++handed_over_;
+      if (transmitted_ < begun_ && transmit(transmitted_)) {
+        ++transmitted_;
       }
-      if (ended_ < handed_over_ && end(ended_)) {
+      if (ended_ < transmitted_ && end(ended_)) {
         ++ended_;
       }
-      moved = begun_ + handed_over_ + ended_ != before;
+      moved = begun_ + transmitted_ + ended_ != before;
     }
     return agreed_ && ended_ == chunks_ && offer_message_.done() && reply_message_.done() &&
            start_message_.done();
@@ -264,13 +264,13 @@ class operation : public std::enable_shared_from_this<operation> {
     } catch (const std::exception&) {
       // MPI may still have requests on this operation's memory, so none of it is ever released.
       fail(std::current_exception());
-      stranded_ = shared_from_this();
+      leaked_ = shared_from_this();
       finished_ = true;
     }
   }
 
   void finish() noexcept {
-    carrier_.reset();
+    staging_.reset();
     host_ = {};
     release();
     quota_.reset();
@@ -280,12 +280,12 @@ class operation : public std::enable_shared_from_this<operation> {
 
   std::mutex mutex_;
   std::atomic<bool> finished_{false};
-  std::shared_ptr<operation> stranded_;
-  owned_event stream_arrived_;
+  std::shared_ptr<operation> leaked_;
+  owned_event stream_ready_;
   bool posted_ = false;
   bool agreed_ = false;
-  std::size_t handed_over_ = 0;
+  std::size_t transmitted_ = 0;
   std::size_t ended_ = 0;
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

@@ -9,15 +9,15 @@
 #include <gpuferry/detail/mpi/progress.hpp>
 #include <gpuferry/detail/reduce/number.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// What all ranks must give a collective alike, beside its size.
-struct terms {
+struct collective_args {
   mpi::collective what;
   std::size_t element_size;
   int root = 0;
-  number type = number::u8;
-  combiner how = combiner::sum;
+  reduce_type type = reduce_type::u8;
+  reduce_op how = reduce_op::sum;
 };
 
 [[nodiscard]] constexpr const char* to_string(mpi::collective what) noexcept {
@@ -37,12 +37,12 @@ struct terms {
 /// ranks need this one to go on to the end.
 class participant {
  public:
-  participant(std::shared_ptr<group> all, const terms& given,
-              const borrowed_stream& stream) noexcept
+  participant(std::shared_ptr<group> all, const collective_args& given,
+              const stream_handle& stream) noexcept
       : ranks{std::move(all)}, call{given}, stream_{stream} {}
 
   const std::shared_ptr<group> ranks;
-  const terms call;
+  const collective_args call;
   region dst;
   region src;  ///< The same as `dst` for a broadcast.
   std::exception_ptr failure;
@@ -60,31 +60,31 @@ class participant {
 
   /// Throws `invalid_argument` unless the operands suit the call.
   void take(const endpoints& both) {
-    const entered_stream caller{stream_};
-    stream_.home = caller->home;  // A default stream must not follow the current context.
+    const stream_scope caller{stream_};
+    stream_.context = caller->context;  // A default stream must not follow the current context.
     dst = locate(both.dst, "destination", &*caller);
     src = both.src.data == both.dst.data && both.src.bytes == both.dst.bytes
               ? dst
               : locate(both.src, "source", &*caller);
     ranks->require_rank(call.root, "root");
-    if (call.how > combiner::max) {
-      refuse("%d is not a gpuferry::mpi::reduction", static_cast<int>(call.how));
+    if (call.how > reduce_op::max) {
+      throw_invalid_argument("%d is not a gpuferry::mpi::reduction", static_cast<int>(call.how));
     }
     const std::size_t parts = gathers() ? static_cast<std::size_t>(ranks->size) : 1;
     if (dst.bytes != src.bytes * parts) {
-      refuse("the destination has %zu elements, but needs %zu", dst.bytes / call.element_size,
-             src.bytes / call.element_size * parts);
+      throw_invalid_argument("the destination has %zu elements, but needs %zu",
+                             dst.bytes / call.element_size, src.bytes / call.element_size * parts);
     }
     if (!in_place() && overlap(dst.data, dst.bytes, src.data, src.bytes)) {
-      refuse("the source overlaps the destination, but is not %s",
-             gathers() ? "this rank's own part of it" : "the same memory");
+      throw_invalid_argument("the source overlaps the destination, but is not %s",
+                             gathers() ? "this rank's own part of it" : "the same memory");
     }
   }
 
   [[nodiscard]] bool gathers() const noexcept { return call.what == mpi::collective::all_gather; }
   [[nodiscard]] bool reduces() const noexcept { return call.what == mpi::collective::all_reduce; }
   [[nodiscard]] bool is_small() const noexcept {
-    return ranks::is_small(call.what, dst.bytes, ranks->size);
+    return mpi_impl::is_small(call.what, dst.bytes, ranks->size);
   }
 
   /// Where in the destination this rank's own data goes.
@@ -110,18 +110,18 @@ class participant {
   /// Waits for the caller's stream, after `take`. Two failed waits mean a dead context, in which
   /// nothing runs.
   void synchronize() noexcept {
-    const queue caller{stream_.handle, stream_.home};
+    const resolved_stream caller{stream_.handle, stream_.context};
     if (pending().any()) {  // The stream's work may depend on a rank that needs one of them.
       advance_until([&] { return caller.query() != CUDA_ERROR_NOT_READY; });
     }
-    if (const CUresult result = drain(caller.handle, *caller.home); result != CUDA_SUCCESS) {
-      drain(caller.handle, *caller.home);
+    if (const CUresult result = drain(caller.handle, *caller.context); result != CUDA_SUCCESS) {
+      drain(caller.handle, *caller.context);
       attempt([&] { check(result, "cuStreamSynchronize"); });
     }
   }
 
  private:
-  borrowed_stream stream_;
+  stream_handle stream_;
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

@@ -12,7 +12,7 @@
 #include <gpuferry/detail/mpi/caches.hpp>
 #include <gpuferry/detail/mpi/operation.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// The non-blocking operations of every communicator. Whatever a rank waits for, all of them
 /// advance, since the other side may need any one of them first.
@@ -72,14 +72,14 @@ inline namespace shared_v1 {
 /// Spins as MPI does, but lets a rank that shares the core run. Calls `idle` now and then.
 template <class Done, class Idle>
 void spin_until(Done done, Idle idle) {
-  constexpr unsigned turns_between_yields = 256;
-  constexpr unsigned turns_until_idle = 16 * turns_between_yields;
-  for (unsigned turn = 1; !done(); ++turn) {
+  constexpr unsigned polls_between_yields = 256;
+  constexpr unsigned polls_until_idle = 16 * polls_between_yields;
+  for (unsigned polls = 1; !done(); ++polls) {
     pending().advance();
-    if (turn % turns_between_yields == 0) {
+    if (polls % polls_between_yields == 0) {
       sched_yield();
     }
-    if (turn % turns_until_idle == 0) {
+    if (polls % polls_until_idle == 0) {
       idle();
     }
   }
@@ -89,7 +89,7 @@ void spin_until(Done done, Idle idle) {
 /// one has mapped.
 template <class Done>
 void advance_until(Done done) {
-  spin_until(done, [] { caches().close_recalled_mappings(); });
+  spin_until(done, [] { caches().close_requested_mappings(); });
 }
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

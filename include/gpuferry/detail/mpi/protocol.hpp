@@ -21,7 +21,7 @@
 ///
 /// With IPC a chunk is one byte, which says that the data can be fetched. A side that fails goes on
 /// to the end, so that the other never hangs, and says so with empty chunks or receipts.
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// Why two ranks do not use IPC.
 enum class obstacle : std::uint8_t {
@@ -30,7 +30,7 @@ enum class obstacle : std::uint8_t {
   other_machine,
   turned_off,
   other_memory,
-  taking_turns,
+  time_sliced,
   cannot_export,
   cannot_check,
   peer_access_off,
@@ -38,15 +38,15 @@ enum class obstacle : std::uint8_t {
   corrupt,
 };
 
-[[nodiscard]] constexpr obstacle obstacle_from(mapping_verdict verdict) noexcept {
-  switch (verdict) {
-    case mapping_verdict::usable:
+[[nodiscard]] constexpr obstacle obstacle_from(mapping_status status) noexcept {
+  switch (status) {
+    case mapping_status::usable:
       break;
-    case mapping_verdict::peer_access_off:
+    case mapping_status::peer_access_off:
       return obstacle::peer_access_off;
-    case mapping_verdict::cannot_open:
+    case mapping_status::cannot_open:
       return obstacle::cannot_open;
-    case mapping_verdict::corrupt:
+    case mapping_status::corrupt:
       return obstacle::corrupt;
   }
   return obstacle::none;
@@ -65,7 +65,7 @@ enum class obstacle : std::uint8_t {
       return "IPC is turned off in the options of one of the ranks";
     case obstacle::other_memory:
       return "the other rank gives MPI its pointer";
-    case obstacle::taking_turns:
+    case obstacle::time_sliced:
       return "the ranks take turns on one GPU, which costs more than IPC saves on so little";
     case obstacle::cannot_export:
       return "the sender could not allocate or export device memory for IPC the last time";
@@ -73,11 +73,11 @@ enum class obstacle : std::uint8_t {
       return "the receiver could not check the mapping the last time: a CUDA call failed, or the "
              "ranks do not share /dev/shm";
     case obstacle::peer_access_off:
-      return to_string(mapping_verdict::peer_access_off);
+      return to_string(mapping_status::peer_access_off);
     case obstacle::cannot_open:
-      return to_string(mapping_verdict::cannot_open);
+      return to_string(mapping_status::cannot_open);
     case obstacle::corrupt:
-      return to_string(mapping_verdict::corrupt);
+      return to_string(mapping_status::corrupt);
   }
   return "";
 }
@@ -94,12 +94,12 @@ struct offer {
 enum class answer : std::uint8_t { accepted, too_small, other_element, failed };
 
 struct reply {
-  ranks::answer answer = ranks::answer::accepted;
+  mpi_impl::answer answer = mpi_impl::answer::accepted;
   obstacle against_ipc = obstacle::none;
-  bool passes_pointer = false;  ///< Whether the receiver needs no staging.
-  bool maps_buffers = false;    ///< Whether it will open any block but a window.
-  bool takes_turns = false;     ///< Whether it does so with the sender, on one GPU.
-  std::uint64_t room = 0;       ///< Its size and element size, for the sender's error message.
+  bool passes_pointer = false;     ///< Whether the receiver needs no staging.
+  bool maps_user_buffers = false;  ///< Whether it will open any block but a window.
+  bool time_sliced = false;        ///< Whether it does so with the sender, on one GPU.
+  std::uint64_t room = 0;          ///< Its size and element size, for the sender's error message.
   std::uint32_t element_size = 0;
 };
 
@@ -115,9 +115,8 @@ struct start {
 };
 
 /// The error that both sides throw for a message that does not fit its receive.
-[[nodiscard, gnu::cold, gnu::noinline]] inline std::exception_ptr misfit(const offer& sent,
-                                                                         const reply& receive,
-                                                                         int from, int to) {
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::exception_ptr mismatch_error(
+    const offer& sent, const reply& receive, int from, int to) {
   const auto bytes = static_cast<std::size_t>(sent.bytes);
   const std::string cause =
       receive.answer == answer::too_small
@@ -136,4 +135,4 @@ struct start {
   return bytes <= most ? most : round_up(ceil_div(bytes, ceil_div(bytes, most)), 4 * kib);
 }
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

@@ -10,7 +10,7 @@
 #include <gpuferry/detail/mpi/operation.hpp>
 #include <gpuferry/detail/mpi/turns.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// The receiver's side. A chunk is asked of MPI, copied from its slot, and then known to be in
 /// place.
@@ -25,7 +25,7 @@ class receiving final : public operation {
   void post_offer() override { offer_message_.receive(&offer_, sizeof offer_, other_); }
 
   bool agree() override {
-    const bool may_write = stream_has_arrived();
+    const bool may_write = stream_is_ready();
     if (stage_ == stage::unmatched) {
       if (!offer_message_.done()) {
         return false;
@@ -55,7 +55,7 @@ class receiving final : public operation {
                                                         : offer_.element_size == element_size_);
     if (!same_elements || offer_.bytes > memory_.bytes) {
       reply_.answer = same_elements ? answer::too_small : answer::other_element;
-      fail(misfit(offer_, reply_, other_.rank, group_->rank));
+      fail(mismatch_error(offer_, reply_, other_.rank, group_->rank));
     }
   }
 
@@ -82,7 +82,7 @@ class receiving final : public operation {
     if (reply_.answer == answer::accepted) {
       reply_.against_ipc = find_obstacle();
       reply_.passes_pointer = group_->passes(memory_);
-      reply_.maps_buffers = caches().mappings.unclosed_bytes() < limits::most_unclosed_bytes;
+      reply_.maps_user_buffers = caches().mappings.unclosed_bytes() < limits::max_unclosed_bytes;
       start_message_.receive(&start_, sizeof start_, to_receiver());
     }
     reply_message_.send(&reply_, sizeof reply_, to_sender());
@@ -97,15 +97,15 @@ class receiving final : public operation {
     if (from_self()) {
       return same_gpu ? obstacle::none : obstacle::other_memory;
     }
-    reply_.takes_turns = same_gpu && gives_turns(*memory_.gpu);
-    if (reply_.takes_turns && offer_.bytes < limits::worth_a_turn) {
-      return obstacle::taking_turns;
+    reply_.time_sliced = same_gpu && is_time_sliced(*memory_.gpu);
+    if (reply_.time_sliced && offer_.bytes < limits::time_sliced_ipc_from) {
+      return obstacle::time_sliced;
     }
-    const mapping_verdict verdict = checked_mappings().of(offer_.from, *memory_.gpu);
-    if (verdict == mapping_verdict::usable && !same_gpu) {
+    const mapping_status status = checked_mappings().of(offer_.from, *memory_.gpu);
+    if (status == mapping_status::usable && !same_gpu) {
       link_ = caches().mappings.open(offer_.from.probe, offer_.from, *memory_.gpu);
     }
-    return obstacle_from(verdict);
+    return obstacle_from(status);
   } catch (const cuda_error& refusal) {
     return refusal.code() == cudaErrorTooManyPeers ? obstacle::cannot_open : obstacle::cannot_check;
   } catch (const std::exception&) {
@@ -120,7 +120,7 @@ class receiving final : public operation {
       fail_with_peer();
       return true;
     }
-    note_obstacle(start_.against_ipc);
+    record_obstacle(start_.against_ipc);
     if (start_.against_ipc != obstacle::none) {
       plan_chunks(start_.chunk_bytes, transport_without_ipc());
       if (!group_->passes(memory_)) {
@@ -130,7 +130,7 @@ class receiving final : public operation {
     }
     plan_chunks(start_.chunk_bytes, mpi::transport::ipc);
     attempt([&] {
-      carrier_.emplace(*memory_.gpu, 0);
+      staging_.emplace(*memory_.gpu, 0);
       if (!from_self()) {
         mapping_ = caches().mappings.open(start_.block, offer_.from, *memory_.gpu);
       }
@@ -150,7 +150,7 @@ class receiving final : public operation {
     }
   }
 
-  bool hand_over(std::size_t chunk) override {
+  bool transmit(std::size_t chunk) override {
     const std::size_t at = slot_of(chunk);
     message& data = in_flight_[at].data;
     if (!data.done()) {
@@ -159,15 +159,16 @@ class receiving final : public operation {
     if (data.received_bytes() == 0 && size_of(chunk) != 0) {
       fail_with_peer();
     }
-    if (carrier_) {
+    if (staging_) {
       attempt([&] {
-        carrier_->run(at, carrier_->stream(), [&](const queue& on) { copy_in(chunk, on); });
+        staging_->run(at, staging_->stream(),
+                      [&](const resolved_stream& on) { copy_in(chunk, on); });
       });
     }
     return true;
   }
 
-  void copy_in(std::size_t chunk, const queue& on) const {
+  void copy_in(std::size_t chunk, const resolved_stream& on) const {
     if (uses(mpi::transport::ipc)) {
       copy_unified(own_part(chunk), source_ + chunk % start_.slots * chunk_bytes_, size_of(chunk),
                    on);
@@ -211,4 +212,4 @@ class receiving final : public operation {
   const std::byte* source_ = nullptr;
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

@@ -9,12 +9,12 @@
 #include <gpuferry/detail/mpi/messages.hpp>
 #include <gpuferry/detail/reduce/reduce_kernel.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// What a rank needs to reduce on its GPU.
 struct reducer {
-  window_pool::lease arrivals;
-  std::optional<carrier> lane;
+  ipc_bounce_buffer_pool::lease receive_buffer;
+  std::optional<staging_stream> stream;
 
   /// Gets that, or says why it cannot. Loading the kernel may wait for the GPU's queued work.
   [[nodiscard]] const char* prepare(const region& dst, const region& src) try {
@@ -27,8 +27,8 @@ struct reducer {
     if (!load_reduce_kernel(*dst.gpu)) {
       return "the library's kernel could not be loaded";
     }
-    arrivals = caches().windows.borrow(*dst.gpu);
-    lane.emplace(*dst.gpu, 0);
+    receive_buffer = caches().bounce_buffers.acquire(*dst.gpu);
+    stream.emplace(*dst.gpu, 0);
     return nullptr;
   } catch (const std::exception&) {
     return "the GPU has no memory to spare for the parts that arrive";
@@ -41,7 +41,7 @@ class ring_collective {
  public:
   explicit ring_collective(participant& self) noexcept : self_{&self} {}
 
-  void run(reducer& means) {
+  void run(reducer& resources) {
     participant& self = *self_;
     const int rank = self.ranks->rank;
     if (self.gathers() || self.ranks->size == 1) {
@@ -49,7 +49,7 @@ class ring_collective {
     }
     self.synchronize();
     if (self.reduces()) {
-      reduce_parts(means);
+      reduce_parts(resources);
       pass_parts_round(rank + 1);
     } else if (self.gathers()) {
       pass_parts_round(rank);
@@ -91,10 +91,10 @@ class ring_collective {
   }
 
   /// Each part is combined by one rank after another, which leaves part `rank + 1` complete here.
-  void reduce_parts(reducer& means) {
+  void reduce_parts(reducer& resources) {
     participant& self = *self_;
     const int rank = self.ranks->rank;
-    const std::size_t segments = ceil_div(part_length(), limits::window - alignment);
+    const std::size_t segments = ceil_div(part_length(), limits::bounce_buffer - alignment);
     const std::size_t length = piece_length(part_length(), segments);
     for (int step = 0; step + 1 < self.ranks->size; ++step) {
       for (std::size_t segment = 0; segment < segments; ++segment) {
@@ -104,17 +104,17 @@ class ring_collective {
         const region own = of(self.src, rank - step - 1);
         const region result = of(self.dst, rank - step - 1);
         // Aligned like the result, so that the kernel can use wide accesses.
-        const region arrived{means.arrivals->data + address_of(result.data) % alignment,
-                             result.bytes, result.gpu, means.arrivals.get()};
+        const region arrived{resources.receive_buffer->data + address_of(result.data) % alignment,
+                             result.bytes, result.gpu, resources.receive_buffer.get()};
         exchange(of(step == 0 ? self.src : self.dst, rank - step), arrived);
         self.attempt([&] {
-          means.lane->run(0, means.lane->stream(), [&](const queue& on) {
-            queue_combine(self.call.type, self.call.how, result.data, own.data, arrived.data,
-                          result.bytes / self.call.element_size, on);
+          resources.stream->run(0, resources.stream->stream(), [&](const resolved_stream& on) {
+            enqueue_reduce(self.call.type, self.call.how, result.data, own.data, arrived.data,
+                           result.bytes / self.call.element_size, on);
           });
-          advance_until([&] { return means.lane->has_passed(0); });
+          advance_until([&] { return resources.stream->has_passed(0); });
         });
-        means.lane->settle();
+        resources.stream->wait_until_idle();
       }
     }
   }
@@ -160,7 +160,7 @@ class ring_collective {
     participant& self = *self_;
     const operation_ptr receive = prepare<receiving>(in, self.ranks->rank - 1);
     const operation_ptr send = prepare<sending>(out, self.ranks->rank + 1);
-    ranks::run({receive.get(), send.get()});
+    mpi_impl::run({receive.get(), send.get()});
     for (const operation* const each : {receive.get(), send.get()}) {
       if (each != nullptr && !self.failure) {
         self.failure = each->failure();
@@ -171,4 +171,4 @@ class ring_collective {
   participant* self_;
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

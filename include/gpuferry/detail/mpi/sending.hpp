@@ -10,7 +10,7 @@
 #include <gpuferry/detail/mpi/caches.hpp>
 #include <gpuferry/detail/mpi/operation.hpp>
 
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
 /// The sender's side. A chunk is copied to a slot, given to MPI, and then known to have arrived.
 class sending final : public operation {
@@ -24,18 +24,18 @@ class sending final : public operation {
   sending& operator=(const sending&) = delete;
 
   ~sending() override {
-    carrier_.reset();  // Before the window that it may be writing to.
-    group_->channels.give_back(offer_.channel);
+    staging_.reset();  // Before the window that it may be writing to.
+    group_->channels.release(offer_.channel);
   }
 
  private:
   /// A small message is fetched on the caller's own stream, which saves a round trip to the host.
-  void order_after(const queue& caller) override {
-    if (!choose_size() || !uses(mpi::transport::host_staged) || memory_.gpu != caller.home) {
+  void order_after(const resolved_stream& caller) override {
+    if (!choose_size() || !uses(mpi::transport::host_staged) || memory_.gpu != caller.context) {
       return operation::order_after(caller);
     }
     prepare_staging();
-    if (!failure_ && carrier_->capacity() < chunk_bytes_) {
+    if (!failure_ && staging_->capacity() < chunk_bytes_) {
       return operation::order_after(caller);  // A download to pageable memory would block.
     }
     attempt([&] {
@@ -95,10 +95,10 @@ class sending final : public operation {
 
   bool agree() override {
     if (offer_.small) {
-      if (!stream_has_arrived()) {
+      if (!stream_is_ready()) {
         return false;
       }
-      if (uses(mpi::transport::host_staged) && !carrier_) {
+      if (uses(mpi::transport::host_staged) && !staging_) {
         prepare_staging();
       }
       return true;
@@ -110,11 +110,12 @@ class sending final : public operation {
       return false;
     }
     if (reply_.answer != answer::accepted) {
-      reply_.answer == answer::failed ? fail_with_peer()
-                                      : fail(misfit(offer_, reply_, group_->rank, other_.rank));
+      reply_.answer == answer::failed
+          ? fail_with_peer()
+          : fail(mismatch_error(offer_, reply_, group_->rank, other_.rank));
       return true;
     }
-    if (!stream_has_arrived() || (!failure_ && !take_turn())) {
+    if (!stream_is_ready() || (!failure_ && !take_send_quota())) {
       return false;
     }
     if (!failure_) {
@@ -124,7 +125,7 @@ class sending final : public operation {
     return true;
   }
 
-  bool take_turn() noexcept {
+  bool take_send_quota() noexcept {
     peer& receiver = (*group_)[other_.rank];
     quota_ = memory_.bytes <= limits::small_message
                  ? receiver.deferred_sends.take(limits::small_sends)
@@ -141,7 +142,7 @@ class sending final : public operation {
 
   void choose_transport() {
     start_.against_ipc = reply_.against_ipc == obstacle::none ? prepare_ipc() : reply_.against_ipc;
-    note_obstacle(start_.against_ipc);
+    record_obstacle(start_.against_ipc);
     if (start_.against_ipc == obstacle::none) {
       return;
     }
@@ -155,41 +156,43 @@ class sending final : public operation {
   }
 
   obstacle prepare_ipc() try {
-    if (to_self() || (start_.block.lease != 0 && reply_.maps_buffers)) {
+    if (to_self() || (start_.block.lease != 0 && reply_.maps_user_buffers)) {
       start_.offset = address_of(memory_.data) - (to_self() ? 0 : address_of(memory_.owner->data));
       plan_chunks(memory_.bytes, mpi::transport::ipc);
       return obstacle::none;
     }
-    window_ = caches().windows.borrow(*memory_.gpu);
-    start_.block = share(*window_);
-    carrier_.emplace(*memory_.gpu, 0);
-    start_.slots = slots_ = limits::window / limits::window_chunk;
-    plan_chunks(limits::window_chunk, mpi::transport::ipc);
+    bounce_buffer_ = caches().bounce_buffers.acquire(*memory_.gpu);
+    start_.block = share(*bounce_buffer_);
+    staging_.emplace(*memory_.gpu, 0);
+    start_.slots = slots_ = limits::bounce_buffer / limits::bounce_buffer_chunk;
+    plan_chunks(limits::bounce_buffer_chunk, mpi::transport::ipc);
     return obstacle::none;
   } catch (const std::exception&) {
     return obstacle::cannot_export;
   }
 
   void begin(std::size_t chunk) override {
-    if (carrier_) {
+    if (staging_) {
       copy_out(chunk, nullptr);
     }
   }
 
-  void copy_out(std::size_t chunk, const queue* caller) noexcept {
+  void copy_out(std::size_t chunk, const resolved_stream* caller) noexcept {
     attempt([&] {
       const std::size_t at = slot_of(chunk);
-      carrier_->run(at, caller != nullptr ? *caller : carrier_->stream(), [&](const queue& on) {
-        if (window_ && uses(mpi::transport::ipc)) {
-          copy_unified(window_->data + at * chunk_bytes_, own_part(chunk), size_of(chunk), on);
-        } else {
-          download(host_.at(at), own_part(chunk), size_of(chunk), on);
-        }
-      });
+      staging_->run(at, caller != nullptr ? *caller : staging_->stream(),
+                    [&](const resolved_stream& on) {
+                      if (bounce_buffer_ && uses(mpi::transport::ipc)) {
+                        copy_unified(bounce_buffer_->data + at * chunk_bytes_, own_part(chunk),
+                                     size_of(chunk), on);
+                      } else {
+                        download(host_.at(at), own_part(chunk), size_of(chunk), on);
+                      }
+                    });
     });
   }
 
-  bool hand_over(std::size_t chunk) override {
+  bool transmit(std::size_t chunk) override {
     slot& at = in_flight_[slot_of(chunk)];
     if (given_up_) {
       at.data.send(&signal, 0, to_receiver(), must_match());
@@ -204,7 +207,7 @@ class sending final : public operation {
     if (failure_ || uses(mpi::transport::ipc)) {
       at.data.send(&signal, failure_ ? 0 : 1, to_receiver(), must_match());
     } else {
-      at.data.send(carrier_ ? host_.at(slot_of(chunk)) : own_part(chunk), size_of(chunk),
+      at.data.send(staging_ ? host_.at(slot_of(chunk)) : own_part(chunk), size_of(chunk),
                    to_receiver(), must_match());
     }
     return true;
@@ -227,7 +230,7 @@ class sending final : public operation {
     if (!unwinding) {
       return false;
     }
-    if (offer_.small && carrier_ && begun_ != 0) {  // MPI has no pointer to the caller's memory.
+    if (offer_.small && staging_ && begun_ != 0) {  // MPI has no pointer to the caller's memory.
       given_up_ = true;
       leave_memory_to_stream();
       return true;
@@ -247,22 +250,22 @@ class sending final : public operation {
   /// A download on the caller's stream is tracked like any copy. One on the carrier's is brief.
   void leave_memory_to_stream() noexcept {
     if (!on_callers_stream_) {
-      carrier_->settle();
+      staging_->wait_until_idle();
     }
     hold_ = {};
   }
 
-  void release() noexcept override { window_.reset(); }
+  void release() noexcept override { bounce_buffer_.reset(); }
 
   [[nodiscard]] bool to_self() const noexcept { return other_.rank == group_->rank; }
   [[nodiscard]] bool must_match() const noexcept {
-    return group_->channels.returns(offer_.channel);
+    return group_->channels.is_reused(offer_.channel);
   }
 
   bool sized_ = false;
   bool given_up_ = false;
   bool on_callers_stream_ = false;
-  window_pool::lease window_;
+  ipc_bounce_buffer_pool::lease bounce_buffer_;
 };
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

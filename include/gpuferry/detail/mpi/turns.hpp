@@ -11,9 +11,9 @@
 
 /// Processes on one GPU take turns at running kernels, unless MPS serves them. A copy within a GPU
 /// is a kernel, but one to or from the host is not, so a little data is quicker through the host.
-namespace gpuferry::detail::ranks {
+namespace gpuferry::detail::mpi_impl {
 
-[[nodiscard]] inline bool gives_turns(const context& gpu) noexcept {
+[[nodiscard]] inline bool is_time_sliced(const cuda_context& gpu) noexcept {
   // Headers before 12.3 lack the name, and drivers before it refuse the question.
   constexpr auto mps_enabled = static_cast<CUdevice_attribute>(133);
   int enabled = 0;
@@ -21,28 +21,28 @@ namespace gpuferry::detail::ranks {
          enabled == 0;
 }
 
-inline constexpr int most_ranks_to_ask = limits::small_collective / limits::small_message;
+inline constexpr int max_ranks_to_ask = limits::small_collective / limits::small_message;
 
 /// Whether a collective is better left to MPI's own if ranks take turns. A broadcast runs no kernel
 /// of its own, so its messages decide.
-[[nodiscard]] inline bool is_not_worth_turns(mpi::collective what, std::size_t bytes,
-                                             int ranks) noexcept {
-  return what != mpi::collective::broadcast && ranks <= most_ranks_to_ask &&
+[[nodiscard]] inline bool is_too_small_for_time_slicing(mpi::collective what, std::size_t bytes,
+                                                        int ranks) noexcept {
+  return what != mpi::collective::broadcast && ranks <= max_ranks_to_ask &&
          bytes <= limits::small_collective &&
-         bytes / static_cast<std::size_t>(ranks) < limits::worth_a_turn;
+         bytes / static_cast<std::size_t>(ranks) < limits::time_sliced_ipc_from;
 }
 
 /// Whether any two ranks take turns on the GPU of their memory. Collective, and only for a call
-/// that `is_not_worth_turns`.
-[[nodiscard]] inline bool any_take_turns(group& ranks, const region& memory) {
+/// that `is_too_small_for_time_slicing`.
+[[nodiscard]] inline bool any_share_time_sliced_gpu(group& ranks, const region& memory) {
   using gpu_name = std::array<char, sizeof(CUuuid)>;
   constexpr gpu_name none{};
   gpu_name own = none;
-  if (CUuuid uuid{}; memory.gpu != nullptr && gives_turns(*memory.gpu) &&
+  if (CUuuid uuid{}; memory.gpu != nullptr && is_time_sliced(*memory.gpu) &&
                      driver().device_uuid.attempt(&uuid, memory.gpu->device) == CUDA_SUCCESS) {
     std::memcpy(own.data(), &uuid, own.size());
   }
-  std::array<gpu_name, most_ranks_to_ask> room{};
+  std::array<gpu_name, max_ranks_to_ask> room{};
   const auto all = std::span{room}.first(static_cast<std::size_t>(ranks.size));
   check_mpi(MPI_Allgather(own.data(), sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE,
                           ranks.traffic.get()),
@@ -51,9 +51,9 @@ inline constexpr int most_ranks_to_ask = limits::small_collective / limits::smal
     return each != none && std::count(all.begin(), all.end(), each) > 1;
   });
   if (any) {
-    ranks.some_take_turns = true;
+    ranks.any_time_sliced = true;
   }
   return any;
 }
 
-}  // namespace gpuferry::detail::ranks
+}  // namespace gpuferry::detail::mpi_impl

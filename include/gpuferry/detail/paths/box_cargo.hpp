@@ -11,27 +11,28 @@
 namespace gpuferry::detail {
 
 /// Cargo that is a box of rows.
-class box_cargo final : public cargo {
-  static_assert(most_axes == kernel::box_arguments::most_dimensions);
+class box_layout final : public copy_layout {
+  static_assert(max_axes == kernel::box_arguments::max_dimensions);
 
  public:
-  explicit box_cargo(const box& shape) noexcept
-      : cargo{shape.dst, hull::of(shape.dst, shape.reach(&box::axis::dst_stride)), shape.src,
-              hull::of(shape.src, shape.reach(&box::axis::src_stride)), shape.facts()},
+  explicit box_layout(const box& shape) noexcept
+      : copy_layout{shape.dst, address_range::of(shape.dst, shape.reach(&box::axis::dst_stride)),
+                    shape.src, address_range::of(shape.src, shape.reach(&box::axis::src_stride)),
+                    shape.stats()},
         shape_{shape} {}
 
  private:
   /// A `Width` known at compile time turns each row into one move.
   template <std::size_t Width>
-  static void copy_rows(const slab& rows) noexcept {
+  static void copy_rows(const pitched_rows& rows) noexcept {
     for (std::size_t row = 0; row < rows.rows; ++row) {
       std::memcpy(rows.dst + row * rows.dst_pitch, rows.src + row * rows.src_pitch,
                   Width != 0 ? Width : rows.width);
     }
   }
 
-  void copy_pieces_on_host(const window& part) const noexcept override {
-    shape_.for_each_in(part, [](const slab& rows) {
+  void copy_pieces_on_host(const layout_window& part) const noexcept override {
+    shape_.for_each_in(part, [](const pitched_rows& rows) {
       switch (rows.width) {
         case 1:
           return copy_rows<1>(rows);
@@ -47,29 +48,29 @@ class box_cargo final : public cargo {
     });
   }
 
-  void enqueue_pieces(const window& part, courier& means) const override {
-    if (means.kernels != nullptr) {
-      means.kernels->launch(arguments_for(part), means.stream.handle);
+  void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
+    if (launch.kernels != nullptr) {
+      launch.kernels->launch(arguments_for(part), launch.stream.handle);
       return;
     }
-    shape_.for_each_in(part, [&](const slab& rows) {
-      if (suits_2d_copy(rows, means) && try_2d_copy(rows, means.stream)) {
+    shape_.for_each_in(part, [&](const pitched_rows& rows) {
+      if (suits_2d_copy(rows, launch) && try_2d_copy(rows, launch.stream)) {
         return;
       }
       for (std::size_t row = 0; row < rows.rows; ++row) {
-        means.copy(rows.dst + row * rows.dst_pitch, rows.src + row * rows.src_pitch, rows.width);
+        launch.copy(rows.dst + row * rows.dst_pitch, rows.src + row * rows.src_pitch, rows.width);
       }
     });
   }
 
-  static bool suits_2d_copy(const slab& rows, const courier& means) {
+  static bool suits_2d_copy(const pitched_rows& rows, const launch_context& launch) {
     return rows.rows > 1 && rows.width < tuning::widest_2d_row && rows.src_pitch >= rows.width &&
            std::max(rows.dst_pitch, rows.src_pitch) <= INT32_MAX &&
-           !means.starts_in_pinned_part(rows.dst, rows.src);
+           !launch.starts_in_pinned_part(rows.dst, rows.src);
   }
 
   /// False if the driver does not take these pitches.
-  static bool try_2d_copy(const slab& rows, const queue& stream) {
+  static bool try_2d_copy(const pitched_rows& rows, const resolved_stream& stream) {
     CUDA_MEMCPY2D request{};
     request.dstMemoryType = request.srcMemoryType = CU_MEMORYTYPE_UNIFIED;
     request.dstDevice = device_address(rows.dst);
@@ -86,8 +87,8 @@ class box_cargo final : public cargo {
   }
 
   /// Windows start and end on multiples of 16 bytes, or at the box's end, so on whole words.
-  [[nodiscard]] kernel::box_arguments arguments_for(const window& part) const noexcept {
-    const std::size_t word = facts().word;
+  [[nodiscard]] kernel::box_arguments arguments_for(const layout_window& part) const noexcept {
+    const std::size_t word = stats().word;
     kernel::box_arguments job{};
     job.dst = address_of(part.dst != nullptr ? part.dst : shape_.dst);
     job.src = address_of(part.src != nullptr ? part.src : shape_.src);

@@ -13,8 +13,8 @@
 namespace gpuferry::detail {
 
 /// The means to move cargo on one stream.
-struct courier {
-  queue stream;
+struct launch_context {
+  resolved_stream stream;
   const kernel_module* kernels = nullptr;  ///< Null for the copy engine.
   staging_pool* staging = nullptr;         ///< Lends tile tables to the kernels.
   batching batches = batching::off;
@@ -49,70 +49,74 @@ struct courier {
 
 /// The bytes of a transfer, wherever they lie. Executors move cargo window by window without
 /// knowing its shape. This base class is one contiguous range.
-class cargo {
+class copy_layout {
  public:
-  cargo(std::byte* dst, const std::byte* src, std::size_t bytes) noexcept
-      : cargo{dst, hull::of(dst, bytes), src, hull::of(src, bytes), {1, 1, 1, false, true, true}} {}
+  copy_layout(std::byte* dst, const std::byte* src, std::size_t bytes) noexcept
+      : copy_layout{dst,
+                    address_range::of(dst, bytes),
+                    src,
+                    address_range::of(src, bytes),
+                    {1, 1, 1, false, true, true}} {}
 
-  cargo(const cargo&) = delete;
-  cargo& operator=(const cargo&) = delete;
-  virtual ~cargo() = default;  // May run on a worker, so no cargo owns anything of CUDA's.
+  copy_layout(const copy_layout&) = delete;
+  copy_layout& operator=(const copy_layout&) = delete;
+  virtual ~copy_layout() = default;  // May run on a worker, so no cargo owns anything of CUDA's.
 
-  [[nodiscard]] const scatter& facts() const noexcept { return facts_; }
-  [[nodiscard]] const hull& dst_hull() const noexcept { return dst_hull_; }
-  [[nodiscard]] const hull& src_hull() const noexcept { return src_hull_; }
+  [[nodiscard]] const layout_stats& stats() const noexcept { return stats_; }
+  [[nodiscard]] const address_range& dst_range() const noexcept { return dst_range_; }
+  [[nodiscard]] const address_range& src_range() const noexcept { return src_range_; }
 
   /// About how many tiles a kernel would need written for this cargo at each copy.
   [[nodiscard]] virtual std::size_t tiles_to_write() const noexcept { return 0; }
 
-  void copy_on_host(const window& part, bool past_cache) const noexcept {
+  void copy_on_host(const layout_window& part, bool non_temporal) const noexcept {
     if (!is_contiguous(part)) {
       copy_pieces_on_host(part);
-    } else if (past_cache) {
-      copy_past_cache(dst_of(part), src_of(part), part.bytes);
+    } else if (non_temporal) {
+      copy_non_temporal(dst_of(part), src_of(part), part.bytes);
     } else {
       std::memcpy(dst_of(part), src_of(part), part.bytes);
     }
   }
 
   /// A packed side is host memory. Contiguous cargo must be given one.
-  void enqueue(const window& part, courier& means) const {
+  void enqueue(const layout_window& part, launch_context& launch) const {
     if (!is_contiguous(part) || (part.dst == nullptr && part.src == nullptr)) {
-      const context_guard guard{*means.stream.home};
-      enqueue_pieces(part, means);
+      const context_guard guard{*launch.stream.context};
+      enqueue_pieces(part, launch);
     } else if (part.src != nullptr) {
-      upload(dst_of(part), part.src, part.bytes, means.stream);
+      upload(dst_of(part), part.src, part.bytes, launch.stream);
     } else {
-      download(part.dst, src_of(part), part.bytes, means.stream);
+      download(part.dst, src_of(part), part.bytes, launch.stream);
     }
   }
 
  protected:
   /// `dst` and `src` are those of the first piece.
-  cargo(std::byte* dst, const hull& all_dst, const std::byte* src, const hull& all_src,
-        const scatter& shape) noexcept
-      : dst_{dst}, src_{src}, dst_hull_{all_dst}, src_hull_{all_src}, facts_{shape} {}
+  copy_layout(std::byte* dst, const address_range& all_dst, const std::byte* src,
+              const address_range& all_src, const layout_stats& stats) noexcept
+      : dst_{dst}, src_{src}, dst_range_{all_dst}, src_range_{all_src}, stats_{stats} {}
 
-  virtual void copy_pieces_on_host(const window& /*part*/) const noexcept {}
-  virtual void enqueue_pieces(const window& /*part*/, courier& /*means*/) const {}
+  virtual void copy_pieces_on_host(const layout_window& /*part*/) const noexcept {}
+  virtual void enqueue_pieces(const layout_window& /*part*/, launch_context& /*launch*/) const {}
 
  private:
-  [[nodiscard]] bool is_contiguous(const window& part) const noexcept {
-    return (part.dst != nullptr || facts_.dst_contiguous) &&
-           (part.src != nullptr || facts_.src_contiguous);
+  [[nodiscard]] bool is_contiguous(const layout_window& part) const noexcept {
+    return (part.dst != nullptr || stats_.dst_contiguous) &&
+           (part.src != nullptr || stats_.src_contiguous);
   }
-  [[nodiscard]] std::byte* dst_of(const window& part) const noexcept {
+  [[nodiscard]] std::byte* dst_of(const layout_window& part) const noexcept {
     return part.dst != nullptr ? part.dst : dst_ + part.offset;
   }
-  [[nodiscard]] const std::byte* src_of(const window& part) const noexcept {
+  [[nodiscard]] const std::byte* src_of(const layout_window& part) const noexcept {
     return part.src != nullptr ? part.src : src_ + part.offset;
   }
 
   std::byte* dst_;
   const std::byte* src_;
-  hull dst_hull_;
-  hull src_hull_;
-  scatter facts_;
+  address_range dst_range_;
+  address_range src_range_;
+  layout_stats stats_;
 };
 
 }  // namespace gpuferry::detail

@@ -12,8 +12,8 @@ namespace gpuferry::detail {
 
 /// Repeats the first `width` (1, 2 or 4) bytes of `value` over `bytes` at `dst`.
 inline void set_words(std::byte* dst, std::size_t bytes, const std::byte* value, std::size_t width,
-                      const queue& stream) {
-  const context_guard guard{*stream.home};
+                      const resolved_stream& stream) {
+  const context_guard guard{*stream.context};
   const auto set = [&](const auto& call, auto word) {
     std::memcpy(&word, value, sizeof word);
     call(device_address(dst), word, bytes / sizeof word, stream.handle);
@@ -30,7 +30,7 @@ inline void set_words(std::byte* dst, std::size_t bytes, const std::byte* value,
 /// Repeats `pattern` over device memory. The pattern travels in the calls themselves, so it need
 /// not outlive them, and they can be captured.
 inline void fill_pattern(std::byte* dst, std::size_t bytes, std::span<const std::byte> pattern,
-                         const queue& stream) {
+                         const resolved_stream& stream) {
   std::size_t width = 4;
   while (width > 1 && (pattern.size() | address_of(dst)) % width != 0) {
     width /= 2;

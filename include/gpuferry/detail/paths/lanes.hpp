@@ -9,42 +9,44 @@
 
 namespace gpuferry::detail {
 
-[[nodiscard]] inline queue queue_of(const lane& side, const queue& caller) noexcept {
-  return {side.stream.get(), &side.stream.home(), nullptr, caller.capturing};
+[[nodiscard]] inline resolved_stream resolve(const aux_stream& side,
+                                             const resolved_stream& caller) noexcept {
+  return {side.stream.get(), &side.stream.context(), nullptr, caller.capturing};
 }
 
 /// Puts everything on the lane before whatever the caller queues next.
-[[gnu::noinline]] inline void join(const queue& caller, const lane& side) {
+[[gnu::noinline]] inline void join(const resolved_stream& caller, const aux_stream& side) {
   try {
-    queue_of(side, caller).record(side.finished);
+    resolve(side, caller).record(side.finished);
     caller.wait(side.finished);
   } catch (const error&) {
     if (caller.capturing) {
       throw;
     }
-    queue_of(side, caller).synchronize();
+    resolve(side, caller).synchronize();
   }
 }
 
 /// Makes the work that `enqueue` puts on the lanes one operation of the caller's stream. The lanes
 /// rejoin even if it throws, so whatever waits for that stream also waits for them.
 template <class Enqueue>
-void on_lanes(const queue& caller, ring& staging, std::span<lane* const> lanes, Enqueue enqueue) {
-  const owned_event& start = staging.anchor_on(*caller.home).start;
+void fork_and_join(const resolved_stream& caller, staging_ring& staging,
+                   std::span<aux_stream* const> aux_streams, Enqueue enqueue) {
+  const owned_event& start = staging.events_on(*caller.context).start;
   caller.record(start);
   std::size_t unjoined = 0;
   try {
-    for (; unjoined < lanes.size(); ++unjoined) {
-      queue_of(*lanes[unjoined], caller).wait(start);
+    for (; unjoined < aux_streams.size(); ++unjoined) {
+      resolve(*aux_streams[unjoined], caller).wait(start);
     }
     enqueue();
     for (; unjoined > 0; --unjoined) {
-      join(caller, *lanes[unjoined - 1]);
+      join(caller, *aux_streams[unjoined - 1]);
     }
   } catch (...) {
     for (; unjoined > 0; --unjoined) {
       try {
-        join(caller, *lanes[unjoined - 1]);
+        join(caller, *aux_streams[unjoined - 1]);
       } catch (const error&) {  // NOLINT(bugprone-empty-catch)
         // That lane's GPU has failed; the others' work still counts.
       }
@@ -56,13 +58,14 @@ void on_lanes(const queue& caller, ring& staging, std::span<lane* const> lanes, 
 /// Calls `enqueue(stream)` with the caller's stream if that is on `gpu`'s device, and otherwise
 /// with a lane there. Left to a stream elsewhere, the driver might cross an unverified link.
 template <class Enqueue>
-void on_device(const context& gpu, const queue& caller, ring* staging, Enqueue enqueue) {
+void on_device(const cuda_context& gpu, const resolved_stream& caller, staging_ring* staging,
+               Enqueue enqueue) {
   if (caller.device() == gpu.device) {
     enqueue(caller);
     return;
   }
-  lane& side = staging->lane_on(gpu, 0);
-  on_lanes(caller, *staging, std::array{&side}, [&] { enqueue(queue_of(side, caller)); });
+  aux_stream& side = staging->aux_stream_on(gpu, 0);
+  fork_and_join(caller, *staging, std::array{&side}, [&] { enqueue(resolve(side, caller)); });
 }
 
 }  // namespace gpuferry::detail

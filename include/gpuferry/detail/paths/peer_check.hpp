@@ -21,7 +21,7 @@ class peer_check {
   enum class result { pending, intact, corrupt, failed };
 
   /// With no kernels, it checks the copy engines.
-  peer_check(heap& memory, const std::array<const context*, 2>& gpus, origin kind,
+  peer_check(heap& memory, const std::array<const cuda_context*, 2>& gpus, origin kind,
              const std::array<const kernel_module*, 2>& kernels) noexcept
       : memory_{&memory}, gpus_{gpus}, kind_{kind}, kernels_{kernels} {}
 
@@ -71,8 +71,8 @@ class peer_check {
     }
   }
 
-  [[gnu::cold, gnu::noinline]] result wait(std::chrono::milliseconds patience) {
-    const auto deadline = steady_clock::now() + patience;
+  [[gnu::cold, gnu::noinline]] result wait(std::chrono::milliseconds timeout) {
+    const auto deadline = steady_clock::now() + timeout;
     while (!is_over(sides_[0]) || !is_over(sides_[1])) {
       if (steady_clock::now() >= deadline) {
         return result::pending;
@@ -105,28 +105,28 @@ class peer_check {
   }
 
   struct side {
-    std::shared_ptr<timeline> line;
+    std::shared_ptr<stream_timeline> timeline;
     owned_event reached;
     allocation* scratch = nullptr;
     allocation* mirror = nullptr;  ///< The scratch's pinned twin.
 
-    [[nodiscard]] queue stream() const noexcept { return queue::of(*line); }
+    [[nodiscard]] resolved_stream stream() const noexcept { return resolved_stream::of(*timeline); }
   };
 
-  void reserve(side& gpu, const context& home) {
-    if (!gpu.line) {
-      gpu.line = std::make_shared<timeline>(home);
+  void reserve(side& gpu, const cuda_context& context) {
+    if (!gpu.timeline) {
+      gpu.timeline = std::make_shared<stream_timeline>(context);
     }
     if (!gpu.reached) {
-      gpu.reached = make_event(home);
+      gpu.reached = make_event(context);
     }
     if (gpu.mirror == nullptr) {
-      gpu.mirror = memory_->allocate_pinned(scratch_bytes, home, may_free::no);
+      gpu.mirror = memory_->allocate_pinned(scratch_bytes, context, may_free::no);
     }
     if (gpu.scratch == nullptr) {
       gpu.scratch = kind_ == origin::pool
                         ? memory_->allocate_pooled(scratch_bytes, gpu.stream(), may_free::no)
-                        : memory_->allocate_device(scratch_bytes, home, may_free::no);
+                        : memory_->allocate_device(scratch_bytes, context, may_free::no);
     }
   }
 
@@ -139,7 +139,7 @@ class peer_check {
   void send_sample(std::size_t from, std::size_t engine) const {
     std::byte* const dst = sides_[1 - from].scratch->data + arrival(engine);
     const std::byte* const src = sides_[from].scratch->data;
-    const queue stream = sides_[engine].stream();
+    const resolved_stream stream = sides_[engine].stream();
     if (kernels_[engine] == nullptr) {
       return copy_peer(dst, *gpus_[1 - from], src, *gpus_[from], sample_bytes, stream);
     }
@@ -160,8 +160,8 @@ class peer_check {
 
   /// Two failed queries in a row mean a dead context, in which nothing runs any more.
   bool is_over(const side& gpu) noexcept {
-    const queue stream = gpu.stream();
-    if (stream.home->alive()) {
+    const resolved_stream stream = gpu.stream();
+    if (stream.context->alive()) {
       for (int attempt = 0; attempt < 2; ++attempt) {
         const CUresult state = stream.query();
         if (state == CUDA_SUCCESS || state == CUDA_ERROR_NOT_READY) {
@@ -174,7 +174,7 @@ class peer_check {
   }
 
   heap* memory_;
-  std::array<const context*, 2> gpus_;
+  std::array<const cuda_context*, 2> gpus_;
   origin kind_;
   std::array<const kernel_module*, 2> kernels_;
   std::array<side, 2> sides_;

@@ -36,12 +36,12 @@ class peer_table {
   }
 
   /// Starting NVML is slow, so this is found only for those who ask, and outside the lock.
-  [[nodiscard, gnu::noinline]] std::shared_ptr<const machine_map> map() {
+  [[nodiscard, gnu::noinline]] std::shared_ptr<const machine_topology> map() {
     std::unique_lock lock{mutex_};
     if (!map_) {
       const pair_matrix<peer_capability> peers = capabilities();
       lock.unlock();
-      auto found = std::make_shared<const machine_map>(peers);
+      auto found = std::make_shared<const machine_topology>(peers);
       lock.lock();
       map_ = std::move(found);
     }
@@ -61,12 +61,12 @@ class peer_table {
   }
 
   /// The verdict for two different GPUs that are both in use.
-  link_verdict prepare(int a, int b, const link_request& request) {
+  link_status prepare(int a, int b, const link_request& request) {
     if (request.mode == peer_mode::off) {
-      return link_verdict::switched_off;
+      return link_status::switched_off;
     }
     if (!capability_of(a, b).capable || !capability_of(b, a).capable) {
-      return link_verdict::not_capable;
+      return link_status::not_capable;
     }
     return pair(a, b).prepare(
         *memory_, {&contexts_->primary(std::min(a, b)), &contexts_->primary(std::max(a, b))},
@@ -116,7 +116,7 @@ class peer_table {
   std::mutex mutex_;
   pair_matrix<peer_capability> capabilities_;
   pair_matrix<peer_pair> pairs_;
-  std::shared_ptr<const machine_map> map_;
+  std::shared_ptr<const machine_topology> map_;
   std::shared_ptr<const pair_matrix<measurements>> calibration_;
 };
 

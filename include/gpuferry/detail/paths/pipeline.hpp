@@ -23,50 +23,50 @@ struct chunk_view {
 /// consumer empties them. A leg has `await(other, i)`, `move(chunk)` and `announce(i)`. Every wait
 /// is queued after the work that it waits for, so legs that share a hardware queue cannot deadlock.
 template <class Producer, class Consumer>
-void queue_chunk(const chunking& shape, std::size_t index, std::byte* slots,
-                 const Producer& producer, const Consumer& consumer) {
-  const chunk_view chunk{shape.offset_of(index), slots + shape.ring_offset_of(index),
-                         shape.size_of(index)};
-  if (index >= shape.slots) {
-    producer.await(consumer, index - shape.slots);
+void enqueue_chunk(const chunk_plan& chunking, std::size_t index, std::byte* slots,
+                   const Producer& producer, const Consumer& consumer) {
+  const chunk_view chunk{chunking.offset_of(index), slots + chunking.ring_offset_of(index),
+                         chunking.size_of(index)};
+  if (index >= chunking.slots) {
+    producer.await(consumer, index - chunking.slots);
   }
   producer.move(chunk);
   producer.announce(index);
 
   consumer.await(producer, index);
   consumer.move(chunk);
-  if (index + shape.slots < shape.count()) {
+  if (index + chunking.slots < chunking.count()) {
     consumer.announce(index);
   }
 }
 
 template <class Producer, class Consumer>
-void run_pipeline(const chunking& shape, std::byte* slots, const Producer& producer,
+void run_pipeline(const chunk_plan& chunking, std::byte* slots, const Producer& producer,
                   const Consumer& consumer) {
-  for (std::size_t index = 0; index < shape.count(); ++index) {
-    queue_chunk(shape, index, slots, producer, consumer);
+  for (std::size_t index = 0; index < chunking.count(); ++index) {
+    enqueue_chunk(chunking, index, slots, producer, consumer);
   }
 }
 
 /// A GPU's part in a pipeline: it fills slots from the cargo's source, or empties them.
 struct slot_mover {
-  const cargo* load;
-  courier* means;
+  const copy_layout* layout;
+  launch_context* launch;
   bool fills;
 
-  [[nodiscard]] const queue& on() const noexcept { return means->stream; }
+  [[nodiscard]] const resolved_stream& on() const noexcept { return launch->stream; }
 
   void operator()(const chunk_view& chunk) const {
-    load->enqueue(
+    layout->enqueue(
         {chunk.offset, chunk.bytes, fills ? chunk.slot : nullptr, fills ? nullptr : chunk.slot},
-        *means);
+        *launch);
   }
 };
 
 /// A leg on a lane that faces another lane; they keep step by events.
 template <class Mover>
 struct lane_leg {
-  const lane* side;
+  const aux_stream* side;
   std::size_t slots;
   Mover move;
 
@@ -87,25 +87,25 @@ struct worker_leg {
 /// A stream's side of a handshake with the workers. The stream's context must be current.
 class stream_counters {
  public:
-  stream_counters(const handshake& steps, const queue& stream)
+  stream_counters(const handshake& steps, const resolved_stream& stream)
       : steps_{steps}, stream_{stream.handle} {
     driver().host_device_pointer(&stream_side_, steps.stream_side, 0);
     host_side_ = stream_side_ + (address_of(steps.host_side) - address_of(steps.stream_side));
   }
 
   /// Held back until `flush`, so that a write and the wait after it take one call.
-  void say_done(std::size_t chunks) noexcept {
+  void signal_done(std::size_t chunks) noexcept {
     auto& write = (pending_[count_++] = {}).writeValue;
     write.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32;
     write.address = stream_side_;
-    write.value = steps_.stream_did(chunks);
+    write.value = steps_.stream_value(chunks);
   }
 
   void wait_for_host(std::size_t chunks) {
     auto& wait = (pending_[count_++] = {}).waitValue;
     wait.operation = CU_STREAM_MEM_OP_WAIT_VALUE_32;
     wait.address = host_side_;
-    wait.value = steps_.host_did(chunks);
+    wait.value = steps_.host_value(chunks);
     wait.flags = CU_STREAM_WAIT_VALUE_GEQ;
     flush();
   }
@@ -137,7 +137,7 @@ struct counter_leg {
     counters->flush();
     enqueue(chunk);
   }
-  void announce(std::size_t index) const { counters->say_done(index + 1); }
+  void announce(std::size_t index) const { counters->signal_done(index + 1); }
 };
 
 }  // namespace gpuferry::detail

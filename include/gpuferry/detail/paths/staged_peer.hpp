@@ -11,44 +11,48 @@
 namespace gpuferry::detail {
 
 /// GPU to GPU through the ring. Each GPU moves only its own memory, so no peer link is touched.
-/// `courier_on(stream)` gives the means for a leg.
-template <class CourierOn>
-void copy_staged_between_gpus(const cargo& load, const context& dst_home, const context& src_home,
-                              const chunking& shape, ring& staging, const queue& caller,
-                              CourierOn courier_on) {
-  lane& down = staging.lane_on(src_home, 0);
-  lane& up = staging.lane_on(dst_home, 1);
-  on_lanes(caller, staging, std::array{&down, &up}, [&] {
-    courier packer = courier_on(queue_of(down, caller));
-    courier unpacker = courier_on(queue_of(up, caller));
-    run_pipeline(shape, staging.data(),
-                 lane_leg<slot_mover>{&down, shape.slots, {&load, &packer, true}},
-                 lane_leg<slot_mover>{&up, shape.slots, {&load, &unpacker, false}});
+/// `launch_context_on(stream)` gives the means for a leg.
+template <class LaunchContextOn>
+void copy_staged_between_gpus(const copy_layout& layout, const cuda_context& dst_context,
+                              const cuda_context& src_context, const chunk_plan& chunking,
+                              staging_ring& staging, const resolved_stream& caller,
+                              LaunchContextOn launch_context_on) {
+  aux_stream& down = staging.aux_stream_on(src_context, 0);
+  aux_stream& up = staging.aux_stream_on(dst_context, 1);
+  fork_and_join(caller, staging, std::array{&down, &up}, [&] {
+    launch_context packer = launch_context_on(resolve(down, caller));
+    launch_context unpacker = launch_context_on(resolve(up, caller));
+    run_pipeline(chunking, staging.data(),
+                 lane_leg<slot_mover>{&down, chunking.slots, {&layout, &packer, true}},
+                 lane_leg<slot_mover>{&up, chunking.slots, {&layout, &unpacker, false}});
   });
 }
 
 /// The last resort when nothing can be pinned: slow and blocking, but right.
-[[gnu::cold, gnu::noinline]] inline void bounce_between_gpus(const cargo& load, std::size_t bytes,
-                                                             const context& dst_home,
-                                                             const context& src_home,
-                                                             const queue& caller) {
-  const owned_stream down_stream = make_stream(src_home);
-  const owned_stream up_stream = make_stream(dst_home);
-  courier down{{down_stream.get(), &src_home}};
-  courier up{{up_stream.get(), &dst_home}};
+[[gnu::cold, gnu::noinline]] inline void bounce_between_gpus(const copy_layout& layout,
+                                                             std::size_t bytes,
+                                                             const cuda_context& dst_context,
+                                                             const cuda_context& src_context,
+                                                             const resolved_stream& caller) {
+  const owned_stream down_stream = make_stream(src_context);
+  const owned_stream up_stream = make_stream(dst_context);
+  launch_context down{{down_stream.get(), &src_context}};
+  launch_context up{{up_stream.get(), &dst_context}};
   std::vector<std::byte> buffer(std::min(bytes, 4 * mib));
-  const chunking shape{bytes, buffer.size()};
+  const chunk_plan chunking{bytes, buffer.size()};
   caller.synchronize();
   try {
-    for (std::size_t index = 0; index < shape.count(); ++index) {
-      load.enqueue({shape.offset_of(index), shape.size_of(index), buffer.data(), nullptr}, down);
+    for (std::size_t index = 0; index < chunking.count(); ++index) {
+      layout.enqueue({chunking.offset_of(index), chunking.size_of(index), buffer.data(), nullptr},
+                     down);
       down.stream.synchronize();
-      load.enqueue({shape.offset_of(index), shape.size_of(index), nullptr, buffer.data()}, up);
+      layout.enqueue({chunking.offset_of(index), chunking.size_of(index), nullptr, buffer.data()},
+                     up);
       up.stream.synchronize();
     }
   } catch (...) {
-    drain(down_stream.get(), src_home);
-    drain(up_stream.get(), dst_home);
+    drain(down_stream.get(), src_context);
+    drain(up_stream.get(), dst_context);
     throw;
   }
 }

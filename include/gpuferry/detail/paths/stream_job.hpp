@@ -16,14 +16,15 @@ class stream_job : public host_job {
   /// Starts the job, and calls `enqueue(counters)` to queue the stream's half on `stream`. If that
   /// throws, the workers are off the caller's memory by the time the exception arrives.
   template <class Enqueue>
-  static void launch(const std::shared_ptr<stream_job>& job, const handshake& steps, ring& staging,
-                     worker_pool& workers, const queue& caller, const queue& stream,
-                     Enqueue enqueue) {
+  static void launch(const std::shared_ptr<stream_job>& job, const handshake& steps,
+                     staging_ring& staging, worker_pool& workers, const resolved_stream& caller,
+                     const resolved_stream& stream, Enqueue enqueue) {
     job->ring_pages_ = staging.keep_mapped();
-    job->witnesses_ = {staging.anchor_on(*caller.home).end, staging.anchor_on(*stream.home).end};
-    const context_guard guard{*stream.home};
+    job->fault_events_ = {staging.events_on(*caller.context).end,
+                          staging.events_on(*stream.context).end};
+    const context_guard guard{*stream.context};
     stream_counters counters{steps, stream};
-    counters.say_done(0);
+    counters.signal_done(0);
     counters.flush();
     workers.submit(job);
     try {
@@ -37,9 +38,9 @@ class stream_job : public host_job {
   /// A sticky error fails every query in its context; asking twice rules out a passing failure.
   [[nodiscard]] int fault() const noexcept override {
     const auto failed = [](CUresult r) { return r != CUDA_SUCCESS && r != CUDA_ERROR_NOT_READY; };
-    for (const auto& witness : witnesses_) {
-      if (const auto event = witness.lock()) {
-        if (!event->home().alive()) {
+    for (const auto& weak_event : fault_events_) {
+      if (const auto event = weak_event.lock()) {
+        if (!event->context().alive()) {
           return CUDA_ERROR_CONTEXT_IS_DESTROYED;
         }
         if (const CUresult result = query(*event); failed(result) && failed(query(*event))) {
@@ -53,7 +54,7 @@ class stream_job : public host_job {
  private:
   std::shared_ptr<const mapping> ring_pages_;
   // Weak, because a worker may drop the last reference to a job and must not destroy an event.
-  std::array<std::weak_ptr<owned_event>, 2> witnesses_;
+  std::array<std::weak_ptr<owned_event>, 2> fault_events_;
 };
 
 /// Helps with a job until the host's half is done.

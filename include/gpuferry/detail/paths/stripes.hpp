@@ -12,7 +12,7 @@ namespace gpuferry::detail {
 /// Memory at one end of a hop.
 struct hop_end {
   std::byte* data;
-  const context* gpu;  ///< Null for the host.
+  const cuda_context* gpu;  ///< Null for the host.
 };
 
 /// Moves chunks over one hop. The sending GPU drives it, or the receiving one from the host.
@@ -21,9 +21,9 @@ struct hop_mover {
   hop_end src;
   bool dst_is_ring;
   bool src_is_ring;
-  queue stream;
+  resolved_stream stream;
 
-  [[nodiscard]] const queue& on() const noexcept { return stream; }
+  [[nodiscard]] const resolved_stream& on() const noexcept { return stream; }
 
   void operator()(const chunk_view& chunk) const {
     std::byte* const to = dst_is_ring ? chunk.slot : dst.data + chunk.offset;
@@ -51,16 +51,16 @@ struct stripe_ends {
 /// the executor of relays, multipath copies and collectives alike.
 class stripe_runner {
  public:
-  stripe_runner(const schedule& planned, std::span<const stripe_ends> ends, ring& staging,
-                const queue& caller)
+  stripe_runner(const schedule& planned, std::span<const stripe_ends> ends, staging_ring& staging,
+                const resolved_stream& caller)
       : planned_{&planned}, staging_{&staging}, caller_{&caller} {
     for (std::size_t index = 0; index < ends.size(); ++index) {
       const stripe& each = planned.stripes[index];
       const stripe_ends& at = ends[index];
       const bool direct = each.via == no_node;
-      const leg first = make_leg(direct ? at.dst : at.ring, at.src, !direct, false, each.shape);
+      const leg first = make_leg(direct ? at.dst : at.ring, at.src, !direct, false, each.chunking);
       running_.push_back({first,
-                          direct ? first : make_leg(at.dst, at.ring, false, true, each.shape),
+                          direct ? first : make_leg(at.dst, at.ring, false, true, each.chunking),
                           at.ring.data});
       if (each.after) {
         running_[*each.after].feeds_others = true;
@@ -70,11 +70,11 @@ class stripe_runner {
 
   /// The stripes advance together, so that none starts late and a source is ahead of its readers.
   void enqueue() {
-    on_lanes(*caller_, *staging_, lanes_, [&] {
+    fork_and_join(*caller_, *staging_, aux_streams_, [&] {
       for (std::size_t round = 0; round < planned_->rounds; ++round) {
         for (std::size_t index = 0; index < running_.size(); ++index) {
           const stripe& each = planned_->stripes[index];
-          if (running_[index].next_chunk * planned_->rounds / each.shape.count() == round) {
+          if (running_[index].next_chunk * planned_->rounds / each.chunking.count() == round) {
             advance(each, running_[index]);
           }
         }
@@ -94,14 +94,14 @@ class stripe_runner {
   };
 
   leg make_leg(const hop_end& dst, const hop_end& src, bool dst_is_ring, bool src_is_ring,
-               const chunking& shape) {
-    const context& gpu = src.gpu != nullptr ? *src.gpu : *dst.gpu;
+               const chunk_plan& chunking) {
+    const cuda_context& gpu = src.gpu != nullptr ? *src.gpu : *dst.gpu;
     int number = 0;
-    for (const lane* taken : lanes_) {
-      number += &taken->stream.home() == &gpu ? 1 : 0;
+    for (const aux_stream* taken : aux_streams_) {
+      number += &taken->stream.context() == &gpu ? 1 : 0;
     }
-    lane& side = *lanes_.emplace_back(&staging_->lane_on(gpu, number));
-    return {&side, shape.slots, {dst, src, dst_is_ring, src_is_ring, queue_of(side, *caller_)}};
+    aux_stream& side = *aux_streams_.emplace_back(&staging_->aux_stream_on(gpu, number));
+    return {&side, chunking.slots, {dst, src, dst_is_ring, src_is_ring, resolve(side, *caller_)}};
   }
 
   void advance(const stripe& each, progress& state) {
@@ -110,9 +110,9 @@ class stripe_runner {
       state.first.move.stream.wait(running_[*each.after].last.side->finished);
     }
     if (each.via == no_node) {
-      state.first.move({each.shape.offset_of(index), nullptr, each.shape.size_of(index)});
+      state.first.move({each.chunking.offset_of(index), nullptr, each.chunking.size_of(index)});
     } else {
-      queue_chunk(each.shape, index, state.slots, state.first, state.last);
+      enqueue_chunk(each.chunking, index, state.slots, state.first, state.last);
     }
     if (state.feeds_others) {
       state.last.move.stream.record(state.last.side->finished);
@@ -120,10 +120,10 @@ class stripe_runner {
   }
 
   const schedule* planned_;
-  ring* staging_;
-  const queue* caller_;
+  staging_ring* staging_;
+  const resolved_stream* caller_;
   std::vector<progress> running_;
-  std::vector<lane*> lanes_;
+  std::vector<aux_stream*> aux_streams_;
 };
 
 }  // namespace gpuferry::detail

@@ -16,21 +16,21 @@ struct tiling {
   kernel::u32 group_log2;
   std::size_t tile_bytes;
 
-  [[nodiscard]] static tiling of(const scatter& shape, std::size_t bytes) noexcept {
+  [[nodiscard]] static tiling of(const layout_stats& stats, std::size_t bytes) noexcept {
     constexpr std::size_t warp = 32;
     constexpr std::size_t widest_group = 128;
-    constexpr std::size_t words_a_thread = 8;
-    const std::size_t word = shape.word == 16 ? 16 : 4;
-    const std::size_t words = ceil_div(bytes / shape.pieces, word);
-    const std::size_t group = words >= widest_group * words_a_thread
+    constexpr std::size_t words_per_thread = 8;
+    const std::size_t word = stats.word == 16 ? 16 : 4;
+    const std::size_t words = ceil_div(bytes / stats.pieces, word);
+    const std::size_t group = words >= widest_group * words_per_thread
                                   ? widest_group
                                   : std::min(warp, std::bit_ceil(words));
-    return {static_cast<kernel::u32>(std::countr_zero(group)), group * words_a_thread * word};
+    return {static_cast<kernel::u32>(std::countr_zero(group)), group * words_per_thread * word};
   }
 
   /// The run must not be empty.
   template <class Visit>
-  void cut(const run& whole, Visit visit) const {
+  void cut(const contiguous_copy& whole, Visit visit) const {
     std::uintptr_t dst = address_of(whole.dst);
     std::uintptr_t src = address_of(whole.src);
     std::size_t left = whole.bytes;
@@ -46,8 +46,8 @@ struct tiling {
 class tile_writer {
  public:
   /// `table_bytes` is about what all the tiles that the courier will carry take.
-  tile_writer(courier& means, tiling cuts, std::size_t table_bytes) noexcept
-      : means_{&means}, cuts_{cuts}, table_bytes_{table_bytes} {
+  tile_writer(launch_context& launch, tiling cuts, std::size_t table_bytes) noexcept
+      : launch_{&launch}, cuts_{cuts}, table_bytes_{table_bytes} {
     few_.group_log2 = cuts.group_log2;
     use_few();
   }
@@ -55,7 +55,7 @@ class tile_writer {
   tile_writer(const tile_writer&) = delete;
   tile_writer& operator=(const tile_writer&) = delete;
 
-  void add(const run& whole) {
+  void add(const contiguous_copy& whole) {
     cuts_.cut(whole, [&](const kernel::tile& next) {
       if (next_ == end_) [[unlikely]] {
         make_room();
@@ -67,12 +67,12 @@ class tile_writer {
   [[gnu::noinline]] void flush() {
     const auto count = static_cast<kernel::u32>(next_ - begin_);
     if (count != 0 && in_table()) {
-      means_->tiles_in_table += count;
-      means_->kernels->launch(kernel::table_arguments{address_of(begin_), count, cuts_.group_log2},
-                              means_->stream.handle);
+      launch_->tiles_in_table += count;
+      launch_->kernels->launch(kernel::table_arguments{address_of(begin_), count, cuts_.group_log2},
+                               launch_->stream.handle);
     } else if (count != 0) {
       few_.count = count;
-      means_->kernels->launch(few_, means_->stream.handle);
+      launch_->kernels->launch(few_, launch_->stream.handle);
     }
     use_few();
   }
@@ -88,8 +88,9 @@ class tile_writer {
   }
 
   [[nodiscard]] std::size_t room_in_table() const noexcept {
-    return means_->table ? means_->table->capacity() / sizeof(kernel::tile) - means_->tiles_in_table
-                         : 0;
+    return launch_->table
+               ? launch_->table->capacity() / sizeof(kernel::tile) - launch_->tiles_in_table
+               : 0;
   }
 
   [[gnu::noinline]] void make_room() {
@@ -98,24 +99,24 @@ class tile_writer {
       return;
     }
     if (room_in_table() <= few && !no_table_) {
-      means_->table = {};
-      means_->tiles_in_table = 0;
-      means_->table = means_->staging->borrow_table(table_bytes_, *means_->stream.home);
-      no_table_ = !means_->table;
-      if (means_->table) {
-        means_->table.begin_use(means_->stream);
+      launch_->table = {};
+      launch_->tiles_in_table = 0;
+      launch_->table = launch_->staging->acquire_table(table_bytes_, *launch_->stream.context);
+      no_table_ = !launch_->table;
+      if (launch_->table) {
+        launch_->table.begin_use(launch_->stream);
       }
     }
     if (no_table_) {
       flush();
       return;
     }
-    begin_ = reinterpret_cast<kernel::tile*>(means_->table->data()) + means_->tiles_in_table;
+    begin_ = reinterpret_cast<kernel::tile*>(launch_->table->data()) + launch_->tiles_in_table;
     end_ = begin_ + room_in_table();
     next_ = std::copy_n(few_.tiles, few, begin_);
   }
 
-  courier* means_;
+  launch_context* launch_;
   tiling cuts_;
   std::size_t table_bytes_;
   bool no_table_ = false;

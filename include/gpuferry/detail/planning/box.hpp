@@ -14,7 +14,7 @@
 namespace gpuferry::detail {
 
 /// Evenly spaced rows: what a 2D copy moves.
-struct slab {
+struct pitched_rows {
   std::byte* dst;
   const std::byte* src;
   std::size_t width;
@@ -36,7 +36,7 @@ struct box {
   const std::byte* src = nullptr;
   std::size_t row_bytes = 0;
   std::size_t rank = 0;
-  std::array<axis, most_axes> storage{};
+  std::array<axis, max_axes> storage{};
 
   /// Innermost first.
   [[nodiscard]] std::span<const axis> axes() const noexcept { return {storage.data(), rank}; }
@@ -52,7 +52,7 @@ struct box {
   [[nodiscard]] std::size_t bytes() const noexcept { return rows() * row_bytes; }
 
   /// From a side's first byte to just past its last, counting only the innermost `depth` axes.
-  [[nodiscard]] std::size_t reach(side stride, std::size_t depth = most_axes) const noexcept {
+  [[nodiscard]] std::size_t reach(side stride, std::size_t depth = max_axes) const noexcept {
     std::size_t bytes = row_bytes;
     for (const axis& each : axes().first(std::min(depth, rank))) {
       bytes += (each.extent - 1) * each.*stride;
@@ -95,7 +95,7 @@ struct box {
   }
 
   /// The rank must be at least 1 from here on.
-  [[nodiscard]] scatter facts() const noexcept {
+  [[nodiscard]] layout_stats stats() const noexcept {
     std::size_t bits = address_of(dst) | address_of(src) | row_bytes;
     for (const axis& each : axes()) {
       bits |= each.dst_stride | each.src_stride;
@@ -111,13 +111,14 @@ struct box {
 
   /// Visits a window as slabs; a row that the window cuts is a slab of its own.
   template <class Visit>
-  void for_each_in(const window& part, Visit visit) const {
+  void for_each_in(const layout_window& part, Visit visit) const {
     for (std::size_t done = 0; done < part.bytes;) {
       std::size_t row = (part.offset + done) / row_bytes;
       const std::size_t within = (part.offset + done) % row_bytes;
       const std::size_t left = part.bytes - done;
-      slab next{dst + within,          src + within,         std::min(row_bytes - within, left), 1,
-                storage[0].dst_stride, storage[0].src_stride};
+      pitched_rows next{
+          dst + within,          src + within,         std::min(row_bytes - within, left), 1,
+          storage[0].dst_stride, storage[0].src_stride};
       if (next.width == row_bytes) {
         next.rows = std::min(left / row_bytes, storage[0].extent - row % storage[0].extent);
       }

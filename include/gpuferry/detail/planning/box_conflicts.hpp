@@ -35,8 +35,9 @@ namespace gpuferry::detail {
   for (std::size_t depth = 0; depth < shape.rank; ++depth) {
     const std::size_t inner = shape.reach(&box::axis::dst_stride, depth);
     if (shape.storage[depth].dst_stride < inner) {
-      refuse("the destination's rows overlap: a pitch of %zu bytes is under the width of %zu bytes",
-             shape.storage[depth].dst_stride, inner);
+      throw_invalid_argument(
+          "the destination's rows overlap: a pitch of %zu bytes is under the width of %zu bytes",
+          shape.storage[depth].dst_stride, inner);
     }
   }
   if (!overlap(shape.dst, shape.reach(&box::axis::dst_stride), shape.src,
@@ -52,14 +53,14 @@ namespace gpuferry::detail {
                   [](const box::axis& each) { return each.dst_stride == each.src_stride; })) {
     overlapping = reaches(shape.src, true);
   } else {
-    shape.for_each_in({0, shape.bytes()}, [&](const slab& rows) {
+    shape.for_each_in({0, shape.bytes()}, [&](const pitched_rows& rows) {
       for (std::size_t row = 0; row < rows.rows && !overlapping; ++row) {
         overlapping = reaches(rows.src + row * rows.src_pitch, false);
       }
     });
   }
   if (overlapping) {
-    refuse("the source and the destination overlap; copy through a third buffer");
+    throw_invalid_argument("the source and the destination overlap; copy through a third buffer");
   }
 }
 

@@ -3,7 +3,7 @@
 namespace gpuferry::detail {
 
 /// What is known about reaching one GPU's memory from another.
-enum class link_verdict {
+enum class link_status {
   unknown,
   verified,
   trusted,
@@ -21,47 +21,47 @@ enum class link_verdict {
   imported,
 };
 
-[[nodiscard]] constexpr bool is_direct(link_verdict verdict) noexcept {
-  return verdict == link_verdict::verified || verdict == link_verdict::trusted;
+[[nodiscard]] constexpr bool is_direct(link_status status) noexcept {
+  return status == link_status::verified || status == link_status::trusted;
 }
 
 /// The verdict as a clause, with its remedy where there is one.
-[[nodiscard]] constexpr const char* to_string(link_verdict verdict) noexcept {
-  switch (verdict) {
-    case link_verdict::unknown:
+[[nodiscard]] constexpr const char* to_string(link_status status) noexcept {
+  switch (status) {
+    case link_status::unknown:
       return "the pair has not been used yet";
-    case link_verdict::verified:
+    case link_status::verified:
       return "peer access is enabled and has carried test data intact";
-    case link_verdict::trusted:
+    case link_status::trusted:
       return "peer access is enabled, and trusted without a check (GPUFERRY_P2P=trust)";
-    case link_verdict::switched_off:
+    case link_status::switched_off:
       return "peer access is switched off (GPUFERRY_P2P=off)";
-    case link_verdict::not_capable:
+    case link_status::not_capable:
       return "these GPUs are not capable of peer access";
-    case link_verdict::too_many_peers:
+    case link_status::too_many_peers:
       return "CUDA refused peer access because one of the GPUs has too many peers";
-    case link_verdict::corrupt:
+    case link_status::corrupt:
       return "CUDA advertises peer access, but it failed verification: test data did not arrive "
              "intact. The usual remedy is to turn off the IOMMU (or boot with iommu=pt) and PCIe "
              "ACS, or to update the driver";
-    case link_verdict::pool_corrupt:
+    case link_status::pool_corrupt:
       return "peer access to pool memory failed verification: test data did not arrive intact. "
              "Use a plain device_buffer, or update the driver";
-    case link_verdict::kernel_corrupt:
+    case link_status::kernel_corrupt:
       return "kernels' access to the peer failed verification: test data did not arrive intact";
-    case link_verdict::check_delayed:
+    case link_status::check_delayed:
       return "the verification of peer access has not finished; a later copy will use its result";
-    case link_verdict::check_failed:
+    case link_status::check_failed:
       return "a CUDA call failed while peer access was being enabled and verified; the next copy "
              "will try again";
-    case link_verdict::not_granted:
+    case link_status::not_granted:
       return "the memory comes from a pool or mapping that has not granted the other GPU access "
              "(see cudaMemPoolSetAccess and cuMemSetAccess)";
-    case link_verdict::not_enabled:
+    case link_status::not_enabled:
       return "peer access is not enabled, so the driver stages the data through the host";
-    case link_verdict::enabled_by_others:
+    case link_status::enabled_by_others:
       return "peer access is enabled, but has not been verified";
-    case link_verdict::imported:
+    case link_status::imported:
       return "imported memory is mapped only for the GPU that opened it; open it on the other one";
   }
   return "";

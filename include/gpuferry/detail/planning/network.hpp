@@ -39,12 +39,12 @@ struct network {
 };
 
 /// A way between two nodes, with at most one in between, and what a byte on it occupies.
-class itinerary {
+class network_route {
  public:
   /// One direction of a link or port.
   struct usage {
     std::size_t resource;
-    double seconds_a_byte;
+    double seconds_per_byte;
     bool at_an_end = false;  ///< A port of the first or last GPU, which other ways use too.
   };
 
@@ -52,7 +52,7 @@ class itinerary {
   int via;
   int to;
 
-  itinerary(const network& net, int start, int between, int end) noexcept
+  network_route(const network& net, int start, int between, int end) noexcept
       : from{start}, via{between}, to{end} {
     if (via != no_node) {
       add_hop(net, from, via);
@@ -70,18 +70,18 @@ class itinerary {
   [[nodiscard]] std::size_t hops() const noexcept { return via == no_node ? 1 : 2; }
 
   /// Of the slowest hop.
-  [[nodiscard]] double seconds_a_byte() const noexcept {
+  [[nodiscard]] double seconds_per_byte() const noexcept {
     double slowest = 0;
     for (const usage& each : usages()) {
-      slowest = std::max(slowest, each.seconds_a_byte);
+      slowest = std::max(slowest, each.seconds_per_byte);
     }
     return slowest;
   }
 
-  [[nodiscard]] bool occupies_all_of(const itinerary& other) const noexcept {
+  [[nodiscard]] bool occupies_all_of(const network_route& other) const noexcept {
     return std::all_of(other.usages().begin(), other.usages().end(), [&](const usage& theirs) {
       return std::any_of(usages().begin(), usages().end(), [&](const usage& mine) {
-        return mine.resource == theirs.resource && mine.seconds_a_byte >= theirs.seconds_a_byte;
+        return mine.resource == theirs.resource && mine.seconds_per_byte >= theirs.seconds_per_byte;
       });
     });
   }
@@ -111,13 +111,13 @@ class itinerary {
 
 /// The direct way if there is one, then those through one helper; failing all, that through the
 /// host. The ends must not both be the host.
-[[nodiscard, gnu::noinline]] inline std::vector<itinerary> itineraries(const network& net, int from,
-                                                                       int to) {
+[[nodiscard, gnu::noinline]] inline std::vector<network_route> routes_between(const network& net,
+                                                                              int from, int to) {
   const auto can_hop = [&](int a, int b, bool relaying) {
     return a == host_node || b == host_node ||
            (net.links(a, b).rate > 0 && (!relaying || net.links(a, b).relays));
   };
-  std::vector<itinerary> found;
+  std::vector<network_route> found;
   if (from == to || can_hop(from, to, false)) {
     found.emplace_back(net, from, no_node, to);
   }
@@ -134,24 +134,24 @@ class itinerary {
 }
 
 /// The same without the relays that only load the direct way's own ports again, as on a switch.
-[[nodiscard, gnu::noinline]] inline std::vector<itinerary> useful_itineraries(const network& net,
-                                                                              int from, int to) {
-  std::vector<itinerary> found = itineraries(net, from, to);
-  const itinerary direct = found.front();
-  std::erase_if(found, [&](const itinerary& way) {
-    return direct.via == no_node && way.via != no_node && way.occupies_all_of(direct);
+[[nodiscard, gnu::noinline]] inline std::vector<network_route> useful_routes_between(
+    const network& net, int from, int to) {
+  std::vector<network_route> found = routes_between(net, from, to);
+  const network_route direct = found.front();
+  std::erase_if(found, [&](const network_route& route) {
+    return direct.via == no_node && route.via != no_node && route.occupies_all_of(direct);
   });
   return found;
 }
 
 /// How long each resource of a network is busy, in seconds.
-class occupancy {
+class link_load {
  public:
-  explicit occupancy(const network& net) : busy_(itinerary::resources_in(net)) {}
+  explicit link_load(const network& net) : busy_(network_route::resources_in(net)) {}
 
-  void add(const itinerary& way, double bytes) noexcept {
-    for (const itinerary::usage& each : way.usages()) {
-      busy_[each.resource] += bytes * each.seconds_a_byte;
+  void add(const network_route& route, double bytes) noexcept {
+    for (const network_route::usage& each : route.usages()) {
+      busy_[each.resource] += bytes * each.seconds_per_byte;
     }
   }
 

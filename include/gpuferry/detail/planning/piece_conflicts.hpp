@@ -18,18 +18,18 @@ using conflict = std::uintptr_t;
 /// choice when the destinations are dense enough, as pages and blocks are.
 class written_cells {
  public:
-  written_cells(const hull& all, int shift)
+  written_cells(const address_range& all, int shift)
       : all_{all}, shift_{shift}, words_(words_for(all, shift)) {}
 
-  [[nodiscard]] static std::size_t words_for(const hull& all, int shift) noexcept {
+  [[nodiscard]] static std::size_t words_for(const address_range& all, int shift) noexcept {
     return ceil_div((all.end - all.begin) >> shift, word_bits);
   }
 
-  conflict write(const hull& range) noexcept { return visit(range, ~std::uint64_t{0}); }
+  conflict write(const address_range& range) noexcept { return visit(range, ~std::uint64_t{0}); }
   [[nodiscard]] static conflict finish_writing() noexcept { return {}; }
 
-  conflict read(const hull& range) noexcept {
-    return range.meets(all_)
+  conflict read(const address_range& range) noexcept {
+    return range.overlaps(all_)
                ? visit({std::max(range.begin, all_.begin), std::min(range.end, all_.end)}, 0)
                : conflict{};
   }
@@ -37,7 +37,7 @@ class written_cells {
  private:
   static constexpr std::size_t word_bits = 64;
 
-  conflict visit(const hull& range, std::uint64_t marking) noexcept {
+  conflict visit(const address_range& range, std::uint64_t marking) noexcept {
     const std::size_t first = (range.begin - all_.begin) >> shift_;
     const std::size_t last = (range.end - 1 - all_.begin) >> shift_;
     std::uint64_t mask = ~std::uint64_t{0} << first % word_bits;
@@ -55,7 +55,7 @@ class written_cells {
     return {};
   }
 
-  hull all_;
+  address_range all_;
   int shift_;
   std::vector<std::uint64_t> words_;
 };
@@ -65,44 +65,46 @@ class written_ranges {
  public:
   explicit written_ranges(std::size_t count) { ranges_.reserve(count); }
 
-  conflict write(const hull& range) {
+  conflict write(const address_range& range) {
     ranges_.push_back(range);
     return {};
   }
 
   [[gnu::noinline]] conflict finish_writing() noexcept {
     std::sort(ranges_.begin(), ranges_.end(),
-              [](const hull& a, const hull& b) { return a.begin < b.begin; });
-    const auto found = std::adjacent_find(ranges_.begin(), ranges_.end(),
-                                          [](const hull& a, const hull& b) { return a.meets(b); });
+              [](const address_range& a, const address_range& b) { return a.begin < b.begin; });
+    const auto found = std::adjacent_find(
+        ranges_.begin(), ranges_.end(),
+        [](const address_range& a, const address_range& b) { return a.overlaps(b); });
     return found == ranges_.end() ? conflict{} : found[1].begin;
   }
 
-  [[nodiscard]] conflict read(const hull& range) const noexcept {
-    const auto found = std::partition_point(ranges_.begin(), ranges_.end(),
-                                            [&](const hull& r) { return r.end <= range.begin; });
-    return found != ranges_.end() && found->meets(range) ? std::max(found->begin, range.begin)
-                                                         : conflict{};
+  [[nodiscard]] conflict read(const address_range& range) const noexcept {
+    const auto found =
+        std::partition_point(ranges_.begin(), ranges_.end(),
+                             [&](const address_range& r) { return r.end <= range.begin; });
+    return found != ranges_.end() && found->overlaps(range) ? std::max(found->begin, range.begin)
+                                                            : conflict{};
   }
 
  private:
-  std::vector<hull> ranges_;
+  std::vector<address_range> ranges_;
 };
 
 template <class Written>
 [[nodiscard, gnu::noinline, gnu::flatten]] conflict find_conflict_with(
-    Written written, std::span<const piece_list> lists, const hull& destinations) {
+    Written written, std::span<const piece_list> lists, const address_range& destinations) {
   conflict found = 0;
   for (const piece_list& list : lists) {
-    list.for_each([&](const run& r) {
-      found = found != 0 ? found : written.write(hull::of(r.dst, r.bytes));
+    list.for_each([&](const contiguous_copy& r) {
+      found = found != 0 ? found : written.write(address_range::of(r.dst, r.bytes));
     });
   }
   found = found != 0 ? found : written.finish_writing();
   for (const piece_list& list : lists) {
-    if (list.overall().src.meets(destinations)) {
-      list.for_each([&](const run& r) {
-        found = found != 0 ? found : written.read(hull::of(r.src, r.bytes));
+    if (list.overall().src.overlaps(destinations)) {
+      list.for_each([&](const contiguous_copy& r) {
+        found = found != 0 ? found : written.read(address_range::of(r.src, r.bytes));
       });
     }
   }
@@ -112,10 +114,10 @@ template <class Written>
 /// The lists must not be empty.
 [[nodiscard, gnu::noinline]] inline conflict find_conflict(std::span<const piece_list> lists) {
   const piece_list::summary& first = lists[0].overall();
-  if (lists.size() == 1 && first.dst_ascends && !first.dst.meets(first.src)) {
+  if (lists.size() == 1 && first.dst_ascends && !first.dst.overlaps(first.src)) {
     return {};
   }
-  hull destinations;
+  address_range destinations;
   std::size_t count = 0;
   std::size_t bits = 0;
   for (const piece_list& list : lists) {
@@ -124,8 +126,8 @@ template <class Written>
     bits |= list.overall().dst_grain | (list.overall().dst.begin - first.dst.begin);
   }
   const int shift = std::countr_zero(bits);
-  constexpr std::size_t most_words_a_piece = 4;
-  if (written_cells::words_for(destinations, shift) <= most_words_a_piece * count) {
+  constexpr std::size_t max_words_per_piece = 4;
+  if (written_cells::words_for(destinations, shift) <= max_words_per_piece * count) {
     return find_conflict_with(written_cells{destinations, shift}, lists, destinations);
   }
   return find_conflict_with(written_ranges{count}, lists, destinations);
@@ -140,7 +142,7 @@ void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, 
   }
   const auto first_from = [&](std::size_t index, bool writing) {
     for (; index < pieces; ++index) {
-      const run given = run_at(index);
+      const contiguous_copy given = run_at(index);
       if (found - address_of(writing ? given.dst : given.src) < given.bytes) {
         break;
       }
@@ -149,10 +151,10 @@ void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, 
   };
   const std::size_t writer = first_from(0, true);
   if (const std::size_t second = first_from(writer + 1, true); second < pieces) {
-    refuse("the destinations of piece %zu and piece %zu overlap", writer, second);
+    throw_invalid_argument("the destinations of piece %zu and piece %zu overlap", writer, second);
   }
-  refuse("the destination of piece %zu and the source of piece %zu overlap", writer,
-         first_from(0, false));
+  throw_invalid_argument("the destination of piece %zu and the source of piece %zu overlap", writer,
+                         first_from(0, false));
 }
 
 }  // namespace gpuferry::detail

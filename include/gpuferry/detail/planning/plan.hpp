@@ -16,14 +16,14 @@
 namespace gpuferry::detail {
 
 /// All that the choice of a path depends on, beside the operands.
-struct situation {
+struct plan_inputs {
   copy_options options;
   bool capturing = false;
-  link_verdict link = link_verdict::unknown;  ///< Between two GPUs.
-  bool async_copy_pending = false;            ///< On the pageable operand's memory.
+  link_status link = link_status::unknown;  ///< Between two GPUs.
+  bool async_copy_pending = false;          ///< On the pageable operand's memory.
   bool gpu_reaches_pageable = false;
   bool can_stage = true;  ///< A ring, and workers if needed, can be had.
-  const scatter* scattered = nullptr;
+  const layout_stats* scattered = nullptr;
   const char* kernel_obstacle = nullptr;    ///< Why no kernel can run, as a sentence.
   const char* striping_obstacle = nullptr;  ///< Why helpers cannot be used, as a clause.
   bool driver_may_stage = false;            ///< No link can be in its way, and the memory is plain.
@@ -46,13 +46,13 @@ struct plan {
   detail::executor executor;
   const char* reason;
   bool blocks_caller = false;
-  bool drain_first = false;  ///< The driver may read pageable memory ahead of the stream.
-  bool drain_after = false;  ///< The memory is the caller's again only once the stream is empty.
-  chunking shape{0, 1};      ///< For the executors that need a ring.
+  bool drain_first = false;   ///< The driver may read pageable memory ahead of the stream.
+  bool drain_after = false;   ///< The memory is the caller's again only once the stream is empty.
+  chunk_plan chunking{0, 1};  ///< For the executors that need a ring.
   bool uses_kernel = false;
   const char* remark = "";
 
-  [[nodiscard]] bool needs_ring() const noexcept { return shape.total != 0; }
+  [[nodiscard]] bool needs_ring() const noexcept { return chunking.total != 0; }
   [[nodiscard]] bool needs_workers() const noexcept {
     return executor == executor::staged_pageable || executor == executor::host_later;
   }
@@ -65,14 +65,16 @@ struct plan {
   }
 };
 
-[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_path(path forced, const char* why) {
-  refuse("path::%s cannot be taken: %s", to_string(forced), why);
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_unavailable_path(path forced,
+                                                                          const char* why) {
+  throw_invalid_argument("path::%s cannot be taken: %s", to_string(forced), why);
 }
 
-[[nodiscard]] inline chunking shape_for(std::size_t bytes, const tuning::pipeline& tuned) noexcept {
+[[nodiscard]] inline chunk_plan chunking_for(std::size_t bytes,
+                                             const tuning::pipeline& tuned) noexcept {
   const std::size_t chunk =
       std::clamp(std::bit_floor(bytes / tuned.chunks), tuned.smallest_chunk, tuned.largest_chunk);
-  return {bytes, chunk, std::min(tuned.ring / chunk, tuned.most_slots)};
+  return {bytes, chunk, std::min(tuned.ring / chunk, tuned.max_slots)};
 }
 
 }  // namespace gpuferry::detail

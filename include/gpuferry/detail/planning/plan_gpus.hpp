@@ -7,15 +7,15 @@
 
 namespace gpuferry::detail {
 
-[[nodiscard]] inline plan plan_through_host(const operand& src, const situation& now) {
-  if (now.can_stage) {
+[[nodiscard]] inline plan plan_through_host(const operand& src, const plan_inputs& inputs) {
+  if (inputs.can_stage) {
     plan staged{path::host_staged, executor::staged_peer,
-                now.options.path == path::automatic ? "The data goes through the host"
-                                                    : "The path was forced"};
-    staged.shape = shape_for(src.bytes, tuning::between_gpus);
+                inputs.options.path == path::automatic ? "The data goes through the host"
+                                                       : "The path was forced"};
+    staged.chunking = chunking_for(src.bytes, tuning::between_gpus);
     return staged;
   }
-  if (now.capturing) {
+  if (inputs.capturing) {
     throw out_of_memory{
         "no pinned staging memory is left for a graph to hold; raise GPUFERRY_PINNED_BUDGET, or "
         "destroy graphs that are no longer needed"};
@@ -27,23 +27,24 @@ namespace gpuferry::detail {
 }
 
 [[nodiscard, gnu::noinline]] inline plan plan_forced_stripes(const operand& dst, const operand& src,
-                                                             const situation& now) {
-  const path forced = now.options.path;
+                                                             const plan_inputs& inputs) {
+  const path forced = inputs.options.path;
   const bool two_gpus = dst.on_device() && src.on_device() && dst.device != src.device;
   if (dst.imported() || src.imported()) {
-    refuse_path(forced, to_string(link_verdict::imported));
+    throw_unavailable_path(forced, to_string(link_status::imported));
   }
   const bool pinned_and_gpu = (dst.on_device() && src.kind == memory_kind::pinned) ||
                               (src.on_device() && dst.kind == memory_kind::pinned);
-  if (now.scattered != nullptr) {
-    refuse_path(forced, "it takes only contiguous copies");
+  if (inputs.scattered != nullptr) {
+    throw_unavailable_path(forced, "it takes only contiguous copies");
   }
   if (!two_gpus && !(forced == path::multipath && pinned_and_gpu)) {
-    refuse_path(forced, forced == path::relay ? "the operands are not on two different GPUs"
-                                              : "it joins two GPUs, or pinned memory and a GPU");
+    throw_unavailable_path(forced, forced == path::relay
+                                       ? "the operands are not on two different GPUs"
+                                       : "it joins two GPUs, or pinned memory and a GPU");
   }
-  if (now.striping_obstacle != nullptr) {
-    refuse_path(forced, now.striping_obstacle);
+  if (inputs.striping_obstacle != nullptr) {
+    throw_unavailable_path(forced, inputs.striping_obstacle);
   }
   return {forced, executor::striped, "The path was forced"};
 }
@@ -65,11 +66,11 @@ namespace gpuferry::detail {
 }
 
 /// The automatic choice between two different GPUs.
-[[nodiscard]] inline plan plan_across_gpus(const operand& src, const situation& now) {
-  const bool flat = now.scattered == nullptr;
-  const bool direct = is_direct(now.link);
-  const bool may_relay = flat && now.striping_obstacle == nullptr;
-  const bool may_leave_to_driver = flat && now.driver_may_stage && !now.capturing;
+[[nodiscard]] inline plan plan_across_gpus(const operand& src, const plan_inputs& inputs) {
+  const bool flat = inputs.scattered == nullptr;
+  const bool direct = is_direct(inputs.link);
+  const bool may_relay = flat && inputs.striping_obstacle == nullptr;
+  const bool may_leave_to_driver = flat && inputs.driver_may_stage && !inputs.capturing;
 
   way usual = way::host_staged;
   if (direct) {
@@ -80,18 +81,18 @@ namespace gpuferry::detail {
     usual = way::driver;
   }
   const way chosen = quickest(
-      usual, {direct, flat && now.can_stage, may_leave_to_driver, may_relay}, now.measured);
+      usual, {direct, flat && inputs.can_stage, may_leave_to_driver, may_relay}, inputs.measured);
 
   plan made{path::peer, executor::peer_call, "The GPUs have a direct link"};
   if (chosen == way::host_staged) {
-    made = plan_through_host(src, now);
+    made = plan_through_host(src, inputs);
   } else if (chosen == way::relay) {
     made = {path::relay, executor::striped, "The data goes through a GPU with links to both"};
   } else if (chosen == way::driver) {
     // CUDA does not say whether a copy that it stages returns early.
     made = {path::host_staged, executor::peer_call, "The driver stages the data through the host",
             true};
-  } else if (now.capturing) {
+  } else if (inputs.capturing) {
     made = {path::uva, executor::driver,
             "A graph cannot hold the peer call, and this one uses the same link"};
   }
@@ -100,10 +101,10 @@ namespace gpuferry::detail {
 }
 
 [[nodiscard, gnu::noinline]] inline plan plan_between_gpus(const operand& dst, const operand& src,
-                                                           const situation& now) {
-  const path forced = now.options.path;
+                                                           const plan_inputs& inputs) {
+  const path forced = inputs.options.path;
   const bool one_gpu = dst.device == src.device;
-  const bool direct = one_gpu || is_direct(now.link);
+  const bool direct = one_gpu || is_direct(inputs.link);
   const bool over_mapping = one_gpu && (dst.over_link() || src.over_link());
 
   if (over_mapping && (forced == path::automatic || forced == path::peer)) {
@@ -111,26 +112,27 @@ namespace gpuferry::detail {
   }
   if (forced == path::local || (forced == path::automatic && one_gpu)) {
     if (!one_gpu || over_mapping) {
-      refuse_path(forced, "the operands are on different GPUs");
+      throw_unavailable_path(forced, "the operands are on different GPUs");
     }
     return {path::local, executor::driver, "Both operands are on one GPU"};
   }
   if (forced == path::uva) {
-    if (now.link == link_verdict::corrupt || now.link == link_verdict::pool_corrupt ||
-        now.link == link_verdict::not_granted || now.link == link_verdict::imported) {
-      refuse_path(forced, to_string(now.link));
+    if (inputs.link == link_status::corrupt || inputs.link == link_status::pool_corrupt ||
+        inputs.link == link_status::not_granted || inputs.link == link_status::imported) {
+      throw_unavailable_path(forced, to_string(inputs.link));
     }
     // CUDA does not say whether a copy that it stages returns early.
-    return {path::uva, executor::driver, "The path was forced", !direct && !now.capturing};
+    return {path::uva, executor::driver, "The path was forced", !direct && !inputs.capturing};
   }
   if (forced == path::peer) {
-    if (!direct || now.capturing) {
-      refuse_path(forced, direct ? "CUDA cannot capture its peer call; path::uva uses the same link"
-                                 : to_string(now.link));
+    if (!direct || inputs.capturing) {
+      throw_unavailable_path(
+          forced, direct ? "CUDA cannot capture its peer call; path::uva uses the same link"
+                         : to_string(inputs.link));
     }
     return {path::peer, executor::peer_call, "The path was forced"};
   }
-  return forced == path::automatic ? plan_across_gpus(src, now) : plan_through_host(src, now);
+  return forced == path::automatic ? plan_across_gpus(src, inputs) : plan_through_host(src, inputs);
 }
 
 }  // namespace gpuferry::detail

@@ -28,7 +28,7 @@ struct stripe {
   int from;
   int via;
   int to;
-  chunking shape;
+  chunk_plan chunking;
   /// An earlier stripe whose destination is this one's source, chunk by chunk.
   std::optional<std::size_t> after{};
   std::size_t ring_offset = 0;  ///< Where its slots start in the ring on `via`.
@@ -44,21 +44,21 @@ struct schedule {
   std::vector<std::size_t> gpu_rings{};  ///< and on each GPU.
 
   /// Chooses the chunks and lays the slots out, within these ring sizes. False if they do not fit.
-  [[gnu::noinline]] bool cut(std::size_t gpus, std::size_t most_on_host) {
+  [[gnu::noinline]] bool cut(std::size_t gpus, std::size_t max_on_host) {
     std::size_t smallest = tuning::smallest_stripe_chunk;
     for (rounds = best_rounds(); smallest >= tuning::shortest_useful_chunk;
          rounds += rounds / 4 + 1) {
       lay_out(gpus, smallest);
-      if (host_ring <= most_on_host &&
+      if (host_ring <= max_on_host &&
           *std::max_element(gpu_rings.begin(), gpu_rings.end()) <= tuning::largest_relay_ring) {
         rounds = 1;
         for (const stripe& each : stripes) {
-          rounds = std::max(rounds, each.shape.count());
+          rounds = std::max(rounds, each.chunking.count());
         }
         return true;
       }
       if (std::all_of(stripes.begin(), stripes.end(),
-                      [&](const stripe& s) { return s.shape.chunk <= smallest; })) {
+                      [&](const stripe& s) { return s.chunking.chunk <= smallest; })) {
         smallest /= 2;
       }
     }
@@ -69,13 +69,13 @@ struct schedule {
   /// More rounds fill the pipelines sooner, but each costs latency, and calls that must stay ahead
   /// of the links.
   [[nodiscard]] std::size_t best_rounds() const noexcept {
-    double calls_a_round = 0;
+    double calls_per_round = 0;
     for (const stripe& each : stripes) {
-      calls_a_round += (each.via == no_node ? 1 : 2) * tuning::seconds_to_queue_a_hop;
+      calls_per_round += (each.via == no_node ? 1 : 2) * tuning::seconds_to_queue_a_hop;
     }
     const double by_latency =
         std::sqrt(static_cast<double>(depth - 1) * seconds / tuning::seconds_between_chunks);
-    const double by_calls = tuning::share_spent_queuing * seconds / calls_a_round;
+    const double by_calls = tuning::share_spent_queuing * seconds / calls_per_round;
     return static_cast<std::size_t>(std::max(1.0, std::min(by_latency, by_calls)));
   }
 
@@ -83,13 +83,13 @@ struct schedule {
     host_ring = 0;
     gpu_rings.assign(gpus, 0);
     for (stripe& each : stripes) {
-      const std::size_t share = std::max(smallest, ceil_div(each.shape.total, rounds));
-      each.shape.chunk = round_up(share, tuning::stripe_alignment);
-      each.shape.slots = tuning::relay_slots;
+      const std::size_t share = std::max(smallest, ceil_div(each.chunking.total, rounds));
+      each.chunking.chunk = round_up(share, tuning::stripe_alignment);
+      each.chunking.slots = tuning::relay_slots;
       if (each.via != no_node) {
         std::size_t& ring = each.via == host_node ? host_ring : gpu_rings[index_of(each.via)];
         each.ring_offset = ring;
-        ring += round_up(each.shape.ring_bytes(), tuning::stripe_alignment);
+        ring += round_up(each.chunking.ring_bytes(), tuning::stripe_alignment);
       }
     }
   }

@@ -15,10 +15,11 @@ namespace gpuferry::detail {
                                                         std::span<const demand> one) {
   const demand& wanted = one.front();
   schedule best;
-  for (const itinerary& way : itineraries(net, wanted.from, wanted.to)) {
-    const double seconds = way.seconds_a_byte() * static_cast<double>(wanted.bytes);
-    if (way.via >= 0 && (best.stripes.empty() || seconds < best.seconds)) {
-      best = {{{0, 0, way.from, way.via, way.to, chunking::whole(wanted.bytes)}}, seconds, 2};
+  for (const network_route& route : routes_between(net, wanted.from, wanted.to)) {
+    const double seconds = route.seconds_per_byte() * static_cast<double>(wanted.bytes);
+    if (route.via >= 0 && (best.stripes.empty() || seconds < best.seconds)) {
+      best = {
+          {{0, 0, route.from, route.via, route.to, chunk_plan::whole(wanted.bytes)}}, seconds, 2};
     }
   }
   return best;
@@ -29,18 +30,18 @@ namespace gpuferry::detail {
 /// Each demand is cut into equal units. A unit goes where it adds least to the sum of a high power
 /// of each link's time, which stands in for the maximum but also rewards relief of the runners-up.
 /// Then each unit is lifted and placed again, until none moves.
-class striper {
+class stripe_planner {
  public:
-  striper(const network& net, std::span<const demand> demands) : load_{net} {
-    const std::size_t most_units = std::clamp<std::size_t>(all_units / demands.size(), 8, 128);
+  stripe_planner(const network& net, std::span<const demand> demands) : load_{net} {
+    const std::size_t max_units = std::clamp<std::size_t>(all_units / demands.size(), 8, 128);
     std::size_t longest = 0;
     for (const demand& each : demands) {
       const std::size_t unit =
-          round_up(std::max(tuning::smallest_stripe, ceil_div(each.bytes, most_units)),
+          round_up(std::max(tuning::smallest_stripe, ceil_div(each.bytes, max_units)),
                    tuning::stripe_alignment);
       flow& added = flows_.emplace_back(flow{each.bytes, std::min(unit, each.bytes),
-                                             useful_itineraries(net, each.from, each.to)});
-      added.units.resize(added.ways.size());
+                                             useful_routes_between(net, each.from, each.to)});
+      added.units.resize(added.routes.size());
       longest = std::max(longest, ceil_div(each.bytes, unit));
     }
     for (std::size_t placed = 0; placed < longest; ++placed) {
@@ -50,22 +51,23 @@ class striper {
         }
       }
     }
-    for (int pass = 0; pass < most_passes && improve(); ++pass) {
+    for (int pass = 0; pass < max_passes && improve(); ++pass) {
     }
   }
 
   [[nodiscard]] schedule result(const network& net) const {
     schedule made;
-    occupancy exact{net};
+    link_load exact{net};
     for (std::size_t index = 0; index < flows_.size(); ++index) {
       const flow& each = flows_[index];
-      for (std::size_t way = 0, offset = 0; way < each.ways.size(); ++way) {
-        if (const std::size_t bytes = std::min(each.units[way] * each.unit, each.bytes - offset)) {
-          const itinerary& route = each.ways[way];
+      for (std::size_t route = 0, offset = 0; route < each.routes.size(); ++route) {
+        if (const std::size_t bytes =
+                std::min(each.units[route] * each.unit, each.bytes - offset)) {
+          const network_route& taken = each.routes[route];
           made.stripes.push_back(
-              {index, offset, route.from, route.via, route.to, chunking::whole(bytes)});
-          made.depth = std::max(made.depth, route.hops());
-          exact.add(route, static_cast<double>(bytes));
+              {index, offset, taken.from, taken.via, taken.to, chunk_plan::whole(bytes)});
+          made.depth = std::max(made.depth, taken.hops());
+          exact.add(taken, static_cast<double>(bytes));
           offset += bytes;
         }
       }
@@ -76,12 +78,12 @@ class striper {
 
  private:
   static constexpr std::size_t all_units = 2048;
-  static constexpr int most_passes = 48;
+  static constexpr int max_passes = 48;
 
   struct flow {
     std::size_t bytes;
     std::size_t unit;
-    std::vector<itinerary> ways;
+    std::vector<network_route> routes;
     std::vector<std::size_t> units{};  ///< On each way.
   };
 
@@ -97,57 +99,57 @@ class striper {
   [[nodiscard]] std::size_t cheapest(const flow& each) const noexcept {
     std::size_t best = 0;
     double least = 0;
-    for (std::size_t way = 0; way < each.ways.size(); ++way) {
+    for (std::size_t route = 0; route < each.routes.size(); ++route) {
       // A relay takes a while to fill, so its first unit has to be worth two on its own links.
-      const bool opens_relay = each.units[way] == 0 && each.ways[way].via != no_node;
+      const bool opens_relay = each.units[route] == 0 && each.routes[route].via != no_node;
       double cost = 0;
-      for (const itinerary::usage& use : each.ways[way].usages()) {
+      for (const network_route::usage& use : each.routes[route].usages()) {
         const bool twice = opens_relay && !use.at_an_end;
         const auto bytes = static_cast<double>(twice ? 2 * each.unit : each.unit);
-        cost += penalty(load_[use.resource] + bytes * use.seconds_a_byte) -
+        cost += penalty(load_[use.resource] + bytes * use.seconds_per_byte) -
                 penalty(load_[use.resource]);
       }
-      if (way == 0 || cost < least) {
-        best = way;
+      if (route == 0 || cost < least) {
+        best = route;
         least = cost;
       }
     }
     return best;
   }
 
-  void shift(flow& each, std::size_t way, bool onto) noexcept {
-    each.units[way] = onto ? each.units[way] + 1 : each.units[way] - 1;
-    load_.add(each.ways[way], (onto ? 1 : -1) * static_cast<double>(each.unit));
+  void shift(flow& each, std::size_t route, bool onto) noexcept {
+    each.units[route] = onto ? each.units[route] + 1 : each.units[route] - 1;
+    load_.add(each.routes[route], (onto ? 1 : -1) * static_cast<double>(each.unit));
   }
 
   bool improve() noexcept {
     bool moved = false;
     for (flow& each : flows_) {
-      for (std::size_t way = 0; each.ways.size() > 1 && way < each.ways.size(); ++way) {
-        if (each.units[way] != 0) {
-          shift(each, way, false);
+      for (std::size_t route = 0; each.routes.size() > 1 && route < each.routes.size(); ++route) {
+        if (each.units[route] != 0) {
+          shift(each, route, false);
           const std::size_t better = cheapest(each);
           shift(each, better, true);
-          moved = moved || better != way;
+          moved = moved || better != route;
         }
       }
     }
     return moved;
   }
 
-  occupancy load_;
+  link_load load_;
   std::vector<flow> flows_;
 };
 
 [[nodiscard, gnu::noinline]] inline schedule plan_stripes(const network& net,
                                                           std::span<const demand> demands) {
-  schedule spread = striper{net, demands}.result(net);
+  schedule spread = stripe_planner{net, demands}.result(net);
   if (const demand& only = demands.front(); demands.size() == 1) {
     // The penalty only stands in for the longest time, and can lose narrowly to the plain way.
-    const itinerary first = itineraries(net, only.from, only.to).front();
-    const double seconds = first.seconds_a_byte() * static_cast<double>(only.bytes);
+    const network_route first = routes_between(net, only.from, only.to).front();
+    const double seconds = first.seconds_per_byte() * static_cast<double>(only.bytes);
     if (seconds <= spread.seconds) {
-      return {{{0, 0, first.from, first.via, first.to, chunking::whole(only.bytes)}},
+      return {{{0, 0, first.from, first.via, first.to, chunk_plan::whole(only.bytes)}},
               seconds,
               first.hops()};
     }

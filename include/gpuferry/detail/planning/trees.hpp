@@ -16,7 +16,7 @@ namespace gpuferry::detail {
 class tree_planner {
  public:
   tree_planner(const network& net, std::span<const demand> demands)
-      : demands_{demands}, load_{net}, ways_{net.links.gpus()}, trees_(net.gpus.size()) {
+      : demands_{demands}, load_{net}, routes_{net.links.gpus()}, trees_(net.gpus.size()) {
     for (std::size_t index = 0; index < demands.size(); ++index) {
       tree& own = trees_[index_of(demands[index].from)];
       own.holders = {{demands[index].from, 0, std::nullopt}};
@@ -49,34 +49,34 @@ class tree_planner {
     std::vector<std::size_t> waiting;  ///< Demands.
   };
 
-  [[nodiscard]] double finish_time(const holder& parent, const itinerary& way,
+  [[nodiscard]] double finish_time(const holder& parent, const network_route& route,
                                    double bytes) const noexcept {
     double busiest = 0;
-    for (const itinerary::usage& use : way.usages()) {
-      busiest = std::max(busiest, load_[use.resource] + bytes * use.seconds_a_byte);
+    for (const network_route::usage& use : route.usages()) {
+      busiest = std::max(busiest, load_[use.resource] + bytes * use.seconds_per_byte);
     }
     const double chunk = std::min(
         bytes, std::max<double>(tuning::smallest_stripe_chunk, bytes / chunks_of_a_long_transfer));
-    const double hop = chunk * way.seconds_a_byte() + tuning::seconds_between_chunks;
-    return busiest + static_cast<double>(parent.depth + way.hops()) * hop;
+    const double hop = chunk * route.seconds_per_byte() + tuning::seconds_between_chunks;
+    return busiest + static_cast<double>(parent.depth + route.hops()) * hop;
   }
 
   void grow(const network& net, tree& own) {
     const std::size_t bytes = demands_[own.waiting.front()].bytes;
-    const itinerary* best = nullptr;
+    const network_route* best = nullptr;
     holder best_parent{};
     std::size_t best_demand = 0;
     double soonest = 0;
     for (const holder& parent : own.holders) {
       for (const std::size_t index : own.waiting) {
-        std::vector<itinerary>& ways = ways_(parent.gpu, demands_[index].to);
-        if (ways.empty()) {
-          ways = useful_itineraries(net, parent.gpu, demands_[index].to);
+        std::vector<network_route>& routes = routes_(parent.gpu, demands_[index].to);
+        if (routes.empty()) {
+          routes = useful_routes_between(net, parent.gpu, demands_[index].to);
         }
-        for (const itinerary& way : ways) {
-          const double seconds = finish_time(parent, way, static_cast<double>(bytes));
+        for (const network_route& route : routes) {
+          const double seconds = finish_time(parent, route, static_cast<double>(bytes));
           if (best == nullptr || seconds < soonest) {
-            best = &way;
+            best = &route;
             best_parent = parent;
             best_demand = index;
             soonest = seconds;
@@ -88,22 +88,22 @@ class tree_planner {
     attach(own, best_parent, *best, best_demand);
   }
 
-  void attach(tree& own, const holder& parent, const itinerary& way, std::size_t index) {
+  void attach(tree& own, const holder& parent, const network_route& route, std::size_t index) {
     const std::size_t bytes = demands_[index].bytes;
-    const std::size_t depth = parent.depth + way.hops();
-    if (way.to != way.from) {
-      own.holders.push_back({way.to, depth, made_.stripes.size()});
+    const std::size_t depth = parent.depth + route.hops();
+    if (route.to != route.from) {
+      own.holders.push_back({route.to, depth, made_.stripes.size()});
     }
     std::erase(own.waiting, index);
-    load_.add(way, static_cast<double>(bytes));
+    load_.add(route, static_cast<double>(bytes));
     made_.depth = std::max(made_.depth, depth);
     made_.stripes.push_back(
-        {index, 0, way.from, way.via, way.to, chunking::whole(bytes), parent.filled_by});
+        {index, 0, route.from, route.via, route.to, chunk_plan::whole(bytes), parent.filled_by});
   }
 
   std::span<const demand> demands_;
-  occupancy load_;
-  pair_matrix<std::vector<itinerary>> ways_;
+  link_load load_;
+  pair_matrix<std::vector<network_route>> routes_;
   std::vector<tree> trees_;  ///< By source.
   schedule made_;
 };

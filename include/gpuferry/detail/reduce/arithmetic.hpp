@@ -58,8 +58,8 @@ struct integer_extreme {
 
   Bits flipped;
 
-  constexpr integer_extreme(number type, combiner how)
-      : flipped{static_cast<Bits>(ones_if<Bits>(how == combiner::max) ^
+  constexpr integer_extreme(reduce_type type, reduce_op how)
+      : flipped{static_cast<Bits>(ones_if<Bits>(how == reduce_op::max) ^
                                   (is_unsigned(type) ? sign_bit<Bits> : Bits{0}))} {}
 
   constexpr Bits operator()(Bits a, Bits b) const {
@@ -75,8 +75,8 @@ struct float_extreme {
   Bits infinity;
   Bits flipped;
 
-  constexpr float_extreme(Bits its_infinity, combiner how)
-      : infinity{its_infinity}, flipped{ones_if<Bits>(how == combiner::max)} {}
+  constexpr float_extreme(Bits its_infinity, reduce_op how)
+      : infinity{its_infinity}, flipped{ones_if<Bits>(how == reduce_op::max)} {}
 
   constexpr Bits operator()(Bits a, Bits b) const {
     const Bits reversed = flipped ^ ones_if<Bits>(signed_less<Bits>(a & b, 0));
@@ -159,38 +159,38 @@ struct float16_format {
 };
 
 template <class Bits, class Use>
-constexpr void with_integer_operation(number type, combiner how, Use use) {
-  how == combiner::sum ? use(wrapping_sum<Bits>{}) : use(integer_extreme<Bits>{type, how});
+constexpr void with_integer_operation(reduce_type type, reduce_op how, Use use) {
+  how == reduce_op::sum ? use(wrapping_sum<Bits>{}) : use(integer_extreme<Bits>{type, how});
 }
 
 /// Calls `use` with the function object for a type and combiner. Fifteen cover all thirty-six.
 template <class Float16Format, class Use>
-constexpr void with_operation(number type, combiner how, Use use) {
-  const bool sum = how == combiner::sum;
+constexpr void with_operation(reduce_type type, reduce_op how, Use use) {
+  const bool sum = how == reduce_op::sum;
   switch (type) {
-    case number::i8:
-    case number::u8:
+    case reduce_type::i8:
+    case reduce_type::u8:
       return with_integer_operation<std::uint8_t>(type, how, use);
-    case number::i16:
-    case number::u16:
+    case reduce_type::i16:
+    case reduce_type::u16:
       return with_integer_operation<std::uint16_t>(type, how, use);
-    case number::i32:
-    case number::u32:
+    case reduce_type::i32:
+    case reduce_type::u32:
       return with_integer_operation<std::uint32_t>(type, how, use);
-    case number::i64:
-    case number::u64:
+    case reduce_type::i64:
+    case reduce_type::u64:
       return with_integer_operation<std::uint64_t>(type, how, use);
-    case number::f16:
-    case number::bf16:
+    case reduce_type::f16:
+    case reduce_type::bf16:
       if (!sum) {
-        return use(float_extreme{type == number::f16 ? f16_infinity : bf16_infinity, how});
+        return use(float_extreme{type == reduce_type::f16 ? f16_infinity : bf16_infinity, how});
       }
-      return type == number::f16 ? use(narrow_sum<Float16Format>{})
-                                 : use(narrow_sum<bfloat16_format>{});
-    case number::f32:
+      return type == reduce_type::f16 ? use(narrow_sum<Float16Format>{})
+                                      : use(narrow_sum<bfloat16_format>{});
+    case reduce_type::f32:
       return sum ? use(float_sum<float, std::uint32_t, f32_infinity>{})
                  : use(float_extreme{f32_infinity, how});
-    case number::f64:
+    case reduce_type::f64:
       return sum ? use(float_sum<double, std::uint64_t, f64_infinity>{})
                  : use(float_extreme{f64_infinity, how});
   }

@@ -27,21 +27,21 @@ class standard_arithmetic {
 
 /// The operands are combined in blocks of this size. A loop of fixed length over local copies is
 /// one that compilers vectorise at -O2.
-inline constexpr std::size_t combined_block = 16;
+inline constexpr std::size_t reduce_block_bytes = 16;
 
 template <class Operation>
-[[gnu::noinline]] void combine_blocks(Operation operation, std::byte* out, const std::byte* a,
-                                      const std::byte* b, std::size_t bytes) noexcept {
+[[gnu::noinline]] void reduce_blocks(Operation operation, std::byte* out, const std::byte* a,
+                                     const std::byte* b, std::size_t bytes) noexcept {
   using bits = typename Operation::bits;
-  for (std::size_t at = 0; at < bytes; at += combined_block) {
-    std::array<bits, combined_block / sizeof(bits)> left;
-    std::array<bits, combined_block / sizeof(bits)> right;
-    std::memcpy(left.data(), a + at, combined_block);
-    std::memcpy(right.data(), b + at, combined_block);
-    for (std::size_t lane = 0; lane < combined_block / sizeof(bits); ++lane) {
+  for (std::size_t at = 0; at < bytes; at += reduce_block_bytes) {
+    std::array<bits, reduce_block_bytes / sizeof(bits)> left;
+    std::array<bits, reduce_block_bytes / sizeof(bits)> right;
+    std::memcpy(left.data(), a + at, reduce_block_bytes);
+    std::memcpy(right.data(), b + at, reduce_block_bytes);
+    for (std::size_t lane = 0; lane < reduce_block_bytes / sizeof(bits); ++lane) {
       left[lane] = operation(left[lane], right[lane]);
     }
-    std::memcpy(out + at, left.data(), combined_block);
+    std::memcpy(out + at, left.data(), reduce_block_bytes);
   }
 }
 
@@ -73,31 +73,31 @@ template <class Operation>
 }
 #endif
 
-[[gnu::noinline]] inline void combine_blocks(number type, combiner how, std::byte* out,
-                                             const std::byte* a, const std::byte* b,
-                                             std::size_t bytes) noexcept {
+[[gnu::noinline]] inline void reduce_blocks(reduce_type type, reduce_op how, std::byte* out,
+                                            const std::byte* a, const std::byte* b,
+                                            std::size_t bytes) noexcept {
 #if defined(__x86_64__)
-  if (type == number::f16 && how == combiner::sum && sum_with_f16c(out, a, b, bytes)) {
+  if (type == reduce_type::f16 && how == reduce_op::sum && sum_with_f16c(out, a, b, bytes)) {
     return;
   }
 #endif
   arithmetic::with_operation<arithmetic::float16_format>(
-      type, how, [&](auto operation) { combine_blocks(operation, out, a, b, bytes); });
+      type, how, [&](auto operation) { reduce_blocks(operation, out, a, b, bytes); });
 }
 
 /// Combines `count` pairs of numbers. `out` may equal `a` or `b`, and must not overlap otherwise.
-inline void combine_on_host(number type, combiner how, std::byte* out, const std::byte* a,
-                            const std::byte* b, std::size_t count) noexcept {
+inline void reduce_on_host(reduce_type type, reduce_op how, std::byte* out, const std::byte* a,
+                           const std::byte* b, std::size_t count) noexcept {
   const standard_arithmetic mode;
-  const std::size_t rest = count * size_of(type) % combined_block;
+  const std::size_t rest = count * size_of(type) % reduce_block_bytes;
   const std::size_t whole = count * size_of(type) - rest;
-  combine_blocks(type, how, out, a, b, whole);
+  reduce_blocks(type, how, out, a, b, whole);
   if (rest != 0) {
-    std::array<std::byte, combined_block> left{};
-    std::array<std::byte, combined_block> right{};
+    std::array<std::byte, reduce_block_bytes> left{};
+    std::array<std::byte, reduce_block_bytes> right{};
     std::memcpy(left.data(), a + whole, rest);
     std::memcpy(right.data(), b + whole, rest);
-    combine_blocks(type, how, left.data(), left.data(), right.data(), combined_block);
+    reduce_blocks(type, how, left.data(), left.data(), right.data(), reduce_block_bytes);
     std::memcpy(out + whole, left.data(), rest);
   }
 }

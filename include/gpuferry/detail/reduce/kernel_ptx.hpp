@@ -1,7 +1,7 @@
 #pragma once
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: a3c2dfae766e3732a91ff3ee5d875e46
+// Digest of the sources and of this PTX: 9bde06a440e91f4ab2490c46827fb334
 
 namespace gpuferry::detail::kernel {
 

@@ -15,12 +15,12 @@ struct reduce_arguments {
   u64 head;
   u64 words;
   u64 singles;  ///< Before and after the words.
-  number type;
-  combiner how;
+  reduce_type type;
+  reduce_op how;
 
   /// There are words only if the three addresses reach a word's boundary together.
-  [[nodiscard]] static constexpr reduce_arguments of(number type, combiner how, u64 out, u64 a,
-                                                     u64 b, u64 count) {
+  [[nodiscard]] static constexpr reduce_arguments of(reduce_type type, reduce_op how, u64 out,
+                                                     u64 a, u64 b, u64 count) {
     const u64 lanes = word_bytes / size_of(type);
     const u64 head = (0 - out) % word_bytes / size_of(type);
     const bool in_step = ((out ^ a) | (out ^ b)) % word_bytes == 0;

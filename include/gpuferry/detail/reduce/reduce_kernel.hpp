@@ -13,10 +13,11 @@ namespace gpuferry::detail {
 /// The reducing kernel in one context.
 class reduce_module : public kernel_loader {
  public:
-  explicit reduce_module(const context& home) noexcept : kernel_loader{home, image} {}
+  explicit reduce_module(const cuda_context& context) noexcept : kernel_loader{context, image} {}
 
   void launch(const kernel::reduce_arguments& job, CUstream stream) const {
-    launch_entry(0, &job, std::min(std::max(job.words, job.singles), most_looping_threads), stream);
+    launch_entry(0, &job, std::min(std::max(job.words, job.singles), max_grid_stride_threads),
+                 stream);
   }
 
  private:
@@ -34,18 +35,18 @@ inline namespace shared_v1 {
 
 /// Whether the kernel can run in a context. The first call may wait for the GPU's queued work, and
 /// its answer stands.
-[[nodiscard]] inline bool load_reduce_kernel(const context& home) {
-  return reduce_modules().of(home).load(false);
+[[nodiscard]] inline bool load_reduce_kernel(const cuda_context& context) {
+  return reduce_modules().of(context).load(false);
 }
 
-/// Queues what `combine_on_host` does, on memory that the stream's GPU can reach, aligned to the
+/// Queues what `reduce_on_host` does, on memory that the stream's GPU can reach, aligned to the
 /// number. It is quickest if the three addresses are equal modulo 16.
-inline void queue_combine(number type, combiner how, std::byte* out, const std::byte* a,
-                          const std::byte* b, std::size_t count, const queue& stream) {
+inline void enqueue_reduce(reduce_type type, reduce_op how, std::byte* out, const std::byte* a,
+                           const std::byte* b, std::size_t count, const resolved_stream& stream) {
   if (count == 0) {
     return;
   }
-  reduce_module& code = reduce_modules().of(*stream.home);
+  reduce_module& code = reduce_modules().of(*stream.context);
   if (!code.load(false)) {
     throw_cuda(cudaErrorNoKernelImageForDevice, "loading the reducing kernel");
   }
