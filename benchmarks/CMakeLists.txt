@@ -1,6 +1,5 @@
 find_package(Python3 3.10 COMPONENTS Interpreter)
 
-add_subdirectory(machine_report)
 if(TARGET gpuferry_sim)
   add_subdirectory(modelled)
 endif()

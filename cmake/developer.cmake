@@ -1,6 +1,10 @@
-# Tests, benchmarks and examples. A project that embeds gpuferry never reads this file.
+# Tests, tools, benchmarks and examples. A project that embeds gpuferry never reads this file.
 option(GPUFERRY_BUILD_TESTS "Build the tests and the simulator (needs Catch2)" ON)
-option(GPUFERRY_BUILD_BENCHMARKS "Build gpuferry-report, and the benchmarks if Google Benchmark is there" ON)
+option(GPUFERRY_BUILD_BENCHMARKS "Build the benchmarks, and gpuferry-report unless GPUFERRY_BUILD_TOOLS is set" ON)
+# Not an option(), whose cached default would stop following GPUFERRY_BUILD_BENCHMARKS.
+if(NOT DEFINED GPUFERRY_BUILD_TOOLS)
+  set(GPUFERRY_BUILD_TOOLS ${GPUFERRY_BUILD_BENCHMARKS})
+endif()
 option(GPUFERRY_BUILD_EXAMPLES "Build the examples and the demo" ON)
 option(GPUFERRY_WARNINGS_AS_ERRORS "Make compiler warnings fail the build" OFF)
 set(GPUFERRY_SANITIZERS "" CACHE STRING "Value of -fsanitize=, such as address,undefined")
@@ -66,7 +70,7 @@ set_target_properties(gpuferry_compiled gpuferry_engine_object PROPERTIES EXPORT
 if(GPUFERRY_BUILD_TESTS)
   include(${CMAKE_CURRENT_LIST_DIR}/kernel_checks.cmake)
 endif()
-foreach(directory tests benchmarks examples)
+foreach(directory tests tools benchmarks examples)
   string(TOUPPER ${directory} name)
   if(GPUFERRY_BUILD_${name} AND EXISTS ${PROJECT_SOURCE_DIR}/${directory}/CMakeLists.txt)
     add_subdirectory(${directory})

@@ -13,6 +13,6 @@ if(GPUFERRY_INSTALL)
   install(TARGETS gpuferry-report OPTIONAL COMPONENT report)
 endif()
 
-if(TARGET gpuferry-report_sim)
+if(GPUFERRY_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

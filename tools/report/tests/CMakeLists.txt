@@ -6,7 +6,9 @@ target_link_libraries(gpuferry_report_tests PRIVATE gpuferry_test_main gpuferry_
 add_test(NAME report.slow_links COMMAND gpuferry_report_tests)
 set_tests_properties(report.slow_links PROPERTIES LABELS report)
 
+find_package(Python3 3.10 COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
+  gpuferry_add_test_if(report.program NEEDS Python3_FOUND)
   return()
 endif()
 
