@@ -13,8 +13,6 @@
 namespace gpuferry_shim {
 namespace {
 
-void device_count(int* count) { *count = hardware().devices; }
-
 void device_name(char* name, int length, CUdevice gpu) {
   require_gpu(gpu);
   must(REAL(cuDeviceGetName, 2000)(name, length, real_gpu));
@@ -153,7 +151,6 @@ void* stand_in_for(std::string_view name) {
   { #name, erased < PFN_##name##_v##version>(with_result <function>) }
   static const auto* const table = new std::map<std::string_view, void*>{
       ENTRY(cuGetProcAddress, 12000, find_function),
-      ENTRY(cuDeviceGetCount, 2000, device_count),
       ENTRY(cuDeviceGetName, 2000, device_name),
       ENTRY(cuDeviceGetAttribute, 2000, device_attribute),
       ENTRY(cuDeviceGetPCIBusId, 4010, device_bus_id),

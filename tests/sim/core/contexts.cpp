@@ -66,11 +66,7 @@ int runtime_device() {
   return this_thread.current != nullptr ? this_thread.current->device : this_thread.runtime_device;
 }
 
-context& runtime_context(int device) {
-  context& primary = activate(device);
-  primary.held_by_runtime = true;
-  return primary;
-}
+context& runtime_context(int device) { return activate(device); }
 
 void reset_device(int device) {
   state& all = sim();
@@ -88,7 +84,6 @@ void reset_device(int device) {
   context fresh;
   fresh.device = device;
   fresh.ever_active = true;
-  fresh.retains = primary.retains;
   primary = std::move(fresh);
 }
 
@@ -112,16 +107,7 @@ void synchronize_context() {
 
 void retain_primary_context(CUcontext* result, CUdevice device) {
   require(result != nullptr);
-  context& primary = activate(device);
-  ++primary.retains;
-  *result = handle_of(&primary);
-}
-
-void release_primary_context(CUdevice device) {
-  check_device(device);
-  context& primary = sim().contexts[device];
-  require(primary.retains > 0, CUDA_ERROR_INVALID_CONTEXT);
-  if (--primary.retains == 0 && !primary.held_by_runtime) reset_device(device);
+  *result = handle_of(&activate(device));
 }
 
 void get_primary_context_state(CUdevice device, unsigned* flags, int* active) {

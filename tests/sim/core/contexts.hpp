@@ -24,7 +24,6 @@ void raise_fault(int device, CUresult code);
 void synchronize_context();
 
 void retain_primary_context(CUcontext* result, CUdevice device);
-void release_primary_context(CUdevice device);
 void get_primary_context_state(CUdevice device, unsigned* flags, int* active);
 void get_current_context(CUcontext* result);
 void set_current_context(CUcontext handle);

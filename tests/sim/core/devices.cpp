@@ -64,11 +64,6 @@ int device_at(const CUmemLocation& location) {
   return location.id;
 }
 
-void get_device(CUdevice* result, int ordinal) {
-  check_device(ordinal);
-  out(result) = ordinal;
-}
-
 void get_device_count(int* count) { out(count) = sim().hardware.devices; }
 
 void get_device_name(char* name, int length, CUdevice device) {

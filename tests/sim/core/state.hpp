@@ -19,8 +19,6 @@ struct context {
   int device = 0;
   bool active = false;
   bool ever_active = false;
-  bool held_by_runtime = false;
-  int retains = 0;
   unsigned long long id = 0;
   CUresult fault = CUDA_SUCCESS;
   per_device<bool> peer_enabled;

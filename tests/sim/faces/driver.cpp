@@ -32,13 +32,11 @@ namespace adapted {
 
 using std::size_t;
 
-void init(unsigned flags) { require(flags == 0); }
 void driver_version(int* version) { out(version) = CUDA_VERSION; }
 
-template <const char* error_text::*Field>
-void describe(CUresult code, const char** result) {
+void error_name(CUresult code, const char** result) {
   const error_text* const text = find_error_text(static_cast<int>(code));
-  out(result) = text != nullptr && text->driver_name != nullptr ? text->*Field : nullptr;
+  out(result) = text != nullptr ? text->driver_name : nullptr;
   require(*result != nullptr);
 }
 
@@ -58,11 +56,6 @@ void proc_address(const char* name, void** function, int version, cuuint64_t fla
 void current_device(CUdevice* device) { get_context_device(device, nullptr); }
 void new_stream(CUstream* result, unsigned flags) { create_stream(result, flags, 0); }
 void record(CUevent mark, CUstream lane) { record_event(mark, lane, 0); }
-
-void callback(CUstream lane, CUstreamCallback function, void* data, unsigned flags) {
-  require(function != nullptr && flags == 0);
-  add_stream_callback(lane, [=](CUresult status) { function(lane, status, data); });
-}
 
 void copy(CUdeviceptr dst, CUdeviceptr src, size_t size, CUstream lane) {
   copy_linear(dst, src, size, lane, {});
@@ -139,45 +132,34 @@ std::span<const entry_point> entry_points() {
   using enum call_kind;
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): its length depends on the version of CUDA.
   static const entry_point table[] = {
-    ENTRY(cuInit, 2000, adapted::init),
     ENTRY(cuDriverGetVersion, 2020, adapted::driver_version, infallible),
     ENTRY(cuGetProcAddress, 12000, adapted::proc_address, infallible),
-    ENTRY(cuGetErrorName, 6000, adapted::describe<&error_text::driver_name>, driverless),
-    ENTRY(cuGetErrorString, 6000, adapted::describe<&error_text::description>, driverless),
+    ENTRY(cuGetErrorName, 6000, adapted::error_name, driverless),
 
-    ENTRY(cuDeviceGet, 2000, get_device),
-    ENTRY(cuDeviceGetCount, 2000, get_device_count),
     ENTRY(cuDeviceGetName, 2000, get_device_name),
     // Both of its versions have one signature; they differ only under MIG.
     make_entry<"cuDeviceGetUuid", PFN_cuDeviceGetUuid_v11040, get_device_uuid>(9020),
     ENTRY(cuDeviceGetAttribute, 2000, get_device_attribute),
     ENTRY(cuDeviceGetPCIBusId, 4010, get_pci_bus_id),
-    ENTRY(cuDeviceTotalMem, 3020, get_total_memory),
     ENTRY(cuDeviceCanAccessPeer, 4000, can_access_peer),
     ENTRY(cuDeviceGetP2PAttribute, 8000, get_p2p_attribute),
 
     ENTRY(cuDevicePrimaryCtxRetain, 7000, retain_primary_context),
-    ENTRY(cuDevicePrimaryCtxRelease, 11000, release_primary_context),
     ENTRY(cuDevicePrimaryCtxGetState, 7000, get_primary_context_state),
     ENTRY(cuCtxGetCurrent, 4000, get_current_context, infallible),
     ENTRY(cuCtxSetCurrent, 4000, set_current_context, infallible),
     ENTRY(cuCtxGetDevice, 2000, adapted::current_device, infallible),
     ENTRY(cuCtxGetId, 12000, get_context_id),
-    ENTRY(cuCtxSynchronize, 2000, synchronize_context),
     ENTRY(cuCtxEnablePeerAccess, 4000, enable_peer_access),
     ENTRY(cuCtxDisablePeerAccess, 4000, disable_peer_access),
 
     ENTRY(cuStreamCreate, 2000, adapted::new_stream),
-    ENTRY(cuStreamCreateWithPriority, 5050, create_stream),
     ENTRY(cuStreamDestroy, 4000, destroy_stream),
     ENTRY(cuStreamSynchronize, 2000, synchronize_stream),
     ENTRY(cuStreamQuery, 2000, query_stream),
     ENTRY(cuStreamWaitEvent, 3020, wait_for_event),
     ENTRY(cuStreamGetCtx, 9020, get_stream_context),
     ENTRY(cuStreamGetId, 12000, get_stream_id),
-    ENTRY(cuStreamGetFlags, 5050, get_stream_flags),
-    ENTRY(cuStreamAddCallback, 5000, adapted::callback),
-    ENTRY(cuLaunchHostFunc, 10000, launch_host_function),
     ENTRY(cuStreamWaitValue32, 11070, wait_for_value),
     ENTRY(cuStreamWriteValue32, 11070, write_value),
     ENTRY(cuStreamBatchMemOp, 11070, batch_value_operations),
@@ -185,7 +167,6 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuEventCreate, 2000, create_event),
     ENTRY(cuEventDestroy, 4000, destroy_event),
     ENTRY(cuEventRecord, 2000, adapted::record),
-    ENTRY(cuEventRecordWithFlags, 11010, record_event),
     ENTRY(cuEventQuery, 2000, query_event),
     ENTRY(cuEventSynchronize, 2000, synchronize_event),
     ENTRY(cuEventElapsedTime, 2000, get_elapsed_time),
@@ -194,34 +175,24 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuStreamGetCaptureInfo, 11030, get_capture_info),
     ENTRY(cuThreadExchangeStreamCaptureMode, 10010, exchange_capture_mode, infallible),
     ENTRY(cuUserObjectCreate, 11030, create_user_object),
-    ENTRY(cuUserObjectRetain, 11030, retain_user_object),
     ENTRY(cuUserObjectRelease, 11030, release_user_object),
     ENTRY(cuGraphRetainUserObject, 11030, graph_retain_user_object),
-    ENTRY(cuGraphReleaseUserObject, 11030, graph_release_user_object),
 
     ENTRY(cuMemAlloc, 3020, allocate_device),
-    ENTRY(cuMemAllocManaged, 6000, allocate_managed),
     ENTRY(cuMemFree, 3020, free_device),
     ENTRY(cuMemGetAddressRange, 3020, get_address_range),
-    ENTRY(cuMemGetInfo, 3020, get_memory_info),
-    ENTRY(cuMemHostAlloc, 2020, allocate_pinned),
-    ENTRY(cuMemFreeHost, 2000, free_pinned),
     ENTRY(cuMemHostRegister, 6050, register_host),
     ENTRY(cuMemHostUnregister, 4000, unregister_host),
     ENTRY(cuMemHostGetDevicePointer, 3020, get_device_pointer),
     ENTRY(cuPointerGetAttribute, 4000, get_pointer_attribute),
     ENTRY(cuPointerGetAttributes, 7000, get_pointer_attributes),
 
-    ENTRY(cuDeviceGetDefaultMemPool, 11020, get_default_pool),
-    ENTRY(cuDeviceGetMemPool, 11020, get_current_pool),
     ENTRY(cuMemPoolCreate, 11020, create_pool),
     ENTRY(cuMemPoolDestroy, 11020, destroy_pool),
     ENTRY(cuMemPoolSetAttribute, 11020, set_pool_attribute),
-    ENTRY(cuMemPoolGetAttribute, 11020, get_pool_attribute),
     ENTRY(cuMemPoolSetAccess, 11020, set_pool_access),
     ENTRY(cuMemPoolGetAccess, 11020, get_pool_access),
     ENTRY(cuMemPoolTrimTo, 11020, trim_pool),
-    ENTRY(cuMemAllocAsync, 11020, allocate_in_stream),
     ENTRY(cuMemAllocFromPoolAsync, 11020, allocate_from_pool),
     ENTRY(cuMemFreeAsync, 11020, free_in_stream),
 
@@ -271,7 +242,6 @@ constexpr auto changed_signatures = std::to_array<std::pair<std::string_view, un
     {"cuStreamGetCaptureInfo", 12030},
     {"cuStreamGetCtx", 12050},
     {"cuCtxGetDevice", 13000},
-    {"cuCtxSynchronize", 13000},
     {"cuMemcpyBatchAsync", 13000},
 });
 
