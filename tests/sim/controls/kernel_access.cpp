@@ -36,7 +36,7 @@ TEST_CASE("a kernel's bad access gives a sticky error") {
 
 TEST_CASE("a kernel's traffic is counted and timed") {
   ON_MACHINE("nvlink2");
-  constexpr std::size_t size = 4 * mebibyte, step = kernel::tile::most_bytes, count = size / step;
+  constexpr std::size_t size = 4 * mebibyte, step = kernel::tile::max_bytes, count = size / step;
   const copy_kernels kernels;
   const pinned_block src{size, 7}, table{count * sizeof(kernel::tile)};
   const device_block dst{size};
