@@ -23,12 +23,12 @@ endif()
 add_subdirectory(stress)
 add_subdirectory(interop)
 add_subdirectory(ipc)
+add_subdirectory(mpi)
 if(NOT GPUFERRY_SANITIZERS)
   add_subdirectory(docs) # After interop, whose include folders it takes.
 endif()
 # Under the thread sanitizer, the random test runs these calls from several threads.
 if(NOT GPUFERRY_SANITIZERS STREQUAL "thread")
-  add_subdirectory(mpi)
   add_subdirectory(reduce)
   add_subdirectory(routes)
   add_subdirectory(scatter)

@@ -1,7 +1,3 @@
-if(GPUFERRY_SANITIZERS)
-  return()
-endif()
-
 set(third_party ${PROJECT_SOURCE_DIR}/build/third_party) # Where fetch.sh puts things.
 set(runs MACHINES nvlink2 SEEDS 1 2)
 
@@ -34,6 +30,9 @@ if(EXISTS ${rmm}/lib64/librmm.so AND CUDAToolkit_VERSION_MAJOR EQUAL 13
     ${rmm}/include/rapids ${rmm}/include ${logger}/include)
   target_compile_definitions(gpuferry_rmm_objects PRIVATE
     LIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE)
+  # With these checks on, GCC does not accept the constant expressions of CCCL's resource_ref.
+  target_compile_options(gpuferry_rmm_objects PRIVATE
+    -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute)
   list(APPEND includes ${rmm}/include/rapids ${rmm}/include ${logger}/include)
 else()
   gpuferry_add_test_if(gpuferry_rmm NEEDS RMM_WITH_CUDA_13_AND_GCC)
@@ -41,7 +40,9 @@ endif()
 
 set(GPUFERRY_INTEROP_INCLUDES ${includes} PARENT_SCOPE) # For the manual's code.
 
-if(CMAKE_CUDA_COMPILER)
+if(GPUFERRY_SANITIZERS)
+  gpuferry_add_test_if(gpuferry_cccl NEEDS SANITIZERS_FOR_NVCC_SOURCES)
+elseif(CMAKE_CUDA_COMPILER)
   add_interop_suite(gpuferry_cccl ${runs} SOURCES cccl.cu)
   set_target_properties(gpuferry_cccl_objects PROPERTIES CUDA_STANDARD 20 UNITY_BUILD OFF)
   # The real runtime, behind the simulator, only registers the kernels; none is launched there.
@@ -83,7 +84,9 @@ endif()
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 find_path(GPUFERRY_SYSTEM_DLPACK_DIR dlpack/dlpack.h PATHS ${third_party}/dlpack/tvm_ffi/include)
 set(example ${PROJECT_SOURCE_DIR}/examples/python)
-if(Python3_FOUND AND GPUFERRY_SYSTEM_DLPACK_DIR)
+if(GPUFERRY_SANITIZERS AND NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  gpuferry_add_test_if(example.python.sim NEEDS SANITIZER_RUNTIME_OF_GCC)
+elseif(Python3_FOUND AND GPUFERRY_SYSTEM_DLPACK_DIR)
   add_library(ferry_sim MODULE ${example}/ferry.cpp)
   target_include_directories(ferry_sim SYSTEM PRIVATE ${GPUFERRY_SYSTEM_DLPACK_DIR})
   target_compile_options(ferry_sim PRIVATE -O0)
@@ -94,6 +97,16 @@ if(Python3_FOUND AND GPUFERRY_SYSTEM_DLPACK_DIR)
     LABELS "example;sim" TIMEOUT 120 SKIP_RETURN_CODE 77
     ENVIRONMENT "FERRY_LIBRARY=$<TARGET_FILE:ferry_sim>;PYTHONPATH=${example}:${third_party}/python")
   gpuferry_simulate(example.python.sim nvlink2 1)
+  # Python is not instrumented, so the sanitizer's runtime is preloaded, with the C++ runtime whose
+  # exceptions it intercepts. Python does not free its memory at exit.
+  if(GPUFERRY_SANITIZERS MATCHES "address|thread")
+    set(runtime_address libasan.so)
+    set(runtime_thread libtsan.so)
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${runtime_${CMAKE_MATCH_0}}
+                    OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set_property(TEST example.python.sim APPEND PROPERTY ENVIRONMENT
+      LD_PRELOAD=${sanitizer}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0)
+  endif()
 else()
   gpuferry_add_test_if(example.python.sim NEEDS Python3_FOUND GPUFERRY_SYSTEM_DLPACK_DIR)
 endif()

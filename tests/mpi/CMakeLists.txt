@@ -8,14 +8,18 @@ if(TARGET gpuferry::mpi)
   target_compile_definitions(gpuferry_mpi_objects PRIVATE CATCH_CONFIG_EXTERNAL_INTERFACES)
   gpuferry_compile_with_mpi(gpuferry_mpi_objects)
   set_target_properties(gpuferry_mpi_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  if(GPUFERRY_SANITIZERS)
+    target_sources(gpuferry_mpi_objects PRIVATE keep_loaded.cpp)
+    set_source_files_properties(keep_loaded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
 
   function(link_mpi_tests name)
     add_executable(gpuferry_mpi_${name})
     target_link_libraries(gpuferry_mpi_${name} PRIVATE ${ARGN} gpuferry_mpi_objects gpuferry_test_main)
   endfunction()
   link_mpi_tests(sim gpuferry_sim)
+  link_mpi_tests(aware_sim gpuferry_aware_mpi gpuferry_sim)
   if(NOT GPUFERRY_SANITIZERS)
-    link_mpi_tests(aware_sim gpuferry_aware_mpi gpuferry_sim)
     link_mpi_tests(gpu gpuferry::gpuferry)
     link_mpi_tests(aware_gpu gpuferry_aware_mpi_gpu CUDA::cudart)
   endif()
@@ -25,14 +29,34 @@ endif()
 function(simulate name program ranks machine seed)
   gpuferry_add_mpi_test(mpi.${name}.${machine}.${ranks}ranks RANKS ${ranks}
     PROGRAM gpuferry_mpi_${program} ARGUMENTS ${ARGN} MACHINE ${machine} SEED ${seed} LABELS sim)
-  # MPI's own leaks have no symbols by which to leave them out.
-  set_property(TEST mpi.${name}.${machine}.${ranks}ranks APPEND PROPERTY
-    ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+  set(tsan tsan.supp)
+  if(name STREQUAL "threads")
+    set(tsan tsan_threads.supp)
+  endif()
+  # Open MPI has no frame pointers, so only the slow unwinder finds the functions in lsan.supp.
+  set_property(TEST mpi.${name}.${machine}.${ranks}ranks APPEND PROPERTY ENVIRONMENT_MODIFICATION
+    "ASAN_OPTIONS=string_append: fast_unwind_on_malloc=0"
+    "LSAN_OPTIONS=string_append: suppressions='${CMAKE_CURRENT_SOURCE_DIR}/lsan.supp'"
+    "TSAN_OPTIONS=string_append: suppressions='${CMAKE_CURRENT_SOURCE_DIR}/${tsan}'")
 endfunction()
 
 simulate(process sim 2 nvlink2 1 [process])
-if(GPUFERRY_SANITIZERS)
-  simulate(requests sim 2 nvlink2 1 [messages],[lifetime],[errors],[threads])
+# This test makes MPI fail, and the library never frees what a failed MPI may still be using.
+set_property(TEST mpi.process.nvlink2.2ranks APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+
+if(GPUFERRY_SANITIZERS STREQUAL "thread")
+  # [data] and [sweep] would take minutes. The "waiting receiver" must close a mapping within the
+  # one second that the sender waits, which this sanitizer does not always allow.
+  simulate(requests sim 2 nvlink2 1
+    "[messages]~[threads],[order],[errors],[transport],[lifetime]~a waiting receiver*")
+  simulate(threads sim 2 nvlink2 1 [threads])
+  simulate(aware aware_sim 2 nvlink2 5 [transport])
+  return()
+elseif(GPUFERRY_SANITIZERS)
+  simulate(all sim 2 nvlink2 1)
+  simulate(transport sim 3 no_p2p 3 [transport],[errors],[lifetime])
+  simulate(aware aware_sim 2 nvlink2 5 [transport],[errors],[lifetime])
+  simulate(sweep sim 2 nvlink2 1 [sweep])
   return()
 endif()
 

@@ -283,7 +283,7 @@ TEST_CASE("small messages stay small however many are pending", "[messages]") {
   CHECK(holds(room, 64, 1));
 }
 
-TEST_CASE("a collective that waits for its stream advances the requests", "[messages]") {
+TEST_CASE("a collective that waits for its stream advances the requests", "[messages][threads]") {
   NEED(allows_threads(), "MPI_THREAD_MULTIPLE");
   const communicator ranks{world(), with_ipc.options};
   const communicator alone{MPI_COMM_SELF, with_ipc.options};
@@ -311,7 +311,8 @@ TEST_CASE("a collective that waits for its stream advances the requests", "[mess
   CHECK(holds(data, small_size, 1));
 }
 
-TEST_CASE("a collective that waits for another rank's stream advances the requests", "[messages]") {
+TEST_CASE("a collective that waits for another rank's stream advances the requests",
+          "[messages][threads]") {
   NEED(allows_threads(), "MPI_THREAD_MULTIPLE");
   const communicator ranks{world(), with_ipc.options};
   const gf::stream stream{own_gpu()};
