@@ -1,5 +1,6 @@
 # Tests, tools, benchmarks and examples. A project that embeds gpuferry never reads this file.
 option(GPUFERRY_BUILD_TESTS "Build the tests and the simulator (needs Catch2)" ON)
+option(GPUFERRY_BUILD_SIMULATOR "Build the simulator even without the tests" OFF)
 option(GPUFERRY_BUILD_BENCHMARKS "Build the benchmarks, and gpuferry-report unless GPUFERRY_BUILD_TOOLS is set" ON)
 # Not an option(), whose cached default would stop following GPUFERRY_BUILD_BENCHMARKS.
 if(NOT DEFINED GPUFERRY_BUILD_TOOLS)
@@ -69,6 +70,8 @@ set_target_properties(gpuferry_compiled gpuferry_engine_object PROPERTIES EXPORT
 
 if(GPUFERRY_BUILD_TESTS)
   include(${CMAKE_CURRENT_LIST_DIR}/kernel_checks.cmake)
+elseif(GPUFERRY_BUILD_SIMULATOR)
+  add_subdirectory(tests/sim)
 endif()
 foreach(directory tests tools benchmarks examples)
   string(TOUPPER ${directory} name)

@@ -73,13 +73,17 @@ set_target_properties(gpuferry_sim PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0)
 
+if(NOT GPUFERRY_BUILD_TESTS)
+  return()
+endif()
+
 if(TARGET MPI::MPI_CXX)
   add_subdirectory(aware_mpi)
 endif()
 
-# Under a sanitizer the other suites exercise the simulator, and no modelled figure would change.
+# Sanitizers are slow, and the tests in controls/ choose their own machines.
 if(GPUFERRY_SANITIZERS)
-  return()
+  set(machines MACHINES nvlink2)
 endif()
 
 # conformance/ runs on a real GPU too, and holds the simulator to it. controls/ tests what only the
@@ -98,4 +102,4 @@ gpuferry_add_test_suite(gpuferry_conformance
           controls/kernel_access.cpp
           controls/links.cpp
           controls/nvml.cpp
-  SEEDS 0 1)
+  SEEDS 0 1 ${machines})

@@ -10,6 +10,12 @@ set(GPUFERRY_SHIM_MACHINES_gpuferry_routes cube8)
 # stalled pull holds up the rest. This test still runs on no_p2p, where the copies are staged.
 set(GPUFERRY_SHIM_FILTER_gpuferry_tests_nvlink2 "~a stalled stream holds up no other")
 
+# The suites of `./run test --quick`, and their machines. Each runs with seed 1.
+set(GPUFERRY_QUICK_MACHINES_gpuferry_tests nvlink2 no_p2p single)
+set(GPUFERRY_QUICK_MACHINES_gpuferry_scatter nvlink2 no_p2p)
+set(GPUFERRY_QUICK_MACHINES_gpuferry_routes cube8 broken_p2p)
+add_custom_target(gpuferry_quick_tests)
+
 # The exit status of a test program that could run nothing. Catch2 v3 uses the same.
 set(GPUFERRY_SKIP_STATUS 4)
 
@@ -66,6 +72,10 @@ function(gpuferry_add_test_suite name)
                    TIMEOUT 600
                    SKIP_RETURN_CODE ${GPUFERRY_SKIP_STATUS})
       gpuferry_simulate(${name}.${machine}.seed${seed} ${machine} ${seed})
+      if(seed EQUAL 1 AND machine IN_LIST GPUFERRY_QUICK_MACHINES_${name})
+        set_property(TEST ${name}.${machine}.seed${seed} APPEND PROPERTY LABELS quick)
+        add_dependencies(gpuferry_quick_tests ${name}_sim)
+      endif()
     endforeach()
   endforeach()
 
