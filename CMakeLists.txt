@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
+file(STRINGS include/gpuferry/version.hpp version REGEX "^#define GPUFERRY_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
 project(gpuferry
-  VERSION 0.1.0
+  VERSION ${version}
   DESCRIPTION "Moves data between GPUs and the host at the speed of the link"
   LANGUAGES CXX)
 

@@ -15,9 +15,10 @@ endfunction()
 add_kernel_check(current "${Python3_EXECUTABLE}"
   ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/kernels/embed.py --check)
 
-foreach(module cuda reduce)
+foreach(header cuda/copy_ptx mpi/reduce_ptx)
+  string(REGEX REPLACE "^.*/|_ptx$" "" module ${header})
   add_kernel_check(assemble.${module} "${GPUFERRY_PTXAS}"
     ${CMAKE_COMMAND} -DPTXAS=${GPUFERRY_PTXAS} -DNAME=${module}_kernels
-    -DHEADER=${PROJECT_SOURCE_DIR}/include/gpuferry/detail/${module}/kernel_ptx.hpp
+    -DHEADER=${PROJECT_SOURCE_DIR}/include/gpuferry/detail/${header}.hpp
     -P ${CMAKE_CURRENT_LIST_DIR}/assemble_ptx.cmake)
 endforeach()

@@ -2,7 +2,7 @@
 #include "copy_logic.hpp"
 #include "gpu_thread.hpp"
 
-namespace gpuferry::detail::kernel {
+namespace GPUFERRY_NAMESPACE::detail::kernel {
 
 extern "C" __attribute__((global)) void gpuferry_copy_table(const table_arguments job) {
   gpu_memory memory;
@@ -19,4 +19,4 @@ extern "C" __attribute__((global)) void gpuferry_copy_box(const box_arguments jo
   copy_box(memory, job, this_thread(), all_threads());
 }
 
-}  // namespace gpuferry::detail::kernel
+}  // namespace GPUFERRY_NAMESPACE::detail::kernel

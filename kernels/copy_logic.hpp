@@ -5,7 +5,7 @@
 
 #include "kernel_code.hpp"
 
-namespace gpuferry::detail::kernel {
+namespace GPUFERRY_NAMESPACE::detail::kernel {
 
 /// One thread's place among those that share a tile.
 struct teammate {
@@ -137,4 +137,4 @@ GPUFERRY_KERNEL_CODE void copy_box(Memory& memory, const box_arguments& job, u64
   }
 }
 
-}  // namespace gpuferry::detail::kernel
+}  // namespace GPUFERRY_NAMESPACE::detail::kernel

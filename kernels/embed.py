@@ -22,14 +22,16 @@ LONGEST_PORTABLE_STRING = 65535
 TEMPLATE = """\
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 // Generated from kernels/ by `./run kernels`. Do not edit.
 // Digest of the sources and of this PTX: {digest}
 
-namespace gpuferry::detail::kernel {{
+namespace GPUFERRY_NAMESPACE::detail::kernel {{
 
 inline constexpr const char* {variable} = R"ptx({ptx})ptx";
 
-}}  // namespace gpuferry::detail::kernel
+}}  // namespace GPUFERRY_NAMESPACE::detail::kernel
 """
 
 
@@ -41,8 +43,8 @@ class Module:
 
 
 MODULES = [
-    Module(KERNELS / "copy_kernels.cu", DETAIL / "cuda/kernel_ptx.hpp", "ptx"),
-    Module(KERNELS / "reduce_kernel.cu", DETAIL / "reduce/kernel_ptx.hpp", "reduce_ptx"),
+    Module(KERNELS / "copy_kernels.cu", DETAIL / "cuda/copy_ptx.hpp", "copy_ptx"),
+    Module(KERNELS / "reduce_kernel.cu", DETAIL / "mpi/reduce_ptx.hpp", "reduce_ptx"),
 ]
 
 

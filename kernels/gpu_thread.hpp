@@ -4,7 +4,7 @@
 
 #include "kernel_code.hpp"
 
-namespace gpuferry::detail::kernel {
+namespace GPUFERRY_NAMESPACE::detail::kernel {
 
 #define GPUFERRY_GLOBAL_SPACE __attribute__((address_space(1)))
 
@@ -41,4 +41,4 @@ GPUFERRY_KERNEL_CODE u64 all_threads() {
   return u64{block_threads} * static_cast<u32>(__nvvm_read_ptx_sreg_nctaid_x());
 }
 
-}  // namespace gpuferry::detail::kernel
+}  // namespace GPUFERRY_NAMESPACE::detail::kernel

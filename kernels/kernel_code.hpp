@@ -11,10 +11,10 @@
 #define GPUFERRY_KERNEL_CODE inline
 #endif
 
-namespace gpuferry::detail::kernel {
+namespace GPUFERRY_NAMESPACE::detail::kernel {
 
 using u8 = unsigned char;
 using u16 = unsigned short;
 using u128 = u64 __attribute__((vector_size(16)));
 
-}  // namespace gpuferry::detail::kernel
+}  // namespace GPUFERRY_NAMESPACE::detail::kernel

@@ -2,7 +2,7 @@
 #include "gpu_thread.hpp"
 #include "reduce_logic.hpp"
 
-namespace gpuferry::detail::kernel {
+namespace GPUFERRY_NAMESPACE::detail::kernel {
 namespace {
 
 struct gpu_float16_format {
@@ -26,4 +26,4 @@ extern "C" __attribute__((global)) void gpuferry_combine(const reduce_arguments 
   combine<gpu_float16_format>(memory, job, this_thread(), all_threads());
 }
 
-}  // namespace gpuferry::detail::kernel
+}  // namespace GPUFERRY_NAMESPACE::detail::kernel

@@ -3,12 +3,11 @@
 // What each thread of the reducing kernel does. A thread writes only what it alone has read, so
 // the result may replace an operand.
 
-#include <gpuferry/detail/reduce/arithmetic.hpp>
-#include <gpuferry/detail/reduce/reduce_arguments.hpp>
+#include <gpuferry/detail/mpi/reduce_arithmetic.hpp>
 
 #include "kernel_code.hpp"
 
-namespace gpuferry::detail::kernel {
+namespace GPUFERRY_NAMESPACE::detail::kernel {
 
 template <class Operation>
 GPUFERRY_KERNEL_CODE u64 combine_lanes(Operation operation, u64 a, u64 b) {
@@ -48,4 +47,4 @@ GPUFERRY_KERNEL_CODE void combine(Memory& memory, const reduce_arguments job, u6
   });
 }
 
-}  // namespace gpuferry::detail::kernel
+}  // namespace GPUFERRY_NAMESPACE::detail::kernel

@@ -52,7 +52,10 @@ def compilers(nvcc: str) -> dict[str, list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run compile-time", description=__doc__)
     parser.add_argument("--runs", type=int, default=3, help="how many to take the median of")
-    runs = parser.parse_args().runs
+    parser.add_argument("--against", metavar="COMMIT",
+                        help="also compile with that commit's headers, in the same rounds")
+    options = parser.parse_args()
+    runs = options.runs
     if runs < 1:
         parser.error("--runs must be at least 1")
     nvcc = shutil.which("nvcc") or sys.exit("nvcc was not found; set CUDA_PATH")
@@ -61,12 +64,22 @@ def main() -> None:
     print(f"| CPU seconds at -O2, median of {runs} | {' | '.join(commands)} |")
     print("| --- |" + " ---: |" * len(commands))
     with tempfile.TemporaryDirectory() as folder:
-        for case in CASES:
-            arguments = ["-std=c++20", "-O2", f"-I{ROOT / 'include'}", *case.flags,
-                         "-c", str(case.source), "-o", f"{folder}/case.o"]
-            medians = (statistics.median(cpu_seconds(command + arguments) for _ in range(runs))
-                       for command in commands.values())
-            print(f"| {case.name} | {' | '.join(f'{m:.2f}' for m in medians)} |", flush=True)
+        cases = list(CASES)
+        if options.against:
+            archive = subprocess.run(["git", "-C", ROOT, "archive", options.against, "include"],
+                                     check=True, stdout=subprocess.PIPE).stdout
+            subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+            cases.append(Case(f"header-only at {options.against}", HERE / "with_gpuferry.cpp",
+                              (f"-I{folder}/include",)))
+        seconds = {(case, name): [] for case in cases for name in commands}
+        for _ in range(runs):
+            for (case, name), found in seconds.items():
+                found.append(cpu_seconds([
+                    *commands[name], "-std=c++20", "-O2", *case.flags, f"-I{ROOT / 'include'}",
+                    "-c", str(case.source), "-o", f"{folder}/case.o"]))
+        for case in cases:
+            medians = (statistics.median(seconds[case, name]) for name in commands)
+            print(f"| {case.name} | {' | '.join(f'{m:.2f}' for m in medians)} |")
 
 
 if __name__ == "__main__":

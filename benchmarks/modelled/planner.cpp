@@ -8,8 +8,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include <gpuferry/detail/planning/striping.hpp>
-#include <gpuferry/detail/planning/trees.hpp>
+#include <gpuferry/detail/plan/stripes.hpp>
 
 namespace modelled {
 namespace {

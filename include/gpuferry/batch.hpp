@@ -1,17 +1,19 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <concepts>
 #include <cstddef>
 #include <initializer_list>
 #include <span>
 #include <type_traits>
 
-#include <gpuferry/detail/arguments/pieces.hpp>
-#include <gpuferry/detail/arguments/request.hpp>
+#include <gpuferry/copy.hpp>
+#include <gpuferry/detail/api/pieces.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/prepared_batch.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 /// One piece of a batch between two operands, in elements.
 struct piece {
@@ -23,6 +25,7 @@ struct piece {
 /// One piece of a batch between unrelated memory. It borrows both operands.
 class copy_pair {
  public:
+  /// Takes any two operands of `copy`. The batch checks that their sizes are equal.
   template <copy_operand Dst, copy_operand Src>
   copy_pair(Dst&& dst, Src&& src) : both_{detail::endpoints_of<Dst, Src>(dst, src)} {
     static_assert(!detail::temporary_owner<Dst> && !detail::temporary_owner<Src>,
@@ -30,22 +33,16 @@ class copy_pair {
   }
 
  private:
-  friend detail::access;
-
-  [[nodiscard]] const detail::endpoints& contents() const noexcept { return both_; }
-
-  detail::endpoints both_;
+  [[maybe_unused]] detail::endpoints both_;  ///< Read through a `detail::pair_list`.
 };
 
 namespace detail {
 
-/// Throws `invalid_argument` if a list is in device memory.
-void require_list_on_host(const void* list);
-
 /// The elements of a list, which the host is going to read.
 template <contiguous R>
 [[nodiscard]] auto readable(R& list) {
-  static_assert(!device_container<R>, "gpuferry: a list of pieces or ids must be in host memory");
+  static_assert(!device_container<R>,
+                "gpuferry: a list of pieces or ids must be in host memory, such as a std::vector");
   const auto elements = detail::elements_of(list);
   constexpr bool built_by_host =
       vector_like<R> ||
@@ -126,84 +123,95 @@ template <class Dst, class Src, class DstIds, class SrcIds>
                                   {to.data(), from.data(), block_size}};
 }
 
-void submit_pieces(const any_pieces& pieces, const request& call);
-void submit_pieces(std::span<const copy_pair> pairs, const request& call);
-
-[[nodiscard]] prepared_batch prepare_pieces(const any_pieces& pieces, const copy_options& options);
-[[nodiscard]] prepared_batch prepare_pieces(std::span<const copy_pair> pairs,
-                                            const copy_options& options);
-
-template <class Pieces>
-void copy_pieces(const Pieces& pieces, stream_ref stream, const copy_options& options) {
-  const stream_handle borrowed = handle_of(stream);
-  submit_pieces(pieces, request{&borrowed, options});
+[[nodiscard]] inline pair_list pairs_of(std::span<const copy_pair> pairs) noexcept {
+  static_assert(std::is_standard_layout_v<copy_pair> && sizeof(copy_pair) == sizeof(endpoints));
+  return {pairs.data(), pairs.size()};
 }
 
 template <class Pieces>
-[[nodiscard]] route explain_pieces(const Pieces& pieces, stream_ref stream,
-                                   const copy_options& options) {
-  const stream_handle borrowed = handle_of(stream);
-  return explained(&borrowed, options, [&](const request& call) { submit_pieces(pieces, call); });
+void copy_on(const Pieces& pieces, stream_ref stream, const copy_options& options) {
+  const stream_handle handle = handle_of(stream);
+  copy_pieces(pieces, request{&handle, options});
+}
+
+template <class Pieces>
+[[nodiscard]] route explain_on(const Pieces& pieces, stream_ref stream,
+                               const copy_options& options) {
+  const stream_handle handle = handle_of(stream);
+  return explained(&handle, options, [&](const request& call) { copy_pieces(pieces, call); });
+}
+
+template <class Pieces>
+[[nodiscard]] prepared_batch prepare(const Pieces& pieces, const copy_options& options) {
+  return access::make<prepared_batch>(prepare_pieces(pieces, options), options);
 }
 
 }  // namespace detail
 
-/// Copies pieces of `src` into `dst` as one operation on the stream, with all the promises of
-/// `copy`. The pieces have no order, so a destination may overlap no other destination and no
-/// source. The list may be reused once this returns.
+/// Copies pieces of `src` into `dst` as one operation on the stream, as `copy` does for one range.
+/// @param pieces A contiguous range in host memory, or a braced list, which may be reused once this
+/// returns. The pieces run in no particular order, so a destination may overlap no other
+/// destination and no source.
+/// @throws invalid_argument, naming the piece, if one is out of range or overlaps another;
+/// otherwise as `copy` throws.
 template <copy_operand Dst, copy_operand Src>
 void copy_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces, stream_ref stream,
                 const copy_options& options = {}) {
-  detail::copy_pieces(detail::listed_pieces<Dst, Src>(dst, src, pieces), stream, options);
+  detail::copy_on(detail::listed_pieces<Dst, Src>(dst, src, pieces), stream, options);
 }
 
-/// The same for unrelated pairs, whose memory may be of any kinds.
+/// The same for pairs of unrelated memory, which may be of any kinds.
+/// @throws invalid_argument also if the two sides of a pair differ in size.
 inline void copy_batch(detail::list_of<copy_pair> pairs, stream_ref stream,
                        const copy_options& options = {}) {
-  detail::copy_pieces(pairs, stream, options);
+  detail::copy_on(detail::pairs_of(pairs), stream, options);
 }
 
 /// The same for blocks of `block_size` elements: block `src_ids[i]` goes to block `dst_ids[i]`.
+/// @param dst_ids, src_ids Contiguous ranges of integers in host memory.
+/// @throws invalid_argument also if the two lists differ in length.
 template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
           detail::id_range SrcIds = std::initializer_list<int>>
 void copy_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& src_ids,
                  std::size_t block_size, stream_ref stream, const copy_options& options = {}) {
-  detail::copy_pieces(detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size),
-                      stream, options);
+  detail::copy_on(detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size), stream,
+                  options);
 }
 
-// What `explain` is to `copy`.
+// Each of these returns the route that the same batch would take, as `explain` does for `copy`, and
+// throws what the batch would throw before it enqueues anything.
 
 template <copy_operand Dst, copy_operand Src>
 route explain_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces, stream_ref stream,
                     const copy_options& options = {}) {
-  return detail::explain_pieces(detail::listed_pieces<Dst, Src>(dst, src, pieces), stream, options);
+  return detail::explain_on(detail::listed_pieces<Dst, Src>(dst, src, pieces), stream, options);
 }
 
 inline route explain_batch(detail::list_of<copy_pair> pairs, stream_ref stream,
                            const copy_options& options = {}) {
-  return detail::explain_pieces(pairs, stream, options);
+  return detail::explain_on(detail::pairs_of(pairs), stream, options);
 }
 
 template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
           detail::id_range SrcIds = std::initializer_list<int>>
 route explain_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& src_ids,
                      std::size_t block_size, stream_ref stream, const copy_options& options = {}) {
-  return detail::explain_pieces(
-      detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size), stream, options);
+  return detail::explain_on(detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size),
+                            stream, options);
 }
 
-// The same batches, prepared once for `copy(prepared, stream)`.
+// Each of these checks and lays out the same batch once, for `copy(prepared, stream)`. They throw
+// what the batch would, and `invalid_argument` for an operand that is a temporary container.
 
 template <copy_operand Dst, copy_operand Src>
 [[nodiscard]] prepared_batch prepare_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces,
                                            const copy_options& options = {}) {
-  return detail::prepare_pieces(detail::listed_pieces<Dst, Src>(dst, src, pieces), options);
+  return detail::prepare(detail::listed_pieces<Dst, Src>(dst, src, pieces), options);
 }
 
 [[nodiscard]] inline prepared_batch prepare_batch(detail::list_of<copy_pair> pairs,
                                                   const copy_options& options = {}) {
-  return detail::prepare_pieces(pairs, options);
+  return detail::prepare(detail::pairs_of(pairs), options);
 }
 
 template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
@@ -211,12 +219,21 @@ template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::ini
 [[nodiscard]] prepared_batch prepare_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids,
                                             const SrcIds& src_ids, std::size_t block_size,
                                             const copy_options& options = {}) {
-  return detail::prepare_pieces(
-      detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size), options);
+  return detail::prepare(detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size),
+                         options);
 }
 
-}  // namespace gpuferry
+GPUFERRY_DETAIL_HINT(copy_batch, keep_the_list_in_host_memory_such_as_a_std_vector, ...);
+GPUFERRY_DETAIL_HINT(copy_batch, keep_the_list_in_host_memory_such_as_a_std_vector,
+                     detail::hint::anything, detail::hint::anything, detail::list_of<piece>, ...);
+GPUFERRY_DETAIL_HINT(copy_blocks, keep_the_list_in_host_memory_such_as_a_std_vector, ...);
+GPUFERRY_DETAIL_HINT(explain_batch, keep_the_list_in_host_memory_such_as_a_std_vector, ...);
+GPUFERRY_DETAIL_HINT(explain_batch, keep_the_list_in_host_memory_such_as_a_std_vector,
+                     detail::hint::anything, detail::hint::anything, detail::list_of<piece>, ...);
+GPUFERRY_DETAIL_HINT(explain_blocks, keep_the_list_in_host_memory_such_as_a_std_vector, ...);
+GPUFERRY_DETAIL_HINT(prepare_batch, keep_the_list_in_host_memory_such_as_a_std_vector, ...);
+GPUFERRY_DETAIL_HINT(prepare_batch, keep_the_list_in_host_memory_such_as_a_std_vector,
+                     detail::hint::anything, detail::hint::anything, detail::list_of<piece>, ...);
+GPUFERRY_DETAIL_HINT(prepare_blocks, keep_the_list_in_host_memory_such_as_a_std_vector, ...);
 
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/batch.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

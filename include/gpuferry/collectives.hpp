@@ -1,24 +1,33 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
 #include <span>
 #include <type_traits>
 #include <vector>
 
-#include <gpuferry/detail/arguments/collective_call.hpp>
 #include <gpuferry/operand.hpp>
+#include <gpuferry/route.hpp>
 #include <gpuferry/stream.hpp>
 
-// Collectives over the GPUs of this process. Element `i` of each range of operands is on the GPU
-// of `streams[i]`. A collective starts after earlier work on all the streams, and ends before
-// later work on any. Bad input throws `invalid_argument` before anything is queued.
-namespace gpuferry {
+// Collectives over the GPUs of this process.
+//
+// Each takes one stream for each GPU, and element `i` of each range of operands must be in the
+// memory of the GPU of `streams[i]`. It starts after earlier work on all the streams, and ends
+// before later work on any.
+//
+// Each throws `invalid_argument`, with nothing enqueued, if two streams are on one GPU or not in
+// the same graph capture, an operand is elsewhere, the sizes do not add up, or a destination
+// overlaps a source. It throws `cuda_error` if CUDA reports a failure.
+namespace GPUFERRY_NAMESPACE {
 
 /// A range of device buffers or spans, one for each GPU.
 template <class R>
 concept operand_range =
     std::ranges::forward_range<R> && copy_operand<std::ranges::range_reference_t<R>>;
 
+/// A range of streams, or of anything that converts to `stream_ref`.
 template <class R>
 concept stream_range = std::ranges::input_range<const R> &&
     std::is_convertible_v<std::ranges::range_reference_t<const R>, stream_ref>;
@@ -63,12 +72,6 @@ template <class Dst, class Src, null_stream Null, class Streams>
   return call;
 }
 
-void run_broadcast(const collective_call& call);
-void run_scatter(const collective_call& call);
-void run_gather(const collective_call& call);
-void run_all_gather(const collective_call& call);
-void run_all_to_all(const collective_call& call);
-
 }  // namespace detail
 
 /// Copies `src`, which is on one of the GPUs and may be one of `dsts`, to each of `dsts`.
@@ -78,21 +81,21 @@ void broadcast(Dsts&& dsts, Src&& src, const Streams& streams) {
   detail::run_broadcast(detail::collect<Dsts, Src, Null>(dsts, src, streams));
 }
 
-/// Cuts `src` by the sizes of `dsts`, which may differ, and gives each its part.
+/// Splits `src` by the sizes of `dsts`, which may differ, and copies each part to its destination.
 template <operand_range Dsts, copy_operand Src, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void scatter(Dsts&& dsts, Src&& src, const Streams& streams) {
   detail::run_scatter(detail::collect<Dsts, Src, Null>(dsts, src, streams));
 }
 
-/// Lays `srcs`, whose sizes may differ, end to end in `dst`.
+/// Concatenates `srcs`, whose sizes may differ, in `dst`, which is on one of the GPUs.
 template <copy_operand Dst, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void gather(Dst&& dst, Srcs&& srcs, const Streams& streams) {
   detail::run_gather(detail::collect<Dst, Srcs, Null>(dst, srcs, streams));
 }
 
-/// Lays `srcs` end to end in each of `dsts`. A source may be its own part of its GPU's destination.
+/// Concatenates `srcs` in each of `dsts`. A source may be its own part of its GPU's destination.
 template <operand_range Dsts, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void all_gather(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
@@ -117,8 +120,10 @@ void all_to_all(Dsts&& dsts, Srcs&& srcs, std::span<const std::size_t> counts,
   detail::run_all_to_all(call);
 }
 
-}  // namespace gpuferry
+GPUFERRY_DETAIL_HINT(broadcast, pass_a_range_with_one_stream_for_each_gpu, ...);
+GPUFERRY_DETAIL_HINT(scatter, pass_a_range_with_one_stream_for_each_gpu, ...);
+GPUFERRY_DETAIL_HINT(gather, pass_a_range_with_one_stream_for_each_gpu, ...);
+GPUFERRY_DETAIL_HINT(all_gather, pass_a_range_with_one_stream_for_each_gpu, ...);
+GPUFERRY_DETAIL_HINT(all_to_all, pass_a_range_with_one_stream_for_each_gpu, ...);
 
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/collectives.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

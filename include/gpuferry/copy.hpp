@@ -1,17 +1,16 @@
 #pragma once
 
-#include <concepts>
-#include <cstddef>
+#include <gpuferry/version.hpp>
+
 #include <type_traits>
 #include <utility>
 
-#include <gpuferry/detail/arguments/request.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/options.hpp>
 #include <gpuferry/route.hpp>
 #include <gpuferry/stream.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 namespace detail {
 
@@ -35,22 +34,28 @@ template <class S>
 concept other_stream =
     !std::is_same_v<std::decay_t<S>, stream_ref> && std::is_convertible_v<S, stream_ref>;
 
-/// Both sides have the same size.
-void copy_flat(const endpoints& both, const request& call);
-
 }  // namespace detail
 
-/// Copies `src` to `dst` as one operation on the stream, which may belong to any device.
+/// Copies `src` to `dst` as one operation on the stream: after its earlier work, and before its
+/// later work.
 ///
-/// Returns once it has finished with any pageable operand, unless `options` says otherwise; pinned
-/// and device memory stay in use until the stream has passed the copy. Bad input throws
-/// `invalid_argument` before anything is queued.
+/// It returns once it has finished with any pageable operand, unless `options` says
+/// `pageable::async`. Pinned and device memory stay in use until the copy has completed.
+///
+/// @param dst, src Buffers, spans or contiguous ranges with the same element type and size.
+/// @param stream A stream of any device.
+/// @param options A forced path, and when to return.
+/// @throws invalid_argument if the sizes differ, the operands overlap, a `device_span` points to
+/// host memory, or a forced path cannot be taken. Nothing has been enqueued then.
+/// @throws out_of_memory if a graph capture needs staging memory and none is left.
+/// @throws cuda_error if CUDA reports a failure, which may stem from earlier work.
 template <copy_operand Dst, copy_operand Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options) {
-  const detail::stream_handle borrowed = detail::handle_of(stream);
-  detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), {&borrowed, options});
+  const detail::stream_handle handle = detail::handle_of(stream);
+  detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), {&handle, options});
 }
 
+/// The same with the default options.
 template <copy_operand Dst, copy_operand Src>
 requires(!detail::same_operand_type<Dst, Src>) void copy(Dst&& dst, Src&& src, stream_ref stream) {
   gpuferry::copy(std::forward<Dst>(dst), std::forward<Src>(src), stream, {});
@@ -96,17 +101,18 @@ void copy(detail::basic_span<T, Space> dst, detail::basic_span<T, Space> src, St
   gpuferry::copy(dst, src, detail::to_stream_ref<Null>(stream), {});
 }
 
-/// The route that `copy` would take, or the exception that it would throw. It prepares as `copy`
-/// does (peer access, staging memory, threads), so it also serves as a warm-up.
+/// Returns the route that `copy` would take with these arguments, and copies nothing. It acquires
+/// what `copy` would (peer access, staging memory, threads), so it also serves as a warm-up.
+/// @throws What `copy` would throw before it enqueues anything.
 template <copy_operand Dst, copy_operand Src>
 route explain(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::stream_handle borrowed = detail::handle_of(stream);
-  return detail::explained(&borrowed, options, [&](const detail::request& call) {
+  const detail::stream_handle handle = detail::handle_of(stream);
+  return detail::explained(&handle, options, [&](const detail::request& call) {
     detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), call);
   });
 }
 
-/// The same for a stream that is not capturing.
+/// The same without a stream, on the assumption that no graph is being captured.
 template <copy_operand Dst, copy_operand Src>
 route explain(Dst&& dst, Src&& src, const copy_options& options = {}) {
   return detail::explained(nullptr, options, [&](const detail::request& call) {
@@ -114,12 +120,15 @@ route explain(Dst&& dst, Src&& src, const copy_options& options = {}) {
   });
 }
 
+GPUFERRY_DETAIL_HINT(copy, pass_dst_then_src_then_a_stream_and_no_count, ...);
+GPUFERRY_DETAIL_HINT(copy, pass_dst_then_src_then_a_stream_and_no_count, detail::hint::anything,
+                     detail::hint::anything, const copy_options&);
+GPUFERRY_DETAIL_HINT(copy, pass_dst_then_src_then_a_stream_and_no_count, detail::hint::anything,
+                     detail::hint::anything, detail::hint::anything, const copy_options&);
+GPUFERRY_DETAIL_HINT(explain, pass_dst_then_src_then_a_stream_and_no_count, ...);
+
 namespace detail::adl_barrier {
 using gpuferry::copy;  // Spans live here, and argument-dependent lookup must find it for them.
 }  // namespace detail::adl_barrier
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/copy.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstdint>
 
-namespace gpuferry {
+#include <gpuferry/detail/impl.hpp>
+
+namespace GPUFERRY_NAMESPACE {
 
 /// Bytes by the path that `explain` reports. Each counts once, however many links it crosses, and
 /// padding does not count. A collective's bytes count by the route that each took.
@@ -28,10 +32,14 @@ struct byte_counts {
 };
 
 /// All that this process's copies, batches and collectives have queued so far, on any thread.
-[[nodiscard]] byte_counts bytes_copied();
+[[nodiscard]] inline byte_counts bytes_copied() {
+  return {.local = detail::bytes_copied_by(path::local),
+          .peer = detail::bytes_copied_by(path::peer),
+          .uva = detail::bytes_copied_by(path::uva),
+          .host_staged = detail::bytes_copied_by(path::host_staged),
+          .relay = detail::bytes_copied_by(path::relay),
+          .multipath = detail::bytes_copied_by(path::multipath),
+          .captured = detail::bytes_captured()};
+}
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/counters.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,23 +1,29 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
+#include <gpuferry/detail/impl.hpp>
 #include <gpuferry/error.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
-/// The number of GPUs. Throws `cuda_error`, saying which, if there is no driver or no GPU.
-[[nodiscard]] int device_count();
+/// The number of GPUs that this process sees.
+/// @throws cuda_error if there is no driver or no GPU; the message says which.
+[[nodiscard]] inline int device_count() { return detail::count_gpus(); }
 
 class device;
 
 namespace detail {
-void require_device(int id);
 [[nodiscard]] inline device existing_device(int id) noexcept;
-}  // namespace detail
+}
 
 /// A GPU that exists. Naming one creates no context on it.
 class device {
  public:
-  explicit device(int id);
+  /// @param id The CUDA ordinal.
+  /// @throws invalid_argument if there is no such GPU.
+  /// @throws cuda_error if there is no driver or no GPU at all.
+  explicit device(int id) : id_{id} { detail::name_device(id); }
 
   /// The CUDA ordinal.
   [[nodiscard]] int id() const noexcept { return id_; }
@@ -35,8 +41,4 @@ class device {
 
 inline device detail::existing_device(int id) noexcept { return {id, device::unchecked{}}; }
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/device.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,15 +1,17 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstdint>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include <gpuferry/detail/dlpack/exported.hpp>
-#include <gpuferry/detail/dlpack/operand.hpp>
+#include <gpuferry/detail/dlpack/exported_tensor.hpp>
+#include <gpuferry/detail/dlpack/tensor_operand.hpp>
 
 // DLPack tensors as operands, and buffers as tensors. It needs dlpack.h, of version 0.6 or later.
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 /// A `DLTensor`, `DLManagedTensor` or `DLManagedTensorVersioned` on the CPU or a CUDA GPU.
 template <class R>
@@ -31,15 +33,15 @@ concept tensor_pair = any_operand<Dst> && any_operand<Src> &&
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::stream_handle borrowed = detail::handle_of(stream);
-  detail::copy_tensor<Dst, Src>(dst, src, {&borrowed, options});
+  const detail::stream_handle handle = detail::handle_of(stream);
+  detail::copy_tensor<Dst, Src>(dst, src, {&handle, options});
 }
 
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
                                                      const copy_options& options = {}) {
-  const detail::stream_handle borrowed = detail::handle_of(stream);
-  return detail::explained(&borrowed, options, [&](const detail::request& call) {
+  const detail::stream_handle handle = detail::handle_of(stream);
+  return detail::explained(&handle, options, [&](const detail::request& call) {
     detail::copy_tensor<Dst, Src>(dst, src, call);
   });
 }
@@ -90,4 +92,4 @@ template <class Managed = DLManagedTensor, detail::exportable Buffer>
   return gpuferry::to_dlpack<Managed>(std::forward<Buffer>(buffer), {size});
 }
 
-}  // namespace gpuferry
+}  // namespace GPUFERRY_NAMESPACE

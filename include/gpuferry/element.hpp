@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <array>
 #include <cstddef>
 #include <type_traits>
@@ -10,7 +12,7 @@ struct __half2;
 struct __nv_bfloat162;
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 /// Whether copying a `T`'s bytes copies the `T`. Specialise it for a type of your own that
 /// qualifies despite a hand-written copy constructor.
@@ -37,4 +39,4 @@ inline constexpr bool enable_bitwise_copy<std::pair<First, Second>> =
 template <class T, std::size_t Size>
 inline constexpr bool enable_bitwise_copy<std::array<T, Size>> = element<T>;
 
-}  // namespace gpuferry
+}  // namespace GPUFERRY_NAMESPACE

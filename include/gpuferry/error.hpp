@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cuda_runtime_api.h>
 
 #include <stdexcept>
@@ -7,22 +9,24 @@
 
 namespace gpuferry {
 
-// Default visibility lets one shared library catch what another throws.
+// These four are outside the versioned namespace and have default visibility, so that one shared
+// library can catch what another throws, whatever their versions. Their layout must never change.
 #pragma GCC visibility push(default)
 
-/// The base of every exception that gpuferry throws.
+/// The base of the exceptions that gpuferry itself throws. A call may also throw `std::bad_alloc`
+/// when the heap is exhausted, and lets through what your own callback or memory resource throws.
 class error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// The request was refused before anything was queued.
+/// An argument was bad. Nothing has been enqueued.
 class invalid_argument : public error {
  public:
   using error::error;
 };
 
-/// Device or pinned memory ran out, even after reclaiming all that awaited release.
+/// Device or pinned memory ran out, even after freeing that of destroyed buffers.
 class out_of_memory : public error {
  public:
   using error::error;
@@ -33,6 +37,7 @@ class cuda_error : public error {
  public:
   cuda_error(cudaError_t code, const std::string& message) : error{message}, code_{code} {}
 
+  /// CUDA's error code.
   [[nodiscard]] cudaError_t code() const noexcept { return code_; }
 
  private:

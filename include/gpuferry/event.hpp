@@ -1,8 +1,12 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cuda_runtime_api.h>
 
 #include <utility>
+
+#include <gpuferry/detail/impl.hpp>
 
 // libstdc++ keeps durations apart from calendars and time zones, which are slow to parse.
 #if defined(__GLIBCXX__) && __has_include(<bits/chrono.h>)
@@ -11,73 +15,41 @@
 #include <chrono>
 #endif
 
-#include <gpuferry/detail/insider.hpp>
-#include <gpuferry/detail/message.hpp>
+namespace GPUFERRY_NAMESPACE {
 
-namespace gpuferry {
-
-namespace detail {
-struct cuda_context;
-}  // namespace detail
-
-/// A point in a stream, made by the stream's `record()`.
+/// A point in a stream, made by the stream's `record()`. Every call on one that has been moved from
+/// throws `invalid_argument`.
 class event {
  public:
-  event(event&& other) noexcept
-      : handle_{std::exchange(other.handle_, nullptr)},
-        context_{other.context_},
-        captured_{other.captured_} {}
+  /// The CUDA handle, which this object goes on owning.
+  [[nodiscard]] cudaEvent_t get() const { return owner_.get(); }
 
-  event& operator=(event&& other) noexcept {
-    event taken{std::move(other)};
-    std::swap(handle_, taken.handle_);
-    std::swap(context_, taken.context_);
-    std::swap(captured_, taken.captured_);
-    return *this;
-  }
+  /// Whether the work before the event has finished. Does not block.
+  /// @throws invalid_argument if the event was recorded in a graph capture.
+  /// @throws cuda_error if that work failed.
+  [[nodiscard]] bool ready() const { return detail::query_event(owner_); }
 
-  ~event() {
-    if (handle_ != nullptr) {
-      destroy();
-    }
-  }
-
-  [[nodiscard]] cudaEvent_t get() const {
-    if (handle_ == nullptr) {
-      detail::throw_invalid_argument("gpuferry: the event has been moved from");
-    }
-    return handle_;
-  }
-
-  /// Whether the work before the event has finished.
-  [[nodiscard]] bool ready() const;
-
-  /// Blocks until the work before the event has finished.
-  void synchronize() const;
+  /// Blocks until the work before the event has finished. Throws as `ready` does.
+  void synchronize() const { detail::synchronize_event(owner_); }
 
   friend std::chrono::duration<double, std::milli> elapsed(const event& start, const event& end);
 
  private:
   friend detail::access;
 
-  /// Takes the handle over.
-  event(cudaEvent_t recorded, const detail::cuda_context& context, bool captured) noexcept
-      : handle_{recorded}, context_{&context}, captured_{captured} {}
+  explicit event(detail::event_owner owner) noexcept : owner_{std::move(owner)} {}
 
-  void require_queryable() const;
-  void destroy() noexcept;
-
-  cudaEvent_t handle_;
-  const detail::cuda_context* context_;
-  bool captured_;
+  detail::event_owner owner_;
 };
 
-/// The GPU's time between two events of one device. Waits for both.
-[[nodiscard]] std::chrono::duration<double, std::milli> elapsed(const event& start,
-                                                                const event& end);
+/// Waits for both events, and returns the GPU's time between them.
+/// @throws invalid_argument if they are of different devices, or one was recorded in a graph
+/// capture.
+/// @throws cuda_error if the work before them failed.
+[[nodiscard]] inline std::chrono::duration<double, std::milli> elapsed(const event& start,
+                                                                       const event& end) {
+  return std::chrono::duration<double, std::milli>{
+      detail::milliseconds_between(start.owner_, end.owner_)};
+}
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/event.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

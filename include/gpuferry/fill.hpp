@@ -1,23 +1,20 @@
 #pragma once
 
-#include <cstddef>
+#include <gpuferry/version.hpp>
+
 #include <span>
 #include <type_traits>
 
 #include <gpuferry/operand.hpp>
 #include <gpuferry/stream.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
-namespace detail {
-
-void fill_bytes(const memory_ref& given, std::span<const std::byte> pattern,
-                const stream_handle& borrowed);
-
-}  // namespace detail
-
-/// Sets every element to `value`, as one operation on the stream. For host memory it first waits
-/// for the stream.
+/// Sets every element of `dst` to `value`, as one operation on the stream. For host memory it
+/// synchronizes the stream, and then fills on the calling thread.
+/// @throws invalid_argument if `dst` is a `device_span` that points to host memory, or is host
+/// memory while the stream is capturing a graph.
+/// @throws cuda_error if CUDA reports a failure.
 template <copy_operand Dst>
 void fill(Dst&& dst, const typename detail::view_t<Dst>::value_type& value, stream_ref stream) {
   static_assert(!std::is_const_v<detail::element_t<Dst>>,
@@ -26,8 +23,6 @@ void fill(Dst&& dst, const typename detail::view_t<Dst>::value_type& value, stre
                      detail::handle_of(stream));
 }
 
-}  // namespace gpuferry
+GPUFERRY_DETAIL_HINT(fill, pass_dst_then_a_value_then_a_stream_and_no_count, ...);
 
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/fill.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <gpuferry/batch.hpp>
 #include <gpuferry/calibrate.hpp>
 #include <gpuferry/collectives.hpp>

@@ -1,53 +1,51 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <type_traits>
 #include <utility>
 
 #include <gpuferry/operand.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 /// Pins existing host memory for a scope, so that its copies run as from a `pinned_host_buffer`.
-/// Memory that is already pinned is left as it is. The memory is the caller's to free next, so the
-/// destructor, unlike any other here, blocks until the copies that use it are over.
+/// The memory is the caller's to free next, so the destructor blocks until
+/// the copies that use it are over.
 class host_registration {
  public:
   host_registration() = default;
 
+  /// Pins any operand of `copy` that is in host memory. Memory that is already pinned is left as it
+  /// is.
+  /// @throws invalid_argument if it is not host memory, or only part of it is already registered.
+  /// @throws out_of_memory if the system will not pin that much.
+  /// @throws cuda_error for any other failure of CUDA's.
   template <copy_operand R>
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a registration is no copy_operand.
-  explicit host_registration(R&& memory) {
+  explicit host_registration(R&& memory)
+      : held_{detail::register_host(detail::refer_to<R>(memory),
+                                    std::is_const_v<detail::element_t<R>>)} {
     static_assert(!detail::temporary_container<R>,
                   "gpuferry: a temporary container would be freed while it is registered");
-    acquire(detail::refer_to<R>(memory), std::is_const_v<detail::element_t<R>>);
   }
 
-  host_registration(host_registration&& other) noexcept
-      : block_{std::exchange(other.block_, nullptr)}, source_{other.source_} {}
+  host_registration(host_registration&& other) noexcept : held_{std::exchange(other.held_, {})} {}
 
   host_registration& operator=(host_registration&& other) noexcept {
     host_registration taken{std::move(other)};
-    std::swap(block_, taken.block_);
-    std::swap(source_, taken.source_);
+    std::swap(held_, taken.held_);
     return *this;
   }
 
   ~host_registration() {
-    if (block_ != nullptr) {
-      release();
+    if (held_.block != nullptr) {
+      detail::unregister_host(held_);
     }
   }
 
  private:
-  void acquire(const detail::memory_ref& given, bool may_be_read_only);
-  void release() noexcept;
-
-  detail::allocation* block_ = nullptr;
-  detail::heap* source_ = nullptr;
+  detail::block_handle held_;
 };
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/host_registration.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

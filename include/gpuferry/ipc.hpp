@@ -1,12 +1,13 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
 #include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
 
-#include <gpuferry/detail/ipc/exporting.hpp>
 #include <gpuferry/detail/ipc/importing.hpp>
 #include <gpuferry/detail/ipc/shared_event.hpp>
 #include <gpuferry/device.hpp>
@@ -14,7 +15,7 @@
 #include <gpuferry/stream.hpp>
 
 /// Device memory and events shared between the processes of one user on one machine.
-namespace gpuferry::ipc {
+namespace GPUFERRY_NAMESPACE::ipc {
 
 /// Plain bytes, `std::array<std::byte, 256>`, to send to another process by any means.
 using handle = detail::handle_bytes;
@@ -24,6 +25,9 @@ using handle = detail::handle_bytes;
 ///
 /// A buffer may be destroyed at any time: its handles then fail to open, and its memory is freed
 /// once every importer has closed it. Other memory is yours to keep until then.
+/// @throws invalid_argument if CUDA cannot share the memory: that of the host, a pool or a
+/// resource.
+/// @throws error if /dev/shm cannot be used, and `cuda_error` if CUDA reports a failure.
 template <copy_operand R>
 [[nodiscard]] handle export_memory(R&& memory) {
   static_assert(!detail::temporary_owner<R>, "gpuferry: a temporary cannot be exported");
@@ -87,35 +91,40 @@ class event {
     detail::rethrow_from("making a shared event on device %d", where.id());
   }
 
-  /// Opens another process's event.
+  /// Opens another process's event. Throws `invalid_argument` if the handle is damaged, stale or
+  /// this process's own.
   event(std::span<const std::byte> exported, device where) try
       : event_{std::make_unique<detail::shared_event>(exported, context_on(where))} {
   } catch (const error&) {
     detail::rethrow_from("opening another process's event on device %d", where.id());
   }
 
+  /// Bytes with which another process can open the event.
   [[nodiscard]] handle export_handle() const { return shared().handle(); }
 
-  /// Marks the work queued so far on a stream of the event's device.
+  /// Records the event on a stream. Throws `invalid_argument` if that is of another device, or
+  /// capturing.
   void record(stream_ref stream) const {
     detail::with_stream(
         detail::handle_of(stream), "recording a shared event",
         [&event = shared()](const detail::resolved_stream& on) { event.record(on); });
   }
 
-  /// Makes later work on the stream wait for the event.
+  /// Makes later work on a stream wait for the event. Throws `invalid_argument` if it is capturing.
   void wait_on(stream_ref stream) const {
     detail::with_stream(
         detail::handle_of(stream), "waiting for a shared event",
         [&event = shared()](const detail::resolved_stream& on) { event.wait_on(on); });
   }
 
+  /// Whether the work before the newest record has finished. Throws `cuda_error` if it failed.
   [[nodiscard]] bool ready() const try {
     return detail::is_complete(detail::query(shared().get()), "cuEventQuery");
   } catch (const cuda_error&) {
     detail::rethrow_from_wait("querying a shared event");
   }
 
+  /// Blocks until the work before the newest record has finished. Throws `cuda_error` if it failed.
   void synchronize() const try {
     const detail::owned_event& own = shared().get();
     const detail::context_guard guard{own.context()};
@@ -141,4 +150,4 @@ class event {
   std::unique_ptr<detail::shared_event> event_;
 };
 
-}  // namespace gpuferry::ipc
+}  // namespace GPUFERRY_NAMESPACE::ipc

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cuda_runtime_api.h>
 
 #include <concepts>
 #include <cstddef>
 #include <type_traits>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 namespace detail {
 
@@ -52,4 +54,4 @@ template <class R>
 concept memory_resource = detail::allocates_in_order<std::remove_cvref_t<R>> ||
     detail::resource_pointer<std::remove_cvref_t<R>>;
 
-}  // namespace gpuferry
+}  // namespace GPUFERRY_NAMESPACE

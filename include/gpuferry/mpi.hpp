@@ -1,14 +1,13 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
-#include <exception>
 #include <memory>
 #include <type_traits>
-#include <utility>
 
-#include <gpuferry/detail/mpi/collectives.hpp>
-#include <gpuferry/detail/mpi/explain.hpp>
-#include <gpuferry/detail/mpi/forming.hpp>
+#include <gpuferry/copy.hpp>
+#include <gpuferry/detail/mpi/dispatch.hpp>
 #include <gpuferry/detail/mpi/messages.hpp>
 #include <gpuferry/mpi/request.hpp>
 #include <gpuferry/mpi/types.hpp>
@@ -16,7 +15,7 @@
 #include <gpuferry/stream.hpp>
 
 /// GPU memory between the ranks of any MPI, CUDA-aware or not.
-namespace gpuferry::mpi {
+namespace GPUFERRY_NAMESPACE::mpi {
 
 /// What `all_reduce` takes: integers, `float`, `double`, `__half` and `__nv_bfloat16`.
 template <class T>
@@ -27,6 +26,9 @@ concept reducible = detail::has_reduce_type<T>;
 /// An operation starts after the work that is on its stream at the call. When a blocking call or a
 /// wait returns, the memory is ready for any stream. No stream ever waits for MPI, so later work
 /// must leave the memory alone until then. Threads may call it as far as MPI's thread level allows.
+///
+/// Calls throw `invalid_argument` for a bad rank, tag or operand, or a stream that is capturing;
+/// `mpi::error` if MPI or the other rank fails; and `cuda_error` if CUDA does.
 class communicator {
  public:
   /// Collective over `comm`. Its messages are apart from the caller's, who may free `comm`.
@@ -41,14 +43,16 @@ class communicator {
 
   // NOLINTBEGIN(modernize-use-nodiscard): most callers have no use for a status.
 
-  /// May wait for the receive, as MPI_Send does. `to` may be MPI_PROC_NULL.
+  /// Sends `src` to rank `to`, which may be MPI_PROC_NULL. It may wait for the receive, as MPI_Send
+  /// does.
   template <copy_operand Src>
   status send(Src&& src, int to, int tag, stream_ref stream) const {
     return complete(prepare_send<Src>(src, to, tag, stream));
   }
 
-  /// Takes MPI_ANY_SOURCE, MPI_ANY_TAG and MPI_PROC_NULL. A shorter message fills the front. One
-  /// that is longer, or of another element size, is dropped and throws `invalid_argument`.
+  /// Receives into `dst` from rank `from`; takes MPI_ANY_SOURCE, MPI_ANY_TAG and MPI_PROC_NULL. A
+  /// shorter message fills the front. One that is longer, or of another element size, is dropped
+  /// and throws `invalid_argument`.
   template <copy_operand Dst>
   status recv(Dst&& dst, int from, int tag, stream_ref stream) const {
     return complete(prepare_receive<Dst>(dst, from, tag, stream));
@@ -125,8 +129,9 @@ class communicator {
     all_reduce(data, data, how, stream);
   }
 
-  /// How this memory would go to or come from a GPU of the other rank. It asks nobody, so it learns
-  /// of a shared GPU, or a mapping that fails, from the first transfer that meets it.
+  /// The transport by which this memory would go to or come from a GPU of the other rank. It does
+  /// not communicate, so it learns of a shared GPU, or a mapping that fails, only from the first
+  /// transfer that meets it.
   template <copy_operand R>
   [[nodiscard]] route explain(R&& memory, int other) const {
     return detail::mpi_impl::explain_message(*running(), detail::refer_to<R>(memory), other);
@@ -200,4 +205,4 @@ class communicator {
   group_ptr group_;
 };
 
-}  // namespace gpuferry::mpi
+}  // namespace GPUFERRY_NAMESPACE::mpi

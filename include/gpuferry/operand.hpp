@@ -1,14 +1,17 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
-#include <span>
 #include <type_traits>
+#include <utility>
 
-#include <gpuferry/detail/arguments/range_shapes.hpp>
-#include <gpuferry/detail/basic_buffer.hpp>
+#include <gpuferry/detail/api/basic_buffer.hpp>
+#include <gpuferry/detail/api/ranges.hpp>
 #include <gpuferry/span.hpp>
+#include <gpuferry/stream.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 namespace detail {
 
@@ -110,14 +113,15 @@ template <class Dst, class Src>
 
 }  // namespace detail
 
-/// The operand's memory as read-only bytes.
+/// Views any operand as read-only bytes, in the same kind of memory.
+/// @throws invalid_argument if it is a buffer that has been moved from.
 template <copy_operand R>
 [[nodiscard]] auto as_bytes(R&& memory) {
   static_assert(!detail::temporary_container<R>, "gpuferry: a view of a temporary would dangle");
   return detail::view_of(memory).template as<const std::byte>();
 }
 
-/// The operand's memory as bytes.
+/// The same as `as_bytes` for memory that is not const, with a view that can be written.
 template <copy_operand R>
 [[nodiscard]] auto as_writable_bytes(R&& memory) {
   static_assert(!detail::temporary_container<R>, "gpuferry: a view of a temporary would dangle");
@@ -125,4 +129,31 @@ template <copy_operand R>
   return detail::view_of(memory).template as<std::byte>();
 }
 
-}  // namespace gpuferry
+/// A call that fits no overload reaches a deleted one, whose template arguments are named for what
+/// to write; every compiler prints those. The deleted overloads match worse than any other function
+/// can, so they take no call from the caller's own, and `requires { copy(...); }` stays false.
+namespace detail::hint {
+
+struct write_device_span_or_host_span_of_a_pointer_and_its_count;
+struct keep_the_list_in_host_memory_such_as_a_std_vector;
+struct pass_dst_then_src_then_a_stream_and_no_count;
+struct pass_dst_then_a_value_then_a_stream_and_no_count;
+struct pass_the_memory_then_a_pitched_layout;
+struct pass_a_range_with_one_stream_for_each_gpu;
+
+/// Stands before a braced list, which `...` cannot take.
+struct anything {
+  template <class T>
+  anything(const T&);  // NOLINT(google-explicit-constructor)
+};
+
+}  // namespace detail::hint
+
+// Declares such an overload; the other arguments are its parameters.
+#define GPUFERRY_DETAIL_HINT(function, arguments, ...)                                   \
+  template <class Operands =                                                             \
+                detail::hint::write_device_span_or_host_span_of_a_pointer_and_its_count, \
+            class Arguments = detail::hint::arguments>                                   \
+  void function(__VA_ARGS__) = delete
+
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,30 +1,32 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <iosfwd>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
-/// The way that a copy's bytes travel.
+/// The path that a copy's bytes take.
 enum class path {
   automatic,    ///< The best path that works. Never reported by `explain`.
   local,        ///< Within one GPU, or from host to host.
   peer,         ///< GPU to GPU over verified peer access, by CUDA's peer call.
   uva,          ///< One driver copy, which resolves the addresses itself.
-  host_staged,  ///< In chunks through a pinned ring, with both legs overlapped.
-  relay,        ///< In chunks through a ring on a GPU that has a link to both.
-  multipath,    ///< In stripes over the direct link and relays at once. Only ever when forced.
+  host_staged,  ///< In chunks through a pinned staging buffer, with both hops overlapped.
+  relay,        ///< In chunks through a buffer on a GPU that has a link to both.
+  multipath,    ///< Split over the direct link and relays at once. Only when forced.
 };
 
 /// When `copy` returns if an operand is ordinary (pageable) host memory.
 enum class pageable {
   blocking,  ///< Once it has finished with that memory.
-  async,     ///< Early: leave the memory alone until the stream has passed the copy.
+  async,     ///< Early: leave the memory alone until the copy has completed.
 };
 
 /// Whether a scattered or strided copy may run one of the library's kernels.
 enum class kernels {
   automatic,  ///< Where that was measured to be quicker.
-  never,      ///< Keeps the library off the multiprocessors.
+  never,      ///< Keeps the library off the SMs.
   prefer,     ///< Wherever a kernel can do the job.
 };
 
@@ -35,15 +37,15 @@ enum class engine {
   workers,  ///< The CPU packs, unpacks or copies the host's side.
 };
 
-/// Members are only ever added at the end.
+/// The options of one copy. Members are only ever added at the end.
 struct copy_options {
   gpuferry::path path = gpuferry::path::automatic;
   gpuferry::pageable pageable = gpuferry::pageable::blocking;
   gpuferry::kernels kernels = gpuferry::kernels::automatic;
 };
 
-[[nodiscard]] constexpr const char* to_string(path way) noexcept {
-  switch (way) {
+[[nodiscard]] constexpr const char* to_string(path taken) noexcept {
+  switch (taken) {
     case path::automatic:
       return "automatic";
     case path::local:
@@ -75,8 +77,8 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 }
 
 template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, path way) {
-  return out << to_string(way);
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, path taken) {
+  return out << to_string(taken);
 }
 
-}  // namespace gpuferry
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,15 +1,12 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
 
-#include <gpuferry/detail/bytes.hpp>
+#include <gpuferry/detail/impl.hpp>
 
-namespace gpuferry {
-
-namespace detail {
-[[nodiscard]] void* allocate_pinned(std::size_t bytes);
-void deallocate_pinned(void* data) noexcept;
-}  // namespace detail
+namespace GPUFERRY_NAMESPACE {
 
 /// Gives a standard container the memory of a `pinned_host_buffer`, which outlives its copies even
 /// if the container is destroyed or grows. Throws `gpuferry::out_of_memory` if pinning fails.
@@ -26,10 +23,11 @@ class pinned_allocator {
 
   [[nodiscard]] T* allocate(std::size_t count) {
     static_assert(alignof(T) <= 4 * detail::kib, "gpuferry: pinned memory is aligned to a page");
-    return static_cast<T*>(detail::allocate_pinned(detail::checked_bytes(count, sizeof(T))));
+    return reinterpret_cast<T*>(
+        detail::allocate_pinned(detail::checked_bytes(count, sizeof(T)), detail::any_device).data);
   }
 
-  void deallocate(T* data, std::size_t /*count*/) noexcept { detail::deallocate_pinned(data); }
+  void deallocate(T* data, std::size_t /*count*/) noexcept { detail::retire_pinned_at(data); }
 
   template <class U>
   constexpr bool operator==(const pinned_allocator<U>& /*other*/) const noexcept {
@@ -37,8 +35,4 @@ class pinned_allocator {
   }
 };
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/pinned_allocator.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
-#include <type_traits>
 
 #include <gpuferry/operand.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 /// The size of a 2D or 3D array in elements, and its spacing in bytes, where 0 means no padding.
 struct pitched_layout {
@@ -16,12 +17,14 @@ struct pitched_layout {
   std::size_t slice_pitch_bytes = 0;  ///< From one slice of `height` rows to the next.
 };
 
+/// The first element of a box within a `pitched_span`.
 struct box_origin {
   std::size_t x = 0;
   std::size_t y = 0;
   std::size_t z = 0;
 };
 
+/// The size of a box, in elements.
 struct box_extent {
   std::size_t width = 0;
   std::size_t height = 1;
@@ -64,7 +67,7 @@ class pitched_span {
   /// With both pitches filled in.
   [[nodiscard]] const pitched_layout& layout() const noexcept { return layout_; }
 
-  /// Throws `invalid_argument` unless the box is all inside.
+  /// Views the box of size `extent` at `origin`. Throws `invalid_argument` unless it is all inside.
   [[nodiscard]] pitched_span box(const box_origin& origin, const box_extent& extent) const {
     const auto require_inside = [](std::size_t start, std::size_t count, std::size_t size,
                                    const char* axis) {
@@ -121,4 +124,7 @@ template <copy_operand R>
                                                                   layout);
 }
 
-}  // namespace gpuferry
+GPUFERRY_DETAIL_HINT(pitched, pass_the_memory_then_a_pitched_layout, detail::hint::anything,
+                     const pitched_layout&);
+
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,20 +1,15 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <utility>
 
-#include <gpuferry/detail/arguments/request.hpp>
-#include <gpuferry/detail/opaque.hpp>
-#include <gpuferry/detail/storage.hpp>
+#include <gpuferry/detail/api/basic_buffer.hpp>
 #include <gpuferry/options.hpp>
 #include <gpuferry/route.hpp>
 #include <gpuferry/stream.hpp>
 
-namespace gpuferry {
-
-namespace detail {
-class prepared_pieces;
-void dispose(prepared_pieces* pieces) noexcept;
-}  // namespace detail
+namespace GPUFERRY_NAMESPACE {
 
 /// A batch that has been checked, merged and laid out once, to be copied many times, from any
 /// thread and in graphs. It may be destroyed with copies in flight. It does not keep its buffers
@@ -26,7 +21,10 @@ class prepared_batch {
   prepared_batch() = default;
 
   /// Copies the batch as one operation on the stream, with the options that it was prepared with.
+  /// @throws invalid_argument if the batch has been moved from, or its memory freed or unpinned.
+  /// @throws cuda_error if CUDA reports a failure.
   friend void copy(const prepared_batch& prepared, stream_ref stream);
+  /// The route that `copy(prepared, stream)` would take. Throws as that does.
   friend route explain(const prepared_batch& prepared, stream_ref stream);
 
  private:
@@ -36,7 +34,12 @@ class prepared_batch {
                  const copy_options& options) noexcept
       : pieces_{std::move(pieces)}, options_{options} {}
 
-  void submit(const detail::request& call) const;
+  void submit(const detail::request& call) const {
+    static_cast<void>(move_marker_.block());
+    if (const detail::prepared_pieces* pieces = pieces_.get()) {
+      detail::copy_pieces(*pieces, call);
+    }
+  }
 
   detail::opaque_ptr<detail::prepared_pieces> pieces_;  ///< Null for an empty batch.
   copy_options options_;
@@ -44,18 +47,14 @@ class prepared_batch {
 };
 
 inline void copy(const prepared_batch& prepared, stream_ref stream) {
-  const detail::stream_handle borrowed = detail::handle_of(stream);
-  prepared.submit({&borrowed, prepared.options_});
+  const detail::stream_handle handle = detail::handle_of(stream);
+  prepared.submit({&handle, prepared.options_});
 }
 
 inline route explain(const prepared_batch& prepared, stream_ref stream) {
-  const detail::stream_handle borrowed = detail::handle_of(stream);
-  return detail::explained(&borrowed, prepared.options_,
+  const detail::stream_handle handle = detail::handle_of(stream);
+  return detail::explained(&handle, prepared.options_,
                            [&](const detail::request& call) { prepared.submit(call); });
 }
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/prepared_batch.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

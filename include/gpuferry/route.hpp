@@ -1,15 +1,18 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <iosfwd>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gpuferry/device.hpp>
 #include <gpuferry/options.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
-/// Which way a copy goes, and why.
+/// What `explain` returns: which path a copy takes, and why.
 struct route {
   gpuferry::path path = gpuferry::path::local;
   std::string reason;          ///< A sentence for people; its wording may change.
@@ -20,12 +23,29 @@ struct route {
 
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
-                                             const route& way) {
-  out << way.path;
-  for (const device between : way.via) {
+                                             const route& taken) {
+  out << taken.path;
+  for (const device between : taken.via) {
     out << " via device " << between.id();
   }
-  return out << (way.blocks_caller ? " (blocks the caller): " : ": ") << way.reason;
+  return out << (taken.blocks_caller ? " (blocks the caller): " : ": ") << taken.reason;
 }
 
-}  // namespace gpuferry
+namespace detail {
+
+/// The route that `submit(request)` would take.
+template <class Submit>
+[[nodiscard]] route explained(const stream_handle* stream, const copy_options& options,
+                              Submit submit) {
+  explanation result;
+  submit(request{stream, options, &result});
+  route found{result.path, std::move(result.reason), {}, result.blocks_caller, result.engine};
+  for (const int helper : result.via) {
+    found.via.push_back(existing_device(helper));
+  }
+  return found;
+}
+
+}  // namespace detail
+
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
+/// Whether and how copies between GPUs use peer access.
 enum class peer_mode {
   verify,  ///< Use a link once it has carried test data intact.
   trust,   ///< Use every link that CUDA enables, unchecked.
@@ -26,4 +29,12 @@ struct settings {
   friend bool operator==(const settings&, const settings&) = default;
 };
 
-}  // namespace gpuferry
+/// The memory that the library holds beside live buffers, in bytes; see `held_memory`.
+struct memory_report {
+  std::size_t staging = 0;           ///< Pinned staging buffers, within `settings::pinned_budget`.
+  std::size_t pinned_cache = 0;      ///< Idle pinned blocks, within `settings::pinned_cache`.
+  std::size_t awaiting_release = 0;  ///< Of destroyed buffers, and not yet freed.
+  std::size_t relay = 0;             ///< Staging buffers on the GPUs that relay copies.
+};
+
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
 #include <span>
 #include <type_traits>
 
-#include <gpuferry/detail/arguments/operand.hpp>
-#include <gpuferry/detail/bytes.hpp>
-#include <gpuferry/detail/insider.hpp>
+#include <gpuferry/detail/api/arguments.hpp>
 #include <gpuferry/element.hpp>
 
 #if defined(__CUDACC__)
@@ -15,7 +15,7 @@
 #define GPUFERRY_DETAIL_HOST_DEVICE
 #endif
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 namespace detail {
 
@@ -55,6 +55,7 @@ class basic_span {
 
   basic_span() = default;
 
+  /// Views `size` elements at `data`. Throws `invalid_argument` if their size in bytes overflows.
   GPUFERRY_DETAIL_HOST_DEVICE basic_span(T* data, std::size_t size) : data_{data}, size_{size} {
 #if !defined(__CUDA_ARCH__)
     static_cast<void>(checked_bytes(size, sizeof(T)));
@@ -98,7 +99,8 @@ class basic_span {
   }
 #endif
 
-  /// Throws `invalid_argument` unless the elements are all inside; in device code it traps.
+  /// Views `count` elements from `offset`. Throws `invalid_argument` unless they are all inside; in
+  /// device code it traps.
   [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE basic_span subspan(std::size_t offset,
                                                                std::size_t count) const {
     if (offset > size_ || count > size_ - offset) {
@@ -180,7 +182,7 @@ using host_span = detail::basic_span<T, detail::space::host>;
   return {static_cast<const std::byte*>(data), size};
 }
 
-}  // namespace gpuferry
+}  // namespace GPUFERRY_NAMESPACE
 
 template <class T>
 inline constexpr bool std::ranges::enable_borrowed_range<gpuferry::host_span<T>> = true;

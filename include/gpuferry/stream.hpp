@@ -1,62 +1,42 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <utility>
 
-#include <gpuferry/detail/arguments/borrowed_stream.hpp>
-#include <gpuferry/detail/message.hpp>
-#include <gpuferry/detail/opaque.hpp>
 #include <gpuferry/device.hpp>
 #include <gpuferry/event.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 class stream_ref;
 
 namespace detail {
 
-/// The share that a `stream` has in its timeline.
-struct timeline_share;
-void dispose(timeline_share* share) noexcept;
-
-/// A stream as a `stream` holds it.
-struct stream_owner {
-  opaque_ptr<timeline_share> share;
-  stream_handle stream;
-
-  [[nodiscard]] stream_handle handle_of() const {
-    if (share.get() == nullptr) {
-      throw_invalid_argument("gpuferry: the stream has been moved from");
-    }
-    return stream;
-  }
-};
-
-[[nodiscard]] stream_owner open_stream(int device);
-[[nodiscard]] int device_of_stream(const stream_handle& stream);
-void synchronize_stream(const stream_handle& stream);
-[[nodiscard]] bool query_stream(const stream_handle& stream);
-[[nodiscard]] event record_event(const stream_handle& stream);
-void wait_for_event(const stream_handle& stream, cudaEvent_t earlier);
-void wait_for_stream(const stream_handle& stream, const stream_handle& earlier);
-
-/// What can be done with a stream, whether `Holder` owns or borrows it.
+/// The calls on a stream, whether `Holder` owns or borrows it. Each throws `invalid_argument` if
+/// the stream has been moved from or its device was reset, and `cuda_error` if CUDA reports a
+/// failure.
 template <class Holder>
 class adl_barrier::basic_stream {
  public:
+  /// The CUDA handle.
   [[nodiscard]] cudaStream_t get() const { return handle_of(*this).handle; }
 
+  /// The GPU that the stream belongs to.
   [[nodiscard]] gpuferry::device device() const {
     return existing_device(device_of_stream(handle_of(*this)));
   }
 
-  /// Blocks until all queued work has finished.
+  /// Blocks until all enqueued work has finished.
+  /// @throws invalid_argument if the stream is capturing a graph.
   void synchronize() const { synchronize_stream(handle_of(*this)); }
 
-  /// Whether all queued work has finished.
+  /// Whether all enqueued work has finished. Does not block.
+  /// @throws invalid_argument if the stream is capturing a graph.
   [[nodiscard]] bool ready() const { return query_stream(handle_of(*this)); }
 
-  /// An event after the work queued so far.
-  [[nodiscard]] event record() const { return record_event(handle_of(*this)); }
+  /// Records an event, with timing, after the work enqueued so far.
+  [[nodiscard]] event record() const { return access::make<event>(record_event(handle_of(*this))); }
 
   /// Makes later work on this stream wait for the event, which may be of any device.
   void wait(const event& earlier) const { wait_for_event(handle_of(*this), earlier.get()); }
@@ -70,7 +50,7 @@ class adl_barrier::basic_stream {
  private:
   friend access;
 
-  [[nodiscard]] stream_handle contents() const { return holder_.handle_of(); }
+  [[nodiscard]] stream_handle contents() const { return holder_.get(); }
 
   Holder holder_;
 };
@@ -80,6 +60,8 @@ class adl_barrier::basic_stream {
 /// Owns a non-blocking stream. Destroying it does not block, and queued work still runs.
 class stream : public detail::adl_barrier::basic_stream<detail::stream_owner> {
  public:
+  /// Creates a stream in the device's primary context, and that context if need be.
+  /// @throws cuda_error if CUDA cannot create either.
   explicit stream(gpuferry::device where) : basic_stream{detail::open_stream(where.id())} {}
 };
 
@@ -126,10 +108,9 @@ template <null_stream Null, class S>
 }  // namespace detail
 
 /// The device's legacy default stream, whichever device is current.
-[[nodiscard]] stream_ref default_stream(device where);
+/// @throws cuda_error if the device's context cannot be created.
+[[nodiscard]] inline stream_ref default_stream(device where) {
+  return detail::access::make<stream_ref>(detail::legacy_stream_of(where.id()));
+}
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/stream.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

@@ -1,15 +1,16 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <concepts>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
 
-#include <gpuferry/detail/arguments/request.hpp>
-#include <gpuferry/detail/arguments/strided_ref.hpp>
+#include <gpuferry/copy.hpp>
 #include <gpuferry/pitched_span.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
 namespace detail {
 
@@ -93,8 +94,6 @@ template <class R>
   }
 }
 
-void copy_strided(strided_ref dst, strided_ref src, std::size_t element_size, const request& call);
-
 template <class Dst, class Src>
 void copy_strided(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
                   const request& call) {
@@ -105,25 +104,29 @@ void copy_strided(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src
 
 }  // namespace detail
 
-/// Copies between strided views with all the promises of a flat `copy`, and writes no padding.
-/// The extents must be equal, leading ones aside. One side may be a flat operand instead, which
-/// holds the elements in row-major order.
+/// Copies between strided views as a contiguous `copy` does, and writes no padding.
+/// @param dst, src Views with equal extents, leading extents of 1 aside. One may be a contiguous
+/// operand instead, which holds the elements in row-major order.
+/// @throws invalid_argument if the extents differ, a stride is negative, or the destination
+/// overlaps itself or the source; otherwise as a contiguous `copy` throws.
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::stream_handle borrowed = detail::handle_of(stream);
-  detail::copy_strided<Dst, Src>(dst, src, {&borrowed, options});
+  const detail::stream_handle handle = detail::handle_of(stream);
+  detail::copy_strided<Dst, Src>(dst, src, {&handle, options});
 }
 
+/// The route that this strided `copy` would take; see the contiguous `explain`.
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
                                                       const copy_options& options = {}) {
-  const detail::stream_handle borrowed = detail::handle_of(stream);
-  return detail::explained(&borrowed, options, [&](const detail::request& call) {
+  const detail::stream_handle handle = detail::handle_of(stream);
+  return detail::explained(&handle, options, [&](const detail::request& call) {
     detail::copy_strided<Dst, Src>(dst, src, call);
   });
 }
 
+/// The same without a stream, on the assumption that no graph is being captured.
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
                                                       const copy_options& options = {}) {
@@ -132,8 +135,4 @@ requires detail::strided_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
   });
 }
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/strided.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

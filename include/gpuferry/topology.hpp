@@ -1,34 +1,16 @@
 #pragma once
 
-#include <string>
+#include <gpuferry/version.hpp>
 
 #include <gpuferry/device.hpp>
 #include <gpuferry/link_kind.hpp>
 
-namespace gpuferry {
-
-/// The direct connection from one GPU to another.
-struct link_info {
-  bool capable = false;   ///< CUDA advertises peer access.
-  bool enabled = false;   ///< The library has turned it on, or found it on, and has not undone it.
-  bool verified = false;  ///< Test data has crossed it intact, both ways.
-  link_kind kind = link_kind::none;
-  double bandwidth = 0;           ///< Nominal, one way, in bytes a second; 0 where it is not known.
-  int links = 0;                  ///< NVLinks that serve the pair; 0 for PCIe, or without NVML.
-  double measured_bandwidth = 0;  ///< The same by `calibrate`; 0 until then.
-};
-
-struct gpu_info {
-  std::string name;
-  std::string uuid;
-  int numa_node = -1;         ///< The nearest on the host; -1 where it is not known.
-  double host_bandwidth = 0;  ///< Nominal, one way, in bytes a second; 0 where it is not known.
-  int host_link = 0;          ///< GPUs with the same number share one link to the host.
-};
+namespace GPUFERRY_NAMESPACE {
 
 /// A live view of the links between the GPUs. Reading it creates no context and enables nothing.
 class topology {
  public:
+  /// @throws cuda_error if there is no driver or no GPU.
   [[nodiscard]] static const topology& get() {
     static constexpr topology view;
     static_cast<void>(gpuferry::device_count());
@@ -37,13 +19,19 @@ class topology {
 
   /// Forgets what was found or measured, so that each pair is enabled and verified again at its
   /// next use. Call it after other code has disabled peer access.
-  static void refresh();
+  static void refresh() { detail::forget_topology(); }
 
-  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is asked of the view.
+  // NOLINTBEGIN(readability-convert-member-functions-to-static): they are asked of the view.
   [[nodiscard]] int device_count() const { return gpuferry::device_count(); }
 
-  [[nodiscard]] link_info link(int from, int to) const;
-  [[nodiscard]] gpu_info gpu(int id) const;
+  /// The direct link from one GPU to another.
+  /// @throws invalid_argument if either does not exist.
+  [[nodiscard]] link_info link(int from, int to) const { return detail::query_link(from, to); }
+
+  /// A GPU's name, and its link to the host.
+  /// @throws invalid_argument if it does not exist.
+  [[nodiscard]] gpu_info gpu(int id) const { return detail::query_gpu(id); }
+  // NOLINTEND(readability-convert-member-functions-to-static)
 
   [[nodiscard]] link_info link(device from, device to) const { return link(from.id(), to.id()); }
 
@@ -55,14 +43,15 @@ class topology {
 
 /// Lets relays and multipath copies use a GPU that the program does not otherwise use, by making
 /// its context. GPUs in use are helpers already.
-void add_helper(device helper);
+/// @throws cuda_error if the context cannot be created.
+inline void add_helper(device helper) { detail::create_context(helper.id()); }
 
 /// Enables and verifies peer access both ways, for plain and pool buffers, so that kernels on
-/// either GPU can use the other's memory. False if they must not: copy the data instead.
-[[nodiscard]] bool enable_peer_access(device a, device b);
+/// either GPU can use the other's memory.
+/// @return False if they must not; copy the data instead.
+/// @throws cuda_error if a context cannot be created.
+[[nodiscard]] inline bool enable_peer_access(device a, device b) {
+  return detail::enable_peers(a.id(), b.id());
+}
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/topology.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

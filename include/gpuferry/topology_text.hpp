@@ -1,14 +1,18 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <iosfwd>
 #include <string>
 
 #include <gpuferry/topology.hpp>
 
-namespace gpuferry {
+namespace GPUFERRY_NAMESPACE {
 
-/// The GPUs, then a line for each ordered pair.
-[[nodiscard]] std::string to_string(const topology& table);
+/// The topology as a table for people: the GPUs, then a line for each ordered pair.
+[[nodiscard]] inline std::string to_string(const topology& /*table*/) {
+  return detail::topology_as_text();
+}
 
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
@@ -16,11 +20,10 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
   return out << to_string(table);
 }
 
-/// The table with what calibration has measured. Within a `version`, fields are only ever added.
-[[nodiscard]] std::string to_json(const topology& table);
+/// The topology as JSON, with what calibration has measured. Within a `version`, fields are only
+/// ever added.
+[[nodiscard]] inline std::string to_json(const topology& /*table*/) {
+  return detail::topology_as_json();
+}
 
-}  // namespace gpuferry
-
-#ifndef GPUFERRY_COMPILED
-#include <gpuferry/detail/entry/topology_text.hpp>
-#endif
+}  // namespace GPUFERRY_NAMESPACE

@@ -34,6 +34,9 @@ function(add_compile_test name)
   set_tests_properties(compile.${name} PROPERTIES LABELS compile TIMEOUT 600)
 endfunction()
 
+add_compile_test(includes NEEDS Python3_EXECUTABLE
+  COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.py ${include_dir}/gpuferry)
+
 # A header-only parse would spend most of its time in the standard library, so that is parsed once.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${include_dir}/*.hpp)
 set(precompiled ${CMAKE_CURRENT_BINARY_DIR}/standard_library.hpp)
@@ -68,10 +71,10 @@ set_tests_properties(compile.each_header_alone.header_only PROPERTIES COST 100) 
 add_headers_alone(mpi_headers_alone "${mpi_headers}" NEEDS MPI_CXX_FOUND)
 add_headers_alone(dlpack_header_alone "${dlpack_headers}" NEEDS GPUFERRY_DLPACK_INCLUDE)
 
-# In the compiled form, gpuferry.hpp must bring neither the engine nor a slow standard header.
+# In the compiled form, gpuferry.hpp must bring neither the implementation nor a slow standard header.
 add_compile_test(light_headers COMMAND ${compiler} -M -DGPUFERRY_COMPILED alone/gpuferry.hpp.cpp)
 set_tests_properties(compile.light_headers PROPERTIES FAIL_REGULAR_EXPRESSION
-  "/gpuferry/detail/(cuda|entry|host|memory|paths)/;/(cuda\\.h|memory|mutex|ranges|thread)[ \n]")
+  "/gpuferry/detail/(cuda|exec|host|memory|ops|plan|topology)/;/(cuda\\.h|memory|mutex|ranges|thread)[ \n]")
 
 # With an older toolkit's headers, and without CMake's targets: every header is included, and a
 # program is built in the compiled form and run on the simulator.
@@ -92,6 +95,15 @@ foreach(version 12.0 12.8)
   gpuferry_simulate(compile.cuda_${version} nvlink2 1)
 endforeach()
 
+# Under C++17 each public header gives one error, which says what to do, and no other.
+foreach(header IN LISTS available_headers)
+  list(APPEND each_alone alone/${header}.cpp)
+endforeach()
+list(LENGTH each_alone count)
+add_compile_test(cxx17 COMMAND sh -c "\"$@\" > cxx17.txt 2>&1
+  test $(grep -c 'error.*gpuferry needs C++20' cxx17.txt) = $0 && test $(grep -c error: cxx17.txt) = $0"
+  ${count} ${compiler} -std=c++17 -fsyntax-only ${each_alone})
+
 set(misuse ${compiler} -fsyntax-only -DGPUFERRY_COMPILED ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
 add_compile_test(correct_use COMMAND ${misuse})
 
@@ -105,3 +117,19 @@ endfunction()
 add_refusal(DIFFERENT_ELEMENTS "same element type")
 add_refusal(CONST_DESTINATION "destination")
 add_refusal(NOT_BITWISE "bitwise")
+foreach(block POINTER_TO_COPY POINTERS_AND_COUNT POINTER_TO_EXPLAIN POINTER_TO_FILL POINTER_TO_BATCH
+              POINTER_TO_IDS POINTER_TO_PITCHED POINTER_TO_COLLECTIVE)
+  add_refusal(${block} "deleted.*write_device_span_or_host_span")
+endforeach()
+foreach(block IDS_ON_GPU IDS_ON_GPU_TO_PREPARE PIECES_ON_GPU)
+  add_refusal(${block} "deleted.*keep_the_list_in_host_memory")
+endforeach()
+add_refusal(NO_STREAM "deleted.*then_a_stream")
+
+add_compile_test(pointer_to_copy.nvcc NEEDS CMAKE_CUDA_COMPILER
+  COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -I${include_dir} -DGPUFERRY_COMPILED -DPOINTER_TO_COPY
+          -x cu -c ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp -o misuse.o)
+if(CMAKE_CUDA_COMPILER)
+  set_tests_properties(compile.pointer_to_copy.nvcc PROPERTIES
+    PASS_REGULAR_EXPRESSION "error[^\n]*write_device_span_or_host_span")
+endif()

@@ -7,8 +7,8 @@
 #include <fstream>
 #include <string>
 
-#include <gpuferry/detail/host/cpus.hpp>
-#include <gpuferry/detail/host/mapping.hpp>
+#include <gpuferry/detail/host/host_memory.hpp>
+#include <gpuferry/detail/host/threads.hpp>
 
 #include "support/all.hpp"
 

@@ -1,4 +1,4 @@
-#include <gpuferry/detail/planning/make_plan.hpp>
+#include <gpuferry/detail/plan/choose_path.hpp>
 
 #include "support/all.hpp"
 
@@ -23,14 +23,15 @@ TEST_CASE("only a verified or trusted link is planned as direct", "[planner]") {
     const bool works = verdict == link_status::verified || verdict == link_status::trusted;
     gf::detail::plan_inputs now{.options = {}, .link = verdict};
     CHECK(make_plan(dst, src, now).executor ==
-          (works ? executor::peer_call : executor::staged_peer));
+          (works ? executor::peer_copy : executor::gpu_pipeline));
     now.capturing = true;
-    CHECK(make_plan(dst, src, now).executor == (works ? executor::driver : executor::staged_peer));
+    CHECK(make_plan(dst, src, now).executor ==
+          (works ? executor::driver_copy : executor::gpu_pipeline));
     if (works) continue;
     now.can_stage = false;
     CHECK_ERROR(gf::out_of_memory, make_plan(dst, src, now), "GPUFERRY_PINNED_BUDGET");
     now.capturing = false;
-    CHECK(make_plan(dst, src, now).executor == executor::bounce);
+    CHECK(make_plan(dst, src, now).executor == executor::pageable_bounce);
     CHECK(make_plan(dst, src, now).blocks_caller);
   }
 }
@@ -45,11 +46,11 @@ TEST_CASE("pageable copies are staged from the tuned sizes, in chunks that cover
   };
   const std::size_t least =
       upload ? gf::detail::tuning::staged_upload_from : gf::detail::tuning::staged_download_from;
-  CHECK(plan_for(least - 1).executor == executor::driver);
+  CHECK(plan_for(least - 1).executor == executor::driver_copy);
   for (const std::size_t size : {least, least + 1, 100 * mib - 1, 5 * gib + 1}) {
     CAPTURE(upload, size);
-    const gf::detail::plan staged = plan_for(size);
-    REQUIRE(staged.executor == executor::staged_pageable);
+    const gf::detail::copy_plan staged = plan_for(size);
+    REQUIRE(staged.executor == executor::worker_pipeline);
     const std::size_t last = staged.chunking.count() - 1;
     CHECK(staged.chunking.offset_of(last) + staged.chunking.size_of(last) == size);
     CHECK(staged.chunking.slots >= 2);
@@ -60,7 +61,7 @@ TEST_CASE("pageable copies are staged from the tuned sizes, in chunks that cover
 TEST_CASE("the stream is drained around a driver's pageable copy only where needed", "[planner]") {
   const auto drains = [](memory_kind source, const gf::detail::plan_inputs& now) {
     const auto chosen = make_plan(side(memory_kind::device, 100), side(source, 100), now);
-    CHECK(chosen.executor == executor::driver);
+    CHECK(chosen.executor == executor::driver_copy);
     return std::pair{chosen.drain_first, chosen.drain_after};
   };
   const gf::copy_options uva{.path = gf::path::uva};

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include <gpuferry/detail/host/byte_counters.hpp>
+#include <gpuferry/detail/host/instrumentation.hpp>
 
 #include "support/all.hpp"
 

@@ -141,5 +141,20 @@ TEST_CASE("a lease file that another user owns is refused") {
   NEED(given_away, "the right to give a file away");
 }
 
+TEST_CASE("one build's end of an import leaves another build's lock in place", "[ipc]") {
+  const std::string name = "/gpuferry-test-locks-" + std::to_string(getpid());
+  const gf::detail::ipc_lock_file exporting{name};
+  gf::detail::ipc_lock_file first{name};
+  gf::detail::ipc_lock_file second{name};
+  shm_unlink(name.c_str());
+  const gf::detail::token block = exporting.offer();
+  REQUIRE(first.lock_import(block));
+  REQUIRE(second.lock_import(block));
+  first.unlock_import(block);
+  CHECK(exporting.is_imported(block));
+  second.unlock_import(block);
+  CHECK_FALSE(exporting.is_imported(block));
+}
+
 }  // namespace
 }  // namespace gpuferry_test

@@ -5,9 +5,9 @@
 #include <cuda_fp16.h>
 
 #include <cfenv>
+#include <gpuferry/detail/mpi/reduce.hpp>
+#include <gpuferry/detail/mpi/reduce_arithmetic.hpp>
 #include <gpuferry/detail/process.hpp>
-#include <gpuferry/detail/reduce/combine.hpp>
-#include <gpuferry/detail/reduce/reduce_kernel.hpp>
 
 #include "reduce/reference.hpp"
 #include "support/all.hpp"

@@ -8,7 +8,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
-#include <gpuferry/detail/reduce/number.hpp>
+#include <gpuferry/detail/mpi/reduce_arithmetic.hpp>
 #include <limits>
 
 #include "support/memory.hpp"

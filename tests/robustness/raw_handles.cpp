@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include <gpuferry/detail/bytes.hpp>
+#include <gpuferry/detail/base/bytes.hpp>
 
 #include "support/all.hpp"
 

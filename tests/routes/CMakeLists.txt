@@ -17,6 +17,7 @@ gpuferry_add_test_suite(
           copies.cpp
           failure_sweep.cpp
           helpers.cpp
+          layouts.cpp
           planner.cpp
           promises.cpp
           topology.cpp)

@@ -2,8 +2,7 @@
 #include <random>
 #include <vector>
 
-#include <gpuferry/detail/planning/striping.hpp>
-#include <gpuferry/detail/planning/trees.hpp>
+#include <gpuferry/detail/plan/stripes.hpp>
 
 #include "support/all.hpp"
 

@@ -4,19 +4,19 @@
 #include <cstdlib>
 #include <mutex>
 
-#include <gpuferry/detail/host/byte_counters.hpp>
-#include <gpuferry/detail/host/environment.hpp>
-#include <gpuferry/detail/memory/heap.hpp>
-#include <gpuferry/detail/paths/peer_table.hpp>
-#include <gpuferry/detail/planning/schedule_cache.hpp>
+#include <gpuferry/detail/host/instrumentation.hpp>
+#include <gpuferry/detail/plan/schedule.hpp>
+#include <gpuferry/detail/topology/peer_table.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// All that the library keeps between calls. Making it calls nothing in CUDA, and it is never
 /// destroyed, so buffers in globals can be made and dropped at any time.
 class process_state {
  public:
-  [[gnu::cold, gnu::noinline]] process_state() { configure(settings_from_environment()); }
+  [[gnu::cold, gnu::noinline]] explicit process_state(const settings& chosen) noexcept {
+    configure(chosen);
+  }
 
   byte_counters counters;
   context_table contexts;
@@ -30,7 +30,7 @@ class process_state {
   std::atomic<peer_mode> peer{peer_mode::verify};
   std::atomic<bool> log_routes{false};
 
-  [[gnu::cold, gnu::noinline]] void configure(const settings& chosen) {
+  [[gnu::cold, gnu::noinline]] void configure(const settings& chosen) noexcept {
     const std::lock_guard lock{mutex_};
     settings_ = chosen;
     peer = chosen.peer;
@@ -55,7 +55,8 @@ class process_state {
 };
 
 [[gnu::cold, gnu::noinline]] inline process_state* make_process_state() try {
-  return new process_state;
+  const settings chosen = settings_from_environment();
+  return new process_state{chosen};
 } catch (const error&) {
   rethrow_from("reading the settings");
 }
@@ -67,7 +68,7 @@ inline namespace shared_v1 {
 }
 }  // namespace shared_v1
 
-/// The way in for every public function.
+/// The process's state, as every public call gets it. Throws in a forked child.
 [[nodiscard]] inline process_state& process() {
   require_usable_process();
   keep_this_code_loaded();
@@ -99,4 +100,4 @@ inline bool process_state::start_workers() {
   return workers.start();
 }
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <exception>
 #include <span>
 #include <utility>
 
-#include <gpuferry/detail/insider.hpp>
 #include <gpuferry/detail/mpi/messages.hpp>
 #include <gpuferry/mpi/types.hpp>
 
-namespace gpuferry::mpi {
+namespace GPUFERRY_NAMESPACE::mpi {
 
 /// A send or receive under way. It advances only while some thread of this rank is in `test`,
 /// `wait` or a blocking call of any communicator, so call `test` now and then to overlap it.
@@ -93,4 +94,4 @@ inline void wait_all(std::span<const request> requests) {
   }
 }
 
-}  // namespace gpuferry::mpi
+}  // namespace GPUFERRY_NAMESPACE::mpi

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
@@ -8,7 +10,7 @@
 #include <gpuferry/error.hpp>
 
 /// The plain types of mpi.hpp.
-namespace gpuferry::mpi {
+namespace GPUFERRY_NAMESPACE::mpi {
 
 /// How a rank's part of a message travels.
 enum class transport : std::uint8_t {
@@ -59,8 +61,8 @@ class error : public gpuferry::error {
 
 #pragma GCC visibility pop
 
-[[nodiscard]] constexpr const char* to_string(transport way) noexcept {
-  switch (way) {
+[[nodiscard]] constexpr const char* to_string(transport taken) noexcept {
+  switch (taken) {
     case transport::host:
       return "host";
     case transport::cuda_aware:
@@ -74,14 +76,15 @@ class error : public gpuferry::error {
 }
 
 template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, transport way) {
-  return out << to_string(way);
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             transport taken) {
+  return out << to_string(taken);
 }
 
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
-                                             const route& way) {
-  return out << way.transport << ": " << way.reason;
+                                             const route& taken) {
+  return out << taken.transport << ": " << taken.reason;
 }
 
-}  // namespace gpuferry::mpi
+}  // namespace GPUFERRY_NAMESPACE::mpi

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <gpuferry/detail/cuda/copy_ptx.hpp>
 #include <gpuferry/detail/cuda/kernel_arguments.hpp>
-#include <gpuferry/detail/cuda/kernel_ptx.hpp>
 
 #include "sim/conformance/plain_cuda.hpp"
 
@@ -14,7 +14,7 @@ class copy_kernels {
  public:
   copy_kernels() {
     must(cudaFree(nullptr));
-    must(DRIVER(cuModuleLoadData)(&code_, kernel::ptx));
+    must(DRIVER(cuModuleLoadData)(&code_, kernel::copy_ptx));
     must(find(&table_, "gpuferry_copy_table"));
     must(find(&inline_, "gpuferry_copy_inline"));
     must(find(&box_, "gpuferry_copy_box"));

@@ -1,6 +1,6 @@
 #include "core/kernel_programs.hpp"
 
-#include <gpuferry/detail/reduce/combine.hpp>
+#include <gpuferry/detail/mpi/reduce.hpp>
 
 #include "copy_logic.hpp"
 #include "core/kernel_memory.hpp"

@@ -6,7 +6,7 @@
 
 #include <gpuferry/detail/cuda/driver.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// One life of a CUDA context. A device reset keeps the handle but starts a new life.
 struct cuda_context {
@@ -44,10 +44,9 @@ class context_guard {
 
   explicit context_guard(CUcontext wanted) noexcept
       : outer_{std::exchange(guarded_context(), wanted)}, previous_{outer_} {
-    if (outer_ == nullptr) {
-      driver().get_context.attempt(&previous_);
+    if (outer_ != wanted) {
+      enter(wanted);
     }
-    switched_ = previous_ != wanted && driver().set_context.succeeds(wanted);
   }
 
   context_guard(const context_guard&) = delete;
@@ -56,11 +55,21 @@ class context_guard {
   ~context_guard() {
     guarded_context() = outer_;
     if (switched_) {
-      driver().set_context.attempt(previous_);
+      leave();
     }
   }
 
  private:
+  [[gnu::noinline]] void enter(CUcontext wanted) noexcept {
+    const driver_api& cuda = driver();
+    if (outer_ == nullptr) {
+      cuda.get_context.attempt(&previous_);
+    }
+    switched_ = previous_ != wanted && cuda.set_context.succeeds(wanted);
+  }
+
+  [[gnu::noinline]] void leave() const noexcept { driver().set_context.attempt(previous_); }
+
   CUcontext outer_;
   CUcontext previous_;
   bool switched_ = false;
@@ -183,4 +192,4 @@ class context_table {
   std::atomic<int> first_named_{-1};
 };
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 // What the host passes to the kernels. The device compiler reads this too, with no library.
 // NOLINTBEGIN(modernize-avoid-c-arrays)
-namespace gpuferry::detail::kernel {
+namespace GPUFERRY_NAMESPACE::detail::kernel {
 
 using u32 = unsigned;
 using u64 = unsigned long long;
@@ -70,5 +72,5 @@ struct box_arguments {
   dimension dimensions[max_dimensions];  ///< Innermost first.
 };
 
-}  // namespace gpuferry::detail::kernel
+}  // namespace GPUFERRY_NAMESPACE::detail::kernel
 // NOLINTEND(modernize-avoid-c-arrays)

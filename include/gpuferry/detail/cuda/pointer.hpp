@@ -5,7 +5,7 @@
 
 #include <gpuferry/detail/cuda/context.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// What CUDA knows of an address. Ordinary host memory leaves every field zero.
 struct pointer_attributes {
@@ -89,4 +89,4 @@ enum class peer_visibility {
                 flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
 }
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -9,15 +9,15 @@
 #include <string>
 #include <string_view>
 
-#include <gpuferry/detail/message.hpp>
+#include <gpuferry/detail/base/errors.hpp>
 #include <gpuferry/settings.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 inline constexpr unsigned max_host_threads = 1024;
 
-[[nodiscard]] inline bool is_any_of(std::string_view word,
-                                    std::initializer_list<const char*> choices) noexcept {
+[[nodiscard, gnu::cold, gnu::noinline]] inline bool is_any_of(
+    std::string_view word, std::initializer_list<const char*> choices) noexcept {
   return std::find(choices.begin(), choices.end(), word) != choices.end();
 }
 
@@ -139,4 +139,4 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   return chosen;
 }
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -12,11 +12,9 @@
 #include <mutex>
 #include <utility>
 
-#include <gpuferry/detail/bytes.hpp>
-#include <gpuferry/detail/host/chunking.hpp>
-#include <gpuferry/detail/host/host_copy.hpp>
+#include <gpuferry/detail/host/host_memory.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 using steady_clock = std::chrono::steady_clock;
 
@@ -43,7 +41,7 @@ struct handshake {
   std::uint32_t base = 0;  ///< Above every value that earlier jobs used on these counters.
   std::size_t lead = 0;    ///< How many chunks the host may be ahead of the stream.
 
-  /// What the stream writes once it has done `chunks` chunks; 0 says that it has arrived.
+  /// What the stream writes once it has done `chunks` chunks; 0 says that it has reached the copy.
   [[nodiscard]] std::uint32_t stream_value(std::size_t chunks) const noexcept {
     return base + 1 + static_cast<std::uint32_t>(chunks);
   }
@@ -114,7 +112,7 @@ class host_job {
     return true;
   }
 
-  /// Ends all access to the caller's memory. The stream's waits are released when it arrives.
+  /// Ends all access to the caller's memory. The stream's waits are released when it gets there.
   void stop() noexcept {
     stopped_ = true;
     while (running_ != 0) {
@@ -144,7 +142,7 @@ class host_job {
   [[nodiscard]] std::size_t slices() const noexcept { return slices_; }
   [[nodiscard]] std::size_t slices_left() const noexcept { return slices_ - next_; }
 
-  /// Whether the job has yet to use any of this host memory.
+  /// Whether the job has still to use any of this host memory.
   [[nodiscard]] virtual bool touches(const address_range& /*memory*/) const noexcept {
     return false;
   }
@@ -153,6 +151,9 @@ class host_job {
   [[nodiscard]] virtual int fault() const noexcept { return 0; }
 
  protected:
+  [[nodiscard]] const chunk_plan& chunking() const noexcept { return chunking_; }
+  [[nodiscard]] const handshake& steps() const noexcept { return steps_; }
+
   /// Handles `bytes` from `offset` in the transfer, which lie at `ring_offset` in the ring.
   virtual void process(std::size_t offset, std::size_t ring_offset, std::size_t bytes) noexcept = 0;
 
@@ -228,4 +229,4 @@ class host_job {
   std::size_t published_ = 0;
 };
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -8,7 +8,7 @@
 
 #include <gpuferry/error.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 enum class process_phase {
   running,
@@ -68,4 +68,4 @@ inline void require_usable_process() {
   }));
 }
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

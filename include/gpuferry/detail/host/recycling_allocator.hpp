@@ -1,12 +1,14 @@
 #pragma once
 
+#include <gpuferry/version.hpp>
+
 #include <cstddef>
 #include <memory>
 #include <mutex>
 #include <new>
 #include <utility>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// Keeps freed single objects for reuse, so that a steady run of jobs allocates nothing.
 template <class T>
@@ -58,4 +60,4 @@ template <class T, class... Arguments>
   return std::allocate_shared<T>(recycling_allocator<T>{}, std::forward<Arguments>(arguments)...);
 }
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

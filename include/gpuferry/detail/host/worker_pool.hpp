@@ -6,18 +6,17 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <cstdlib>
+#include <cstddef>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
-#include <gpuferry/detail/host/cpus.hpp>
+#include <gpuferry/detail/base/tuning.hpp>
 #include <gpuferry/detail/host/host_job.hpp>
-#include <gpuferry/detail/host/process_phase.hpp>
-#include <gpuferry/detail/host/thread.hpp>
-#include <gpuferry/detail/tuning.hpp>
+#include <gpuferry/detail/host/threads.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// The threads that serve host jobs, each taking a slice of whichever job is ready.
 ///
@@ -257,4 +256,4 @@ class worker_pool {
   bool shut_down_ = false;
 };
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <utility>
 
-#include <gpuferry/detail/describe.hpp>
-#include <gpuferry/detail/ipc/probe.hpp>
+#include <gpuferry/detail/ipc/handles.hpp>
+#include <gpuferry/detail/ops/describe.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// Offers a block to other processes until it retires, and keeps it while they have it open.
 class export_offer final : public ipc_export {
@@ -58,6 +59,14 @@ class export_offer final : public ipc_export {
   return {offer.lease(), block.bytes, offer.handle};
 }
 
+/// Uploads the test data that importers will read.
+inline void write_probe(allocation& probe, token lease) {
+  link_check test{process().memory};
+  test.reserve(0, *probe.context, origin::device, &probe);
+  test.start(lease, nullptr, [] {});
+  test.wait_or_throw(probe_layout::timeout);
+}
+
 /// Each GPU's description for importers. Its probe is made at the first export, and stays.
 class exporter_table {
  public:
@@ -69,12 +78,11 @@ class exporter_table {
     auto spare = unused_.extract(&context);
     lock.unlock();
     const token identity = ipc_state().identity;
-    owned_block block{spare
-                          ? spare.mapped().release()
-                          : process().memory.allocate_device(probe::bytes, context, may_free::no)};
+    owned_block block{spare ? spare.mapped().release()
+                            : process().memory.allocate_device(probe_layout::bytes, context)};
     try {
       const exporter made{identity, uuid_of(context), share(*block)};
-      probe::prepare(*block, made.probe.lease);
+      write_probe(*block, made.probe.lease);
       lock.lock();
       const auto [entry, first] = known_.emplace(&context, made);
       if (first) {
@@ -123,7 +131,7 @@ inline namespace shared_v1 {
     if (memory.imported()) {
       throw_invalid_argument("it is imported itself; pass on the handle that it was opened with");
     }
-    if (memory.owner != nullptr && memory.owner->kind == origin::lent) {
+    if (memory.owner != nullptr && memory.owner->kind == origin::resource) {
       throw_invalid_argument(
           "its memory resource would reuse it while others have it open; copy it to a "
           "device_buffer(size, device) and export that");
@@ -145,4 +153,4 @@ inline namespace shared_v1 {
   }
 }
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

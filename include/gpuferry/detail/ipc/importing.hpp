@@ -9,9 +9,9 @@
 #include <tuple>
 #include <utility>
 
-#include <gpuferry/detail/ipc/probe.hpp>
+#include <gpuferry/detail/ipc/handles.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// Closes a mapping, and only then lets the exporter free the memory.
 class mapping_closer final : public deallocator {
@@ -37,7 +37,7 @@ class mapping_closer final : public deallocator {
 /// Maps another process's block for one GPU. CUDA counts repeated opens, so each has its own block.
 [[nodiscard]] inline owned_block map_block(const shared_block& theirs, const exporter& from,
                                            const cuda_context& context) {
-  const auto block = std::make_shared<allocation>(origin::lent, theirs.bytes, context);
+  const auto block = make_allocation(origin::ipc_memory, theirs.bytes, context);
   block->source =
       from.is_on(uuid_of(context)) ? memory_source::imported : memory_source::imported_over_link;
   block->custom_deallocator = std::make_unique<mapping_closer>(theirs.lease);
@@ -86,6 +86,29 @@ enum class mapping_status : std::uint8_t { usable, peer_access_off, cannot_open,
   }
 }
 
+/// Whether this GPU's copy engine reads and writes another process's probe correctly.
+[[nodiscard]] inline bool probe_is_intact(allocation& mapped, token lease) {
+  constexpr int attempts = 4;  // Another importer may pick the same slot at the same time.
+  constexpr std::size_t read_bytes = link_check::sample_bytes;
+  constexpr std::size_t written_bytes = probe_layout::slot_bytes - link_check::tail;
+  link_check test{process().memory};
+  test.reserve(0, *mapped.context, origin::device);
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    const token seed = random_token();
+    std::byte* const slot = mapped.data + link_check::region_bytes +
+                            seed / 2 % probe_layout::slots * probe_layout::slot_bytes;
+    test.start(seed, &mapped, [&] {
+      copy_unified(test.expect(0, lease, read_bytes), mapped.data, read_bytes, test.stream(0));
+      copy_unified(slot, test.sample(0), written_bytes, test.stream(0));
+      copy_unified(test.expect(0, seed, written_bytes), slot, written_bytes, test.stream(0));
+    });
+    if (test.wait_or_throw(probe_layout::timeout)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// Tries each exporter's probe once for each GPU of this process.
 class mapping_checks {
  public:
@@ -130,7 +153,7 @@ class mapping_checks {
       }
       return mapping_status::cannot_open;
     }
-    if (mode == peer_mode::trust || probe::carries_data(*mapped, from.probe.lease)) {
+    if (mode == peer_mode::trust || probe_is_intact(*mapped, from.probe.lease)) {
       return mapping_status::usable;
     }
     static_cast<void>(mapped->uses.wait());  // So that the mapping can be closed at once.
@@ -209,4 +232,4 @@ struct imported_bytes {
   }
 }
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -8,9 +8,8 @@
 #include <utility>
 
 #include <gpuferry/detail/ipc/exporting.hpp>
-#include <gpuferry/detail/stream_handle.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// An event of several processes. CUDA needs the exporter's event to outlive every use, which is
 /// the rule for memory too, so the heap tracks it as a block of no bytes.
@@ -99,7 +98,7 @@ class shared_event {
 
   static std::shared_ptr<allocation> make_block(const cuda_context& context) {
     process().memory.release_shared_events();
-    return std::make_shared<allocation>(origin::lent, 0, context);
+    return make_allocation(origin::ipc_event, 0, context);
   }
 
   void adopt(std::unique_ptr<event_owner> owner, const event_record& record) noexcept {
@@ -122,4 +121,4 @@ class shared_event {
   handle_bytes handle_{};
 };
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

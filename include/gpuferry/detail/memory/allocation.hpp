@@ -1,24 +1,36 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <exception>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
-#include <gpuferry/detail/arguments/operand.hpp>
-#include <gpuferry/detail/cuda/capture.hpp>
-#include <gpuferry/detail/memory/pinned_pages.hpp>
-#include <gpuferry/detail/memory/queue.hpp>
-#include <gpuferry/detail/memory/use_list.hpp>
+#include <gpuferry/detail/api/arguments.hpp>
+#include <gpuferry/detail/memory/pinned_memory.hpp>
+#include <gpuferry/detail/memory/timeline.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
-enum class origin { device, pool, pinned, registered, lent };
+/// Where a block came from, which decides how it is freed.
+enum class origin {
+  device,      ///< cuMemAlloc.
+  pool,        ///< The library's stream-ordered pool.
+  pinned,      ///< Host pages that the library mapped and pinned.
+  registered,  ///< The caller's host memory, pinned by a `host_registration`.
+  resource,    ///< The caller's memory resource.
+  ipc_memory,  ///< A mapping of another process's memory.
+  ipc_event,   ///< An interprocess event, which has no bytes but must outlive its uses as memory
+               ///< does.
+};
 
 struct allocation;
 
-/// Takes back what it lent, once the last use is over. It may block, as a free does.
+/// Frees a block that did not come from the heap itself, once its last use is over. It may block,
+/// as a free does.
 class deallocator {
  public:
   virtual ~deallocator() = default;
@@ -27,7 +39,7 @@ class deallocator {
   [[nodiscard]] virtual bool deallocate(allocation& block) noexcept = 0;
 
   /// Offered first, as the buffer is destroyed and its uses may still be queued. `last` is a stream
-  /// that the buffer's owner vouches for, or null.
+  /// that the buffer's owner has named, and so is known to exist; or null.
   [[nodiscard]] virtual bool deallocate_in_stream_order(allocation& /*block*/,
                                                         const resolved_stream* /*last*/) noexcept {
     return false;
@@ -44,7 +56,7 @@ class ipc_export {
   [[nodiscard]] virtual bool any() const noexcept = 0;
 };
 
-/// A block of memory that the library answers for, and who is still using it.
+/// A block of memory that the library must free or unpin, and the work that still uses it.
 struct allocation : std::enable_shared_from_this<allocation> {
   allocation(origin from, std::size_t size, const cuda_context& made_in) noexcept
       : kind{from}, bytes{size}, context{&made_in} {}
@@ -60,10 +72,10 @@ struct allocation : std::enable_shared_from_this<allocation> {
   std::atomic<int> holds{0};  ///< Operations that will use it later, and are on no stream yet.
   std::unique_ptr<ipc_export> exported_to;  ///< Set under `release_mutex`.
 
-  std::unique_ptr<deallocator> custom_deallocator;  ///< `origin::lent` only.
+  std::unique_ptr<deallocator> custom_deallocator;  ///< For a resource's memory and for IPC.
   memory_source source = memory_source::this_process;
   bool managed = false;
-  bool capturable = true;  ///< False if its lender may be gone before a graph would let go of it.
+  bool capturable = true;  ///< False if its resource may be gone before a graph would let go of it.
 
   std::unique_ptr<pinned_pages> pages;  ///< `origin::pinned` only.
 
@@ -81,11 +93,6 @@ struct allocation : std::enable_shared_from_this<allocation> {
 
   [[nodiscard]] bool on_host() const noexcept {
     return kind == origin::pinned || kind == origin::registered;
-  }
-
-  /// Imports are lent too, as are shared events, which have no bytes.
-  [[nodiscard]] bool from_resource() const noexcept {
-    return kind == origin::lent && source == memory_source::this_process && bytes != 0;
   }
 
   /// Whether something other than queued work keeps a retired block from being released.
@@ -140,7 +147,12 @@ struct allocation : std::enable_shared_from_this<allocation> {
   }
 };
 
-/// Gives use lists one ticket for all the work now on a stream, which is not capturing.
+[[nodiscard, gnu::noinline]] inline std::shared_ptr<allocation> make_allocation(
+    origin kind, std::size_t bytes, const cuda_context& context) {
+  return std::make_shared<allocation>(kind, bytes, context);
+}
+
+/// Gives use lists one epoch for all the work now on a stream, which is not capturing.
 class use_recorder {
  public:
   explicit use_recorder(const resolved_stream& stream) noexcept
@@ -148,7 +160,7 @@ class use_recorder {
 
   void add_to(use_list& uses) {
     if (timeline_ == nullptr) {
-      const stream_key key = stream_->key();
+      const stream_key key = key_of(*stream_);
       borrowed_ = uses.timeline_of(key);
       timeline_ =
           (borrowed_ ? borrowed_ : borrowed_ = std::make_shared<stream_timeline>(key)).get();
@@ -216,4 +228,10 @@ void enqueue_using(const resolved_stream& stream, const Blocks& blocks, Enqueue 
   track(stream, blocks);
 }
 
-}  // namespace gpuferry::detail
+inline void remove_duplicates(std::vector<allocation*>& blocks) {
+  std::sort(blocks.begin(), blocks.end(),
+            [](allocation* a, allocation* b) { return address_of(a) < address_of(b); });
+  blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail

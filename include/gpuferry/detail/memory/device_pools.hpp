@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
+#include <exception>
 #include <limits>
 #include <memory>
 #include <mutex>
@@ -8,13 +9,13 @@
 
 #include <gpuferry/detail/memory/allocation.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// The library's own stream-ordered pool on one device, so that no other pool's settings change.
 class device_pool {
  public:
   [[gnu::cold, gnu::noinline]] explicit device_pool(const cuda_context& context)
-      : context_{&context}, idle_{std::make_shared<stream_timeline>(context)} {
+      : context_{&context}, idle_{make_timeline(context)} {
     const context_guard guard{context};
     const relaxed_capture relaxed;
     CUmemPoolProps properties{};
@@ -35,7 +36,7 @@ class device_pool {
   [[nodiscard]] const cuda_context& context() const noexcept { return *context_; }
 
   /// A stream that holds nothing but this pool's bookkeeping.
-  [[nodiscard]] resolved_stream idle_stream() const noexcept { return resolved_stream::of(*idle_); }
+  [[nodiscard]] resolved_stream idle_stream() const noexcept { return idle_->stream(); }
 
   [[nodiscard]] std::byte* allocate(std::size_t bytes, const resolved_stream& stream) const {
     const context_guard guard{*stream.context};
@@ -118,4 +119,4 @@ class device_pools {
   std::vector<std::unique_ptr<device_pool>> pools_;
 };
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -6,43 +6,42 @@
 
 #include <gpuferry/detail/memory/reclaimer.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
-/// Makes the buffers' memory. An allocation may block, so it is also where retired memory is freed.
+/// Allocates the memory that the library tracks. These calls never free other memory, because a
+/// free blocks behind queued work; a caller that may block reclaims first, and wraps them in
+/// `allocate_with_retry`.
 class heap : public reclaimer {
  public:
   heap(context_table& contexts, worker_pool& workers, staging_pool& staging) noexcept
       : reclaimer{contexts, staging}, workers_{&workers} {}
 
   [[gnu::cold, gnu::noinline]] allocation* allocate_device(std::size_t bytes,
-                                                           const cuda_context& context,
-                                                           may_free policy) {
-    if (policy == may_free::yes) {
-      release_idle();
-    }
-    const auto block = std::make_shared<allocation>(origin::device, bytes, context);
-    allocate_with_retry(policy, context.device, [&] {
+                                                           const cuda_context& context) {
+    const auto block = make_allocation(origin::device, bytes, context);
+    {
       const context_guard guard{context};
       const relaxed_capture relaxed;
       CUdeviceptr address = 0;
       driver().allocate(&address, bytes);
       block->data = as_pointer(address);
-    });
+    }
     return index.add(block);
   }
 
-  [[gnu::noinline]] allocation* allocate_pooled(std::size_t bytes, const resolved_stream& caller,
-                                                may_free policy) {
-    device_pool& pool = pools.of(contexts_->primary(caller.device()));
-    // A captured allocation would belong to the graph, and exist only while that runs.
-    const resolved_stream stream = caller.capturing ? pool.idle_stream() : caller;
-    const stream_key key = stream.key();
-    return_to_pool(pool, stream, key, policy);
+  /// Lets a stream's next allocation reuse the retired blocks of its pool.
+  void return_to_pool(const resolved_stream& caller) {
+    device_pool& pool = pool_of(caller);
+    reclaimer::return_to_pool(pool, allocating_stream(pool, caller));
+  }
 
-    const auto block = std::make_shared<allocation>(origin::pool, bytes, pool.context());
+  [[gnu::noinline]] allocation* allocate_pooled(std::size_t bytes, const resolved_stream& caller) {
+    device_pool& pool = pool_of(caller);
+    const resolved_stream stream = allocating_stream(pool, caller);
+    const stream_key key = key_of(stream);
+    const auto block = make_allocation(origin::pool, bytes, pool.context());
     block->allocated = make_event(*stream.context);
-    allocate_with_retry(policy, stream.device(),
-                        [&] { block->data = pool.allocate(bytes, stream); });
+    block->data = pool.allocate(bytes, stream);
     try {
       stream.record(block->allocated);
       block->allocated_on = stream.owner;
@@ -66,29 +65,31 @@ class heap : public reclaimer {
     return index.add(block);
   }
 
+  /// Uses `pages` if they are given, else a block from the cache, and else pins new memory.
   [[gnu::cold, gnu::noinline]] allocation* allocate_pinned(std::size_t bytes,
                                                            const cuda_context& context,
-                                                           may_free policy) {
-    if (policy == may_free::yes) {
-      release_finished([](const allocation& block) { return block.on_host(); });
+                                                           pinned_cache::block pages = nullptr) {
+    if (!pages && !(pages = cache.take(bytes, context))) {
+      pages = std::make_unique<pinned_pages>(bytes, context, any_numa_node, *workers_);
     }
-    pinned_cache::block pages = cache.take(bytes, context);
-    if (policy == may_free::yes) {
-      release_idle();
-    }
-    if (!pages) {
-      allocate_with_retry(policy, host, [&] {
-        pages = std::make_unique<pinned_pages>(bytes, context, any_numa_node, *workers_);
-      });
-    }
-    const auto block = std::make_shared<allocation>(origin::pinned, bytes, pages->context());
+    const auto block = make_allocation(origin::pinned, bytes, pages->context());
     block->data = pages->data();
     block->pages = std::move(pages);
     return index.add(block);
   }
 
  private:
+  device_pool& pool_of(const resolved_stream& stream) {
+    return pools.of(contexts_->primary(stream.device()));
+  }
+
+  /// A captured allocation would belong to the graph, and exist only while that runs.
+  static resolved_stream allocating_stream(const device_pool& pool,
+                                           const resolved_stream& caller) noexcept {
+    return caller.capturing ? pool.idle_stream() : caller;
+  }
+
   worker_pool* workers_;
 };
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

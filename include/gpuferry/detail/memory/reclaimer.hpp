@@ -4,24 +4,19 @@
 
 #include <atomic>
 #include <cstddef>
+#include <exception>
 #include <memory>
-#include <utility>
 
 #include <gpuferry/detail/memory/allocation_index.hpp>
-#include <gpuferry/detail/memory/device_barrier.hpp>
 #include <gpuferry/detail/memory/device_pools.hpp>
-#include <gpuferry/detail/memory/parked_streams.hpp>
-#include <gpuferry/detail/memory/pinned_cache.hpp>
+#include <gpuferry/detail/memory/resource_streams.hpp>
 #include <gpuferry/detail/memory/retired_list.hpp>
-#include <gpuferry/detail/memory/return_streams.hpp>
 #include <gpuferry/detail/memory/staging_pool.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
-/// Whether an allocation may free other memory first. Frees block behind queued work.
-enum class may_free : bool { no, yes };
-
-/// Takes back the buffers' memory, and releases it once its last use is over.
+/// Frees the memory of destroyed buffers once its last use is over. A block is retired from the
+/// destruction of its buffer until then.
 class reclaimer {
  public:
   reclaimer(context_table& contexts, staging_pool& staging) noexcept
@@ -33,13 +28,13 @@ class reclaimer {
   deallocation_streams deallocation;
   retained_streams retained;
 
-  /// Retires what the MPI layer keeps between messages: all of it, or only the mappings of blocks
-  /// that their owners have destroyed. Null in a program without that layer.
-  std::atomic<void (*)(bool all) noexcept> drop_caches{nullptr};
+  /// Set by a higher layer that caches blocks. It retires all of them, or only the imports whose
+  /// exporters have destroyed them.
+  std::atomic<void (*)(bool all) noexcept> retire_cached_blocks{nullptr};
   std::atomic<bool> has_imported{false};
 
   /// Takes a block back from its buffer. Never frees, so never blocks behind queued work, unless a
-  /// lender does. `last` is as for `deallocator::deallocate_in_stream_order`.
+  /// deallocator does. `last` is as for `deallocator::deallocate_in_stream_order`.
   [[gnu::noinline]] void retire(const allocation& destroyed,
                                 const resolved_stream* last = nullptr) noexcept {
     retire(index.remove(destroyed), last);
@@ -66,7 +61,7 @@ class reclaimer {
 
   /// Closes the mappings that are no longer used, so that their owners can free the memory.
   [[gnu::cold, gnu::noinline]] void close_imports(bool cached_too) {
-    if (const auto drop = drop_caches.load()) {
+    if (const auto drop = retire_cached_blocks.load()) {
       drop(cached_too);
     }
     release_finished(
@@ -75,13 +70,12 @@ class reclaimer {
 
   /// Destroys the shared events that no process uses any more. Never blocks.
   [[gnu::cold, gnu::noinline]] void release_shared_events() {
-    release_finished(
-        [](const allocation& block) { return block.kind == origin::lent && block.bytes == 0; });
+    release_finished([](const allocation& block) { return block.kind == origin::ipc_event; });
   }
 
   /// Gives resources what they could not take back when a buffer was destroyed.
   void release_resource_blocks() {
-    release_finished([](const allocation& block) { return block.from_resource(); });
+    release_finished([](const allocation& block) { return block.kind == origin::resource; });
     retained.sweep(false);
   }
 
@@ -97,17 +91,14 @@ class reclaimer {
 
   /// Runs `allocate`, and once more after reclaiming, if it runs out of memory at `place`.
   template <class Allocate>
-  void allocate_with_retry(may_free policy, int place, Allocate allocate) {
+  auto allocate_with_retry(int place, Allocate allocate) {
     try {
-      allocate();
+      return allocate();
     } catch (const out_of_memory&) {
-      if (policy == may_free::no) {
-        throw;
-      }
       const std::size_t open_elsewhere = await_importers(place);
       reclaim(place);
       try {
-        allocate();
+        return allocate();
       } catch (const out_of_memory& cause) {
         throw_naming_importers(cause, open_elsewhere);
       }
@@ -116,7 +107,7 @@ class reclaimer {
 
   static constexpr int host = -1;  ///< A place, beside the device ordinals.
 
- protected:
+  /// Frees retired blocks once enough have gathered. It may block, so only allocations call it.
   void release_idle() {
     if (has_imported.load(std::memory_order_relaxed)) {
       close_imports(false);
@@ -127,6 +118,7 @@ class reclaimer {
     cache.shrink_to_capacity();
   }
 
+  /// Releases the chosen blocks whose last use is over.
   void release_finished(bool (*chosen)(const allocation&)) {
     retired_.sweep(false, chosen, [&](allocation& block) {
       block.uses.mark();  // Again, in case a stream was capturing when the block retired.
@@ -134,10 +126,11 @@ class reclaimer {
     });
   }
 
+ protected:
   /// Blocks that no other stream still uses go back in this one's order, ready for its allocation.
   /// Those made on a raw stream wait for that stream's next allocation, unless it has gone quiet.
-  void return_to_pool(device_pool& pool, const resolved_stream& stream, const stream_key& key,
-                      may_free policy) {
+  void return_to_pool(device_pool& pool, const resolved_stream& stream) {
+    const stream_key key = key_of(stream);
     const auto in_pool = [&](const allocation& block) {
       return block.kind == origin::pool && block.context == &pool.context();
     };
@@ -155,8 +148,8 @@ class reclaimer {
       }
       return false;
     });
-    if (policy == may_free::yes && (untracked_bytes >= untracked_bytes_worth_a_wait ||
-                                    untracked_blocks >= blocks_worth_freeing)) {
+    if (untracked_bytes >= untracked_bytes_worth_a_wait ||
+        untracked_blocks >= blocks_worth_freeing) {
       device_barrier barrier;
       retired_.sweep(false, in_pool, [&](allocation& block) {
         return block.uses.all_finished() && barrier.pass(block) && release(block);
@@ -197,8 +190,8 @@ class reclaimer {
       throw cause;
     }
     throw out_of_memory{
-        format("%s; other processes still have %zu bytes of destroyed buffers open, as imports "
-               "or from MPI messages; gpuferry::trim() there closes those no longer used",
+        format("%s; other processes still have %zu bytes of destroyed buffers open through CUDA "
+               "IPC; gpuferry::trim() there closes those no longer used",
                cause.what(), bytes)};
   }
 
@@ -229,7 +222,7 @@ class reclaimer {
     if (block.kind == origin::pinned) {
       return cache.put(block.pages, true);
     }
-    if (block.kind == origin::lent) {
+    if (block.custom_deallocator) {
       return block.custom_deallocator->deallocate(block);
     }
     if (block.kind == origin::pool) {  // Pool memory survives a reset, and still needs freeing.
@@ -247,4 +240,4 @@ class reclaimer {
   staging_pool* staging_;
 };
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

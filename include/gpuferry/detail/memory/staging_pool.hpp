@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <exception>
 #include <limits>
 #include <list>
 #include <memory>
 #include <mutex>
 #include <new>
 #include <tuple>
-#include <utility>
 
-#include <gpuferry/detail/memory/ring.hpp>
+#include <gpuferry/detail/memory/staging_ring.hpp>
+#include <gpuferry/detail/memory/timeline.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
-/// Lends out rings within the pinned budget. A ring in flight belongs to one stream, which may use
+/// Leases rings within the pinned budget. A ring in flight belongs to one stream, which may use
 /// it again at once; any other must find it idle. Nothing here waits for a ring or frees one.
 class staging_pool {
   /// A stream, or one stream's part in one capture.
@@ -124,7 +125,7 @@ class staging_pool {
     return {best_available(wanted, gpu, {}), {}};
   }
 
-  /// A ring with no slots, for its lanes alone.
+  /// A ring with no slots, for its auxiliary streams alone.
   lease acquire_aux_streams(const resolved_stream& stream) {
     lease aux_streams = acquire(0, &stream, *stream.context);
     if (!aux_streams) {
@@ -213,7 +214,7 @@ class staging_pool {
     if (stream->capturing) {
       return {{stream->context, capture_of(stream->handle).id}, stream->handle};
     }
-    return {stream->key()};
+    return {key_of(*stream)};
   }
 
   static bool is_idle(entry& known) noexcept {
@@ -292,4 +293,4 @@ class staging_pool {
   std::size_t pinnable_ = unlimited;  ///< Lowered when pinning fails, to avoid failing each time.
 };
 
-}  // namespace gpuferry::detail
+}  // namespace GPUFERRY_NAMESPACE::detail

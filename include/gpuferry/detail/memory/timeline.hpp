@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <limits>
 #include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
 
-#include <gpuferry/detail/cuda/handles.hpp>
+#include <gpuferry/detail/cuda/streams.hpp>
+#include <gpuferry/detail/host/host_job.hpp>
 
-namespace gpuferry::detail {
+namespace GPUFERRY_NAMESPACE::detail {
 
 /// Names a stream for good. Handles are reused after a stream is destroyed; these are not.
 struct stream_key {
@@ -30,13 +33,13 @@ struct stream_key {
   friend bool operator==(const stream_key&, const stream_key&) = default;
 };
 
-/// A stretch of one timeline: the work between two moments at which somebody asked about it.
-/// Later stretches have larger tickets, and no two timelines share one.
+/// A part of one timeline: the work between two moments at which somebody asked about it.
+/// Later epochs have larger numbers, and no two timelines share one.
 using epoch = std::uint64_t;
 
 inline namespace shared_v1 {
 [[gnu::visibility("default")]] inline epoch next_epoch() noexcept {
-  // Starting from the clock keeps tickets apart even if a linker splits this counter in two.
+  // Starting from the clock keeps epochs apart even if a linker splits this counter in two.
   static std::atomic<epoch> last{
       static_cast<epoch>(std::chrono::steady_clock::now().time_since_epoch().count())};
   return ++last;
@@ -48,7 +51,7 @@ inline constexpr epoch open_ended = std::numeric_limits<epoch>::max();
 
 /// Tells how far one stream has got, even after its user has destroyed it.
 ///
-/// A timeline that owns its stream hands out tickets for free, and records an event only when
+/// A timeline that owns its stream hands out epochs for free, and records an event only when
 /// somebody needs to know. A borrowed stream may vanish after any call, so each use costs an
 /// event record.
 class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
@@ -60,9 +63,11 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
 
   [[nodiscard]] const stream_key& key() const noexcept { return key_; }
   [[nodiscard]] CUstream owned_handle() const noexcept { return stream_.get(); }
+  /// Only for a timeline that owns its stream.
+  [[nodiscard]] resolved_stream stream() noexcept { return {stream_.get(), key_.context, this}; }
   [[nodiscard]] bool owns_stream() const noexcept { return static_cast<bool>(stream_); }
 
-  /// A ticket for all that is queued on `stream`, this timeline's, which must not be capturing.
+  /// An epoch for all that is queued on `stream`, this timeline's, which must not be capturing.
   [[nodiscard]] epoch issue(CUstream stream) {
     if (owns_stream()) {
       return current_;
@@ -82,7 +87,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     mark(open_ended);
   }
 
-  /// The ticket of all the work so far; what is queued from now on gets another.
+  /// The epoch of all the work so far; what is queued from now on gets another.
   epoch end_epoch() noexcept {
     epoch ended = current_;
     while (!current_.compare_exchange_weak(ended, next_epoch())) {
@@ -137,13 +142,13 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     return wanted <= reached_;
   }
 
-  /// An event at or after a marked ticket, for other streams to wait for. Null if there is none,
-  /// because the ticket has been reached or could not be marked.
+  /// An event at or after a marked epoch, for other streams to wait for. Null if there is none,
+  /// because the epoch has been reached or could not be marked.
   [[nodiscard]] std::shared_ptr<owned_event> event_after(epoch wanted) {
     return checkpoint_after(wanted).event;
   }
 
-  /// Blocks until a marked ticket is reached, or the wait fails.
+  /// Blocks until a marked epoch is reached, or the wait fails.
   [[gnu::cold, gnu::noinline]] void wait_for(epoch wanted) noexcept {
     const checkpoint awaited = checkpoint_after(wanted);
     if (!awaited.event) {
@@ -190,7 +195,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     return true;
   }
 
-  void drop_passed_marks() noexcept {
+  [[gnu::noinline]] void drop_passed_marks() noexcept {
     auto pending = marks_.begin();
     for (; pending != marks_.end() && (pending->covers <= reached_ || has_passed(*pending->event));
          ++pending) {
@@ -208,7 +213,138 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   std::mutex mutex_;
   std::vector<checkpoint> marks_;  // Oldest first.
   epoch marked_ = 0;
-  checkpoint newest_;  // Borrowed streams only: recorded again with each ticket.
+  checkpoint newest_;  // Borrowed streams only: recorded again with each epoch.
 };
 
-}  // namespace gpuferry::detail
+/// A timeline with a new stream of its own.
+[[nodiscard, gnu::noinline]] inline std::shared_ptr<stream_timeline> make_timeline(
+    const cuda_context& context) {
+  return std::make_shared<stream_timeline>(context);
+}
+
+/// The stream must not be capturing.
+[[nodiscard]] inline stream_key key_of(const resolved_stream& stream) {
+  if (stream.owner != nullptr) {
+    return stream.owner->key();
+  }
+  return stream.id != 0 ? stream_key{stream.context, stream.id}
+                        : stream_key::of(stream.handle, *stream.context);
+}
+
+/// The last use of some memory on each stream.
+class use_list {
+ public:
+  [[nodiscard]] std::shared_ptr<stream_timeline> timeline_of(const stream_key& stream) {
+    const std::lock_guard lock{mutex_};
+    for (const use& known : uses_) {
+      if (known.timeline->key() == stream) {
+        return known.timeline;
+      }
+    }
+    return nullptr;
+  }
+
+  void add(stream_timeline& timeline, epoch position) {
+    // A run of copies shares one epoch, and so takes no lock.
+    if (position == open_ended || position != last_added_.load(std::memory_order_acquire)) {
+      insert(timeline, position);
+    }
+  }
+
+  /// Closes the open-ended uses and marks every use, once no more will be added.
+  [[gnu::noinline]] void mark() {
+    for (const use& known : close()) {
+      known.timeline->mark(known.position);
+    }
+  }
+
+  [[nodiscard, gnu::noinline]] bool all_finished() {
+    const std::lock_guard lock{mutex_};
+    drop_finished();
+    return uses_.empty();
+  }
+
+  void forget_finished() { static_cast<void>(all_finished()); }
+
+  /// Blocks for the uses that can be waited for, and says whether that was all of them.
+  [[gnu::cold, gnu::noinline]] bool wait() {
+    bool finished = true;
+    for (const use& known : close()) {
+      if (known.timeline->mark(known.position)) {
+        known.timeline->wait_for(known.position);
+      }
+      finished = known.timeline->has_reached(known.position) && finished;
+    }
+    return finished;
+  }
+
+  /// Calls `visit(stream, event)` for each use that is not over, once no more will be added. The
+  /// event comes after the use; it is null if none can be recorded now, as during a capture.
+  template <class Visit>
+  void for_each_pending(Visit visit) {
+    for (const use& known : close()) {
+      known.timeline->mark(known.position);
+      const std::shared_ptr<owned_event> after = known.timeline->event_after(known.position);
+      if (!known.timeline->has_reached(known.position)) {
+        visit(known.timeline->key(), after.get());
+      }
+    }
+  }
+
+  [[nodiscard]] bool only_on(const stream_key& stream) {
+    const std::lock_guard lock{mutex_};
+    return std::all_of(uses_.begin(), uses_.end(),
+                       [&](const use& known) { return known.timeline->key() == stream; });
+  }
+
+ private:
+  struct use {
+    std::shared_ptr<stream_timeline> timeline;
+    epoch position;
+  };
+
+  static constexpr std::size_t first_pruning = 8;
+
+  [[gnu::noinline]] void insert(stream_timeline& timeline, epoch position) {
+    const std::lock_guard lock{mutex_};
+    const auto known = std::find_if(uses_.begin(), uses_.end(), [&](const use& each) {
+      return each.timeline.get() == &timeline;
+    });
+    if (known == uses_.end()) {
+      append(timeline, position);
+    } else {
+      known->position = std::max(known->position, position);
+    }
+    last_added_.store(position, std::memory_order_release);
+  }
+
+  void append(stream_timeline& timeline, epoch position) {
+    if (uses_.size() >= prune_at_) {  // A long-lived buffer may meet any number of streams.
+      drop_finished();
+      prune_at_ = std::max(first_pruning, 2 * uses_.size());
+    }
+    uses_.push_back({timeline.shared_from_this(), position});
+  }
+
+  [[gnu::noinline]] void drop_finished() {
+    std::erase_if(uses_,
+                  [](const use& known) { return known.timeline->has_reached(known.position); });
+  }
+
+  [[gnu::noinline]] std::vector<use> close() {
+    const std::lock_guard lock{mutex_};
+    for (use& known : uses_) {
+      if (known.position == open_ended) {
+        known.position = known.timeline->issue(known.timeline->owned_handle());
+      }
+    }
+    return uses_;
+  }
+
+  std::atomic<epoch> last_added_{0};
+  std::mutex mutex_;
+  std::vector<use> uses_;
+  std::size_t prune_at_ = first_pruning;
+};
+
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,5 +1,12 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+
+#include <gpuferry/detail/base/errors.hpp>
+#include <gpuferry/detail/host/process_phase.hpp>
+#include <gpuferry/mpi/types.hpp>
+
 // MPI's C++ bindings were removed from the standard, and would need a library of their own.
 #ifndef OMPI_SKIP_MPICXX
 #define OMPI_SKIP_MPICXX 1
@@ -11,15 +18,8 @@
 #include <dlfcn.h>
 #include <mpi.h>
 
-#include <array>
-#include <cstddef>
-
-#include <gpuferry/detail/host/process_phase.hpp>
-#include <gpuferry/detail/message.hpp>
-#include <gpuferry/mpi/types.hpp>
-
 /// Checked calls to MPI, and owners of its handles.
-namespace gpuferry::detail::mpi_impl {
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void throw_mpi(int code, const char* call) {
   std::array<char, MPI_MAX_ERROR_STRING + 1> text{};
@@ -179,4 +179,4 @@ class message {
 };
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
-}  // namespace gpuferry::detail::mpi_impl
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

@@ -1,19 +1,88 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <vector>
 
+#include <gpuferry/detail/ipc/exporting.hpp>
 #include <gpuferry/detail/mpi/calls.hpp>
-#include <gpuferry/detail/mpi/local_memory.hpp>
 #include <gpuferry/detail/mpi/protocol.hpp>
 
-namespace gpuferry::detail::mpi_impl {
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
+
+/// A run of this rank's bytes.
+struct region {
+  std::byte* data = nullptr;
+  std::size_t bytes = 0;
+  const cuda_context* gpu = nullptr;  ///< The context that works on it; null for host memory.
+  allocation* owner = nullptr;
+
+  [[nodiscard]] region part(std::size_t offset, std::size_t size) const noexcept {
+    return {data + offset, size, gpu, owner};
+  }
+
+  [[nodiscard]] bool is_plain_buffer() const noexcept {
+    return owner != nullptr && owner->kind == origin::device;
+  }
+};
+
+/// Finds out where an operand is. `stream` is null when an operation is only explained.
+[[nodiscard]] inline region locate(const memory_ref& given, const char* role,
+                                   const resolved_stream* stream) {
+  if (stream != nullptr && stream->capturing) {
+    throw_invalid_argument("the stream is capturing a graph, which cannot hold MPI calls");
+  }
+  if (given.bytes == 0) {
+    return {};
+  }
+  process_state& state = process();
+  const operand found = describe(given, role, stream, state);
+  region made{found.data, found.bytes, nullptr, found.owner};
+  if (found.kind == memory_kind::managed) {
+    made.gpu = stream != nullptr ? stream->context : &state.contexts.any();
+  } else if (found.on_device()) {
+    made.gpu =
+        found.owner != nullptr ? found.owner->context : &state.contexts.primary(found.device);
+  }
+  if (found.owner != nullptr && stream != nullptr) {
+    found.owner->prepare_use(*stream);
+  }
+  return made;
+}
+
+/// Keeps a buffer's memory while an operation needs it, even if the buffer is destroyed.
+class memory_hold {
+ public:
+  memory_hold() = default;
+
+  explicit memory_hold(allocation* block) {
+    if (block != nullptr) {
+      kept_ = block->shared_from_this();
+      ++kept_->holds;
+    }
+  }
+
+  memory_hold(memory_hold&&) noexcept = default;
+
+  memory_hold& operator=(memory_hold other) noexcept {
+    kept_.swap(other.kept_);
+    return *this;
+  }
+
+  ~memory_hold() {
+    if (kept_ && --kept_->holds == 0 && kept_->ended) {
+      kept_->end_export();
+    }
+  }
+
+ private:
+  std::shared_ptr<allocation> kept_;
+};
 
 /// Counts the operations that hold staging memory.
 class quota {
@@ -190,4 +259,44 @@ class group {
   std::vector<peer> peers_;
 };
 
-}  // namespace gpuferry::detail::mpi_impl
+inline namespace shared_v1 {
+/// The GPU whose memory a CUDA-aware MPI was last given.
+[[gnu::visibility("default")]] inline std::atomic<const cuda_context*>&
+last_given_to_mpi() noexcept {
+  static std::atomic<const cuda_context*> last{nullptr};
+  return last;
+}
+}  // namespace shared_v1
+
+/// Makes a context current around MPI calls. A CUDA-aware MPI needs one in every call, even those
+/// about host memory, since any call may move the data of a pending request.
+class mpi_context {
+ public:
+  mpi_context(const group& ranks, const region& memory) noexcept {
+    if (ranks.cuda_aware && memory.gpu != nullptr) {
+      last_given_to_mpi() = memory.gpu;
+    }
+    if (memory.gpu != nullptr) {
+      guard_.emplace(*memory.gpu);
+    } else if (const cuda_context* const last = last_given_to_mpi();
+               last != nullptr && last->alive()) {
+      guard_.emplace(*last);
+    }
+  }
+
+ private:
+  std::optional<context_guard> guard_;
+};
+
+/// Whether processes on this GPU are time-sliced, as they are without MPS. A copy within a GPU is a
+/// kernel, and waits for the process's time slice; one to or from the host does not. So a little
+/// data is quicker through the host.
+[[nodiscard]] inline bool is_time_sliced(const cuda_context& gpu) noexcept {
+  // Headers before 12.3 lack the name, and drivers before it refuse the question.
+  constexpr auto mps_enabled = static_cast<CUdevice_attribute>(133);
+  int enabled = 0;
+  return driver().device_attribute.attempt(&enabled, mps_enabled, gpu.device) != CUDA_SUCCESS ||
+         enabled == 0;
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

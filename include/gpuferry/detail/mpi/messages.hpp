@@ -1,17 +1,125 @@
 #pragma once
 
+#include <sched.h>
+
+#include <atomic>
+#include <chrono>
 #include <cstddef>
-#include <exception>
 #include <initializer_list>
 #include <memory>
-#include <type_traits>
+#include <mutex>
+#include <new>
+#include <utility>
+#include <vector>
 
-#include <gpuferry/detail/mpi/progress.hpp>
 #include <gpuferry/detail/mpi/receiving.hpp>
 #include <gpuferry/detail/mpi/sending.hpp>
 
 /// The caller's sends and receives: checking, starting and finishing them.
-namespace gpuferry::detail::mpi_impl {
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
+
+/// The non-blocking operations of every communicator. Whatever a rank waits for, all of them
+/// advance, since the other side may need any one of them first.
+class pending_operations {
+ public:
+  /// Call before the operation gives MPI anything, as this can throw.
+  void add(std::shared_ptr<operation> started) {
+    const std::lock_guard lock{mutex_};
+    operations_.push_back(std::move(started));
+    any_ = true;
+  }
+
+  /// For an operation that has finished within the call that added it.
+  void remove(const std::shared_ptr<operation>& finished) noexcept {
+    const std::lock_guard lock{mutex_};
+    std::erase(operations_, finished);
+    any_ = !operations_.empty();
+  }
+
+  [[nodiscard]] bool any() const noexcept { return any_; }
+
+  void advance() noexcept try {
+    if (!any_) {
+      return;
+    }
+    const std::vector<std::shared_ptr<operation>> all = snapshot();
+    bool any_finished = false;
+    for (const auto& each : all) {
+      any_finished = each->advance() || any_finished;
+    }
+    if (any_finished) {
+      const std::lock_guard lock{mutex_};
+      std::erase_if(operations_, [](const auto& each) { return each->finished(); });
+      any_ = !operations_.empty();
+    }
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the caller comes again.
+  }
+
+ private:
+  std::vector<std::shared_ptr<operation>> snapshot() {
+    const std::lock_guard lock{mutex_};
+    return operations_;
+  }
+
+  std::atomic<bool> any_{false};
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<operation>> operations_;
+};
+
+inline namespace shared_v1 {
+[[gnu::visibility("default")]] inline pending_operations& pending() {
+  static auto* const operations = new pending_operations;
+  return *operations;
+}
+}  // namespace shared_v1
+
+/// Spins as MPI does, but lets a rank that shares the core run. Calls `idle` now and then.
+template <class Done, class Idle>
+void spin_until(Done done, Idle idle) {
+  constexpr unsigned polls_between_yields = 256;
+  constexpr std::chrono::milliseconds idle_interval{1};
+  steady_clock::time_point last_idle;
+  for (unsigned polls = 1; !done(); ++polls) {
+    pending().advance();
+    if (polls % polls_between_yields != 0) {
+      continue;
+    }
+    sched_yield();
+    if (const auto now = steady_clock::now(); polls == polls_between_yields) {
+      last_idle = now;
+    } else if (now - last_idle >= idle_interval) {
+      last_idle = now;
+      idle();
+    }
+  }
+}
+
+/// How a blocking call waits. The rank that it waits for may be short of the very memory that this
+/// one has mapped.
+template <class Done>
+void advance_until(Done done) {
+  spin_until(done, [] { caches().close_requested_mappings(); });
+}
+
+/// Collective over `given`, once it has been found fit.
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::shared_ptr<group> create_group(
+    MPI_Comm given, const mpi::options& chosen) {
+  require_running();
+  if (given == MPI_COMM_NULL) {
+    throw_invalid_argument("gpuferry: a communicator cannot be made from MPI_COMM_NULL");
+  }
+  int joins_two_groups = 0;
+  check_mpi(MPI_Comm_test_inter(given, &joins_two_groups), "MPI_Comm_test_inter");
+  if (joins_two_groups != 0) {
+    throw_invalid_argument(
+        "gpuferry: intercommunicators are not supported; use MPI_Intercomm_merge");
+  }
+  // Making a group blocks in MPI, and another rank may need this one's operations to get here.
+  message arrival;
+  check_mpi(MPI_Ibarrier(given, arrival.request()), "MPI_Ibarrier");
+  advance_until([&] { return arrival.done(); });
+  return std::make_shared<group>(given, chosen);
+}
 
 struct typed_memory {
   memory_ref memory;
@@ -102,4 +210,4 @@ inline mpi::status status_or_throw(const operation* finished) {
   }
 }
 
-}  // namespace gpuferry::detail::mpi_impl
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

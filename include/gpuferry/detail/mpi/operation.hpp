@@ -10,11 +10,11 @@
 #include <optional>
 #include <utility>
 
-#include <gpuferry/detail/mpi/carrier.hpp>
 #include <gpuferry/detail/mpi/group.hpp>
-#include <gpuferry/detail/mpi/mpi_context.hpp>
+#include <gpuferry/detail/mpi/reduce_arithmetic.hpp>
+#include <gpuferry/detail/mpi/staging_stream.hpp>
 
-namespace gpuferry::detail::mpi_impl {
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 /// One side of one message, as a state machine that never waits. After the two sides have agreed,
 /// each chunk passes three steps in order: `begin`, `transmit` and `end`.
@@ -288,4 +288,4 @@ class operation : public std::enable_shared_from_this<operation> {
   std::size_t ended_ = 0;
 };
 
-}  // namespace gpuferry::detail::mpi_impl
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

@@ -8,20 +8,60 @@
 #include <string>
 
 #include <gpuferry/detail/ipc/importing.hpp>
-#include <gpuferry/detail/mpi/limits.hpp>
+
+/// The sizes that shape transfers between ranks. All ranks must have the same, so a change is a new
+/// `protocol_version`.
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl::limits {
+
+inline constexpr int protocol_version = 1;
+
+/// Up to here a message follows its offer unasked, in one piece, and never by IPC.
+inline constexpr std::size_t small_message = 256 * kib;
+
+/// Up to here a collective of small parts is one call to MPI's own.
+inline constexpr std::size_t small_collective = 4 * mib;
+
+/// Ranks that share a time-sliced GPU move less than this through the host. A context switch takes
+/// about 150 µs on an H100, and IPC needs two.
+inline constexpr std::size_t time_sliced_ipc_from = 3 * mib / 2;
+
+inline constexpr std::size_t slots = 4;
+inline constexpr std::size_t chunks_to_aim_for = 8;
+inline constexpr std::size_t largest_staged_chunk = 4 * mib;
+inline constexpr std::size_t largest_mpi_message = 1 * gib;  ///< Counts are ints.
+
+/// From here the receiver maps the sender's own buffer, if that is the library's. Anything else
+/// goes through a bounce buffer: device memory that the library keeps. CUDA packs smaller blocks
+/// together.
+inline constexpr std::size_t mapped_from = 2 * mib;
+inline constexpr std::size_t bounce_buffer = 32 * mib;
+inline constexpr std::size_t bounce_buffer_chunk = bounce_buffer / 2;
+inline constexpr std::size_t cached_mappings = 256;
+
+/// A receiver with this much in mappings that it has dropped, but that no allocation has closed
+/// yet, takes messages only through bounce buffers.
+inline constexpr std::size_t max_unclosed_bytes = 256 * mib;
+
+/// How many operations with one rank may hold staging memory. A small receive may be held up by the
+/// sender's stream, so there is room for more of them than a sender can have under way.
+inline constexpr int small_sends = 8;
+inline constexpr int small_receives = 2 * small_sends;
+inline constexpr int large_sends = 2;
+
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl::limits
 
 /// What two ranks say to each other to move one message.
 ///
 ///     sender                          receiver
 ///       offer, under the user's tag ->
-///                                   <- reply, once its stream has arrived     } not for a
-///       start, once its stream has  ->                                        } small message
+///                                   <- reply, once its stream is ready        } not for a
+///       start, once its stream is   ->                                        } small message
 ///       chunks                      ->
 ///                                   <- a receipt for each chunk, with IPC
 ///
 /// With IPC a chunk is one byte, which says that the data can be fetched. A side that fails goes on
 /// to the end, so that the other never hangs, and says so with empty chunks or receipts.
-namespace gpuferry::detail::mpi_impl {
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 /// Why two ranks do not use IPC.
 enum class obstacle : std::uint8_t {
@@ -66,7 +106,9 @@ enum class obstacle : std::uint8_t {
     case obstacle::other_memory:
       return "the other rank gives MPI its pointer";
     case obstacle::time_sliced:
-      return "the ranks take turns on one GPU, which costs more than IPC saves on so little";
+      return "the ranks take turns on one time-sliced GPU, and switching contexts costs more than "
+             "IPC saves "
+             "on so little";
     case obstacle::cannot_export:
       return "the sender could not allocate or export device memory for IPC the last time";
     case obstacle::cannot_check:
@@ -97,8 +139,8 @@ struct reply {
   mpi_impl::answer answer = mpi_impl::answer::accepted;
   obstacle against_ipc = obstacle::none;
   bool passes_pointer = false;     ///< Whether the receiver needs no staging.
-  bool maps_user_buffers = false;  ///< Whether it will open any block but a window.
-  bool time_sliced = false;        ///< Whether it does so with the sender, on one GPU.
+  bool maps_user_buffers = false;  ///< Whether it will open any block but a bounce buffer.
+  bool time_sliced = false;        ///< Whether it shares a time-sliced GPU with the sender.
   std::uint64_t room = 0;          ///< Its size and element size, for the sender's error message.
   std::uint32_t element_size = 0;
 };
@@ -135,4 +177,4 @@ struct start {
   return bytes <= most ? most : round_up(ceil_div(bytes, ceil_div(bytes, most)), 4 * kib);
 }
 
-}  // namespace gpuferry::detail::mpi_impl
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

@@ -6,11 +6,10 @@
 #include <memory>
 #include <utility>
 
-#include <gpuferry/detail/mpi/caches.hpp>
+#include <gpuferry/detail/mpi/device_caches.hpp>
 #include <gpuferry/detail/mpi/operation.hpp>
-#include <gpuferry/detail/mpi/turns.hpp>
 
-namespace gpuferry::detail::mpi_impl {
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 /// The receiver's side. A chunk is asked of MPI, copied from its slot, and then known to be in
 /// place.
@@ -212,4 +211,4 @@ class receiving final : public operation {
   const std::byte* source_ = nullptr;
 };
 
-}  // namespace gpuferry::detail::mpi_impl
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <exception>
 #include <memory>
 #include <optional>
 
-#include <gpuferry/detail/mpi/agreement.hpp>
-#include <gpuferry/detail/mpi/messages.hpp>
-#include <gpuferry/detail/reduce/reduce_kernel.hpp>
+#include <gpuferry/detail/mpi/participant.hpp>
+#include <gpuferry/detail/mpi/reduce.hpp>
 
-namespace gpuferry::detail::mpi_impl {
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 /// What a rank needs to reduce on its GPU.
 struct reducer {
@@ -171,4 +171,4 @@ class ring_collective {
   participant* self_;
 };
 
-}  // namespace gpuferry::detail::mpi_impl
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

@@ -2,15 +2,15 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <memory>
 #include <utility>
 
-#include <gpuferry/detail/ipc/exporting.hpp>
-#include <gpuferry/detail/mpi/caches.hpp>
+#include <gpuferry/detail/mpi/device_caches.hpp>
 #include <gpuferry/detail/mpi/operation.hpp>
 
-namespace gpuferry::detail::mpi_impl {
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 /// The sender's side. A chunk is copied to a slot, given to MPI, and then known to have arrived.
 class sending final : public operation {
@@ -24,7 +24,7 @@ class sending final : public operation {
   sending& operator=(const sending&) = delete;
 
   ~sending() override {
-    staging_.reset();  // Before the window that it may be writing to.
+    staging_.reset();  // Before the bounce buffer that it may be writing to.
     group_->channels.release(offer_.channel);
   }
 
@@ -247,7 +247,8 @@ class sending final : public operation {
     return true;
   }
 
-  /// A download on the caller's stream is tracked like any copy. One on the carrier's is brief.
+  /// A download on the caller's stream is tracked like any copy. One on the staging stream's is
+  /// brief.
   void leave_memory_to_stream() noexcept {
     if (!on_callers_stream_) {
       staging_->wait_until_idle();
@@ -268,4 +269,4 @@ class sending final : public operation {
   ipc_bounce_buffer_pool::lease bounce_buffer_;
 };
 
-}  // namespace gpuferry::detail::mpi_impl
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

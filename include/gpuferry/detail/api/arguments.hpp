@@ -1,0 +1,265 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <gpuferry/detail/api/access.hpp>
+#include <gpuferry/detail/base/bytes.hpp>
+#include <gpuferry/options.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+struct allocation;
+
+/// One side of a transfer, as the caller gave it.
+struct memory_ref {
+  std::byte* data = nullptr;
+  std::size_t bytes = 0;
+  allocation* owner = nullptr;  ///< Null for memory that did not come from a library buffer.
+  bool declared_on_device = false;
+  bool temporary = false;  ///< A container that dies when the call returns.
+};
+
+class heap;
+
+/// A buffer's allocation, with the heap to hand it back to. All null for an empty buffer.
+struct block_handle {
+  allocation* block = nullptr;
+  heap* source = nullptr;
+  std::byte* data = nullptr;
+  std::size_t bytes = 0;
+};
+
+struct endpoints {
+  memory_ref dst;
+  memory_ref src;
+};
+
+enum class memory_kind { pageable, partly_pinned, pinned, managed, device };
+
+/// Whose memory is behind a device address.
+enum class memory_source : std::uint8_t {
+  this_process,
+  imported,            ///< Another process's, on the GPU that has mapped it.
+  imported_over_link,  ///< Another process's, on another GPU.
+};
+
+/// One side of a transfer, as it turned out to be.
+struct operand : memory_ref {
+  memory_kind kind = memory_kind::pageable;
+  int device = -1;          ///< For `memory_kind::device`.
+  std::uintptr_t base = 0;  ///< Where its allocation or registration starts; if pageable, the byte
+                            ///< that was asked about.
+  bool unreachable_by_kernels = false;  ///< Pinned at another address on the GPU, or `over_link()`.
+  memory_source source = memory_source::this_process;
+
+  [[nodiscard]] bool on_host() const noexcept { return kind <= memory_kind::pinned; }
+  [[nodiscard]] bool on_device() const noexcept { return kind == memory_kind::device; }
+  [[nodiscard]] bool imported() const noexcept { return source != memory_source::this_process; }
+  [[nodiscard]] bool over_link() const noexcept {
+    return source == memory_source::imported_over_link;
+  }
+  [[nodiscard]] bool is_pageable() const noexcept { return kind < memory_kind::pinned; }
+};
+
+struct cuda_context;
+class stream_timeline;
+
+/// What stream 0 means, which each translation unit chooses. As a template argument it gives the
+/// two meanings different symbols, so the linker cannot mix them up.
+enum class null_stream { legacy, per_thread };
+
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
+#define GPUFERRY_DETAIL_NULL_STREAM ::gpuferry::detail::null_stream::per_thread
+#else
+#define GPUFERRY_DETAIL_NULL_STREAM ::gpuferry::detail::null_stream::legacy
+#endif
+
+template <class T>
+concept converts_to_stream = std::is_convertible_v<const T&, cudaStream_t>;
+
+template <class T>
+concept gets_stream = requires(const T& holder) {
+  { holder.get() } -> std::same_as<cudaStream_t>;
+};
+
+/// As `rmm::cuda_stream` does.
+template <class T>
+concept has_stream_value = requires(const T& holder) {
+  { holder.value() } -> std::same_as<cudaStream_t>;
+};
+
+struct stream_handle;
+
+namespace adl_barrier {
+template <class Holder>
+class basic_stream;
+}  // namespace adl_barrier
+
+template <class Holder>
+[[nodiscard]] stream_handle handle_of(const adl_barrier::basic_stream<Holder>& stream);
+
+template <class T>
+concept own_stream = requires(const T& holder) {
+  detail::handle_of(holder);
+};
+
+/// Another library's stream class.
+template <class T>
+concept foreign_stream = std::is_class_v<T> && !own_stream<T> &&
+                         (converts_to_stream<T> || gets_stream<T> || has_stream_value<T>);
+
+template <class T>
+[[nodiscard]] cudaStream_t raw_stream(const T& holder) {
+  if constexpr (converts_to_stream<T>) {
+    return holder;
+  } else if constexpr (gets_stream<T>) {
+    return holder.get();
+  } else {
+    return holder.value();
+  }
+}
+
+/// A stream as a `stream_ref` holds it.
+struct stream_handle {
+  cudaStream_t handle = nullptr;
+  const cuda_context* context = nullptr;  ///< Null if it has to be looked up at each use.
+  stream_timeline* owner = nullptr;
+
+  [[nodiscard]] static stream_handle from(cudaStream_t raw, null_stream meaning) noexcept {
+    if (raw == nullptr) {
+      return {meaning == null_stream::legacy ? cudaStreamLegacy : cudaStreamPerThread};
+    }
+    return {raw};
+  }
+
+  [[nodiscard]] stream_handle get() const noexcept { return *this; }
+
+  [[nodiscard]] bool is_default() const noexcept {
+    return handle == cudaStreamLegacy || handle == cudaStreamPerThread;
+  }
+};
+
+template <class Holder>
+stream_handle handle_of(const adl_barrier::basic_stream<Holder>& stream) {
+  return access::contents(stream);
+}
+
+/// Borrows an array of objects that each start with an `endpoints`, as a `copy_pair` does.
+struct pair_list {
+  const void* pairs;
+  std::size_t count;
+
+  [[nodiscard]] const endpoints& operator[](std::size_t index) const noexcept {
+    return *reinterpret_cast<const endpoints*>(static_cast<const std::byte*>(pairs) +
+                                               index * sizeof(endpoints));
+  }
+};
+
+/// What `explain` reports; see `route`.
+struct explanation {
+  gpuferry::path path = gpuferry::path::local;
+  std::string reason = "There is nothing to copy.";
+  std::vector<int> via;
+  bool blocks_caller = false;
+  gpuferry::engine engine = gpuferry::engine::copy_engine;
+};
+
+/// A call to copy or to explain. Both run the same code up to the last step.
+struct request {
+  const stream_handle* stream;  ///< Null only when explaining or preparing.
+  copy_options options;
+  explanation* result = nullptr;  ///< If set, it receives the plan and nothing is enqueued.
+};
+
+/// The arguments of any collective. A side that has only a root has one entry.
+struct collective_call {
+  std::vector<memory_ref> dsts;
+  std::vector<memory_ref> srcs;
+  std::vector<stream_handle> streams;
+  std::size_t element_size;
+  std::optional<std::span<const std::size_t>> counts{};
+
+  void require_size(const operand& side, const char* role, std::size_t index,
+                    std::size_t bytes) const {
+    if (side.bytes != bytes) {
+      throw_invalid_argument(
+          "the counts do not match: %s %zu has %zu elements, but should have %zu", role, index,
+          side.bytes / element_size, bytes / element_size);
+    }
+  }
+};
+
+inline constexpr std::size_t max_axes = 8;
+
+/// One side of a strided copy, as the caller gave it.
+struct strided_ref {
+  memory_ref memory;
+  bool flat = false;  ///< It has no shape, and takes the other side's in row-major order.
+  std::size_t rank = 0;
+  std::array<std::size_t, max_axes> extents{};  ///< Innermost first; 1 beyond the rank.
+  std::array<std::size_t, max_axes> strides{};  ///< In bytes.
+
+  void add_outer_axis(std::size_t extent, std::size_t stride) noexcept {
+    extents[rank] = extent;
+    strides[rank++] = stride;
+  }
+
+  [[nodiscard]] std::size_t extent(std::size_t axis) const noexcept {
+    return axis < rank ? extents[axis] : 1;
+  }
+
+  [[nodiscard]] std::size_t bytes(std::size_t element_size) const {
+    for (std::size_t axis = 0; axis < rank; ++axis) {
+      if (extents[axis] == 0) {
+        return 0;
+      }
+    }
+    std::size_t total = element_size;
+    for (std::size_t axis = 0; axis < rank; ++axis) {
+      total = checked_bytes(extents[axis], total);
+    }
+    return total;
+  }
+
+  [[nodiscard, gnu::cold]] std::string extents_text() const {
+    std::string text = format("%zu", extent(rank == 0 ? 0 : rank - 1));
+    for (std::size_t axis = rank; axis > 1; --axis) {
+      text += format(" x %zu", extents[axis - 2]);
+    }
+    return text;
+  }
+
+  void take_shape_of(const strided_ref& other, std::size_t element_size) {
+    if (memory.bytes != other.bytes(element_size)) {
+      throw_invalid_argument(
+          "gpuferry: copy needs equal sizes, but one side has extents %s and the other %zu "
+          "elements",
+          other.extents_text().c_str(), memory.bytes / element_size);
+    }
+    for (std::size_t stride = element_size; rank < other.rank; stride *= extents[rank - 1]) {
+      add_outer_axis(other.extents[rank], stride);
+    }
+  }
+
+  /// Sets `memory.bytes` to what the elements span. There must be some.
+  void measure(std::size_t element_size) {
+    memory.bytes = element_size;
+    for (std::size_t axis = 0; axis < rank; ++axis) {
+      const std::size_t more =
+          strides[axis] == 0 ? 0 : checked_bytes(extents[axis] - 1, strides[axis]);
+      memory.bytes = checked_bytes(memory.bytes + more, 1);
+    }
+  }
+};
+
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,0 +1,190 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+
+#include <gpuferry/detail/api/any_resource.hpp>
+#include <gpuferry/detail/api/pieces.hpp>
+#include <gpuferry/link_kind.hpp>
+#include <gpuferry/settings.hpp>
+
+// The functions through which the public headers reach the implementation. Each is defined in ops/.
+// The definitions are inline, unless GPUFERRY_COMPILED leaves them to src/gpuferry.cpp.
+#ifdef GPUFERRY_COMPILED
+#define GPUFERRY_DETAIL_ENTRY
+#else
+#define GPUFERRY_DETAIL_ENTRY inline
+#endif
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+class any_pieces;
+class any_resource;
+class prepared_pieces;
+struct stream_share;
+
+void dispose(prepared_pieces* pieces) noexcept;
+void dispose(stream_share* share) noexcept;
+void destroy_event(cudaEvent_t handle, const cuda_context& context) noexcept;
+
+/// What a `stream` holds.
+struct stream_owner {
+  opaque_ptr<stream_share> share;
+  stream_handle stream;
+
+  [[nodiscard]] stream_handle get() const {
+    if (share.get() == nullptr) {
+      throw_invalid_argument("gpuferry: the stream has been moved from");
+    }
+    return stream;
+  }
+};
+
+/// What an `event` holds.
+class event_owner {
+ public:
+  /// Takes the handle over.
+  event_owner(cudaEvent_t recorded, const cuda_context& context, bool captured) noexcept
+      : handle_{recorded}, context_{&context}, captured_{captured} {}
+
+  event_owner(event_owner&& other) noexcept
+      : handle_{std::exchange(other.handle_, nullptr)},
+        context_{other.context_},
+        captured_{other.captured_} {}
+
+  event_owner& operator=(event_owner&& other) noexcept {
+    event_owner taken{std::move(other)};
+    std::swap(handle_, taken.handle_);
+    std::swap(context_, taken.context_);
+    std::swap(captured_, taken.captured_);
+    return *this;
+  }
+
+  ~event_owner() {
+    if (handle_ != nullptr) {
+      destroy_event(handle_, *context_);
+    }
+  }
+
+  [[nodiscard]] cudaEvent_t get() const {
+    if (handle_ == nullptr) {
+      throw_invalid_argument("gpuferry: the event has been moved from");
+    }
+    return handle_;
+  }
+
+  [[nodiscard]] const cuda_context& context() const noexcept { return *context_; }
+  [[nodiscard]] bool captured() const noexcept { return captured_; }
+
+ private:
+  cudaEvent_t handle_;
+  const cuda_context* context_;
+  bool captured_;
+};
+
+// ops/flat_copy.hpp, ops/strided_copy.hpp and ops/fill_memory.hpp
+
+/// Both sides have the same size.
+void copy_flat(const endpoints& both, const request& arguments);
+void copy_strided(strided_ref dst, strided_ref src, std::size_t element_size,
+                  const request& arguments);
+void fill_bytes(const memory_ref& given, std::span<const std::byte> pattern,
+                const stream_handle& stream);
+
+// ops/batch_copy.hpp and ops/prepared_copy.hpp
+
+/// Throws `invalid_argument` if a list is in device memory.
+void require_list_on_host(const void* list);
+void copy_pieces(const any_pieces& pieces, const request& arguments);
+void copy_pieces(const pair_list& pairs, const request& arguments);
+/// These give null if there is nothing to copy.
+[[nodiscard]] opaque_ptr<prepared_pieces> prepare_pieces(const any_pieces& pieces,
+                                                         const copy_options& options);
+[[nodiscard]] opaque_ptr<prepared_pieces> prepare_pieces(const pair_list& pairs,
+                                                         const copy_options& options);
+void copy_pieces(const prepared_pieces& prepared, const request& arguments);
+
+// ops/collective.hpp
+
+void run_broadcast(const collective_call& call);
+void run_scatter(const collective_call& call);
+void run_gather(const collective_call& call);
+void run_all_gather(const collective_call& call);
+void run_all_to_all(const collective_call& call);
+
+// ops/allocate.hpp
+
+inline constexpr int any_device = -1;
+
+[[nodiscard]] block_handle allocate_on_device(std::size_t bytes, int device);
+[[nodiscard]] block_handle allocate_from_pool(std::size_t bytes, const stream_handle& stream,
+                                              int device);
+[[nodiscard]] block_handle allocate_from_resource(std::size_t bytes, std::size_t element_alignment,
+                                                  const stream_handle& stream,
+                                                  opaque_ptr<any_resource> resource);
+/// Pins through that device's context, or with `any_device` through one that exists.
+[[nodiscard]] block_handle allocate_pinned(std::size_t bytes, int device);
+/// Hands a block back, to be freed once its last use is over.
+void retire(const block_handle& held) noexcept;
+void retire_pinned_at(void* data) noexcept;
+/// The same, counting the work now on the stream as a use.
+void retire_after(const block_handle& held, const stream_handle& stream);
+/// Counts the caller's own work on the stream as a use of the block.
+void record_stream(allocation& block, const stream_handle& stream);
+/// Says that other code may use the block on streams that the library never sees.
+void allow_untracked_use(allocation& block);
+/// Gives no block if the memory is pinned already.
+[[nodiscard]] block_handle register_host(const memory_ref& given, bool may_be_read_only);
+void unregister_host(const block_handle& held) noexcept;
+
+// ops/stream_calls.hpp
+
+[[nodiscard]] stream_owner open_stream(int device);
+[[nodiscard]] stream_handle legacy_stream_of(int device);
+[[nodiscard]] int device_of_stream(const stream_handle& stream);
+void synchronize_stream(const stream_handle& stream);
+[[nodiscard]] bool query_stream(const stream_handle& stream);
+void wait_for_event(const stream_handle& stream, cudaEvent_t earlier);
+void wait_for_stream(const stream_handle& stream, const stream_handle& earlier);
+[[nodiscard]] event_owner record_event(const stream_handle& stream);
+[[nodiscard]] bool query_event(const event_owner& event);
+void synchronize_event(const event_owner& event);
+[[nodiscard]] double milliseconds_between(const event_owner& start, const event_owner& end);
+
+// ops/topology_calls.hpp and ops/calibration.hpp
+
+[[nodiscard]] link_info query_link(int from, int to);
+[[nodiscard]] gpu_info query_gpu(int id);
+void forget_topology();
+void create_context(int helper);
+[[nodiscard]] bool enable_peers(int a, int b);
+[[nodiscard]] std::string topology_as_text();
+[[nodiscard]] std::string topology_as_json();
+
+struct progress_callback {
+  void (*call)(const void* self, std::size_t done, std::size_t total);
+  const void* self;
+};
+
+void calibrate_pairs(std::span<const int> devices, std::size_t largest_copy,
+                     const progress_callback& progress);
+
+// ops/process_calls.hpp
+
+[[nodiscard]] int count_gpus();
+/// Throws `invalid_argument` unless the device exists, and notes that the program has named it.
+void name_device(int id);
+[[nodiscard]] std::uint64_t bytes_copied_by(path taken);
+[[nodiscard]] std::uint64_t bytes_captured();
+[[nodiscard]] memory_report report_memory();
+void trim_memory();
+[[nodiscard]] bool load_copy_kernels(int device);
+[[nodiscard]] settings read_settings();
+void apply_settings(const settings& chosen);
+
+}  // namespace GPUFERRY_NAMESPACE::detail

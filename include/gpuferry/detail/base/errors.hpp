@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdarg>
+#include <cstddef>
+#include <cstdio>
+#include <string>
+
+#include <gpuferry/error.hpp>
+
+// Messages are built printf-style: it keeps error paths out of line and cheap to compile.
+// NOLINTBEGIN(cert-dcl50-cpp)
+namespace GPUFERRY_NAMESPACE::detail {
+
+[[gnu::cold, gnu::noinline, gnu::format(printf, 1, 0)]] inline std::string vformat(
+    const char* pattern, std::va_list arguments) {
+  std::va_list again;
+  va_copy(again, arguments);
+  const int length = std::vsnprintf(nullptr, 0, pattern, again);
+  va_end(again);
+  std::string text(length > 0 ? static_cast<std::size_t>(length) : 0, '\0');
+  static_cast<void>(std::vsnprintf(text.data(), text.size() + 1, pattern, arguments));
+  return text;
+}
+
+[[gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline std::string format(
+    const char* pattern, ...) {
+  std::va_list arguments;
+  va_start(arguments, pattern);
+  std::string text = vformat(pattern, arguments);
+  va_end(arguments);
+  return text;
+}
+
+/// Throws `invalid_argument`.
+[[noreturn, gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void
+throw_invalid_argument(const char* pattern, ...) {
+  std::va_list arguments;
+  va_start(arguments, pattern);
+  const std::string text = vformat(pattern, arguments);
+  va_end(arguments);
+  throw invalid_argument{text};
+}
+
+/// Rethrows the exception in hand, of the same type, with the operation's name in front.
+[[noreturn, gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void rethrow_from(
+    const char* pattern, ...) {
+  std::va_list arguments;
+  va_start(arguments, pattern);
+  const std::string operation = vformat(pattern, arguments);
+  va_end(arguments);
+  const auto prefixed = [&](const error& cause) {
+    return format("gpuferry: %s: %s", operation.c_str(), cause.what());
+  };
+  try {
+    throw;
+  } catch (const invalid_argument& cause) {
+    throw invalid_argument{prefixed(cause)};
+  } catch (const out_of_memory& cause) {
+    throw out_of_memory{prefixed(cause)};
+  } catch (const cuda_error& cause) {
+    throw cuda_error{cause.code(), prefixed(cause)};
+  }
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail
+// NOLINTEND(cert-dcl50-cpp)

@@ -1,0 +1,154 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+#include <gpuferry/detail/cuda/kernels.hpp>
+#include <gpuferry/detail/cuda/memcpy.hpp>
+#include <gpuferry/detail/memory/staging_pool.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// How the pieces of a transfer are to be moved, whichever stream they are enqueued on.
+struct launch_options {
+  kernel_modules* kernels = nullptr;  ///< Null to use the copy engine.
+  staging_pool* staging = nullptr;    ///< Provides the kernels' tile tables.
+  batching batches = batching::off;   ///< What the memory allows; a stream may allow less.
+  // The operands that the driver has to stage itself. Other code may have pinned any part of them.
+  const operand* pageable_dst = nullptr;
+  const operand* pageable_src = nullptr;
+};
+
+/// Stream, kernels and staging pool used to enqueue a copy over one link.
+struct launch_context {
+  launch_options options;
+  resolved_stream stream{nullptr, nullptr};
+  // The two ends of the link; null for the host.
+  const cuda_context* dst_gpu = nullptr;
+  const cuda_context* src_gpu = nullptr;
+
+  bool met_pinned_part = false;  ///< If set, that part's copy is still running after the call.
+  staging_pool::lease table{};   ///< The tile table, which is filled across windows.
+  std::size_t tiles_in_table = 0;
+
+  [[nodiscard]] const kernel_module& kernels() const {
+    return options.kernels->of(*stream.context);
+  }
+
+  [[nodiscard]] batching batch_mode() const noexcept {
+    const bool stream_allows = !stream.capturing && stream.handle != CU_STREAM_LEGACY &&
+                               stream.context->reaches_pinned_by_host_address;
+    return stream_allows ? options.batches : batching::off;
+  }
+
+  /// Copies one range from `src_gpu` to `dst_gpu`.
+  void copy_range(std::byte* dst, const std::byte* src, std::size_t bytes) const {
+    if (src_gpu == nullptr) {
+      upload(dst, src, bytes, stream);
+    } else if (dst_gpu == nullptr) {
+      download(dst, src, bytes, stream);
+    } else if (dst_gpu == src_gpu || stream.capturing) {
+      copy_unified(dst, src, bytes, stream);
+    } else {
+      copy_peer(dst, *dst_gpu, src, *src_gpu, bytes, stream);
+    }
+  }
+
+  /// Copies one piece of many: in one driver call, or more where a registration ends inside it.
+  void copy_piece(std::byte* dst, const std::byte* src, std::size_t bytes) {
+    if (starts_in_pinned_part(dst, src)) {
+      met_pinned_part = true;
+      copy_across_registrations(dst, src, bytes, stream);
+    } else {
+      copy_unified(dst, src, bytes, stream);
+    }
+  }
+
+  [[nodiscard]] bool starts_in_pinned_part(const std::byte* dst, const std::byte* src) const {
+    const auto pinned = [](const operand* side, const std::byte* start) {
+      return side != nullptr &&
+             (side->base != address_of(start) || side->kind != memory_kind::pageable) &&
+             is_known_to_cuda(start);
+    };
+    return pinned(options.pageable_dst, dst) || pinned(options.pageable_src, src);
+  }
+};
+
+/// Where the bytes of a transfer lie, on both sides. Executors move a layout window by window
+/// without knowing its shape. This base class is one contiguous range.
+class copy_layout {
+ public:
+  copy_layout(std::byte* dst, const std::byte* src, std::size_t bytes) noexcept
+      : copy_layout{dst,
+                    address_range::of(dst, bytes),
+                    src,
+                    address_range::of(src, bytes),
+                    {1, 1, 1, false, true, true}} {}
+
+  copy_layout(const copy_layout&) = delete;
+  copy_layout& operator=(const copy_layout&) = delete;
+  virtual ~copy_layout() = default;  // May run on a worker, so a layout owns nothing of CUDA's.
+
+  [[nodiscard]] const layout_stats& stats() const noexcept { return stats_; }
+  [[nodiscard]] const address_range& dst_range() const noexcept { return dst_range_; }
+  [[nodiscard]] const address_range& src_range() const noexcept { return src_range_; }
+
+  /// About how many tile descriptions each copy by a kernel has to write.
+  [[nodiscard]] virtual std::size_t tiles_to_write() const noexcept { return 0; }
+
+  /// Where a window starts in the destination, which must be contiguous or replaced by the window.
+  [[nodiscard]] std::byte* dst_of(const layout_window& part) const noexcept {
+    return part.dst != nullptr ? part.dst : dst_ + part.offset;
+  }
+
+  /// Copies a window with the CPU.
+  void copy_on_host(const layout_window& part, bool non_temporal) const noexcept {
+    if (!is_contiguous(part)) {
+      copy_pieces_on_host(part);
+    } else if (non_temporal) {
+      copy_non_temporal(dst_of(part), src_of(part), part.bytes);
+    } else {
+      std::memcpy(dst_of(part), src_of(part), part.bytes);
+    }
+  }
+
+  /// Enqueues the copy of a window on the launch's stream.
+  [[gnu::noinline]] void enqueue(const layout_window& part, launch_context& launch) const {
+    const context_guard guard{*launch.stream.context};
+    if (is_contiguous(part) && (part.dst != nullptr || part.src != nullptr)) {
+      copy_layout::enqueue_pieces(part, launch);
+    } else {
+      enqueue_pieces(part, launch);
+    }
+  }
+
+ protected:
+  /// `dst` and `src` are those of the first piece.
+  copy_layout(std::byte* dst, const address_range& all_dst, const std::byte* src,
+              const address_range& all_src, const layout_stats& stats) noexcept
+      : dst_{dst}, src_{src}, dst_range_{all_dst}, src_range_{all_src}, stats_{stats} {}
+
+  virtual void copy_pieces_on_host(const layout_window& /*part*/) const noexcept {}
+
+  virtual void enqueue_pieces(const layout_window& part, launch_context& launch) const {
+    launch.copy_range(dst_of(part), src_of(part), part.bytes);
+  }
+
+ private:
+  [[nodiscard]] bool is_contiguous(const layout_window& part) const noexcept {
+    return (part.dst != nullptr || stats_.dst_contiguous) &&
+           (part.src != nullptr || stats_.src_contiguous);
+  }
+
+  [[nodiscard]] const std::byte* src_of(const layout_window& part) const noexcept {
+    return part.src != nullptr ? part.src : src_ + part.offset;
+  }
+
+  std::byte* dst_;
+  const std::byte* src_;
+  address_range dst_range_;
+  address_range src_range_;
+  layout_stats stats_;
+};
+
+}  // namespace GPUFERRY_NAMESPACE::detail

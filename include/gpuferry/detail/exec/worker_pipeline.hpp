@@ -1,0 +1,194 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include <gpuferry/detail/exec/pipeline.hpp>
+#include <gpuferry/detail/host/recycling_allocator.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// The stream's stage of a pipeline whose other stage is the worker threads. The two keep step by
+/// counters in pinned memory. The stream's context must be current.
+class counter_stage final : public pipeline_stage {
+ public:
+  counter_stage(const handshake& steps, const copy_layout& layout, launch_context& launch)
+      : steps_{steps}, layout_{&layout}, launch_{&launch} {
+    driver().host_device_pointer(&stream_side_, steps.stream_side, 0);
+    host_side_ = stream_side_ + (address_of(steps.host_side) - address_of(steps.stream_side));
+  }
+
+  /// Tells the workers that the stream has reached the copy.
+  void signal_start() {
+    write_counter(0);
+    flush();
+  }
+
+  void wait_for(std::size_t chunk) override {
+    auto& wait = (pending_[count_++] = {}).waitValue;
+    wait.operation = CU_STREAM_MEM_OP_WAIT_VALUE_32;
+    wait.address = host_side_;
+    wait.value = steps_.host_value(chunk + 1);
+    wait.flags = CU_STREAM_WAIT_VALUE_GEQ;
+    flush();
+  }
+
+  void copy(const layout_window& part) override {
+    flush();
+    layout_->enqueue(part, *launch_);
+  }
+
+  void signal(std::size_t chunk) override { write_counter(chunk + 1); }
+
+ private:
+  /// Held back until `flush`, so that a write and the wait after it take one call.
+  void write_counter(std::size_t chunks_done) noexcept {
+    auto& write = (pending_[count_++] = {}).writeValue;
+    write.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32;
+    write.address = stream_side_;
+    write.value = steps_.stream_value(chunks_done);
+  }
+
+  void flush() {
+    if (count_ != 0) {
+      driver().memory_operations(launch_->stream.handle, std::exchange(count_, 0), pending_.data(),
+                                 0);
+    }
+  }
+
+  std::array<CUstreamBatchMemOpParams, 2> pending_{};
+  unsigned count_ = 0;
+  handshake steps_;
+  const copy_layout* layout_;
+  launch_context* launch_;
+  CUdeviceptr stream_side_ = 0;
+  CUdeviceptr host_side_ = 0;
+};
+
+/// The worker threads' part of a copy.
+class copy_job final : public host_job {
+ public:
+  enum class direction { into_ring, out_of_ring, host_to_host };
+
+  /// Without a ring, the job may run at once.
+  [[gnu::noinline]] copy_job(std::shared_ptr<const copy_layout> layout, direction moves,
+                             const chunk_plan& chunking, staging_ring* ring)
+      : host_job{chunking, slice_for(chunking, layout->stats()),
+                 ring != nullptr
+                     ? ring->next_handshake(chunking.count(),
+                                            moves == direction::out_of_ring ? 0 : chunking.slots)
+                     : handshake{}},
+        layout_{std::move(layout)},
+        direction_{moves},
+        ring_{ring},
+        slots_{ring != nullptr ? ring->data() : nullptr},
+        non_temporal_{
+            chunking.total >= tuning::uncached_from &&
+            (moves != direction::into_ring || chunking.total < tuning::cached_upload_from)} {}
+
+  /// Starts the workers, and enqueues the stream's part, which for a host-to-host copy is only a
+  /// wait. If it throws, call `stop` to take the workers off the caller's memory.
+  [[gnu::noinline]] static void enqueue(const std::shared_ptr<copy_job>& job, worker_pool& workers,
+                                        const resolved_stream& caller, launch_context& launch) {
+    staging_ring& ring = *std::exchange(job->ring_, nullptr);
+    job->ring_pages_ = ring.keep_mapped();
+    job->fault_events_[0] = ring.events_on(*caller.context).end;
+    job->fault_events_[1] = ring.events_on(*launch.stream.context).end;
+
+    const context_guard guard{*launch.stream.context};
+    counter_stage gpu{job->steps(), *job->layout_, launch};
+    gpu.signal_start();
+    workers.submit(job);
+
+    const chunk_plan& chunking = job->chunking();
+    const bool up = job->direction_ == direction::into_ring;
+    if (job->direction_ != direction::host_to_host) {
+      pipeline_stage cpu;
+      const chunk_pipeline pipeline{chunking, 0, job->slots_, up ? &cpu : &gpu, up ? &gpu : &cpu};
+      for (std::size_t index = 0; index < chunking.count(); ++index) {
+        pipeline.enqueue_chunk(index);
+      }
+    }
+    if (!up) {
+      gpu.wait_for(chunking.count() - 1);
+    }
+  }
+
+  /// Works on the job on this thread too, until the host's part is done.
+  void finish() {
+    worker_pool::help_until_finished(*this);
+    if (failure() != 0) {
+      throw_cuda(static_cast<cudaError_t>(failure()), "waiting for the stream");
+    }
+  }
+
+  [[nodiscard]] bool touches(const address_range& memory) const noexcept override {
+    return (direction_ != direction::into_ring && layout_->dst_range().overlaps(memory)) ||
+           (direction_ != direction::out_of_ring && layout_->src_range().overlaps(memory));
+  }
+
+  /// A sticky error fails every query in its context; asking twice rules out a transient failure.
+  [[nodiscard, gnu::cold]] int fault() const noexcept override {
+    const auto failed = [](CUresult r) { return r != CUDA_SUCCESS && r != CUDA_ERROR_NOT_READY; };
+    for (const auto& weak_event : fault_events_) {
+      if (const auto event = weak_event.lock()) {
+        if (!event->context().alive()) {
+          return CUDA_ERROR_CONTEXT_IS_DESTROYED;
+        }
+        if (const CUresult result = query(*event); failed(result) && failed(query(*event))) {
+          return result;
+        }
+      }
+    }
+    return 0;
+  }
+
+ private:
+  /// A share of a chunk; less if the pieces are so small that their number sets the time.
+  static std::size_t slice_for(const chunk_plan& chunking, const layout_stats& stats) noexcept {
+    const std::size_t share = std::clamp(chunking.chunk / tuning::slices_per_chunk,
+                                         tuning::smallest_slice, tuning::largest_slice);
+    return std::min(share,
+                    std::min(share, chunking.total / stats.pieces) * tuning::pieces_per_slice);
+  }
+
+  void process(std::size_t offset, std::size_t ring_offset, std::size_t bytes) noexcept override {
+    layout_->copy_on_host(
+        {offset, bytes, direction_ == direction::into_ring ? slots_ + ring_offset : nullptr,
+         direction_ == direction::out_of_ring ? slots_ + ring_offset : nullptr},
+        non_temporal_);
+  }
+
+  std::shared_ptr<const copy_layout> layout_;
+  direction direction_;
+  staging_ring* ring_;  ///< Only until the job is enqueued.
+  std::byte* slots_;
+  bool non_temporal_;
+  std::shared_ptr<const mapping> ring_pages_;
+  // Weak, because a worker may drop the last reference to a job and must not destroy an event.
+  std::array<std::weak_ptr<owned_event>, 2> fault_events_;
+};
+
+[[nodiscard, gnu::noinline]] inline std::shared_ptr<copy_job> make_copy_job(
+    const std::shared_ptr<const copy_layout>& layout, copy_job::direction moves,
+    const chunk_plan& chunking, staging_ring* ring) {
+  return make_recycled<copy_job>(layout, moves, chunking, ring);
+}
+
+/// Waits for the stream, and then copies from host to host.
+[[gnu::noinline]] inline void copy_on_host_now(const std::shared_ptr<const copy_layout>& layout,
+                                               std::size_t bytes, worker_pool& workers,
+                                               const resolved_stream& caller) {
+  caller.synchronize();
+  if (bytes < tuning::staged_download_from) {
+    layout->copy_on_host({0, bytes}, false);
+  } else {
+    workers.run_now(make_copy_job(layout, copy_job::direction::host_to_host,
+                                  chunk_plan::whole(bytes), nullptr));
+  }
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdlib>
+#include <cstring>
+
+#include <gpuferry/detail/base/bytes.hpp>
+
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+inline constexpr int any_numa_node = -1;
+inline constexpr std::size_t huge_page_size = 2 * mib;
+
+[[nodiscard]] inline std::size_t page_size() noexcept {
+  return static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+/// Backs whole pages with memory: in one system call from Linux 5.14, else with a fault for each.
+inline void populate(std::byte* pages, std::size_t bytes) noexcept {
+  constexpr int madv_populate_write = 23;
+  if (madvise(pages, bytes, madv_populate_write) != 0) {
+    for (std::size_t offset = 0; offset < bytes; offset += page_size()) {
+      pages[offset] = std::byte{0};
+    }
+  }
+}
+
+/// Anonymous whole pages, fit to be pinned: huge where possible, on the preferred NUMA node.
+class mapping {
+ public:
+  mapping(std::size_t bytes, int numa_node) : size_{round_up(bytes, page_size())} {
+    const std::size_t slack = size_ >= huge_page_size ? huge_page_size : 0;
+    void* mapped =
+        mmap(nullptr, size_ + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) {
+      throw out_of_memory{format("the system refused to map %zu bytes of host memory", size_)};
+    }
+    data_ = static_cast<std::byte*>(mapped);
+    if (slack != 0) {
+      const std::size_t head = round_up(address_of(mapped), slack) - address_of(mapped);
+      data_ += head;
+      munmap(mapped, head);
+      munmap(data_ + size_, slack - head);
+      madvise(data_, size_, MADV_HUGEPAGE);
+    }
+    prefer_node(numa_node);
+    if (!fork_copies_pinned_pages()) {
+      madvise(data_, size_, MADV_DONTFORK);
+    }
+  }
+
+  mapping(const mapping&) = delete;
+  mapping& operator=(const mapping&) = delete;
+  ~mapping() {
+    if (!leaked_) {
+      munmap(data_, size_);
+    }
+  }
+
+  void leak() noexcept { leaked_ = true; }
+
+  [[nodiscard]] std::byte* data() const noexcept { return data_; }
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+ private:
+  /// Before Linux 5.12, a write after fork() could move the parent off the page the GPU uses.
+  static bool fork_copies_pinned_pages() noexcept {
+    utsname system{};
+    uname(&system);
+    char* rest = nullptr;
+    const long major = std::strtol(system.release, &rest, 10);
+    return major > 5 || (major == 5 && std::strtol(rest + 1, nullptr, 10) >= 12);
+  }
+
+  /// A preference only: a full node or a refused call leaves the kernel's choice.
+  void prefer_node(int node) const noexcept {
+    constexpr int mpol_preferred = 1;
+    constexpr std::size_t word_bits = 64;
+    std::array<unsigned long, 16> nodes{};
+    const auto index = static_cast<std::size_t>(node);
+    if (index < nodes.size() * word_bits) {
+      nodes[index / word_bits] = 1UL << (index % word_bits);
+      syscall(SYS_mbind, data_, size_, mpol_preferred, nodes.data(), nodes.size() * word_bits, 0);
+    }
+  }
+
+  std::byte* data_ = nullptr;
+  std::size_t size_;
+  bool leaked_ = false;
+};
+
+inline constexpr std::size_t cache_line = 64;
+
+/// `memcpy` that writes around the cache, which saves reading each destination line first.
+inline void copy_non_temporal(std::byte* dst, const std::byte* src, std::size_t bytes) noexcept {
+#if defined(__x86_64__)
+  // NOLINTBEGIN(portability-simd-intrinsics)
+  std::size_t done = std::min(bytes, round_up(address_of(dst), cache_line) - address_of(dst));
+  std::memcpy(dst, src, done);
+  for (; bytes - done >= cache_line; done += cache_line) {
+    // The hardware does not prefetch into the next page.
+    _mm_prefetch(reinterpret_cast<const char*>(src + std::min(done + 4 * kib, bytes)), _MM_HINT_T1);
+    const auto* from = reinterpret_cast<const __m128i*>(src + done);
+    auto* to = reinterpret_cast<__m128i*>(dst + done);
+    const __m128i a = _mm_loadu_si128(from);
+    const __m128i b = _mm_loadu_si128(from + 1);
+    const __m128i c = _mm_loadu_si128(from + 2);
+    const __m128i d = _mm_loadu_si128(from + 3);
+    _mm_stream_si128(to, a);
+    _mm_stream_si128(to + 1, b);
+    _mm_stream_si128(to + 2, c);
+    _mm_stream_si128(to + 3, d);
+  }
+  std::memcpy(dst + done, src + done, bytes - done);
+  _mm_sfence();  // A release store does not order streaming stores.
+  // NOLINTEND(portability-simd-intrinsics)
+#else
+  std::memcpy(dst, src, bytes);
+#endif
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail

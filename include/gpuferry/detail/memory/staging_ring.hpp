@@ -1,0 +1,163 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <forward_list>
+#include <memory>
+#include <new>
+#include <optional>
+
+#include <gpuferry/detail/memory/pinned_memory.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// A ring's slots on a helper GPU, counted in `total`. The destructor blocks behind queued work.
+class relay_buffer {
+ public:
+  relay_buffer(std::size_t bytes, const cuda_context& context, std::atomic<std::size_t>& total)
+      : bytes_{bytes}, context_{&context}, total_{&total} {
+    const context_guard guard{context};
+    const relaxed_capture relaxed;
+    driver().allocate(&address_, bytes);
+    total += bytes;
+  }
+
+  relay_buffer(const relay_buffer&) = delete;
+  relay_buffer& operator=(const relay_buffer&) = delete;
+
+  ~relay_buffer() {
+    if (context_->alive()) {
+      const context_guard guard{*context_};
+      const relaxed_capture relaxed;
+      driver().free.attempt(address_);
+    }
+    *total_ -= bytes_;
+  }
+
+  [[nodiscard]] std::byte* data() const noexcept { return as_pointer(address_); }
+  [[nodiscard]] bool serves(std::size_t bytes, const cuda_context& context) const noexcept {
+    return context_ == &context && bytes_ >= bytes;
+  }
+
+ private:
+  CUdeviceptr address_ = 0;
+  std::size_t bytes_;
+  const cuda_context* context_;
+  std::atomic<std::size_t>* total_;
+};
+
+/// A private stream beside the caller's, with an event for each slot of a ring.
+struct aux_stream {
+  aux_stream(const cuda_context& context, int number)
+      : index{number}, stream{make_stream(context)} {
+    for (owned_event& event : slot_done) {
+      event = make_event(context);
+    }
+  }
+
+  int index;
+  owned_stream stream;
+  std::array<owned_event, chunk_plan::max_slots> slot_done;
+  owned_event finished = make_event(stream.context());
+  aux_stream* next_forked = nullptr;  ///< Links the streams of one `stream_fork`.
+};
+
+/// What one transfer in flight needs: pinned slots (perhaps none), the counters that keep workers
+/// and stream in step, and auxiliary streams. Only the thread that has leased a ring may call it.
+class staging_ring {
+ public:
+  staging_ring() = default;
+
+  [[gnu::cold, gnu::noinline]] staging_ring(std::size_t capacity, const cuda_context& context,
+                                            worker_pool& workers)
+      : capacity_{capacity} {
+    pages_.emplace(footprint(capacity), context, numa_node_of(context.device), workers);
+    counters_ = new (pages_->data() + capacity) counter_pair;
+  }
+
+  /// The pinned bytes behind a ring: its slots, and a page for the counters.
+  [[nodiscard]] static std::size_t footprint(std::size_t capacity) noexcept {
+    return capacity == 0 ? 0 : round_up(capacity + sizeof(counter_pair), page_size());
+  }
+
+  [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
+  [[nodiscard]] std::byte* data() const noexcept { return pages_->data(); }
+  [[nodiscard]] std::shared_ptr<const mapping> keep_mapped() const noexcept {
+    return pages_->keep_mapped();
+  }
+
+  /// Whether the slots are on that GPU's NUMA node, and safe from the reset of any other GPU.
+  [[nodiscard]] bool belongs_to(const cuda_context& gpu) const noexcept {
+    return !pages_ || &pages_->context() == &gpu;
+  }
+
+  /// False once a device reset has unpinned the slots.
+  [[nodiscard]] bool usable() const noexcept { return !pages_ || pages_->context().alive(); }
+
+  /// Reserves counter values for the next job.
+  [[nodiscard]] handshake next_handshake(std::size_t chunks, std::size_t lead) noexcept {
+    const handshake steps{&counters_->stream_side, &counters_->host_side, next_base_, lead};
+    next_base_ = steps.stream_value(chunks);
+    return steps;
+  }
+
+  [[gnu::noinline]] aux_stream& aux_stream_on(const cuda_context& context, int index) {
+    for (aux_stream& known : aux_streams_) {
+      if (&known.stream.context() == &context && known.index == index) {
+        return known;
+      }
+    }
+    return aux_streams_.emplace_front(context, index);
+  }
+
+  /// Slots on a helper GPU. Growing keeps the smaller ones, since freeing them would block.
+  [[gnu::noinline]] std::byte* slots_on(const cuda_context& helper, std::size_t bytes,
+                                        std::atomic<std::size_t>& total) {
+    for (const relay_buffer& known : relay_slots_) {
+      if (known.serves(bytes, helper)) {
+        return known.data();
+      }
+    }
+    std::size_t rounded = 4 * mib;
+    while (rounded < bytes) {
+      rounded *= 4;
+    }
+    return relay_slots_.emplace_front(rounded, helper, total).data();
+  }
+
+  [[nodiscard]] bool has_relay_slots() const noexcept { return !relay_slots_.empty(); }
+
+  /// Events for a caller's stream, which records only those of its own context.
+  struct stream_events {
+    owned_event start;
+    std::shared_ptr<owned_event> end;  ///< Never recorded in a capture, so safe to query.
+  };
+
+  [[gnu::noinline]] stream_events& events_on(const cuda_context& context) {
+    for (stream_events& known : events_) {
+      if (&known.start.context() == &context) {
+        return known;
+      }
+    }
+    return events_.emplace_front(
+        stream_events{make_event(context), std::make_shared<owned_event>(make_event(context))});
+  }
+
+ private:
+  struct counter_pair {
+    counter stream_side;
+    counter host_side;
+  };
+
+  std::size_t capacity_ = 0;
+  std::optional<pinned_pages> pages_;
+  counter_pair* counters_ = nullptr;
+  std::uint32_t next_base_ = 0;
+  std::forward_list<relay_buffer> relay_slots_;
+  std::forward_list<aux_stream> aux_streams_;
+  std::forward_list<stream_events> events_;
+};
+
+}  // namespace GPUFERRY_NAMESPACE::detail

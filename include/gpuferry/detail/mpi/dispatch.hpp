@@ -1,0 +1,153 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <span>
+
+#include <gpuferry/detail/mpi/native_collective.hpp>
+#include <gpuferry/detail/mpi/ring_collective.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
+
+inline constexpr int max_ranks_to_ask = limits::small_collective / limits::small_message;
+
+/// Whether a collective is better left to MPI's own if ranks share a time-sliced GPU. A broadcast
+/// runs no kernel of its own, so its messages decide.
+[[nodiscard]] inline bool is_too_small_for_time_slicing(mpi::collective what, std::size_t bytes,
+                                                        int ranks) noexcept {
+  return what != mpi::collective::broadcast && ranks <= max_ranks_to_ask &&
+         bytes <= limits::small_collective &&
+         bytes / static_cast<std::size_t>(ranks) < limits::time_sliced_ipc_from;
+}
+
+/// Whether any two ranks' memory is on one time-sliced GPU. Collective, and only for a call
+/// that `is_too_small_for_time_slicing`.
+[[nodiscard]] inline bool any_share_time_sliced_gpu(group& ranks, const region& memory) {
+  using gpu_name = std::array<char, sizeof(CUuuid)>;
+  constexpr gpu_name none{};
+  gpu_name own = none;
+  if (CUuuid uuid{}; memory.gpu != nullptr && is_time_sliced(*memory.gpu) &&
+                     driver().device_uuid.attempt(&uuid, memory.gpu->device) == CUDA_SUCCESS) {
+    std::memcpy(own.data(), &uuid, own.size());
+  }
+  std::array<gpu_name, max_ranks_to_ask> room{};
+  const auto all = std::span{room}.first(static_cast<std::size_t>(ranks.size));
+  check_mpi(MPI_Allgather(own.data(), sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE,
+                          ranks.traffic.get()),
+            "MPI_Allgather");
+  const bool any = std::any_of(all.begin(), all.end(), [&](const gpu_name& each) {
+    return each != none && std::count(all.begin(), all.end(), each) > 1;
+  });
+  if (any) {
+    ranks.any_time_sliced = true;
+  }
+  return any;
+}
+
+/// Whether a collective is left to MPI's own, given what all ranks can do.
+[[nodiscard]] inline bool is_native(mpi::collective what, std::size_t bytes, int ranks,
+                                    const capabilities& all) noexcept {
+  if (is_small(what, bytes, ranks)) {
+    return true;
+  }
+  if (what == mpi::collective::all_reduce) {
+    return !all.reduces_on_gpu;
+  }
+  return all.passes_pointer && bytes <= limits::largest_mpi_message;
+}
+
+/// `self` has taken its operands, or failed to.
+[[gnu::noinline]] inline void run_collective(participant& self) try {
+  const mpi_context scope{*self.ranks, self.dst};
+  native_collective native{self};
+  native.start_early();
+  reducer resources;
+  const bool reduces_on_gpu = !self.failure && self.reduces() && !self.is_small() &&
+                              resources.prepare(self.dst, self.src) == nullptr;
+  const capabilities all =
+      agree(self, {native_collective::passes_pointer(*self.ranks, self.call.what, self.dst),
+                   reduces_on_gpu, !pending().any()});
+  group& ranks = *self.ranks;
+  if (is_native(self.call.what, self.dst.bytes, ranks.size, all) ||
+      (is_too_small_for_time_slicing(self.call.what, self.dst.bytes, ranks.size) &&
+       any_share_time_sliced_gpu(ranks, self.dst))) {
+    native.run(all);
+  } else {
+    ring_collective{self}.run(resources);
+  }
+} catch (const error&) {
+  abandon_faulted_copies();
+  rethrow_from("%s of %zu bytes", to_string(self.call.what), self.dst.bytes);
+}
+
+/// Takes the other rank's memory to be on a GPU.
+[[nodiscard]] inline mpi::route route_to(group& ranks, const region& memory, int other) {
+  if (memory.gpu == nullptr) {
+    return {mpi::transport::host, "MPI is given the pointer to host memory."};
+  }
+  if (ranks.cuda_aware) {
+    return {mpi::transport::cuda_aware, "MPI is CUDA-aware, and is given the device pointer."};
+  }
+  if (memory.bytes <= limits::small_message) {
+    return {mpi::transport::host_staged, "A small message goes through the host in one piece."};
+  }
+  obstacle found = ranks.own_obstacle(memory, other);
+  if (found == obstacle::none) {
+    const bool not_worth_it =
+        ranks[other].time_sliced && memory.bytes < limits::time_sliced_ipc_from;
+    found = not_worth_it ? obstacle::time_sliced : ranks[other].last_obstacle.load();
+  }
+  if (found == obstacle::none || found == obstacle::untried) {
+    return {mpi::transport::ipc, format("The data stays on the GPUs: %s.", to_string(found))};
+  }
+  return {mpi::transport::host_staged,
+          format("The data goes through the host in a pipeline: %s.", to_string(found))};
+}
+
+[[nodiscard, gnu::cold, gnu::noinline]] inline mpi::route explain_message(group& ranks,
+                                                                          const memory_ref& given,
+                                                                          int other) try {
+  ranks.require_rank(other, "other side");
+  return route_to(ranks, locate(given, "operand", nullptr), other);
+} catch (const error&) {
+  rethrow_from("explaining a message of %zu bytes", given.bytes);
+}
+
+/// Takes all ranks to have memory like this one's. Of a ring, it tells the hop to the next rank.
+[[nodiscard, gnu::cold, gnu::noinline]] inline mpi::route explain_collective(
+    group& ranks, mpi::collective what, const memory_ref& given) try {
+  const region dst = locate(given, "operand", nullptr);
+  const bool reduces = what == mpi::collective::all_reduce;
+  const bool small = is_small(what, dst.bytes, ranks.size);
+  const char* const not_on_gpu = reduces && !small ? reducer{}.prepare(dst, dst) : "";
+  const capabilities all{native_collective::passes_pointer(ranks, what, dst),
+                         not_on_gpu == nullptr};
+
+  if (!is_native(what, dst.bytes, ranks.size, all)) {
+    if (ranks.any_time_sliced && is_too_small_for_time_slicing(what, dst.bytes, ranks.size)) {
+      return {mpi::transport::host_staged,
+              "Ranks take turns on one time-sliced GPU, so a collective of this size is MPI's own, "
+              "on a copy "
+              "in host memory."};
+    }
+    const std::size_t parts =
+        what == mpi::collective::broadcast ? 1 : static_cast<std::size_t>(ranks.size);
+    mpi::route hop =
+        route_to(ranks, dst.part(0, ceil_div(dst.bytes, parts)), (ranks.rank + 1) % ranks.size);
+    hop.reason.insert(0, reduces ? "The ranks form a ring, and their GPUs do the arithmetic. "
+                                 : "The ranks form a ring. ");
+    return hop;
+  }
+  if (all.passes_pointer) {
+    return route_to(ranks, dst, ranks.rank);
+  }
+  return {mpi::transport::host_staged,
+          small ? "A small collective is MPI's own, on a copy in host memory."
+                : format("The host does the arithmetic, which is slow: %s.", not_on_gpu)};
+} catch (const error&) {
+  rethrow_from("explaining %s of %zu bytes", to_string(what), given.bytes);
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

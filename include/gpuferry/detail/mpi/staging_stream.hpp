@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <new>
+
+#include <gpuferry/detail/mpi/protocol.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
+
+/// A private stream with an event for each slot, and pinned memory if the budget allows. The host
+/// asks the events how far the stream is, so no stream ever waits for MPI.
+class staging_stream {
+ public:
+  staging_stream(const cuda_context& gpu, std::size_t pinned_bytes)
+      : ring_{acquire(gpu, pinned_bytes)}, aux_stream_{&ring_->aux_stream_on(gpu, 0)} {}
+
+  staging_stream(const staging_stream&) = delete;
+  staging_stream& operator=(const staging_stream&) = delete;
+  ~staging_stream() { wait_until_idle(); }
+
+  [[nodiscard]] std::size_t capacity() const noexcept { return ring_->capacity(); }
+  [[nodiscard]] std::byte* pinned() const noexcept { return ring_->data(); }
+  [[nodiscard]] resolved_stream stream() const noexcept {
+    return {aux_stream_->stream.get(), &aux_stream_->stream.context()};
+  }
+
+  /// Runs `enqueue(on)`, and marks the slot behind it. `on` is of this staging stream's context.
+  template <class Enqueue>
+  void run(std::size_t slot, const resolved_stream& on, Enqueue enqueue) {
+    try {
+      enqueue(on);
+      on.record(aux_stream_->slot_done[slot]);
+    } catch (const error&) {
+      retry_once([&] { return drain(on.handle, *on.context); });
+      throw;
+    }
+    pending_ |= 1U << slot;
+  }
+
+  [[nodiscard]] bool has_passed(std::size_t slot) {
+    if (!is_complete(query(aux_stream_->slot_done[slot]), "cuEventQuery")) {
+      return false;
+    }
+    pending_ &= ~(1U << slot);
+    return true;
+  }
+
+  /// Blocks until nothing that was queued here is still running.
+  void wait_until_idle() noexcept {
+    for (std::size_t slot = 0; pending_ != 0; ++slot, pending_ >>= 1) {
+      const owned_event& done = aux_stream_->slot_done[slot];
+      if ((pending_ & 1U) != 0 && done.context().alive()) {
+        const context_guard guard{done.context()};
+        const relaxed_capture relaxed;
+        retry_once([&] { return driver().synchronize_event.attempt(done.get()); });
+      }
+    }
+  }
+
+ private:
+  static_assert(limits::slots <= chunk_plan::max_slots);
+
+  /// Two failed waits in a row mean a dead context, in which nothing runs any more.
+  template <class Wait>
+  static void retry_once(Wait wait) noexcept {
+    if (wait() != CUDA_SUCCESS) {
+      wait();
+    }
+  }
+
+  static staging_pool::lease acquire(const cuda_context& gpu, std::size_t bytes) {
+    staging_pool& pool = process().staging;
+    staging_pool::lease ring;
+    if (bytes != 0) {
+      ring = bytes <= limits::small_message ? pool.acquire_table(bytes, gpu)
+                                            : pool.acquire(bytes, nullptr, gpu);
+    }
+    if (!ring && !(ring = pool.acquire(0, nullptr, gpu))) {
+      throw std::bad_alloc{};
+    }
+    return ring;
+  }
+
+  staging_pool::lease ring_;
+  aux_stream* aux_stream_;
+  unsigned pending_ = 0;  ///< A bit for each slot whose event is not known to have passed.
+};
+
+/// Host memory for the chunks in flight: a staging stream's, or else one chunk of pageable memory,
+/// which is slow but always to be had.
+class host_slots {
+ public:
+  host_slots() = default;
+
+  host_slots(std::size_t chunk_bytes, const staging_stream* pinned) : chunk_bytes_{chunk_bytes} {
+    if (pinned != nullptr && chunk_bytes != 0 && pinned->capacity() >= chunk_bytes) {
+      data_ = pinned->pinned();
+      count_ = std::min(pinned->capacity() / chunk_bytes, limits::slots);
+    } else {
+      // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would write every byte.
+      pageable_ = std::make_unique_for_overwrite<std::byte[]>(chunk_bytes);
+      data_ = pageable_.get();
+    }
+  }
+
+  [[nodiscard]] std::size_t count() const noexcept { return count_; }
+  [[nodiscard]] std::byte* at(std::size_t slot) const noexcept {
+    return data_ + slot * chunk_bytes_;
+  }
+
+ private:
+  std::unique_ptr<std::byte[]> pageable_;  // NOLINT(modernize-avoid-c-arrays)
+  std::byte* data_ = nullptr;
+  std::size_t chunk_bytes_ = 0;
+  std::size_t count_ = 1;
+};
+
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

@@ -1,0 +1,180 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include <gpuferry/detail/api/entry_points.hpp>
+#include <gpuferry/detail/memory/resource_deallocator.hpp>
+#include <gpuferry/detail/ops/describe.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+[[nodiscard]] inline block_handle handle_to(allocation* block, heap& source) noexcept {
+  return {block, &source, block->data, block->bytes};
+}
+
+GPUFERRY_DETAIL_ENTRY block_handle allocate_on_device(std::size_t bytes, int device) try {
+  process_state& state = process();
+  if (bytes == 0) {
+    return {};
+  }
+  const cuda_context& context = state.contexts.primary(device);
+  heap& memory = state.memory;
+  memory.release_idle();
+  return handle_to(
+      memory.allocate_with_retry(device, [&] { return memory.allocate_device(bytes, context); }),
+      memory);
+} catch (const error&) {
+  rethrow_from("allocating %zu bytes on device %d", bytes, device);
+}
+
+GPUFERRY_DETAIL_ENTRY block_handle allocate_from_pool(std::size_t bytes,
+                                                      const stream_handle& stream, int device) try {
+  heap& memory = process().memory;
+  if (bytes == 0) {
+    return {};
+  }
+  const stream_scope caller{stream};
+  memory.return_to_pool(*caller);
+  return handle_to(memory.allocate_with_retry(
+                       caller->device(), [&] { return memory.allocate_pooled(bytes, *caller); }),
+                   memory);
+} catch (const error&) {
+  rethrow_from("allocating %zu bytes from the pool of device %d", bytes, device);
+}
+
+GPUFERRY_DETAIL_ENTRY block_handle allocate_from_resource(std::size_t bytes,
+                                                          std::size_t element_alignment,
+                                                          const stream_handle& stream,
+                                                          opaque_ptr<any_resource> resource) try {
+  heap& memory = process().memory;
+  if (bytes == 0) {
+    return {};
+  }
+  return handle_to(
+      resource_deallocator::allocate_block(bytes, element_alignment, *stream_scope{stream},
+                                           std::move(resource), memory),
+      memory);
+} catch (const error&) {
+  rethrow_from("allocating %zu bytes from a memory resource", bytes);
+}
+
+[[nodiscard]] inline block_handle allocate_pinned_in(const cuda_context& context, std::size_t bytes,
+                                                     heap& memory) {
+  memory.release_finished([](const allocation& block) { return block.on_host(); });
+  pinned_cache::block cached = memory.cache.take(bytes, context);  // Before the cache shrinks.
+  memory.release_idle();
+  return handle_to(
+      memory.allocate_with_retry(
+          heap::host, [&] { return memory.allocate_pinned(bytes, context, std::move(cached)); }),
+      memory);
+}
+
+GPUFERRY_DETAIL_ENTRY block_handle allocate_pinned(std::size_t bytes, int device) try {
+  process_state& state = process();
+  if (bytes == 0) {
+    return {};
+  }
+  return allocate_pinned_in(
+      device != any_device ? state.contexts.primary(device) : state.contexts.any(), bytes,
+      state.memory);
+} catch (const error&) {
+  rethrow_from("allocating %zu bytes of pinned host memory", bytes);
+}
+
+GPUFERRY_DETAIL_ENTRY void retire(const block_handle& held) noexcept {
+  if (may_clean_up()) {
+    held.source->retire(*held.block);
+  }
+}
+
+GPUFERRY_DETAIL_ENTRY void retire_pinned_at(void* data) noexcept {
+  if (data == nullptr || !may_clean_up()) {
+    return;
+  }
+  heap& memory = shared_state().memory;
+  if (const allocation* block = memory.index.pinned_at(data)) {
+    memory.retire(*block);
+  }
+}
+
+GPUFERRY_DETAIL_ENTRY void retire_after(const block_handle& held, const stream_handle& stream) {
+  require_usable_process();
+  try {
+    allocation& block = *held.block;
+    const stream_scope last{stream};
+    block.prepare_use(*last);
+    record_open_ended_use(*last, block.uses);
+    if (!last->capturing && block.untracked_stream == key_of(*last)) {
+      block.untracked_stream.reset();
+    }
+    held.source->retire(block, &*last);
+  } catch (const error&) {
+    rethrow_from("reset of a buffer of %zu bytes", held.bytes);
+  }
+}
+
+GPUFERRY_DETAIL_ENTRY void record_stream(allocation& block, const stream_handle& stream) {
+  require_usable_process();
+  try {
+    const stream_scope user{stream};
+    block.prepare_use(*user);
+    record_open_ended_use(*user, block.uses);
+  } catch (const error&) {
+    rethrow_from("used_on for a buffer of %zu bytes", block.bytes);
+  }
+}
+
+GPUFERRY_DETAIL_ENTRY void allow_untracked_use(allocation& block) {
+  // Plain memory needs nothing, since freeing it waits for the whole device.
+  if (block.kind == origin::pool || block.kind == origin::resource) {
+    const std::lock_guard lock{block.release_mutex};
+    block.untracked_stream = stream_key{};  // The key of no stream.
+  }
+}
+
+[[gnu::cold, gnu::noinline]] GPUFERRY_DETAIL_ENTRY block_handle
+register_host(const memory_ref& given, bool may_be_read_only) try {
+  if (given.bytes == 0) {
+    return {};
+  }
+  process_state& state = process();
+  const operand memory = describe(given, "range", nullptr, state);
+  if (!memory.on_host()) {
+    throw_invalid_argument("it is not host memory, but in %s", location_of(memory).c_str());
+  }
+  if (memory.kind == memory_kind::pinned) {
+    return {};
+  }
+  const cuda_context& context = state.contexts.any();
+  const auto block = make_allocation(origin::registered, memory.bytes, context);
+  block->data = memory.data;
+  state.memory.allocate_with_retry(heap::host, [&] {
+    CUresult result = pin(memory.data, memory.bytes, context);
+    if (result == CUDA_ERROR_INVALID_VALUE && may_be_read_only) {
+      result = pin(memory.data, memory.bytes, context, CU_MEMHOSTREGISTER_READ_ONLY);
+    }
+    if (result == CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED) {
+      throw_invalid_argument(
+          "part of the range is already registered; copy it as it is, or register the rest");
+    }
+    check(result, "cuMemHostRegister");
+  });
+  return handle_to(state.memory.index.add(block), state.memory);
+} catch (const error&) {
+  rethrow_from("registering %zu bytes of host memory", given.bytes);
+}
+
+[[gnu::cold, gnu::noinline]] GPUFERRY_DETAIL_ENTRY void unregister_host(
+    const block_handle& held) noexcept {
+  if (!may_clean_up()) {
+    return;
+  }
+  const std::shared_ptr<allocation> block = held.source->index.remove(*held.block);
+  block->uses.wait();
+  unpin(block->data, *block->context);
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail

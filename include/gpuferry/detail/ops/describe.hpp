@@ -1,0 +1,215 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include <gpuferry/detail/process.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+inline void describe_owned(operand& side, const char* role, const resolved_stream* stream) {
+  const allocation& block = *side.owner;
+  const bool known_alive = stream != nullptr && stream->context == block.context;
+  if (!known_alive && !block.context->alive()) {
+    throw_invalid_argument("the %s was allocated before device %d was reset; allocate it again",
+                           role, block.context->device);
+  }
+  const std::size_t room = block.bytes - (address_of(side.data) - address_of(block.data));
+  if (side.bytes > room && block.kind != origin::registered) {
+    throw_invalid_argument("the %s runs %zu bytes past the end of its buffer", role,
+                           side.bytes - room);
+  }
+  side.base = address_of(block.data);
+  if (block.on_host()) {
+    side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
+  } else {
+    side.kind = block.managed ? memory_kind::managed : memory_kind::device;
+    side.device = block.context->device;
+    side.source = block.source;
+  }
+  if (stream != nullptr && stream->capturing) {
+    block.require_capturable();
+  }
+}
+
+inline void describe_foreign(operand& side, const char* role) {
+  const pointer_attributes attributes = query_pointer(side.data);
+  if (!attributes.known()) {
+    side.kind = memory_kind::pageable;
+    side.base = address_of(side.data);
+    return;
+  }
+  side.base = attributes.start;
+  const std::size_t room = attributes.bytes_from(side.data);
+  if (attributes.managed == 0 && attributes.type == CU_MEMORYTYPE_HOST) {
+    side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
+    return;
+  }
+  if (side.bytes > room) {
+    throw_invalid_argument("the %s runs %zu bytes past the end of its allocation", role,
+                           side.bytes - room);
+  }
+  side.kind = attributes.managed != 0 ? memory_kind::managed : memory_kind::device;
+  side.device = attributes.device;
+}
+
+/// Finds out what some memory is, and throws if it is not what the caller said. `stream` is
+/// the operation's, if it has one.
+[[nodiscard]] inline operand describe(const memory_ref& given, const char* role,
+                                      const resolved_stream* stream, process_state& state) {
+  operand side{given};
+  if (side.data == nullptr) {
+    throw_invalid_argument("the %s is a null pointer", role);
+  }
+  if (side.owner == nullptr) {
+    side.owner = state.memory.index.find(side.data, side.bytes);
+  }
+  if (side.owner != nullptr) {
+    describe_owned(side, role, stream);
+  } else {
+    describe_foreign(side, role);
+  }
+  if (side.declared_on_device && side.on_host()) {
+    throw_invalid_argument(
+        "the %s was given as device memory, but %p is a host pointer or has been freed", role,
+        static_cast<void*>(side.data));
+  }
+  return side;
+}
+
+/// The driver reads a source that starts pageable at once, ahead of queued copies into any pinned
+/// part of it. Finding other code's registrations takes a driver call for each page, so only the
+/// last page is checked for those.
+inline void detect_partly_pinned(operand& src, process_state& state) {
+  constexpr std::size_t smallest_page = 4 * kib;
+  const std::byte* const last = src.data + src.bytes - 1;
+  const bool one_page = address_of(src.data) / smallest_page == address_of(last) / smallest_page;
+  if (src.kind == memory_kind::pageable &&
+      (state.memory.index.has_registration_in(src.data, src.bytes) ||
+       (!one_page && is_known_to_cuda(last)))) {
+    src.kind = memory_kind::partly_pinned;
+  }
+}
+
+/// As `describe`, for memory that is copied piecemeal, perhaps by a kernel.
+[[nodiscard]] inline operand describe_scattered(const memory_ref& given, const char* role,
+                                                const resolved_stream* stream,
+                                                process_state& state) {
+  operand side = describe(given, role, stream, state);
+  if (side.kind == memory_kind::pageable &&
+      state.memory.index.has_registration_in(side.data, side.bytes)) {
+    side.kind = memory_kind::partly_pinned;
+  }
+  side.unreachable_by_kernels =
+      side.over_link() ||
+      (side.kind == memory_kind::pinned && side.owner == nullptr &&
+       !is_mapped_in(stream != nullptr ? *stream->context : state.contexts.any(), side.data));
+  return side;
+}
+
+/// For a list beside the operands: a view of device memory looks like any other.
+inline void require_readable_by_host(const void* list, const char* role) {
+  if (const pointer_attributes attributes = query_pointer(list);
+      attributes.type == CU_MEMORYTYPE_DEVICE && attributes.managed == 0) {
+    throw_invalid_argument("the %s is on device %d, but must be in host memory", role,
+                           attributes.device);
+  }
+}
+
+/// Where an operand is, for messages.
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::string location_of(const operand& side) {
+  switch (side.kind) {
+    case memory_kind::device:
+      return format("device %d", side.device);
+    case memory_kind::managed:
+      return "managed memory";
+    case memory_kind::pinned:
+      return "pinned host memory";
+    default:
+      return "pageable host memory";
+  }
+}
+
+/// The default streams belong to whichever device is current at the time.
+[[nodiscard]] inline const cuda_context& find_context(const stream_handle& stream) {
+  context_table& contexts = process().contexts;
+  if (const cuda_context* context = stream.context) {
+    if (!context->alive()) {
+      throw_invalid_argument("the stream was made before device %d was reset; make it again",
+                             context->device);
+    }
+    return *context;
+  }
+  if (stream.is_default()) {
+    return contexts.current();
+  }
+  CUcontext found = nullptr;
+  driver().stream_context(stream.handle, &found);
+  return contexts.of(found);
+}
+
+/// A stream looked up for one operation, with its context current meanwhile.
+class stream_scope {
+ public:
+  explicit stream_scope(const stream_handle& given) {
+    if (given.context != nullptr || !enter_as_last_time(given.handle)) {
+      enter(given);
+    }
+  }
+
+  const resolved_stream& operator*() const noexcept { return stream_; }
+  const resolved_stream* operator->() const noexcept { return &stream_; }
+
+ private:
+  /// The raw stream that this thread used last.
+  static resolved_stream& last_raw() noexcept {
+    thread_local resolved_stream last{nullptr, nullptr};
+    return last;
+  }
+
+  /// Stream ids are never reused, so meeting the same one proves that the context is the same too.
+  bool enter_as_last_time(CUstream handle) noexcept {
+    const resolved_stream& last = last_raw();
+    if (last.context == nullptr || last.handle != handle) {
+      return false;
+    }
+    guard_.emplace(*last.context);
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    unsigned long long id = 0;
+    if (driver().is_capturing.succeeds(handle, &status) &&
+        status == CU_STREAM_CAPTURE_STATUS_NONE && driver().stream_id.succeeds(handle, &id) &&
+        id == last.id) {
+      stream_ = last;
+      return true;
+    }
+    guard_.reset();
+    return false;
+  }
+
+  void enter(const stream_handle& given) {
+    const cuda_context& context = find_context(given);
+    guard_.emplace(context);
+    stream_ = {given.handle, &context, given.owner, is_capturing(given.handle)};
+    if (given.context == nullptr && !given.is_default() && !stream_.capturing) {
+      stream_.id = key_of(stream_).id;
+      last_raw() = stream_;
+    }
+  }
+
+  std::optional<context_guard> guard_;
+  resolved_stream stream_{nullptr, nullptr};
+};
+
+/// Calls `action(resolved_stream)` with the stream entered, and names the operation in any error.
+template <class Action>
+auto with_stream(const stream_handle& stream, const char* operation, Action action) {
+  require_usable_process();
+  try {
+    return action(*stream_scope{stream});
+  } catch (const error&) {
+    rethrow_from_wait(operation);
+  }
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <gpuferry/detail/api/basic_buffer.hpp>
+#include <gpuferry/detail/ops/allocate.hpp>
+#include <gpuferry/detail/ops/batch_copy.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// What a `prepared_batch` holds: a batch that is not empty, and what its copies rely on.
+class prepared_pieces {
+ public:
+  [[gnu::cold, gnu::noinline]] prepared_pieces(batch&& made, const call_context& call)
+      : batch_{std::move(made)} {
+    for (allocation* block : batch_.other_blocks) {
+      watch(block);
+    }
+    for (const batch_group& group : batch_.groups) {
+      if (group.dst.temporary || group.src.temporary) {
+        throw_invalid_argument(
+            "a prepared batch keeps addresses, so it cannot copy a temporary container");
+      }
+      watch(group.dst.owner);
+      watch(group.src.owner);
+      scattered_transfer planned{group.dst, group.src, call, group.layout};
+      plan_and_acquire(planned);
+      if (planned.uses_kernel_alone()) {
+        keep_tiles(*group.layout, planned.working_context(), call.state.memory);
+      }
+    }
+  }
+
+  [[gnu::noinline]] void copy(const request& arguments) const {
+    with_stream(arguments, {"copy of a prepared batch", 0, nullptr}, [&](const call_context& call) {
+      require_usable_memory(call.stream);
+      run_batch(batch_, call);
+    });
+  }
+
+ private:
+  void watch(allocation* block) {
+    if (block != nullptr) {
+      watched_.push_back(block->shared_from_this());
+    }
+  }
+
+  void keep_tiles(piece_layout& layout, const cuda_context& gpu, heap& memory) {
+    const std::size_t tiles = layout.count_tiles();
+    if (tiles <= kernel::inline_arguments::capacity || tiles > UINT32_MAX) {
+      return;
+    }
+    try {
+      const std::size_t bytes = tiles * sizeof(kernel::tile);
+      storage table{allocate_pinned_in(gpu, bytes, memory)};
+      watch(table.block());
+      batch_.other_blocks.push_back(table.block());
+      layout.keep_tiles_in(tables_.emplace_back(std::move(table)).data());
+    } catch (const out_of_memory&) {  // NOLINT(bugprone-empty-catch)
+      // Each copy will write its own tables.
+    }
+  }
+
+  void require_usable_memory(const resolved_stream* stream) const {
+    for (const auto& block : watched_) {
+      if (block->ended || !block->context->alive()) {
+        throw_invalid_argument(
+            "one of its buffers or registrations has been destroyed; prepare it again");
+      }
+      if (stream != nullptr && stream->capturing) {
+        block->require_capturable();
+      }
+    }
+    for (const batch_group& group : batch_.groups) {
+      for (const operand* side : {&group.dst, &group.src}) {
+        if (side->owner != nullptr || side->is_pageable()) {
+          continue;
+        }
+        operand now{memory_ref{side->data, 1}};
+        describe_foreign(now, "memory");
+        if (now.kind != side->kind) {
+          throw_invalid_argument("its memory has been freed or unpinned; prepare it again");
+        }
+      }
+    }
+  }
+
+  batch batch_;
+  std::vector<std::shared_ptr<const allocation>> watched_;
+  std::vector<storage> tables_;
+};
+
+template <class Pieces>
+[[nodiscard]] opaque_ptr<prepared_pieces> make_prepared(const Pieces& pieces,
+                                                        const copy_options& options) {
+  opaque_ptr<prepared_pieces> prepared;
+  with_batch(pieces, {nullptr, options}, [&](batch& described, const call_context& call) {
+    prepared = opaque_ptr{new prepared_pieces{std::move(described), call}};
+  });
+  return prepared;
+}
+
+GPUFERRY_DETAIL_ENTRY opaque_ptr<prepared_pieces> prepare_pieces(const any_pieces& pieces,
+                                                                 const copy_options& options) {
+  return make_prepared(related_pieces{pieces}, options);
+}
+
+GPUFERRY_DETAIL_ENTRY opaque_ptr<prepared_pieces> prepare_pieces(const pair_list& pairs,
+                                                                 const copy_options& options) {
+  return make_prepared(unrelated_pairs{pairs}, options);
+}
+
+GPUFERRY_DETAIL_ENTRY void copy_pieces(const prepared_pieces& prepared, const request& arguments) {
+  prepared.copy(arguments);
+}
+
+GPUFERRY_DETAIL_ENTRY void dispose(prepared_pieces* pieces) noexcept { delete pieces; }
+
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+
+#include <gpuferry/detail/api/entry_points.hpp>
+#include <gpuferry/detail/process.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+GPUFERRY_DETAIL_ENTRY int count_gpus() {
+  require_usable_process();
+  return driver().device_count;
+}
+
+inline void require_device(int id) {
+  if (const int count = count_gpus(); id < 0 || id >= count) {
+    throw_invalid_argument(
+        "gpuferry: device %d does not exist: this process sees %d GPU%s, numbered from 0", id,
+        count, count == 1 ? "" : "s");
+  }
+}
+
+GPUFERRY_DETAIL_ENTRY void name_device(int id) {
+  require_device(id);
+  process().contexts.note_named(id);
+}
+
+GPUFERRY_DETAIL_ENTRY std::uint64_t bytes_copied_by(path taken) {
+  return process().counters.total(taken);
+}
+
+GPUFERRY_DETAIL_ENTRY std::uint64_t bytes_captured() {
+  return bytes_copied_by(byte_counters::captured);
+}
+
+GPUFERRY_DETAIL_ENTRY memory_report report_memory() {
+  process_state& state = process();
+  return {state.staging.size_bytes(), state.memory.cache.size_bytes(),
+          state.memory.awaiting_release(), state.staging.relay_bytes};
+}
+
+GPUFERRY_DETAIL_ENTRY void trim_memory() {
+  process_state& state = process();
+  state.peers.trim();
+  state.memory.trim();
+}
+
+GPUFERRY_DETAIL_ENTRY bool load_copy_kernels(int device) {
+  process_state& state = process();
+  return state.kernels.of(state.contexts.primary(device)).load(true);
+}
+
+GPUFERRY_DETAIL_ENTRY settings read_settings() { return process().current_settings(); }
+
+GPUFERRY_DETAIL_ENTRY void apply_settings(const settings& chosen) {
+  if (chosen.host_threads > max_host_threads) {
+    throw_invalid_argument("gpuferry: host_threads is %u, but must be at most %u",
+                           chosen.host_threads, max_host_threads);
+  }
+  process_state& state = process();
+  state.configure(chosen);
+  state.memory.cache.shrink_to_capacity();
+  if (state.staging.size_bytes() > chosen.pinned_budget) {
+    state.staging.trim();
+  }
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail

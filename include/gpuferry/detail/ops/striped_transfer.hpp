@@ -1,0 +1,233 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <gpuferry/detail/exec/pipeline.hpp>
+#include <gpuferry/detail/host/recycling_allocator.hpp>
+#include <gpuferry/detail/ops/peer_link.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// A copy whose operands have been described. With a `layout`, each operand stands for its whole
+/// side, with the bytes of all the pieces together; without one, it is a contiguous range.
+struct described_copy {
+  operand dst;
+  operand src;
+  std::shared_ptr<const copy_layout> layout{};
+};
+
+[[nodiscard, gnu::noinline]] inline std::shared_ptr<const copy_layout> contiguous_layout(
+    const operand& dst, const operand& src) {
+  return make_recycled<copy_layout>(dst.data, src.data, src.bytes);
+}
+
+/// Which links may be hops of a longer route.
+enum class hops { fast_links, any_links };
+
+/// The machine as the planner sees it before any link has been tried.
+[[nodiscard, gnu::noinline]] inline network nominal_topology(hops allowed, process_state& state) {
+  const int count = driver().device_count;
+  network net{std::vector<network::gpu>(index_of(count)), pair_matrix<network::link>{count}};
+  if (state.peer == peer_mode::off) {
+    for (int gpu = 0; gpu < count; ++gpu) {
+      net.gpus[index_of(gpu)] = {tuning::typical_pcie_rate, gpu, false};
+    }
+    return net;
+  }
+  const auto or_typical = [](double rate, double typical) { return rate > 0 ? rate : typical; };
+  const std::shared_ptr<const machine_topology> map = state.peers.map();
+  const auto measured = state.peers.calibration();
+  for (int from = 0; from < count; ++from) {
+    const machine_topology::host_port& port = map->host_ports[index_of(from)];
+    net.gpus[index_of(from)] = {or_typical(port.rate, tuning::typical_pcie_rate), port.host_link,
+                                context_table::is_in_use(from)};
+    for (int to = 0; to < count; ++to) {
+      if (const machine_topology::link_properties& link = map->links(from, to);
+          link.kind != link_kind::none) {
+        const bool pcie = link.kind == link_kind::pcie;
+        const double nominal =
+            or_typical(link.rate, pcie ? tuning::typical_pcie_rate : tuning::typical_nvlink_rate);
+        net.links(from, to) = {
+            or_typical(measured ? (*measured)(from, to).direct_rate() : 0, nominal),
+            link.kind != link_kind::nvlink, !pcie || allowed == hops::any_links};
+      }
+    }
+  }
+  return net;
+}
+
+/// The operation that spreads copies between GPUs, or pinned memory and GPUs, over several routes.
+/// Only the links and helpers that a plan uses are prepared; one that fails is struck from the
+/// network.
+class striped_transfer {
+ public:
+  /// `stream` is null when the transfer is only explained.
+  [[gnu::noinline]] striped_transfer(std::span<const described_copy> copies, planner make,
+                                     hops allowed, const resolved_stream* stream,
+                                     process_state& state)
+      : copies_{copies.begin(), copies.end()},
+        demands_(copies.size()),
+        make_{make},
+        stream_{stream},
+        state_{&state},
+        net_{nominal_topology(allowed, state)} {
+    for (std::size_t index = 0; index < copies.size(); ++index) {
+      const described_copy& each = copies[index];
+      demands_[index] = {node_of(each.src), node_of(each.dst), each.src.bytes};
+    }
+  }
+
+  [[gnu::noinline]] void plan() { planned_ = *state_->schedules.get(make_, net_, demands_); }
+
+  /// False if a link or a helper has been struck. If no route is left, or the ring that one needs
+  /// cannot be had, the transfer is not possible, and there is nothing more to try.
+  [[nodiscard, gnu::noinline]] bool acquire() {
+    return !is_possible() || (open_links() && (!reserve_ring(stream_) || reserve_relay_slots()));
+  }
+
+  /// False if there is no route, or no pinned memory for those through the host.
+  [[nodiscard]] bool is_possible() const noexcept { return !planned_.stripes.empty(); }
+  [[nodiscard]] bool goes_through_host() const noexcept { return planned_.host_ring != 0; }
+  [[nodiscard]] std::size_t rounds() const noexcept { return planned_.rounds; }
+
+  [[nodiscard]] std::vector<int> helpers() const {
+    std::vector<int> found;
+    for (int gpu = 0; gpu < net_.links.gpus(); ++gpu) {
+      if (planned_.gpu_rings[index_of(gpu)] != 0) {
+        found.push_back(gpu);
+      }
+    }
+    return found;
+  }
+
+  /// The bytes of the stripes that take one kind of route.
+  [[nodiscard]] std::size_t bytes_by(path taken) const noexcept {
+    std::size_t bytes = 0;
+    for (const stripe& each : planned_.stripes) {
+      bytes += path_of(each) == taken ? each.chunking.total : 0;
+    }
+    return bytes;
+  }
+
+  [[gnu::noinline]] void enqueue(const resolved_stream& caller, const launch_options& options) {
+    std::vector<stripe_pipeline> pipelines(planned_.stripes.size());
+    for (std::size_t index = 0; index < pipelines.size(); ++index) {
+      const stripe& each = planned_.stripes[index];
+      described_copy& whole = copies_[each.demand];
+      if (!whole.layout) {
+        whole.layout = contiguous_layout(whole.dst, whole.src);
+      }
+      stripe_pipeline& pipeline = pipelines[index];
+      pipeline.layout = whole.layout.get();
+      pipeline.offset = each.offset;
+      pipeline.chunking = each.chunking;
+      pipeline.from = context_of(each.from);
+      pipeline.via = context_of(each.via);
+      pipeline.to = context_of(each.to);
+      pipeline.slots = each.via == no_node ? nullptr : ring_on(each.via) + each.ring_offset;
+      pipeline.parent = each.after ? &pipelines[*each.after] : nullptr;
+    }
+    ring_.begin_use(caller);
+    enqueue_stripes(pipelines, planned_.rounds, options, *ring_, caller);
+    pipelines.clear();  // Their tile tables are given back behind work on the ring's streams.
+    ring_ = {};
+  }
+
+ private:
+  static path path_of(const stripe& part) noexcept {
+    if (part.via != no_node) {
+      return part.via == host_node ? path::host_staged : path::relay;
+    }
+    return part.from == part.to ? path::local : path::peer;
+  }
+
+  static int node_of(const operand& side) noexcept {
+    return side.on_device() ? side.device : host_node;
+  }
+
+  [[nodiscard]] const cuda_context* context_of(int node) const {
+    return node >= 0 ? &state_->contexts.primary(node) : nullptr;
+  }
+
+  [[nodiscard]] std::byte* ring_on(int node) const {
+    return node == host_node ? ring_->data() : relay_slots_[index_of(node)];
+  }
+
+  /// Whether the link works for all the operands on its two GPUs.
+  [[nodiscard]] bool works(int a, int b) const {
+    auto least = peer_visibility::with_peer_access;
+    for (const described_copy& each : copies_) {
+      for (const operand* side : {&each.dst, &each.src}) {
+        if (const int node = node_of(*side); node == a || node == b) {
+          least = std::max(least, visibility_once_prepared(*side, node == a ? b : a));
+        }
+      }
+    }
+    return least != peer_visibility::not_granted &&
+           is_direct(
+               state_->peers.prepare(a, b, {state_->peer, least == peer_visibility::granted}));
+  }
+
+  bool open_links() {
+    pair_matrix<char> tried{net_.links.gpus()};
+    const auto open = [&](int a, int b) {
+      if (a < 0 || b < 0 || a == b ||
+          std::exchange(tried(std::min(a, b), std::max(a, b)), 1) != 0 || works(a, b)) {
+        return true;
+      }
+      net_.links(a, b) = net_.links(b, a) = {};
+      return false;
+    };
+    return std::all_of(planned_.stripes.begin(), planned_.stripes.end(), [&](const stripe& each) {
+      return each.via == no_node ? open(each.from, each.to)
+                                 : open(each.from, each.via) && open(each.via, each.to);
+    });
+  }
+
+  /// Cuts the stripes into chunks that fit the ring. If there is none, leaves no stripes.
+  bool reserve_ring(const resolved_stream* stream) {
+    const stripe& any = planned_.stripes.front();
+    ring_ = {};
+    if (planned_.cut(net_.gpus.size(), tuning::largest_relay_ring)) {
+      ring_ = state_->staging.acquire(planned_.host_ring, stream,
+                                      *context_of(any.from >= 0 ? any.from : any.to));
+    }
+    if (!ring_ || (ring_->capacity() < planned_.host_ring &&
+                   !planned_.cut(net_.gpus.size(), ring_->capacity()))) {
+      planned_.stripes.clear();
+      ring_ = {};
+    }
+    return is_possible();
+  }
+
+  [[gnu::noinline]] bool reserve_relay_slots() {
+    relay_slots_.assign(net_.gpus.size(), nullptr);
+    const std::vector<int> needed = helpers();
+    return std::all_of(needed.begin(), needed.end(), [&](int helper) {
+      try {
+        relay_slots_[index_of(helper)] = ring_->slots_on(
+            *context_of(helper), planned_.gpu_rings[index_of(helper)], state_->staging.relay_bytes);
+      } catch (const out_of_memory&) {
+        net_.gpus[index_of(helper)].helps = false;
+      }
+      return relay_slots_[index_of(helper)] != nullptr;
+    });
+  }
+
+  std::vector<described_copy> copies_;
+  std::vector<demand> demands_;
+  planner make_;
+  const resolved_stream* stream_;
+  process_state* state_;
+  network net_;
+  schedule planned_;
+  staging_pool::lease ring_;
+  std::vector<std::byte*> relay_slots_;
+};
+
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,0 +1,354 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include <gpuferry/detail/exec/driver_copy.hpp>
+#include <gpuferry/detail/exec/worker_pipeline.hpp>
+#include <gpuferry/detail/ops/flow.hpp>
+#include <gpuferry/detail/ops/striped_transfer.hpp>
+#include <gpuferry/detail/plan/choose_path.hpp>
+#include <gpuferry/detail/plan/stripes.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// What a copy holds if it is more than one driver call on the caller's stream.
+struct transfer_resources {
+  staging_pool::lease ring;
+  std::unique_ptr<striped_transfer> stripes;
+  std::shared_ptr<copy_job> job;
+  bool ring_is_small = false;
+
+  transfer_resources() = default;
+  transfer_resources(const transfer_resources&) = delete;
+  transfer_resources& operator=(const transfer_resources&) = delete;
+  [[gnu::noinline]] ~transfer_resources() = default;
+};
+
+/// The operation that copies between two described operands on one path. It plans a contiguous
+/// copy; `scattered_transfer` adds the choices that other layouts need.
+class transfer {
+ public:
+  /// Completes the description with the state of the link, which is enabled and verified at its
+  /// first use. With a `layout`, each operand stands for its whole side, with the bytes of all
+  /// pieces.
+  transfer(const operand& dst, const operand& src, const call_context& call,
+           std::shared_ptr<const copy_layout> layout = nullptr)
+      : dst_{dst},
+        src_{src},
+        stream_{call.stream},
+        state_{call.state},
+        layout_{std::move(layout)},
+        inputs_{call.arguments.options, stream_ != nullptr && stream_->capturing} {
+    if (crosses_gpus()) {
+      describe_link();
+    } else if (src_.is_pageable() || dst_.is_pageable()) {
+      inputs_.async_copy_pending = state_.workers.has_job_on(pageable_range());
+      inputs_.gpu_reaches_pageable =
+          stream_ != nullptr && stream_->context->reaches_pageable_memory;
+    }
+  }
+
+  void plan() { plan_ = make_plan(dst_, src_, inputs_); }
+
+  /// False if something is missing; the next plan will do without it.
+  [[nodiscard]] bool acquire() {
+    one_call_ = is_driver_call() && !layout_ && stream_suits();
+    return one_call_ || acquire_resources();
+  }
+
+  [[gnu::cold, gnu::noinline]] void explain(explanation& result) const {
+    explain(result, 0, false);
+  }
+
+  void enqueue() {
+    if (state_.log_routes.load(std::memory_order_relaxed)) {
+      log(*this);
+    }
+    enqueue_planned("copy");
+  }
+
+  /// After a failure: takes the workers off the caller's memory.
+  void stop() const noexcept {
+    if (held_ && held_->job) {
+      held_->job->stop();
+    }
+  }
+
+  /// The context that drives the copy.
+  [[nodiscard, gnu::noinline]] const cuda_context& working_context() const {
+    if (stream_ != nullptr && stream_suits()) {
+      return *stream_->context;
+    }
+    return src_.on_device() || dst_.on_device() ? context_of(src_.on_device() ? src_ : dst_)
+                                                : state_.contexts.any();
+  }
+
+ protected:
+  /// `more_operations` are queue entries beside the pipeline's own.
+  [[gnu::cold, gnu::noinline]] void explain(explanation& result, std::size_t more_operations,
+                                            bool short_of_pinned) const {
+    std::size_t operations = 3 * plan_.chunking.count() + more_operations;
+    result.via.clear();
+    if (held_ && held_->stripes) {
+      operations += 3 * held_->stripes->rounds();
+      result.via = held_->stripes->helpers();
+    }
+    const bool has_link = inputs_.link != link_status::unknown;
+    result.path = plan_.path;
+    result.reason =
+        format("%s%s%s.%s%s", plan_.reason, has_link ? ": " : "",
+               has_link ? to_string(inputs_.link) : "", plan_.remark,
+               short_of_pinned || (held_ && held_->ring_is_small)
+                   ? " Pinned staging memory is short (see GPUFERRY_PINNED_BUDGET), so the "
+                     "steps are smaller than is best."
+                   : "");
+    result.blocks_caller =
+        plan_.blocks_caller || (!inputs_.capturing && operations > stream_queue_depth);
+    result.engine = plan_.engine();
+  }
+
+  template <class Self>
+  [[gnu::cold, gnu::noinline]] static void log(const Self& self) {
+    explanation result;
+    self.explain(result);
+    static_cast<void>(std::fprintf(stderr, "gpuferry: %zu bytes from %s to %s by %s. %s\n",
+                                   self.src_.bytes, location_of(self.src_).c_str(),
+                                   location_of(self.dst_).c_str(), to_string(result.path),
+                                   result.reason.c_str()));
+  }
+
+  void enqueue_planned(const char* operation) {
+    const resolved_stream& stream = *stream_;
+    const trace_range traced{operation, plan_.path, src_.bytes};
+    if (plan_.drain_first) {
+      stream.synchronize();
+    }
+    if (one_call_) {
+      enqueue_using(stream, owners(), [&] { call_driver(stream); });
+    } else {
+      enqueue_with_resources(stream);
+    }
+    if (plan_.drain_after) {
+      stream.synchronize();
+    }
+    state_.counters.add(plan_.path, stream.capturing, src_.bytes);
+  }
+
+  [[nodiscard]] bool crosses_gpus() const noexcept {
+    return dst_.on_device() && src_.on_device() && dst_.device != src_.device;
+  }
+
+  [[nodiscard, gnu::noinline]] const cuda_context& context_of(const operand& side) const {
+    return side.owner != nullptr ? *side.owner->context : state_.contexts.primary(side.device);
+  }
+
+  const operand& dst_;
+  const operand& src_;
+  const resolved_stream* stream_;
+  process_state& state_;
+  std::shared_ptr<const copy_layout> layout_;  ///< Null for one range, until an executor needs one.
+  plan_inputs inputs_;
+  copy_plan plan_;
+  batching batches_ = batching::off;  ///< How the layout's pieces may go to the driver.
+
+ private:
+  /// About how many operations a stream holds before the next one blocks the caller.
+  static constexpr std::size_t stream_queue_depth = 1000;
+  static constexpr const char* no_helper =
+      "no helper GPU has working peer access to both sides and memory to spare; helpers are the "
+      "GPUs in use, and those given to add_helper";
+
+  // Describe.
+
+  [[gnu::noinline]] void describe_link() {
+    const link_status link = inputs_.link = link_between(dst_, src_, inputs_.options.path, state_);
+    if (link == link_status::imported) {
+      inputs_.striping_obstacle = to_string(link);
+      return;
+    }
+    if (inputs_.options.path != path::automatic) {
+      return;
+    }
+    inputs_.driver_may_stage = driver_may_stage(dst_, src_, link);
+    if (const auto measured = state_.peers.calibration()) {
+      inputs_.measured = (*measured)(src_.device, dst_.device).near(src_.bytes);
+    }
+    const bool undecided = link == link_status::check_delayed || link == link_status::check_failed;
+    if (undecided || link == link_status::switched_off ||
+        (!is_direct(link) && !state_.peers.have_common_neighbour(src_.device, dst_.device))) {
+      inputs_.striping_obstacle = no_helper;
+    }
+  }
+
+  [[nodiscard]] address_range pageable_range() const noexcept {
+    if (layout_) {
+      return src_.is_pageable() ? layout_->src_range() : layout_->dst_range();
+    }
+    return address_range::of((src_.is_pageable() ? src_ : dst_).data, src_.bytes);
+  }
+
+  /// Whether the stream's own device may do the copy: it holds an operand, or no device does.
+  [[nodiscard]] bool stream_suits() const noexcept {
+    const auto holds = [&](const operand& side) {
+      return side.on_device() && side.device == stream_->device();
+    };
+    return stream_ == nullptr || holds(src_) || holds(dst_) ||
+           (!src_.on_device() && !dst_.on_device());
+  }
+
+  // Acquire.
+
+  [[gnu::noinline]] bool acquire_resources() {
+    held_.emplace();
+    if (plan_.needs_schedule()) {
+      return acquire_routes();
+    }
+    if (plan_.needs_ring()) {
+      return inputs_.can_stage = acquire_ring();
+    }
+    if (!stream_suits() && plan_.executor != executor::pageable_bounce) {
+      held_->ring = state_.staging.acquire_aux_streams(*stream_);
+    }
+    return true;
+  }
+
+  bool acquire_routes() {
+    const per_path<double>& seconds = inputs_.measured;
+    const bool measured_quicker =
+        seconds[path::relay] > 0 && seconds[path::relay] < seconds[path::host_staged];
+    const bool any_links = inputs_.options.path != path::automatic || measured_quicker;
+    const described_copy whole{dst_, src_, layout_};
+    held_->stripes = std::make_unique<striped_transfer>(
+        std::span{&whole, 1}, plan_.path == path::relay ? plan_relay : plan_stripes,
+        any_links ? hops::any_links : hops::fast_links, stream_, state_);
+    plan_and_acquire(*held_->stripes);
+    if (held_->stripes->is_possible() && !held_->stripes->goes_through_host()) {
+      return true;
+    }
+    held_->stripes = nullptr;
+    inputs_.striping_obstacle =
+        state_.peer == peer_mode::off ? to_string(link_status::switched_off) : no_helper;
+    return false;
+  }
+
+  bool acquire_ring() {
+    if (plan_.needs_workers() && !state_.start_workers()) {
+      return false;
+    }
+    held_->ring = state_.staging.acquire(plan_.chunking.ring_bytes(), stream_, working_context());
+    if (held_->ring) {
+      held_->ring_is_small = held_->ring->capacity() < plan_.chunking.ring_bytes();
+      plan_.chunking = plan_.chunking.within(held_->ring->capacity());
+    }
+    return static_cast<bool>(held_->ring);
+  }
+
+  // Enqueue.
+
+  [[nodiscard]] std::array<allocation*, 2> owners() const noexcept {
+    return {dst_.owner, src_.owner};
+  }
+
+  [[gnu::noinline]] void enqueue_with_resources(const resolved_stream& stream) {
+    try {
+      enqueue_using(stream, owners(), [&] { execute(stream); });
+    } catch (...) {
+      stop();
+      throw;
+    }
+    held_->ring = {};
+    if (held_->job && plan_.blocks_caller) {
+      held_->job->finish();
+    }
+  }
+
+  [[gnu::noinline]] void execute(const resolved_stream& caller) {
+    if (held_->stripes) {
+      return held_->stripes->enqueue(caller, options());
+    }
+    if (held_->ring) {
+      held_->ring.begin_use(caller);
+    }
+    if (!layout_ && !is_driver_call()) {
+      layout_ = contiguous_layout(dst_, src_);
+    }
+    switch (plan_.executor) {
+      case executor::gpu_pipeline:
+        return enqueue_through_host(caller);
+      case executor::pageable_bounce:
+        return copy_through_pageable(*layout_, src_.bytes, context_of(dst_), context_of(src_),
+                                     caller);
+      case executor::host_copy:
+        return copy_on_host_now(layout_, src_.bytes, state_.workers, caller);
+      default:
+        return on_device(working_context(), caller, held_->ring,
+                         [&](const resolved_stream& stream) { execute_on(stream, caller); });
+    }
+  }
+
+  /// One stripe by way of the host. Each GPU moves only its own memory, so no peer link is touched.
+  void enqueue_through_host(const resolved_stream& caller) const {
+    stripe_pipeline stripe;
+    stripe.layout = layout_.get();
+    stripe.chunking = plan_.chunking;
+    stripe.from = &context_of(src_);
+    stripe.to = &context_of(dst_);
+    stripe.slots = held_->ring->data();
+    enqueue_stripes({&stripe, 1}, plan_.chunking.count(), options(), *held_->ring, caller);
+  }
+
+  /// The executors that use one stream, which is on the working context's device.
+  [[gnu::noinline]] void execute_on(const resolved_stream& stream, const resolved_stream& caller) {
+    launch_context launch{options(), stream, dst_.on_host() ? nullptr : stream.context,
+                          src_.on_host() ? nullptr : stream.context};
+    if (plan_.needs_workers()) {
+      using direction = copy_job::direction;
+      const bool on_host = plan_.executor == executor::async_host_copy;
+      held_->job =
+          make_copy_job(layout_,
+                        on_host ? direction::host_to_host
+                                : (src_.on_host() ? direction::into_ring : direction::out_of_ring),
+                        on_host ? chunk_plan::whole(src_.bytes) : plan_.chunking, &*held_->ring);
+      copy_job::enqueue(held_->job, state_.workers, caller, launch);
+    } else if (layout_) {
+      layout_->enqueue({0, src_.bytes}, launch);
+      plan_.drain_after = plan_.drain_after || (launch.met_pinned_part && !stream.capturing);
+    } else {
+      call_driver(stream);
+    }
+  }
+
+  [[nodiscard]] bool is_driver_call() const noexcept {
+    return plan_.executor == executor::driver_copy || plan_.executor == executor::peer_copy;
+  }
+
+  void call_driver(const resolved_stream& stream) const {
+    if (plan_.executor == executor::peer_copy) {
+      copy_peer(dst_.data, context_of(dst_), src_.data, context_of(src_), src_.bytes, stream);
+    } else {
+      copy_by_driver(dst_, src_, stream);
+    }
+  }
+
+  [[nodiscard, gnu::noinline]] launch_options options() const noexcept {
+    const auto if_left_to_driver = [&](const operand& side) {
+      return side.is_pageable() && !plan_.needs_ring() ? &side : nullptr;
+    };
+    return {.kernels = plan_.uses_kernel ? &state_.kernels : nullptr,
+            .staging = &state_.staging,
+            .batches = batches_,
+            .pageable_dst = if_left_to_driver(dst_),
+            .pageable_src = if_left_to_driver(src_)};
+  }
+
+  bool one_call_ = false;  ///< It is one driver call on the caller's stream, and needs nothing.
+  std::optional<transfer_resources> held_;
+};
+
+}  // namespace GPUFERRY_NAMESPACE::detail

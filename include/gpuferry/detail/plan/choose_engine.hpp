@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+
+#include <gpuferry/detail/plan/choose_path.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// The link that a GPU's part of a transfer crosses.
+enum class copy_direction { up, down, on_gpu };
+
+[[nodiscard]] inline bool kernel_beats_copies(const layout_stats& stats, std::size_t bytes,
+                                              copy_direction direction) noexcept {
+  const tuning::crossover& over_link =
+      direction == copy_direction::up ? tuning::kernel_up : tuning::kernel_down;
+  const tuning::crossover& tuned =
+      direction == copy_direction::on_gpu ? tuning::kernel_on_gpu : over_link;
+  return stats.driver_copies >= tuned.fewest_pieces &&
+         bytes / stats.driver_copies <
+             (stats.word >= 4 ? tuned.piece_bytes : tuned.odd_piece_bytes);
+}
+
+[[nodiscard]] inline bool kernel_beats_2d_copies(const layout_stats& stats, std::size_t bytes,
+                                                 copy_direction direction,
+                                                 bool host_is_contiguous) noexcept {
+  const std::size_t row = bytes / stats.pieces;
+  const bool narrow = row / stats.word <= tuning::kernel_row_words;
+  if (direction == copy_direction::on_gpu) {
+    return narrow || stats.word >= 8 || bytes / stats.word <= tuning::kernel_narrow_words_on_gpu;
+  }
+  return narrow && stats.pieces >= tuning::kernel_rows_from &&
+         (host_is_contiguous
+              ? row <= tuning::kernel_row_bytes
+              : direction == copy_direction::up && row <= tuning::kernel_strided_host_row_bytes);
+}
+
+/// Whether a kernel would beat the copy engine at the GPU's part of this plan.
+[[nodiscard]] inline bool kernel_is_quicker(const copy_plan& chosen, const operand& dst,
+                                            const operand& src,
+                                            const layout_stats& stats) noexcept {
+  copy_direction direction = dst.on_host() ? copy_direction::down : copy_direction::on_gpu;
+  if (src.on_host() || chosen.executor == executor::gpu_pipeline) {
+    direction = copy_direction::up;
+  }
+  const bool host_is_contiguous =
+      chosen.needs_ring() ||
+      (direction == copy_direction::up ? stats.src_contiguous : stats.dst_contiguous);
+  return kernel_beats_copies(stats, src.bytes, direction) ||
+         (stats.rows && kernel_beats_2d_copies(stats, src.bytes, direction, host_is_contiguous));
+}
+
+/// Whether the GPU has pieces to move, rather than whole chunks or nothing.
+[[nodiscard]] inline bool gpu_sees_pieces(const copy_plan& chosen, const operand& dst,
+                                          const operand& src, const layout_stats& stats) noexcept {
+  switch (chosen.executor) {
+    case executor::driver_copy:
+    case executor::peer_copy:
+      return !dst.is_pageable() && !src.is_pageable() && !(dst.on_host() && src.on_host());
+    case executor::worker_pipeline:
+      return !(src.on_host() ? stats.dst_contiguous : stats.src_contiguous);
+    case executor::gpu_pipeline:
+      return true;
+    default:
+      return false;
+  }
+}
+
+/// Plans a transfer that is not contiguous: its path as for any other, then what moves the pieces.
+/// The operands' `bytes` are those of all the pieces together.
+[[nodiscard, gnu::noinline]] inline copy_plan make_scattered_plan(const operand& dst,
+                                                                  const operand& src,
+                                                                  const plan_inputs& inputs) {
+  const layout_stats& stats = *inputs.scattered;
+  copy_plan chosen = make_plan(dst, src, inputs);
+  if (!gpu_sees_pieces(chosen, dst, src, stats)) {
+    return chosen;
+  }
+  const bool staged = chosen.needs_ring();
+  if (inputs.options.kernels != kernels::prefer && !kernel_is_quicker(chosen, dst, src, stats)) {
+    chosen.remark = " The copy engine is quickest for so few or so large pieces.";
+    return chosen;
+  }
+  const char* obstacle = inputs.options.kernels == kernels::never
+                             ? " Kernels are ruled out by the options."
+                             : inputs.kernel_obstacle;
+  if (obstacle == nullptr) {
+    chosen.uses_kernel = true;
+    chosen.remark = " A kernel moves the GPU's pieces.";
+    return chosen;
+  }
+  const bool packing_helps =
+      (src.on_host() && stats.dst_contiguous) || (dst.on_host() && stats.src_contiguous);
+  if (!staged && packing_helps && inputs.can_stage && !inputs.capturing &&
+      inputs.options.path == path::automatic && stats.driver_copies >= tuning::pinned_packed_from) {
+    chosen = plan_workers(src, dst.temporary || src.temporary);
+    chosen.drain_after = dst.temporary && !dst.on_host();
+  }
+  chosen.remark = obstacle;
+  return chosen;
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,0 +1,340 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+
+#include <gpuferry/detail/api/pieces.hpp>
+#include <gpuferry/detail/base/tuning.hpp>
+#include <gpuferry/detail/topology/links.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// All that the choice of a path depends on, beside the operands.
+struct plan_inputs {
+  copy_options options;
+  bool capturing = false;
+  link_status link = link_status::unknown;  ///< Between two GPUs.
+  bool async_copy_pending = false;          ///< On the pageable operand's memory.
+  bool gpu_reaches_pageable = false;
+  bool can_stage = true;  ///< A ring, and workers if needed, can be had.
+  const layout_stats* scattered = nullptr;
+  const char* kernel_obstacle = nullptr;    ///< Why no kernel can run, as a sentence.
+  const char* striping_obstacle = nullptr;  ///< Why helpers cannot be used, as a clause.
+  bool driver_may_stage = false;            ///< See the function of that name.
+  per_path<double> measured{};              ///< By calibration, for this pair and size.
+};
+
+/// The code in exec/ that enqueues a copy. A `path` says where the bytes go; this says what moves
+/// them, and one path may have several executors.
+enum class executor {
+  driver_copy,      ///< cuMemcpyAsync, or the layout's own calls or kernels.
+  peer_copy,        ///< cuMemcpyPeerAsync.
+  worker_pipeline,  ///< Worker threads and the GPU share a pinned ring.
+  gpu_pipeline,  ///< Stripes between GPUs: through the host, through relays, or on several routes.
+  pageable_bounce,  ///< GPU to GPU through pageable memory, on the calling thread.
+  host_copy,        ///< Host to host, after synchronizing the stream.
+  async_host_copy,  ///< Host to host by the worker threads, in stream order.
+};
+
+/// How one copy will be done.
+struct copy_plan {
+  gpuferry::path path;
+  detail::executor executor;
+  const char* reason;
+  bool blocks_caller = false;
+  bool drain_first = false;   ///< The driver may read pageable memory ahead of the stream.
+  bool drain_after = false;   ///< The memory is the caller's again only once the stream is empty.
+  chunk_plan chunking{0, 1};  ///< For the executors that need a ring.
+  bool uses_kernel = false;
+  const char* remark = "";
+
+  [[nodiscard]] bool needs_ring() const noexcept { return chunking.total != 0; }
+  /// Whether its routes still have to be chosen from the machine's topology.
+  [[nodiscard]] bool needs_schedule() const noexcept {
+    return path == gpuferry::path::relay || path == gpuferry::path::multipath;
+  }
+
+  [[nodiscard]] bool needs_workers() const noexcept {
+    return executor == executor::worker_pipeline || executor == executor::async_host_copy;
+  }
+
+  [[nodiscard]] gpuferry::engine engine() const noexcept {
+    if (needs_workers() || executor == executor::host_copy) {
+      return gpuferry::engine::workers;
+    }
+    return uses_kernel ? gpuferry::engine::kernel : gpuferry::engine::copy_engine;
+  }
+};
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_unavailable_path(path forced,
+                                                                          const char* why) {
+  throw_invalid_argument("path::%s cannot be taken: %s", to_string(forced), why);
+}
+
+[[nodiscard]] inline chunk_plan chunking_for(std::size_t bytes,
+                                             const tuning::pipeline& tuned) noexcept {
+  const std::size_t chunk =
+      std::clamp(std::bit_floor(bytes / tuned.chunks), tuned.smallest_chunk, tuned.largest_chunk);
+  return {bytes, chunk, std::min(tuned.ring / chunk, tuned.max_slots)};
+}
+
+[[nodiscard]] inline copy_plan plan_through_host(const operand& src, const plan_inputs& inputs) {
+  if (inputs.can_stage) {
+    copy_plan staged{path::host_staged, executor::gpu_pipeline,
+                     inputs.options.path == path::automatic ? "The data goes through the host"
+                                                            : "The path was forced"};
+    staged.chunking = chunking_for(src.bytes, tuning::between_gpus);
+    return staged;
+  }
+  if (inputs.capturing) {
+    throw out_of_memory{
+        "no pinned staging memory is left for a graph to hold; raise GPUFERRY_PINNED_BUDGET, or "
+        "destroy graphs that are no longer needed"};
+  }
+  return {path::host_staged, executor::pageable_bounce,
+          "No pinned staging memory is available (see GPUFERRY_PINNED_BUDGET), so the data goes "
+          "slowly through pageable memory",
+          true};
+}
+
+[[nodiscard, gnu::noinline]] inline copy_plan plan_forced_stripes(const operand& dst,
+                                                                  const operand& src,
+                                                                  const plan_inputs& inputs) {
+  const path forced = inputs.options.path;
+  const bool two_gpus = dst.on_device() && src.on_device() && dst.device != src.device;
+  if (dst.imported() || src.imported()) {
+    throw_unavailable_path(forced, to_string(link_status::imported));
+  }
+  const bool pinned_and_gpu = (dst.on_device() && src.kind == memory_kind::pinned) ||
+                              (src.on_device() && dst.kind == memory_kind::pinned);
+  if (inputs.scattered != nullptr) {
+    throw_unavailable_path(forced, "it takes only contiguous copies");
+  }
+  if (!two_gpus && !(forced == path::multipath && pinned_and_gpu)) {
+    throw_unavailable_path(forced, forced == path::relay
+                                       ? "the operands are not on two different GPUs"
+                                       : "it joins two GPUs, or pinned memory and a GPU");
+  }
+  if (inputs.striping_obstacle != nullptr) {
+    throw_unavailable_path(forced, inputs.striping_obstacle);
+  }
+  return {forced, executor::gpu_pipeline, "The path was forced"};
+}
+
+/// The available path that calibration found quicker than `usual` by more than noise, or `usual`.
+/// A path that could not be measured then has not lost.
+[[nodiscard]] inline path quickest(path usual, const per_path<bool>& available,
+                                   const per_path<double>& seconds) noexcept {
+  constexpr double margin = 0.95;
+  path best = usual;
+  double to_beat = margin * seconds[usual];
+  for (const path other : calibrated_paths) {
+    if (available[other] && seconds[other] > 0 && seconds[other] < to_beat) {
+      best = other;
+      to_beat = seconds[other];
+    }
+  }
+  return best;
+}
+
+/// The automatic choice between two different GPUs.
+[[nodiscard]] inline copy_plan plan_across_gpus(const operand& src, const plan_inputs& inputs) {
+  const bool flat = inputs.scattered == nullptr;
+  per_path<bool> available;
+  available[path::peer] = is_direct(inputs.link);
+  available[path::uva] = flat && inputs.driver_may_stage && !inputs.capturing;
+  available[path::host_staged] = flat && inputs.can_stage;
+  available[path::relay] = flat && inputs.striping_obstacle == nullptr;
+
+  path usual = path::host_staged;
+  if (available[path::peer]) {
+    usual = path::peer;
+  } else if (available[path::relay] && src.bytes >= tuning::relay_from) {
+    usual = path::relay;
+  } else if (available[path::uva] && src.bytes < tuning::staged_peer_from) {
+    usual = path::uva;
+  }
+  const path chosen = quickest(usual, available, inputs.measured);
+
+  copy_plan made{path::peer, executor::peer_copy, "The GPUs have a direct link"};
+  if (chosen == path::host_staged) {
+    made = plan_through_host(src, inputs);
+  } else if (chosen == path::relay) {
+    made = {path::relay, executor::gpu_pipeline, "The data goes through a GPU with links to both"};
+  } else if (chosen == path::uva) {
+    // CUDA does not say whether a copy that it stages returns early.
+    made = {path::host_staged, executor::peer_copy, "The driver stages the data through the host",
+            true};
+  } else if (inputs.capturing) {
+    made = {path::uva, executor::driver_copy,
+            "A graph cannot hold the peer call, and this one uses the same link"};
+  }
+  made.remark = chosen != usual ? " Calibration found that quickest." : "";
+  return made;
+}
+
+[[nodiscard, gnu::noinline]] inline copy_plan plan_between_gpus(const operand& dst,
+                                                                const operand& src,
+                                                                const plan_inputs& inputs) {
+  const path forced = inputs.options.path;
+  const bool one_gpu = dst.device == src.device;
+  const bool direct = one_gpu || is_direct(inputs.link);
+  const bool over_mapping = one_gpu && (dst.over_link() || src.over_link());
+
+  if (over_mapping && (forced == path::automatic || forced == path::peer)) {
+    return {path::peer, executor::driver_copy,
+            "Another process's GPU is mapped over a direct link"};
+  }
+  if (forced == path::local || (forced == path::automatic && one_gpu)) {
+    if (!one_gpu || over_mapping) {
+      throw_unavailable_path(forced, "the operands are on different GPUs");
+    }
+    return {path::local, executor::driver_copy, "Both operands are on one GPU"};
+  }
+  if (forced == path::uva) {
+    if (inputs.link == link_status::corrupt || inputs.link == link_status::pool_corrupt ||
+        inputs.link == link_status::not_granted || inputs.link == link_status::imported) {
+      throw_unavailable_path(forced, to_string(inputs.link));
+    }
+    // CUDA does not say whether a copy that it stages returns early.
+    return {path::uva, executor::driver_copy, "The path was forced", !direct && !inputs.capturing};
+  }
+  if (forced == path::peer) {
+    if (!direct || inputs.capturing) {
+      throw_unavailable_path(
+          forced, direct ? "CUDA cannot capture its peer call; path::uva uses the same link"
+                         : to_string(inputs.link));
+    }
+    return {path::peer, executor::peer_copy, "The path was forced"};
+  }
+  return forced == path::automatic ? plan_across_gpus(src, inputs) : plan_through_host(src, inputs);
+}
+
+[[nodiscard]] inline bool returns_early(const operand& dst, const operand& src,
+                                        const plan_inputs& inputs) noexcept {
+  return inputs.options.pageable == pageable::async && !dst.temporary && !src.temporary;
+}
+
+[[nodiscard, gnu::noinline]] inline copy_plan plan_on_host(const operand& dst, const operand& src,
+                                                           const plan_inputs& inputs) {
+  if (inputs.options.path != path::automatic && inputs.options.path != path::local) {
+    throw_unavailable_path(inputs.options.path, "both operands are host memory");
+  }
+  if (inputs.capturing) {
+    return {path::local, executor::driver_copy,
+            "A graph copies from host to host through the driver"};
+  }
+  if (returns_early(dst, src, inputs) && inputs.can_stage) {
+    copy_plan later{path::local, executor::async_host_copy,
+                    "Worker threads copy from host to host when the stream gets there"};
+    later.chunking = chunk_plan::whole(1);  // Only the ring's counters are used.
+    return later;
+  }
+  return {path::local, executor::host_copy, "The CPU copies from host to host", true};
+}
+
+[[nodiscard]] inline copy_plan plan_workers(const operand& src, bool blocks_caller) noexcept {
+  copy_plan staged{path::host_staged, executor::worker_pipeline,
+                   "Worker threads move the host's side through a pinned ring", blocks_caller};
+  staged.chunking = chunking_for(src.bytes, src.on_host() ? tuning::upload : tuning::download);
+  return staged;
+}
+
+/// Whether pageable pieces are small enough for the driver's batch call to upload them quickly.
+[[nodiscard]] inline bool is_small_upload(std::size_t bytes, const layout_stats& stats) noexcept {
+  return !stats.rows && bytes / stats.pieces <= tuning::small_upload_piece;
+}
+
+/// Whether the workers beat the driver's own staging of pageable memory.
+[[nodiscard]] inline bool workers_are_quicker(const operand& src,
+                                              const layout_stats* stats) noexcept {
+  const bool up = src.on_host();
+  if (src.bytes >= (up ? tuning::staged_upload_from : tuning::staged_download_from)) {
+    return true;
+  }
+  if (stats == nullptr) {
+    return false;
+  }
+  const std::size_t max_uploads = is_small_upload(src.bytes, *stats)
+                                      ? tuning::packed_small_uploads_from
+                                      : tuning::packed_upload_from;
+  const bool whole_lines = up && stats->word == 16 && src.bytes / stats->pieces >= 64;
+  return stats->driver_copies >= (up ? max_uploads : tuning::packed_download_from) ||
+         stats->pieces >=
+             (whole_lines ? tuning::packed_whole_lines_from : tuning::packed_rows_from) ||
+         (stats->pieces >= tuning::packed_upload_from && src.bytes >= tuning::packed_bytes_from);
+}
+
+[[nodiscard]] inline copy_plan plan_pageable(const operand& dst, const operand& src,
+                                             const plan_inputs& inputs) {
+  const path forced = inputs.options.path;
+  const bool upload = src.on_host();
+  const bool partly_pinned = (upload ? src : dst).kind == memory_kind::partly_pinned;
+  const bool early = returns_early(dst, src, inputs);
+  const bool needs_stream_order = early || inputs.async_copy_pending || partly_pinned;
+  const bool large = workers_are_quicker(src, inputs.scattered);
+
+  if (inputs.capturing) {
+    if (forced == path::host_staged) {
+      throw_unavailable_path(forced, "a graph cannot replay the worker threads; use pinned memory");
+    }
+    return {path::uva, executor::driver_copy, "A graph reaches pageable memory through the driver"};
+  }
+  const bool wants_staging =
+      forced == path::host_staged || (forced == path::automatic && (large || needs_stream_order));
+  if (wants_staging && inputs.can_stage) {
+    return plan_workers(src, !early);
+  }
+  if (forced == path::host_staged) {
+    throw_unavailable_path(forced, "no pinned staging memory or worker thread is available");
+  }
+  const char* reason = "A small pageable copy is quickest through the driver's own staging";
+  if (wants_staging) {
+    reason =
+        "No pinned staging memory or worker thread is available (see GPUFERRY_PINNED_BUDGET), so "
+        "the driver stages the pageable memory slowly";
+  } else if (forced == path::uva) {
+    reason = "The path was forced, so the driver stages the pageable memory";
+  }
+  // A driver that has to stage pageable memory is done with it on return; a sync would cost 15%.
+  const bool may_outlast_call =
+      partly_pinned || inputs.gpu_reaches_pageable || !(upload ? dst : src).on_device();
+  return {path::uva, executor::driver_copy, reason, true, needs_stream_order, may_outlast_call};
+}
+
+/// Chooses how to copy. A pure function: it calls nothing in CUDA and changes nothing.
+[[nodiscard]] inline copy_plan make_plan(const operand& dst, const operand& src,
+                                         const plan_inputs& inputs) {
+  const path forced = inputs.options.path;
+  const bool temporary = dst.temporary || src.temporary;
+  if (forced < path::automatic || forced > path::multipath) {
+    throw_invalid_argument("%d is not a gpuferry::path", static_cast<int>(forced));
+  }
+  if (temporary && inputs.capturing) {
+    throw_invalid_argument(
+        "a graph keeps addresses, so it cannot copy a temporary container; name the container");
+  }
+  copy_plan chosen{path::uva, executor::driver_copy,
+                   "The GPU reaches pinned or managed memory directly"};
+  if (forced == path::relay || forced == path::multipath) {
+    chosen = plan_forced_stripes(dst, src, inputs);
+  } else if (dst.on_device() && src.on_device()) {
+    chosen = plan_between_gpus(dst, src, inputs);
+  } else if (dst.on_host() && src.on_host()) {
+    return plan_on_host(dst, src, inputs);
+  } else if (forced == path::local || forced == path::peer) {
+    throw_unavailable_path(forced, "only one operand is, or neither is, a GPU's own memory");
+  } else if (dst.is_pageable() || src.is_pageable()) {
+    chosen = plan_pageable(dst, src, inputs);
+    chosen.drain_after = chosen.drain_after || (dst.temporary && !dst.on_host());
+    return chosen;
+  } else if (forced == path::host_staged) {
+    throw_unavailable_path(forced, "pinned and managed memory need no staging");
+  }
+  chosen.drain_after = temporary;
+  chosen.blocks_caller = chosen.blocks_caller || temporary;
+  return chosen;
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail

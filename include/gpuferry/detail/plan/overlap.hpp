@@ -1,0 +1,218 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <gpuferry/detail/plan/box.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// An address that one piece writes and another reads or writes, or 0 if there is none.
+using conflict = std::uintptr_t;
+
+/// The addresses written, as one bit for each cell of a power-of-two size. Linear in time, and the
+/// choice when the destinations are dense enough, as pages and blocks are.
+class written_cells {
+ public:
+  written_cells(const address_range& all, int shift)
+      : all_{all}, shift_{shift}, words_(words_for(all, shift)) {}
+
+  [[nodiscard]] static std::size_t words_for(const address_range& all, int shift) noexcept {
+    return ceil_div((all.end - all.begin) >> shift, word_bits);
+  }
+
+  conflict write(const address_range& range) noexcept { return visit(range, ~std::uint64_t{0}); }
+  [[nodiscard]] static conflict finish_writing() noexcept { return {}; }
+
+  conflict read(const address_range& range) noexcept {
+    return range.overlaps(all_)
+               ? visit({std::max(range.begin, all_.begin), std::min(range.end, all_.end)}, 0)
+               : conflict{};
+  }
+
+ private:
+  static constexpr std::size_t word_bits = 64;
+
+  conflict visit(const address_range& range, std::uint64_t marking) noexcept {
+    const std::size_t first = (range.begin - all_.begin) >> shift_;
+    const std::size_t last = (range.end - 1 - all_.begin) >> shift_;
+    std::uint64_t mask = ~std::uint64_t{0} << first % word_bits;
+    for (std::size_t word = first / word_bits; word <= last / word_bits; ++word) {
+      if (word == last / word_bits) {
+        mask &= ~std::uint64_t{0} >> (word_bits - 1 - last % word_bits);
+      }
+      if (const std::uint64_t taken = words_[word] & mask; taken != 0) {
+        const std::size_t cell = word * word_bits + static_cast<unsigned>(std::countr_zero(taken));
+        return std::max(range.begin, all_.begin + (cell << shift_));
+      }
+      words_[word] |= mask & marking;
+      mask = ~std::uint64_t{0};
+    }
+    return {};
+  }
+
+  address_range all_;
+  int shift_;
+  std::vector<std::uint64_t> words_;
+};
+
+/// The addresses written, as a sorted list.
+class written_ranges {
+ public:
+  explicit written_ranges(std::size_t count) { ranges_.reserve(count); }
+
+  conflict write(const address_range& range) {
+    ranges_.push_back(range);
+    return {};
+  }
+
+  [[gnu::noinline]] conflict finish_writing() noexcept {
+    std::sort(ranges_.begin(), ranges_.end(),
+              [](const address_range& a, const address_range& b) { return a.begin < b.begin; });
+    const auto found = std::adjacent_find(
+        ranges_.begin(), ranges_.end(),
+        [](const address_range& a, const address_range& b) { return a.overlaps(b); });
+    return found == ranges_.end() ? conflict{} : found[1].begin;
+  }
+
+  [[nodiscard]] conflict read(const address_range& range) const noexcept {
+    const auto found =
+        std::partition_point(ranges_.begin(), ranges_.end(),
+                             [&](const address_range& r) { return r.end <= range.begin; });
+    return found != ranges_.end() && found->overlaps(range) ? std::max(found->begin, range.begin)
+                                                            : conflict{};
+  }
+
+ private:
+  std::vector<address_range> ranges_;
+};
+
+template <class Written>
+[[nodiscard, gnu::noinline, gnu::flatten]] conflict find_conflict_with(
+    Written written, std::span<const piece_list> lists, const address_range& destinations) {
+  conflict found = 0;
+  for (const piece_list& list : lists) {
+    list.for_each([&](const contiguous_copy& r) {
+      found = found != 0 ? found : written.write(address_range::of(r.dst, r.bytes));
+    });
+  }
+  found = found != 0 ? found : written.finish_writing();
+  for (const piece_list& list : lists) {
+    if (list.overall().src.overlaps(destinations)) {
+      list.for_each([&](const contiguous_copy& r) {
+        found = found != 0 ? found : written.read(address_range::of(r.src, r.bytes));
+      });
+    }
+  }
+  return found;
+}
+
+/// The lists must not be empty.
+[[nodiscard, gnu::noinline]] inline conflict find_conflict(std::span<const piece_list> lists) {
+  const piece_list::summary& first = lists[0].overall();
+  if (lists.size() == 1 && first.dst_ascends && !first.dst.overlaps(first.src)) {
+    return {};
+  }
+  address_range destinations;
+  std::size_t count = 0;
+  std::size_t bits = 0;
+  for (const piece_list& list : lists) {
+    destinations.include(list.overall().dst);
+    count += list.size();
+    bits |= list.overall().dst_grain | (list.overall().dst.begin - first.dst.begin);
+  }
+  const int shift = std::countr_zero(bits);
+  constexpr std::size_t max_words_per_piece = 4;
+  if (written_cells::words_for(destinations, shift) <= max_words_per_piece * count) {
+    return find_conflict_with(written_cells{destinations, shift}, lists, destinations);
+  }
+  return find_conflict_with(written_ranges{count}, lists, destinations);
+}
+
+/// Throws `invalid_argument` for lists with a conflict, naming the pieces. `run_at(i)` gives piece
+/// `i` as it was given.
+template <class RunAt>
+void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, RunAt run_at) {
+  const conflict found = find_conflict(lists);
+  if (found == 0) {
+    return;
+  }
+  const auto first_from = [&](std::size_t index, bool writing) {
+    for (; index < pieces; ++index) {
+      const contiguous_copy given = run_at(index);
+      if (found - address_of(writing ? given.dst : given.src) < given.bytes) {
+        break;
+      }
+    }
+    return index;
+  };
+  const std::size_t writer = first_from(0, true);
+  if (const std::size_t second = first_from(writer + 1, true); second < pieces) {
+    throw_invalid_argument("the destinations of piece %zu and piece %zu overlap", writer, second);
+  }
+  throw_invalid_argument("the destination of piece %zu and the source of piece %zu overlap", writer,
+                         first_from(0, false));
+}
+
+/// Whether some whole number of destination strides along each of the innermost `depth` axes ends
+/// less than a row away from `target`. With `both_ways` the numbers may be negative. The axes
+/// nest, so each leaves at most a few numbers to try.
+[[nodiscard]] inline bool strides_reach(const box& shape, std::size_t depth, std::ptrdiff_t target,
+                                        bool both_ways) noexcept {
+  const auto row = static_cast<std::ptrdiff_t>(shape.row_bytes);
+  if (depth == 0) {
+    return -row < target && target < row;
+  }
+  const box::axis& outer = shape.storage[depth - 1];
+  const auto stride = static_cast<std::ptrdiff_t>(outer.dst_stride);
+  const auto most = static_cast<std::ptrdiff_t>(outer.extent - 1);
+  const std::ptrdiff_t last = std::min(most, target / stride + 1);
+  for (auto steps = std::max(both_ways ? -most : 0, target / stride - 1); steps <= last; ++steps) {
+    if (strides_reach(shape, depth - 1, target - steps * stride, both_ways)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Throws `invalid_argument` for a box, simplified in its destination's order, that would write an
+/// element twice or write one that it reads. Two boxes may interleave in one array, as in a halo
+/// exchange.
+[[gnu::noinline]] inline void require_no_conflict(const box& shape) {
+  for (std::size_t depth = 0; depth < shape.rank; ++depth) {
+    const std::size_t inner = shape.reach(&box::axis::dst_stride, depth);
+    if (shape.storage[depth].dst_stride < inner) {
+      throw_invalid_argument(
+          "the destination's rows overlap: a pitch of %zu bytes is under the width of %zu bytes",
+          shape.storage[depth].dst_stride, inner);
+    }
+  }
+  if (!overlap(shape.dst, shape.reach(&box::axis::dst_stride), shape.src,
+               shape.reach(&box::axis::src_stride))) {
+    return;
+  }
+  const auto reaches = [&](const std::byte* src, bool both_ways) {
+    const auto distance = static_cast<std::ptrdiff_t>(address_of(src) - address_of(shape.dst));
+    return strides_reach(shape, shape.rank, distance, both_ways);
+  };
+  bool overlapping = false;
+  if (std::all_of(shape.axes().begin(), shape.axes().end(),
+                  [](const box::axis& each) { return each.dst_stride == each.src_stride; })) {
+    overlapping = reaches(shape.src, true);
+  } else {
+    shape.for_each_in({0, shape.bytes()}, [&](const pitched_rows& rows) {
+      for (std::size_t row = 0; row < rows.rows && !overlapping; ++row) {
+        overlapping = reaches(rows.src + row * rows.src_pitch, false);
+      }
+    });
+  }
+  if (overlapping) {
+    throw_invalid_argument("the source and the destination overlap; copy through a third buffer");
+  }
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail
