@@ -6,14 +6,8 @@
 
 #include <utility>
 
+#include <gpuferry/detail/base/light_std.hpp>
 #include <gpuferry/detail/impl.hpp>
-
-// libstdc++ keeps durations apart from calendars and time zones, which are slow to parse.
-#if defined(__GLIBCXX__) && __has_include(<bits/chrono.h>)
-#include <bits/chrono.h>
-#else
-#include <chrono>
-#endif
 
 namespace GPUFERRY_NAMESPACE {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 
 #include <gpuferry/detail/base/bytes.hpp>
+#include <gpuferry/detail/base/light_std.hpp>
 
 /// Every constant that was chosen by measurement or, where it says so, on the simulator;
 /// docs/performance.md gives the method.

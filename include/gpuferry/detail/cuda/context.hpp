@@ -17,7 +17,7 @@ struct cuda_context {
   bool reaches_pinned_by_host_address;  ///< Registered memory has one address; not so under WSL.
 
   /// False once a reset has destroyed everything made in this context.
-  [[nodiscard]] bool alive() const noexcept {
+  [[nodiscard, gnu::noinline]] bool alive() const noexcept {
     unsigned long long now = 0;
     const CUresult result = driver().context_id.attempt(handle, &now);
     // Callers free and forget what a dead context held, so only certain death counts.
@@ -90,7 +90,7 @@ class context_table {
     return enter(handle, device);
   }
 
-  const cuda_context& of(CUcontext handle) {
+  [[gnu::noinline]] const cuda_context& of(CUcontext handle) {
     unsigned long long id = 0;
     driver().context_id(handle, &id);
     const entry* known = find([&](const entry& e) { return e.life.id == id; });

@@ -36,9 +36,10 @@ inline void copy_peer(std::byte* dst, const cuda_context& dst_context, const std
 }
 
 /// The driver refuses a copy that starts in a registration and runs past its end.
-[[gnu::noinline]] inline void copy_across_registrations(std::byte* dst, const std::byte* src,
-                                                        std::size_t bytes,
-                                                        const resolved_stream& stream) {
+[[gnu::noinline, gnu::cold]] inline void copy_across_registrations(std::byte* dst,
+                                                                   const std::byte* src,
+                                                                   std::size_t bytes,
+                                                                   const resolved_stream& stream) {
   for (std::size_t done = 0; done < bytes;) {
     std::size_t piece = bytes - done;
     for (const std::byte* side : {static_cast<const std::byte*>(dst), src}) {

@@ -46,7 +46,8 @@ struct pointer_attributes {
 }
 
 /// Whether the context can use this memory at this address.
-[[nodiscard]] inline bool is_mapped_in(const cuda_context& other, const void* pointer) {
+[[nodiscard, gnu::noinline]] inline bool is_mapped_in(const cuda_context& other,
+                                                      const void* pointer) {
   const context_guard guard{other};
   CUdeviceptr mapped = 0;
   CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
@@ -62,7 +63,7 @@ enum class peer_visibility {
   not_granted,
 };
 
-[[nodiscard]] inline peer_visibility visibility_from(int peer, void* pointer) {
+[[nodiscard, gnu::noinline]] inline peer_visibility visibility_from(int peer, void* pointer) {
   const CUmemLocation location{CU_MEM_LOCATION_TYPE_DEVICE, peer};
   const auto status = [](bool granted) {
     return granted ? peer_visibility::granted : peer_visibility::not_granted;

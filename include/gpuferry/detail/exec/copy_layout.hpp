@@ -42,7 +42,7 @@ struct launch_context {
   }
 
   /// Copies one range from `src_gpu` to `dst_gpu`.
-  void copy_range(std::byte* dst, const std::byte* src, std::size_t bytes) const {
+  [[gnu::noinline]] void copy_range(std::byte* dst, const std::byte* src, std::size_t bytes) const {
     if (src_gpu == nullptr) {
       upload(dst, src, bytes, stream);
     } else if (dst_gpu == nullptr) {

@@ -11,7 +11,7 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// operation of that stream. The destructor joins too, so that holds if enqueuing fails halfway.
 class stream_fork {
  public:
-  stream_fork(const resolved_stream& caller, staging_ring& ring)
+  [[gnu::noinline]] stream_fork(const resolved_stream& caller, staging_ring& ring)
       : caller_{&caller}, ring_{&ring}, start_{&ring.events_on(*caller.context).start} {
     caller.record(*start_);
   }

@@ -52,7 +52,7 @@ class counter_stage final : public pipeline_stage {
     write.value = steps_.stream_value(chunks_done);
   }
 
-  void flush() {
+  [[gnu::noinline]] void flush() {
     if (count_ != 0) {
       driver().memory_operations(launch_->stream.handle, std::exchange(count_, 0), pending_.data(),
                                  0);

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include <gpuferry/detail/base/errors.hpp>
+#include <gpuferry/detail/base/light_std.hpp>
 #include <gpuferry/settings.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -18,7 +19,7 @@ inline constexpr unsigned max_host_threads = 1024;
 
 [[nodiscard, gnu::cold, gnu::noinline]] inline bool is_any_of(
     std::string_view word, std::initializer_list<const char*> choices) noexcept {
-  return std::find(choices.begin(), choices.end(), word) != choices.end();
+  return any_where(choices, [&](const char* each) { return word == each; });
 }
 
 /// Removes leading digits from `text` and returns them.

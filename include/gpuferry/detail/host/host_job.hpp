@@ -5,18 +5,16 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
 #include <utility>
 
+#include <gpuferry/detail/base/light_std.hpp>
 #include <gpuferry/detail/host/host_memory.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
-
-using steady_clock = std::chrono::steady_clock;
 
 /// A counter that a stream and the host share. It only rises, and may wrap.
 struct alignas(cache_line) counter : std::atomic<std::uint32_t> {
@@ -113,7 +111,7 @@ class host_job {
   }
 
   /// Ends all access to the caller's memory. The stream's waits are released when it gets there.
-  void stop() noexcept {
+  [[gnu::noinline]] void stop() noexcept {
     stopped_ = true;
     while (running_ != 0) {
       sched_yield();
@@ -200,7 +198,7 @@ class host_job {
     announce();
   }
 
-  void announce() noexcept {
+  [[gnu::noinline]] void announce() noexcept {
     if (steps_.host_side != nullptr) {
       steps_.host_side->raise_to(steps_.host_value(published_));
     }

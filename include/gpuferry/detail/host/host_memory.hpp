@@ -39,7 +39,8 @@ inline void populate(std::byte* pages, std::size_t bytes) noexcept {
 /// Anonymous whole pages, fit to be pinned: huge where possible, on the preferred NUMA node.
 class mapping {
  public:
-  mapping(std::size_t bytes, int numa_node) : size_{round_up(bytes, page_size())} {
+  [[gnu::cold, gnu::noinline]] mapping(std::size_t bytes, int numa_node)
+      : size_{round_up(bytes, page_size())} {
     const std::size_t slack = size_ >= huge_page_size ? huge_page_size : 0;
     void* mapped =
         mmap(nullptr, size_ + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

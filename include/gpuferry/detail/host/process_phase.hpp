@@ -46,15 +46,20 @@ inline void require_usable_process() {
   }
 }
 
+/// Keeps the shared library that holds this address from ever being unloaded.
+[[gnu::cold, gnu::noinline]] inline void keep_loaded(const void* address) noexcept {
+  Dl_info library{};
+  if (dladdr(address, &library) != 0) {
+    static_cast<void>(dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE));
+  }
+}
+
 /// Threads, callbacks and vtables outlive a call, so the shared library that holds them must not
 /// unload. Hidden, so that it runs once in each library.
 [[gnu::visibility("hidden")]] inline void keep_this_code_loaded() noexcept {
   static std::atomic<bool> kept{false};
   if (!kept.load(std::memory_order_relaxed) && !kept.exchange(true)) [[unlikely]] {
-    Dl_info library{};
-    if (dladdr(&kept, &library) != 0) {
-      static_cast<void>(dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE));
-    }
+    keep_loaded(&kept);
   }
 }
 

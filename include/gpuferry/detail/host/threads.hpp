@@ -64,8 +64,9 @@ namespace GPUFERRY_NAMESPACE::detail {
     for (std::string group = cgroup_path(membership, marker);; group.resize(group.rfind('/'))) {
       const char* path = group.c_str();
       apply(read_system_file(format("%s%s/cpu.max", root, path)));
-      apply(read_system_file(format("%s/cpu%s/cpu.cfs_quota_us", root, path)) +
-            read_system_file(format("%s/cpu%s/cpu.cfs_period_us", root, path)));
+      apply(format("%s%s",
+                   read_system_file(format("%s/cpu%s/cpu.cfs_quota_us", root, path)).c_str(),
+                   read_system_file(format("%s/cpu%s/cpu.cfs_period_us", root, path)).c_str()));
       if (group.empty()) {
         break;
       }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <memory>
@@ -33,7 +32,7 @@ class worker_pool {
   }
 
   /// Starts the threads if they are not running. False if the system allows none.
-  [[nodiscard]] bool start() {
+  [[nodiscard, gnu::noinline]] bool start() {
     const std::lock_guard lock{mutex_};
     if (wanted_ == 0) {
       wanted_ = std::clamp(usable_cpus() * 3 / 4, 1U, tuning::max_workers);
@@ -46,7 +45,7 @@ class worker_pool {
   }
 
   /// Hands over a job, after a successful `start`.
-  void submit(const std::shared_ptr<host_job>& job) {
+  [[gnu::noinline]] void submit(const std::shared_ptr<host_job>& job) {
     {
       const std::lock_guard lock{mutex_};
       jobs_.push_back(job);
@@ -56,7 +55,7 @@ class worker_pool {
   }
 
   /// Works on a submitted job until it has finished.
-  static void help_until_finished(host_job& job) noexcept {
+  [[gnu::noinline]] static void help_until_finished(host_job& job) noexcept {
     spinner idle;
     while (!job.finished()) {
       if (job.step([](std::size_t) {})) {
@@ -68,7 +67,7 @@ class worker_pool {
   }
 
   /// Runs a job that needs no stream, with the workers' help if it is large enough.
-  void run_now(const std::shared_ptr<host_job>& job) {
+  [[gnu::noinline]] void run_now(const std::shared_ptr<host_job>& job) {
     if (job->slices() >= tuning::slices_worth_waking && start()) {
       submit(job);
     }
@@ -80,8 +79,8 @@ class worker_pool {
       return false;
     }
     const std::lock_guard lock{mutex_};
-    return std::any_of(jobs_.begin(), jobs_.end(),
-                       [&](const auto& job) { return !job->finished() && job->touches(memory); });
+    return any_where(jobs_,
+                     [&](const auto& job) { return !job->finished() && job->touches(memory); });
   }
 
   /// Gives up the jobs whose streams have faulted. Afterwards no worker touches their memory.
@@ -101,7 +100,7 @@ class worker_pool {
     std::size_t left = 0;
     auto last_progress = steady_clock::now();
     const auto all_finished = [&] {
-      return std::all_of(jobs.begin(), jobs.end(), [](const auto& job) { return job->finished(); });
+      return all_where(jobs, [](const auto& job) { return job->finished(); });
     };
     while (!all_finished() && steady_clock::now() - last_progress < exit_timeout) {
       usleep(500);
@@ -144,8 +143,8 @@ class worker_pool {
   }
 
   /// Drops the finished jobs, and starts the watchdog if one of the others is old.
-  void review_jobs() {
-    if (std::erase_if(jobs_, [](const auto& job) { return job->finished(); }) != 0) {
+  [[gnu::noinline]] void review_jobs() {
+    if (erase_where(jobs_, [](const auto& job) { return job->finished(); }) != 0) {
       note_jobs_changed();
     }
     if (!watching_ && !jobs_.empty() && jobs_.front()->age() > fault_check_interval) {
@@ -156,10 +155,13 @@ class worker_pool {
   [[gnu::noinline]] void read_jobs(job_list& into) {
     const std::lock_guard lock{mutex_};
     review_jobs();
-    into = jobs_;
+    into.clear();
+    for (const auto& job : jobs_) {
+      into.push_back(job);
+    }
   }
 
-  job_list snapshot() {
+  [[gnu::cold, gnu::noinline]] job_list snapshot() {
     job_list jobs;
     read_jobs(jobs);
     return jobs;

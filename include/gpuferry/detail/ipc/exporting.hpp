@@ -79,7 +79,8 @@ class exporter_table {
     lock.unlock();
     const token identity = ipc_state().identity;
     owned_block block{spare ? spare.mapped().release()
-                            : process().memory.allocate_device(probe_layout::bytes, context)};
+                            : process().memory.index.add(
+                                  process().memory.allocate_device(probe_layout::bytes, context))};
     try {
       const exporter made{identity, uuid_of(context), share(*block)};
       write_probe(*block, made.probe.lease);

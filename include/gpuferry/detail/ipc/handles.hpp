@@ -4,7 +4,6 @@
 #include <pthread.h>
 
 #include <array>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>

@@ -162,8 +162,7 @@ class use_recorder {
     if (timeline_ == nullptr) {
       const stream_key key = key_of(*stream_);
       borrowed_ = uses.timeline_of(key);
-      timeline_ =
-          (borrowed_ ? borrowed_ : borrowed_ = std::make_shared<stream_timeline>(key)).get();
+      timeline_ = (borrowed_ ? borrowed_ : borrowed_ = make_timeline(key)).get();
     }
     if (position_ == 0) {
       position_ = timeline_->issue(stream_->handle);
@@ -211,6 +210,12 @@ void track(const resolved_stream& stream, const Blocks& blocks) try {
   stream.synchronize();  // Work that cannot be tracked has to be over.
 }
 
+template <class Blocks>
+[[gnu::cold, gnu::noinline]] void track_after_failure(const resolved_stream& stream,
+                                                      const Blocks& blocks) {
+  track(stream, blocks);
+}
+
 /// Runs `enqueue` and makes its work keep the blocks alive, also when it throws halfway.
 template <class Blocks, class Enqueue>
 void enqueue_using(const resolved_stream& stream, const Blocks& blocks, Enqueue enqueue) {
@@ -222,7 +227,7 @@ void enqueue_using(const resolved_stream& stream, const Blocks& blocks, Enqueue 
   try {
     enqueue();
   } catch (...) {
-    track(stream, blocks);
+    track_after_failure(stream, blocks);
     throw;
   }
   track(stream, blocks);

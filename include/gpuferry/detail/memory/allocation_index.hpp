@@ -22,7 +22,7 @@ class nested_block_index {
  public:
   void add(const std::shared_ptr<allocation>& block) {
     const std::uintptr_t begin = address_of(block->data);
-    const auto with_room = std::find_if(layers_.begin(), layers_.end(), [&](const layer& blocks) {
+    const auto with_room = find_where(layers_, [&](const layer& blocks) {
       const auto after = blocks.lower_bound(begin + block->bytes);
       return after == blocks.begin() || end_of(*std::prev(after)->second) <= begin;
     });

@@ -60,7 +60,7 @@ class device_pool {
     return true;
   }
 
-  void set_access(int peer, bool granted) const {
+  [[gnu::cold, gnu::noinline]] void set_access(int peer, bool granted) const {
     const context_guard guard{*context_};
     const relaxed_capture relaxed;
     const CUmemAccessDesc access{

@@ -10,15 +10,15 @@ namespace GPUFERRY_NAMESPACE::detail {
 
 /// Allocates the memory that the library tracks. These calls never free other memory, because a
 /// free blocks behind queued work; a caller that may block reclaims first, and wraps them in
-/// `allocate_with_retry`.
+/// `allocate_with_retry`. A block that the program can see must then be added to the `index`.
 class heap : public reclaimer {
  public:
   heap(context_table& contexts, worker_pool& workers, staging_pool& staging) noexcept
       : reclaimer{contexts, staging}, workers_{&workers} {}
 
-  [[gnu::cold, gnu::noinline]] allocation* allocate_device(std::size_t bytes,
-                                                           const cuda_context& context) {
-    const auto block = make_allocation(origin::device, bytes, context);
+  [[gnu::cold, gnu::noinline]] std::shared_ptr<allocation> allocate_device(
+      std::size_t bytes, const cuda_context& context) {
+    auto block = make_allocation(origin::device, bytes, context);
     {
       const context_guard guard{context};
       const relaxed_capture relaxed;
@@ -26,7 +26,7 @@ class heap : public reclaimer {
       driver().allocate(&address, bytes);
       block->data = as_pointer(address);
     }
-    return index.add(block);
+    return block;
   }
 
   /// Lets a stream's next allocation reuse the retired blocks of its pool.
@@ -35,11 +35,12 @@ class heap : public reclaimer {
     reclaimer::return_to_pool(pool, allocating_stream(pool, caller));
   }
 
-  [[gnu::noinline]] allocation* allocate_pooled(std::size_t bytes, const resolved_stream& caller) {
+  [[gnu::noinline]] std::shared_ptr<allocation> allocate_pooled(std::size_t bytes,
+                                                                const resolved_stream& caller) {
     device_pool& pool = pool_of(caller);
     const resolved_stream stream = allocating_stream(pool, caller);
     const stream_key key = key_of(stream);
-    const auto block = make_allocation(origin::pool, bytes, pool.context());
+    auto block = make_allocation(origin::pool, bytes, pool.context());
     block->allocated = make_event(*stream.context);
     block->data = pool.allocate(bytes, stream);
     try {
@@ -62,20 +63,19 @@ class heap : public reclaimer {
     } else if (caller.owner == nullptr) {
       block->untracked_stream = key;
     }
-    return index.add(block);
+    return block;
   }
 
   /// Uses `pages` if they are given, else a block from the cache, and else pins new memory.
-  [[gnu::cold, gnu::noinline]] allocation* allocate_pinned(std::size_t bytes,
-                                                           const cuda_context& context,
-                                                           pinned_cache::block pages = nullptr) {
+  [[gnu::cold, gnu::noinline]] std::shared_ptr<allocation> allocate_pinned(
+      std::size_t bytes, const cuda_context& context, pinned_cache::block pages = nullptr) {
     if (!pages && !(pages = cache.take(bytes, context))) {
       pages = std::make_unique<pinned_pages>(bytes, context, any_numa_node, *workers_);
     }
-    const auto block = make_allocation(origin::pinned, bytes, pages->context());
+    auto block = make_allocation(origin::pinned, bytes, pages->context());
     block->data = pages->data();
     block->pages = std::move(pages);
-    return index.add(block);
+    return block;
   }
 
  private:

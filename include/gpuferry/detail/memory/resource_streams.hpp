@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <list>
 #include <memory>
@@ -20,8 +19,8 @@ class retained_streams {
       return;
     }
     const std::lock_guard lock{mutex_};
-    if (std::none_of(timelines_.begin(), timelines_.end(),
-                     [&](const auto& timeline) { return timeline.get() == stream.owner; })) {
+    if (!any_where(timelines_,
+                   [&](const auto& timeline) { return timeline.get() == stream.owner; })) {
       timelines_.push_back(stream.owner->shared_from_this());
     }
   }

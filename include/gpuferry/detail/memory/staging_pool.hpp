@@ -217,7 +217,7 @@ class staging_pool {
     return {key_of(*stream)};
   }
 
-  static bool is_idle(entry& known) noexcept {
+  [[gnu::noinline]] static bool is_idle(entry& known) noexcept {
     if (known.in_flight_until != nullptr && has_passed(*known.in_flight_until)) {
       known.in_flight_until = nullptr;
     }
@@ -225,7 +225,7 @@ class staging_pool {
   }
 
   /// A device reset has unpinned these, so dropping them calls no blocking free.
-  void drop_unpinned() noexcept {
+  [[gnu::noinline]] void drop_unpinned() noexcept {
     entries_.remove_if([&](entry& known) {
       const bool dead = !known.leased && !known.staging->usable() &&
                         !known.staging->has_relay_slots() && is_idle(known);
@@ -259,7 +259,8 @@ class staging_pool {
 
   /// The size of the next new ring, or 0. Taking at most half of what is left of the budget keeps
   /// some for the next stream, so a stalled stream slows others down rather than stopping them.
-  [[nodiscard]] std::size_t next_ring_size(std::size_t wanted, std::size_t limit) const noexcept {
+  [[nodiscard, gnu::noinline]] std::size_t next_ring_size(std::size_t wanted,
+                                                          std::size_t limit) const noexcept {
     const std::size_t left = budget_ - std::min(budget_, held_);
     if (wanted == 0 || staging_ring::footprint(smallest_ring) > left || smallest_ring > limit) {
       return 0;

@@ -16,7 +16,8 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// A ring's slots on a helper GPU, counted in `total`. The destructor blocks behind queued work.
 class relay_buffer {
  public:
-  relay_buffer(std::size_t bytes, const cuda_context& context, std::atomic<std::size_t>& total)
+  [[gnu::cold, gnu::noinline]] relay_buffer(std::size_t bytes, const cuda_context& context,
+                                            std::atomic<std::size_t>& total)
       : bytes_{bytes}, context_{&context}, total_{&total} {
     const context_guard guard{context};
     const relaxed_capture relaxed;
@@ -27,7 +28,7 @@ class relay_buffer {
   relay_buffer(const relay_buffer&) = delete;
   relay_buffer& operator=(const relay_buffer&) = delete;
 
-  ~relay_buffer() {
+  [[gnu::cold, gnu::noinline]] ~relay_buffer() {
     if (context_->alive()) {
       const context_guard guard{*context_};
       const relaxed_capture relaxed;
@@ -50,7 +51,7 @@ class relay_buffer {
 
 /// A private stream beside the caller's, with an event for each slot of a ring.
 struct aux_stream {
-  aux_stream(const cuda_context& context, int number)
+  [[gnu::cold, gnu::noinline]] aux_stream(const cuda_context& context, int number)
       : index{number}, stream{make_stream(context)} {
     for (owned_event& event : slot_done) {
       event = make_event(context);
@@ -113,8 +114,8 @@ class staging_ring {
   }
 
   /// Slots on a helper GPU. Growing keeps the smaller ones, since freeing them would block.
-  [[gnu::noinline]] std::byte* slots_on(const cuda_context& helper, std::size_t bytes,
-                                        std::atomic<std::size_t>& total) {
+  [[gnu::noinline, gnu::cold]] std::byte* slots_on(const cuda_context& helper, std::size_t bytes,
+                                                   std::atomic<std::size_t>& total) {
     for (const relay_buffer& known : relay_slots_) {
       if (known.serves(bytes, helper)) {
         return known.data();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -12,8 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include <gpuferry/detail/base/light_std.hpp>
 #include <gpuferry/detail/cuda/streams.hpp>
-#include <gpuferry/detail/host/host_job.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -170,8 +169,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   [[nodiscard]] checkpoint checkpoint_after(epoch wanted) noexcept {
     wanted = std::min(wanted, final_.load());
     const std::lock_guard lock{mutex_};
-    const auto found = std::find_if(marks_.begin(), marks_.end(),
-                                    [&](const checkpoint& c) { return c.covers >= wanted; });
+    const auto found = find_where(marks_, [&](const checkpoint& c) { return c.covers >= wanted; });
     return wanted <= reached_ || found == marks_.end() || !key_.context->alive() ? checkpoint{}
                                                                                  : *found;
   }
@@ -180,7 +178,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     return std::make_shared<owned_event>(make_event(*key_.context));
   }
 
-  bool record_mark() {
+  [[gnu::noinline]] bool record_mark() {
     const context_guard guard{*key_.context};
     if (is_capturing(stream_.get())) {
       return false;
@@ -215,6 +213,11 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   epoch marked_ = 0;
   checkpoint newest_;  // Borrowed streams only: recorded again with each epoch.
 };
+
+[[nodiscard, gnu::noinline]] inline std::shared_ptr<stream_timeline> make_timeline(
+    const stream_key& borrowed) {
+  return std::make_shared<stream_timeline>(borrowed);
+}
 
 /// A timeline with a new stream of its own.
 [[nodiscard, gnu::noinline]] inline std::shared_ptr<stream_timeline> make_timeline(
@@ -293,8 +296,7 @@ class use_list {
 
   [[nodiscard]] bool only_on(const stream_key& stream) {
     const std::lock_guard lock{mutex_};
-    return std::all_of(uses_.begin(), uses_.end(),
-                       [&](const use& known) { return known.timeline->key() == stream; });
+    return all_where(uses_, [&](const use& known) { return known.timeline->key() == stream; });
   }
 
  private:
@@ -307,9 +309,8 @@ class use_list {
 
   [[gnu::noinline]] void insert(stream_timeline& timeline, epoch position) {
     const std::lock_guard lock{mutex_};
-    const auto known = std::find_if(uses_.begin(), uses_.end(), [&](const use& each) {
-      return each.timeline.get() == &timeline;
-    });
+    const auto known =
+        find_where(uses_, [&](const use& each) { return each.timeline.get() == &timeline; });
     if (known == uses_.end()) {
       append(timeline, position);
     } else {
@@ -318,7 +319,7 @@ class use_list {
     last_added_.store(position, std::memory_order_release);
   }
 
-  void append(stream_timeline& timeline, epoch position) {
+  [[gnu::noinline]] void append(stream_timeline& timeline, epoch position) {
     if (uses_.size() >= prune_at_) {  // A long-lived buffer may meet any number of streams.
       drop_finished();
       prune_at_ = std::max(first_pruning, 2 * uses_.size());
@@ -327,8 +328,8 @@ class use_list {
   }
 
   [[gnu::noinline]] void drop_finished() {
-    std::erase_if(uses_,
-                  [](const use& known) { return known.timeline->has_reached(known.position); });
+    erase_where(uses_,
+                [](const use& known) { return known.timeline->has_reached(known.position); });
   }
 
   [[gnu::noinline]] std::vector<use> close() {

@@ -111,7 +111,9 @@ class ipc_bounce_buffer_pool {
       return found;
     }
     lock.unlock();
-    return {process().memory.allocate_device(limits::bounce_buffer, gpu), {this}};
+    return {
+        process().memory.index.add(process().memory.allocate_device(limits::bounce_buffer, gpu)),
+        {this}};
   }
 
   void drop_idle() noexcept {
@@ -123,8 +125,7 @@ class ipc_bounce_buffer_pool {
   void keep(owned_block bounce_buffer) noexcept try {
     const std::lock_guard lock{mutex_};
     idle_.push_back(std::move(bounce_buffer));
-  } catch (
-      const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the bounce buffer just retires.
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it is retired instead.
   }
 
   std::mutex mutex_;

@@ -3,7 +3,6 @@
 #include <sched.h>
 
 #include <atomic>
-#include <chrono>
 #include <cstddef>
 #include <initializer_list>
 #include <memory>

@@ -15,6 +15,12 @@ namespace GPUFERRY_NAMESPACE::detail {
   return {block, &source, block->data, block->bytes};
 }
 
+/// Adds a new block to the index, which then owns it.
+[[nodiscard]] inline block_handle add_to_index(const std::shared_ptr<allocation>& block,
+                                               heap& source) {
+  return handle_to(source.index.add(block), source);
+}
+
 GPUFERRY_DETAIL_ENTRY block_handle allocate_on_device(std::size_t bytes, int device) try {
   process_state& state = process();
   if (bytes == 0) {
@@ -23,7 +29,7 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_on_device(std::size_t bytes, int dev
   const cuda_context& context = state.contexts.primary(device);
   heap& memory = state.memory;
   memory.release_idle();
-  return handle_to(
+  return add_to_index(
       memory.allocate_with_retry(device, [&] { return memory.allocate_device(bytes, context); }),
       memory);
 } catch (const error&) {
@@ -38,9 +44,9 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_from_pool(std::size_t bytes,
   }
   const stream_scope caller{stream};
   memory.return_to_pool(*caller);
-  return handle_to(memory.allocate_with_retry(
-                       caller->device(), [&] { return memory.allocate_pooled(bytes, *caller); }),
-                   memory);
+  return add_to_index(memory.allocate_with_retry(
+                          caller->device(), [&] { return memory.allocate_pooled(bytes, *caller); }),
+                      memory);
 } catch (const error&) {
   rethrow_from("allocating %zu bytes from the pool of device %d", bytes, device);
 }
@@ -66,7 +72,7 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_from_resource(std::size_t bytes,
   memory.release_finished([](const allocation& block) { return block.on_host(); });
   pinned_cache::block cached = memory.cache.take(bytes, context);  // Before the cache shrinks.
   memory.release_idle();
-  return handle_to(
+  return add_to_index(
       memory.allocate_with_retry(
           heap::host, [&] { return memory.allocate_pinned(bytes, context, std::move(cached)); }),
       memory);
@@ -162,7 +168,7 @@ register_host(const memory_ref& given, bool may_be_read_only) try {
     }
     check(result, "cuMemHostRegister");
   });
-  return handle_to(state.memory.index.add(block), state.memory);
+  return add_to_index(block, state.memory);
 } catch (const error&) {
   rethrow_from("registering %zu bytes of host memory", given.bytes);
 }

@@ -17,7 +17,10 @@ class calibrator {
              const progress_callback& progress)
       : largest_copy_{largest_copy}, progress_{&progress} {
     for (const int id : devices) {
-      gpus_.push_back({id, open_stream(id), storage{allocate_on_device(largest_copy, id)}});
+      participant& added = gpus_.emplace_back();
+      added.device = id;
+      added.stream = open_stream(id);
+      added.memory = storage{allocate_on_device(largest_copy, id)};
     }
   }
 
@@ -42,7 +45,7 @@ class calibrator {
   using samples = std::vector<measurements::sample>;
 
   struct participant {
-    int device;
+    int device = 0;
     stream_owner stream;
     storage memory;
 

@@ -21,6 +21,8 @@ class scattered_transfer : public transfer {
     inputs_.scattered = layout_ ? &layout_->stats() : nullptr;
   }
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): `run` is a template, so they need
+  // not be virtual.
   [[gnu::noinline]] void plan() {
     if (inputs_.scattered == nullptr) {
       return transfer::plan();
@@ -59,6 +61,8 @@ class scattered_transfer : public transfer {
     }
     enqueue_planned(inputs_.scattered->rows ? "strided copy" : "batch");
   }
+
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   [[nodiscard]] bool uses_kernel_alone() const noexcept {
     return plan_.uses_kernel && !plan_.needs_ring();

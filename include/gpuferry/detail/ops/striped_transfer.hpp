@@ -30,7 +30,8 @@ struct described_copy {
 enum class hops { fast_links, any_links };
 
 /// The machine as the planner sees it before any link has been tried.
-[[nodiscard, gnu::noinline]] inline network nominal_topology(hops allowed, process_state& state) {
+[[nodiscard, gnu::noinline, gnu::cold]] inline network nominal_topology(hops allowed,
+                                                                        process_state& state) {
   const int count = driver().device_count;
   network net{std::vector<network::gpu>(index_of(count)), pair_matrix<network::link>{count}};
   if (state.peer == peer_mode::off) {
@@ -67,9 +68,9 @@ enum class hops { fast_links, any_links };
 class striped_transfer {
  public:
   /// `stream` is null when the transfer is only explained.
-  [[gnu::noinline]] striped_transfer(std::span<const described_copy> copies, planner make,
-                                     hops allowed, const resolved_stream* stream,
-                                     process_state& state)
+  [[gnu::noinline, gnu::cold]] striped_transfer(std::span<const described_copy> copies,
+                                                planner make, hops allowed,
+                                                const resolved_stream* stream, process_state& state)
       : copies_{copies.begin(), copies.end()},
         demands_(copies.size()),
         make_{make},
@@ -82,11 +83,13 @@ class striped_transfer {
     }
   }
 
-  [[gnu::noinline]] void plan() { planned_ = *state_->schedules.get(make_, net_, demands_); }
+  [[gnu::noinline, gnu::cold]] void plan() {
+    planned_ = schedule{*state_->schedules.get(make_, net_, demands_)};
+  }
 
   /// False if a link or a helper has been struck. If no route is left, or the ring that one needs
   /// cannot be had, the transfer is not possible, and there is nothing more to try.
-  [[nodiscard, gnu::noinline]] bool acquire() {
+  [[nodiscard, gnu::noinline, gnu::cold]] bool acquire() {
     return !is_possible() || (open_links() && (!reserve_ring(stream_) || reserve_relay_slots()));
   }
 
@@ -95,7 +98,7 @@ class striped_transfer {
   [[nodiscard]] bool goes_through_host() const noexcept { return planned_.host_ring != 0; }
   [[nodiscard]] std::size_t rounds() const noexcept { return planned_.rounds; }
 
-  [[nodiscard]] std::vector<int> helpers() const {
+  [[nodiscard, gnu::cold, gnu::noinline]] std::vector<int> helpers() const {
     std::vector<int> found;
     for (int gpu = 0; gpu < net_.links.gpus(); ++gpu) {
       if (planned_.gpu_rings[index_of(gpu)] != 0) {
@@ -150,7 +153,7 @@ class striped_transfer {
     return side.on_device() ? side.device : host_node;
   }
 
-  [[nodiscard]] const cuda_context* context_of(int node) const {
+  [[nodiscard, gnu::noinline]] const cuda_context* context_of(int node) const {
     return node >= 0 ? &state_->contexts.primary(node) : nullptr;
   }
 
@@ -159,7 +162,7 @@ class striped_transfer {
   }
 
   /// Whether the link works for all the operands on its two GPUs.
-  [[nodiscard]] bool works(int a, int b) const {
+  [[nodiscard, gnu::noinline]] bool works(int a, int b) const {
     auto least = peer_visibility::with_peer_access;
     for (const described_copy& each : copies_) {
       for (const operand* side : {&each.dst, &each.src}) {
@@ -173,7 +176,7 @@ class striped_transfer {
                state_->peers.prepare(a, b, {state_->peer, least == peer_visibility::granted}));
   }
 
-  bool open_links() {
+  [[gnu::cold, gnu::noinline]] bool open_links() {
     pair_matrix<char> tried{net_.links.gpus()};
     const auto open = [&](int a, int b) {
       if (a < 0 || b < 0 || a == b ||
@@ -183,14 +186,14 @@ class striped_transfer {
       net_.links(a, b) = net_.links(b, a) = {};
       return false;
     };
-    return std::all_of(planned_.stripes.begin(), planned_.stripes.end(), [&](const stripe& each) {
+    return all_where(planned_.stripes, [&](const stripe& each) {
       return each.via == no_node ? open(each.from, each.to)
                                  : open(each.from, each.via) && open(each.via, each.to);
     });
   }
 
   /// Cuts the stripes into chunks that fit the ring. If there is none, leaves no stripes.
-  bool reserve_ring(const resolved_stream* stream) {
+  [[gnu::cold, gnu::noinline]] bool reserve_ring(const resolved_stream* stream) {
     const stripe& any = planned_.stripes.front();
     ring_ = {};
     if (planned_.cut(net_.gpus.size(), tuning::largest_relay_ring)) {
@@ -205,10 +208,10 @@ class striped_transfer {
     return is_possible();
   }
 
-  [[gnu::noinline]] bool reserve_relay_slots() {
+  [[gnu::noinline, gnu::cold]] bool reserve_relay_slots() {
     relay_slots_.assign(net_.gpus.size(), nullptr);
     const std::vector<int> needed = helpers();
-    return std::all_of(needed.begin(), needed.end(), [&](int helper) {
+    return all_where(needed, [&](int helper) {
       try {
         relay_slots_[index_of(helper)] = ring_->slots_on(
             *context_of(helper), planned_.gpu_rings[index_of(helper)], state_->staging.relay_bytes);

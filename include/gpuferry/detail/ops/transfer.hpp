@@ -218,7 +218,7 @@ class transfer {
     return true;
   }
 
-  bool acquire_routes() {
+  [[gnu::cold, gnu::noinline]] bool acquire_routes() {
     const per_path<double>& seconds = inputs_.measured;
     const bool measured_quicker =
         seconds[path::relay] > 0 && seconds[path::relay] < seconds[path::host_staged];

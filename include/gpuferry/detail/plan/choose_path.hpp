@@ -39,9 +39,9 @@ enum class executor {
 
 /// How one copy will be done.
 struct copy_plan {
-  gpuferry::path path;
-  detail::executor executor;
-  const char* reason;
+  gpuferry::path path = gpuferry::path::automatic;
+  detail::executor executor = detail::executor::driver_copy;
+  const char* reason = "";
   bool blocks_caller = false;
   bool drain_first = false;   ///< The driver may read pageable memory ahead of the stream.
   bool drain_after = false;   ///< The memory is the caller's again only once the stream is empty.
@@ -79,7 +79,8 @@ struct copy_plan {
   return {bytes, chunk, std::min(tuned.ring / chunk, tuned.max_slots)};
 }
 
-[[nodiscard]] inline copy_plan plan_through_host(const operand& src, const plan_inputs& inputs) {
+[[nodiscard, gnu::noinline]] inline copy_plan plan_through_host(const operand& src,
+                                                                const plan_inputs& inputs) {
   if (inputs.can_stage) {
     copy_plan staged{path::host_staged, executor::gpu_pipeline,
                      inputs.options.path == path::automatic ? "The data goes through the host"
@@ -234,7 +235,8 @@ struct copy_plan {
   return {path::local, executor::host_copy, "The CPU copies from host to host", true};
 }
 
-[[nodiscard]] inline copy_plan plan_workers(const operand& src, bool blocks_caller) noexcept {
+[[nodiscard, gnu::noinline]] inline copy_plan plan_workers(const operand& src,
+                                                           bool blocks_caller) noexcept {
   copy_plan staged{path::host_staged, executor::worker_pipeline,
                    "Worker threads move the host's side through a pinned ring", blocks_caller};
   staged.chunking = chunking_for(src.bytes, src.on_host() ? tuning::upload : tuning::download);

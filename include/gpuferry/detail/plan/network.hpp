@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <gpuferry/detail/base/light_std.hpp>
 #include <gpuferry/detail/topology/links.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -79,8 +80,8 @@ class network_route {
   }
 
   [[nodiscard]] bool occupies_all_of(const network_route& other) const noexcept {
-    return std::all_of(other.usages().begin(), other.usages().end(), [&](const usage& theirs) {
-      return std::any_of(usages().begin(), usages().end(), [&](const usage& mine) {
+    return all_where(other.usages(), [&](const usage& theirs) {
+      return any_where(usages(), [&](const usage& mine) {
         return mine.resource == theirs.resource && mine.seconds_per_byte >= theirs.seconds_per_byte;
       });
     });
@@ -111,8 +112,8 @@ class network_route {
 
 /// The direct route if there is one, then those through one helper; failing all, that through the
 /// host. The ends must not both be the host.
-[[nodiscard, gnu::noinline]] inline std::vector<network_route> routes_between(const network& net,
-                                                                              int from, int to) {
+[[nodiscard, gnu::noinline, gnu::cold]] inline std::vector<network_route> routes_between(
+    const network& net, int from, int to) {
   const auto can_hop = [&](int a, int b, bool relaying) {
     return a == host_node || b == host_node ||
            (net.links(a, b).rate > 0 && (!relaying || net.links(a, b).relays));
@@ -134,11 +135,11 @@ class network_route {
 }
 
 /// The same without the relays that only load the direct route's own ports again, as on a switch.
-[[nodiscard, gnu::noinline]] inline std::vector<network_route> useful_routes_between(
+[[nodiscard, gnu::noinline, gnu::cold]] inline std::vector<network_route> useful_routes_between(
     const network& net, int from, int to) {
   std::vector<network_route> found = routes_between(net, from, to);
   const network_route direct = found.front();
-  std::erase_if(found, [&](const network_route& route) {
+  erase_where(found, [&](const network_route& route) {
     return direct.via == no_node && route.via != no_node && route.occupies_all_of(direct);
   });
   return found;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <list>
 #include <memory>
@@ -47,7 +46,7 @@ struct schedule {
   std::vector<std::size_t> gpu_rings{};  ///< and on each GPU.
 
   /// Chooses the chunks and lays the slots out, within these ring sizes. False if they do not fit.
-  [[gnu::noinline]] bool cut(std::size_t gpus, std::size_t max_on_host) {
+  [[gnu::noinline, gnu::cold]] bool cut(std::size_t gpus, std::size_t max_on_host) {
     std::size_t smallest = tuning::smallest_stripe_chunk;
     for (rounds = best_rounds(); smallest >= tuning::shortest_useful_chunk;
          rounds += rounds / 4 + 1) {
@@ -60,8 +59,7 @@ struct schedule {
         }
         return true;
       }
-      if (std::all_of(stripes.begin(), stripes.end(),
-                      [&](const stripe& s) { return s.chunking.chunk <= smallest; })) {
+      if (all_where(stripes, [&](const stripe& s) { return s.chunking.chunk <= smallest; })) {
         smallest /= 2;
       }
     }
@@ -77,7 +75,7 @@ struct schedule {
       calls_per_round += (each.via == no_node ? 1 : 2) * tuning::seconds_to_queue_a_hop;
     }
     const double by_latency =
-        std::sqrt(static_cast<double>(depth - 1) * seconds / tuning::seconds_between_chunks);
+        __builtin_sqrt(static_cast<double>(depth - 1) * seconds / tuning::seconds_between_chunks);
     const double by_calls = tuning::share_spent_queuing * seconds / calls_per_round;
     return static_cast<std::size_t>(std::max(1.0, std::min(by_latency, by_calls)));
   }
@@ -104,8 +102,8 @@ using planner = schedule (*)(const network&, std::span<const demand>);
 /// The schedules made last. The key is all that a planner reads, so no entry is ever stale.
 class schedule_cache {
  public:
-  [[gnu::noinline]] std::shared_ptr<const schedule> get(planner make, const network& net,
-                                                        const std::vector<demand>& demands) {
+  [[gnu::noinline, gnu::cold]] std::shared_ptr<const schedule> get(
+      planner make, const network& net, const std::vector<demand>& demands) {
     std::unique_lock lock{mutex_};
     for (auto known = entries_.begin(); known != entries_.end(); ++known) {
       if (known->make == make && known->demands == demands && known->net == net) {

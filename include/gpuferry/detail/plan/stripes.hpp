@@ -11,8 +11,8 @@
 namespace GPUFERRY_NAMESPACE::detail {
 
 /// One demand through its best helper. No stripes if there is none.
-[[nodiscard, gnu::noinline]] inline schedule plan_relay(const network& net,
-                                                        std::span<const demand> one) {
+[[nodiscard, gnu::noinline, gnu::cold]] inline schedule plan_relay(const network& net,
+                                                                   std::span<const demand> one) {
   const demand& wanted = one.front();
   schedule best;
   for (const network_route& route : routes_between(net, wanted.from, wanted.to)) {
@@ -32,7 +32,8 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// Then each unit is lifted and placed again, until none moves.
 class stripe_planner {
  public:
-  stripe_planner(const network& net, std::span<const demand> demands) : load_{net} {
+  [[gnu::cold, gnu::noinline]] stripe_planner(const network& net, std::span<const demand> demands)
+      : load_{net} {
     const std::size_t max_units = std::clamp<std::size_t>(all_units / demands.size(), 8, 128);
     std::size_t longest = 0;
     for (const demand& each : demands) {
@@ -55,7 +56,7 @@ class stripe_planner {
     }
   }
 
-  [[nodiscard]] schedule result(const network& net) const {
+  [[nodiscard, gnu::cold, gnu::noinline]] schedule result(const network& net) const {
     schedule made;
     link_load exact{net};
     for (std::size_t index = 0; index < flows_.size(); ++index) {
@@ -141,8 +142,8 @@ class stripe_planner {
   std::vector<flow> flows_;
 };
 
-[[nodiscard, gnu::noinline]] inline schedule plan_stripes(const network& net,
-                                                          std::span<const demand> demands) {
+[[nodiscard, gnu::noinline, gnu::cold]] inline schedule plan_stripes(
+    const network& net, std::span<const demand> demands) {
   schedule spread = stripe_planner{net, demands}.result(net);
   if (const demand& only = demands.front(); demands.size() == 1) {
     // The penalty only stands in for the longest time, and can lose narrowly to the plain route.

@@ -106,7 +106,7 @@ struct machine_topology {
     return gigatransfers * 1e9 * lanes * (gigatransfers < 8 ? 8.0 / 10 : 128.0 / 130) / 8;
   }
 
-  static std::array<double, 2> pcie_port_in_sysfs(int device) {
+  [[gnu::cold, gnu::noinline]] static std::array<double, 2> pcie_port_in_sysfs(int device) {
     std::array<char, 32> bus_id{};
     driver().device_bus_id(bus_id.data(), static_cast<int>(bus_id.size()), device);
     const auto read = [port = normalised(bus_id.data())](const char* name) {
@@ -118,8 +118,8 @@ struct machine_topology {
   }
 
   /// Behind NVSwitch no link ends at a GPU, and all of them serve any peer.
-  static link_properties over_nvlink(const nvml& library, const std::vector<nvml::nvlink>& nvlinks,
-                                     nvml::gpu peer) noexcept {
+  [[gnu::cold, gnu::noinline]] static link_properties over_nvlink(
+      const nvml& library, const std::vector<nvml::nvlink>& nvlinks, nvml::gpu peer) noexcept {
     link_properties found;
     for (const nvml::nvlink& link : nvlinks) {
       if (link.to_switch || library.is_at(peer, link.far_end)) {

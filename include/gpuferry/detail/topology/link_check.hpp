@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -36,10 +35,11 @@ class link_check {
 
   [[gnu::cold, gnu::noinline]] ~link_check() {
     for (const side& gpu : sides_) {
-      for (const allocation* block : {gpu.owns_scratch ? gpu.scratch : nullptr, gpu.mirror}) {
-        if (block != nullptr && may_clean_up()) {
-          memory_->retire(*block);
-        }
+      if (gpu.owns_scratch) {
+        memory_->retire(gpu.scratch);
+      }
+      if (gpu.mirror) {
+        memory_->retire(gpu.mirror);
       }
     }
   }
@@ -59,7 +59,7 @@ class link_check {
       gpu.mirror = memory_->allocate_pinned(scratch_bytes, context);
     }
     if (scratch != nullptr) {
-      gpu.scratch = scratch;
+      gpu.scratch = scratch->shared_from_this();
     } else if (gpu.scratch == nullptr) {
       gpu.scratch = kind == origin::pool ? memory_->allocate_pooled(scratch_bytes, stream(index))
                                          : memory_->allocate_device(scratch_bytes, context);
@@ -83,8 +83,8 @@ class link_check {
       failure_ = std::current_exception();
     }
     for (std::size_t index = 0; index < gpus_; ++index) {
-      track(stream(index),
-            std::array{sides_[0].scratch, sides_[1].scratch, sides_[index].mirror, remote});
+      track(stream(index), std::array{sides_[0].scratch.get(), sides_[1].scratch.get(),
+                                      sides_[index].mirror.get(), remote});
     }
   }
 
@@ -142,8 +142,8 @@ class link_check {
   struct side {
     std::shared_ptr<stream_timeline> timeline;
     owned_event reached;
-    allocation* scratch = nullptr;
-    allocation* mirror = nullptr;  ///< The scratch buffer's copy in pinned memory.
+    std::shared_ptr<allocation> scratch;
+    std::shared_ptr<allocation> mirror;  ///< The scratch buffer's copy in pinned memory.
     bool owns_scratch = false;
     std::array<expectation, 2> expected{};
     std::size_t arrivals = 0;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -114,7 +113,8 @@ class peer_pair {
     return {&plain_, &pool_, &plain_kernels_, &pool_kernels_};
   }
 
-  void ensure_checked(access_state& state, heap& memory, const link_request& request) {
+  [[gnu::noinline]] void ensure_checked(access_state& state, heap& memory,
+                                        const link_request& request) {
     const bool unsettled =
         state.status == link_status::unknown || state.status == link_status::check_failed ||
         state.status == link_status::check_delayed ||
@@ -157,7 +157,7 @@ class peer_pair {
     return finish_check(state, timeout);
   }
 
-  bool reserve_check(access_state& state, heap& memory) const try {
+  [[gnu::cold, gnu::noinline]] bool reserve_check(access_state& state, heap& memory) const try {
     if (!state.check) {
       state.check = std::make_unique<link_check>(memory);
     }
@@ -170,7 +170,8 @@ class peer_pair {
 
   /// Sends test data both ways, once driven by each GPU: by its copy engine, or by the request's
   /// kernels if there is a request.
-  void start_check(link_check& test, const link_request* by_kernels) const {
+  [[gnu::cold, gnu::noinline]] void start_check(link_check& test,
+                                                const link_request* by_kernels) const {
     constexpr std::uint64_t seed = 1;
     constexpr std::size_t bytes = link_check::sample_bytes;
     test.start(seed, nullptr, [&] {
@@ -189,7 +190,8 @@ class peer_pair {
     });
   }
 
-  static link_status finish_check(access_state& state, std::chrono::milliseconds longest_wait) {
+  [[gnu::cold, gnu::noinline]] static link_status finish_check(
+      access_state& state, std::chrono::milliseconds longest_wait) {
     using result = link_check::result;
     const result outcome = state.check->wait(longest_wait);
     state.check_is_running = outcome == result::pending;
@@ -214,7 +216,7 @@ class peer_pair {
     return state.kind == origin::pool ? grant_pools(memory) : enable();
   }
 
-  link_status enable() noexcept {
+  [[gnu::cold, gnu::noinline]] link_status enable() noexcept {
     for (std::size_t from = 0; from < 2; ++from) {
       const context_guard guard{*gpus_[from]};
       switch (driver().enable_peer.attempt(gpus_[1 - from]->handle, 0)) {
@@ -236,7 +238,7 @@ class peer_pair {
     return link_status::trusted;
   }
 
-  link_status grant_pools(heap& memory) try {
+  [[gnu::cold, gnu::noinline]] link_status grant_pools(heap& memory) try {
     for (std::size_t owner = 0; owner < 2; ++owner) {
       memory.pools.of(*gpus_[owner]).set_access(gpus_[1 - owner]->device, true);
       granted_[owner] = true;

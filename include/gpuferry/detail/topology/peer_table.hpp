@@ -35,7 +35,7 @@ class peer_table {
   }
 
   /// Starting NVML is slow, so this is found only for those who ask, and outside the lock.
-  [[nodiscard, gnu::noinline]] std::shared_ptr<const machine_topology> map() {
+  [[nodiscard, gnu::noinline, gnu::cold]] std::shared_ptr<const machine_topology> map() {
     std::unique_lock lock{mutex_};
     if (!map_) {
       const pair_matrix<peer_capability> peers = capabilities();
@@ -48,7 +48,7 @@ class peer_table {
   }
 
   /// Null before any calibration.
-  [[nodiscard]] std::shared_ptr<const pair_matrix<measurements>> calibration() {
+  [[nodiscard, gnu::noinline]] std::shared_ptr<const pair_matrix<measurements>> calibration() {
     const std::lock_guard lock{mutex_};
     return calibration_;
   }
@@ -103,7 +103,7 @@ class peer_table {
     }
   }
 
-  const pair_matrix<peer_capability>& capabilities() {
+  [[gnu::noinline]] const pair_matrix<peer_capability>& capabilities() {
     if (capabilities_.gpus() == 0) {
       capabilities_ = find_capabilities();
     }
