@@ -1,6 +1,6 @@
 #include "arguments.hpp"
 
-#include <charconv>
+#include <gpuferry/detail/host/environment.hpp>
 
 #include "wording.hpp"
 
@@ -10,30 +10,14 @@ namespace {
 constexpr std::size_t least_copy = std::size_t{4} << 10U;
 constexpr std::size_t largest_copy = std::size_t{16} << 30U;
 
-/// The bytes in one `suffix`, or 0 if it is no unit.
-std::size_t unit_bytes(const std::string& suffix) {
-  if (suffix.empty()) return 1;
-  std::size_t bytes = 1;
-  for (const std::string prefix : {"K", "M", "G"}) {
-    bytes *= 1024;
-    if (suffix == prefix || suffix == prefix + "iB") return bytes;
-  }
-  return 0;
-}
-
+/// Takes the same forms as the library's environment variables.
 std::size_t parse_size(const std::string& text) {
-  std::size_t count = 0;
-  const auto [rest, failure] = std::from_chars(text.data(), text.data() + text.size(), count);
-  const std::size_t each = unit_bytes(rest);
-  if (failure == std::errc::invalid_argument || each == 0) {
-    throw usage_error{"--size takes a whole number of bytes, K, M or G, such as 64M, but got '" +
-                      text + "'"};
-  }
-  if (count > largest_copy / each || count * each < least_copy) {
-    throw usage_error{"--size must be from " + size_name(least_copy) + " to " +
+  const auto bytes = gpuferry::detail::parse_size(gpuferry::detail::normalised(text.c_str()));
+  if (!bytes || *bytes < least_copy || *bytes > largest_copy) {
+    throw usage_error{"--size must be a size from " + size_name(least_copy) + " to " +
                       size_name(largest_copy) + ", such as 64M, but got '" + text + "'"};
   }
-  return count * each;
+  return *bytes;
 }
 
 /// Removes the value of option `name` from the front of `words`, unless `word` holds it after "=".

@@ -89,11 +89,16 @@ class Simulated(Case):
         self.assertIn("Usage:", run("--help", GPUFERRY_SIM="no_driver").stdout)
 
     def test_arguments_that_are_wrong(self) -> None:
-        sizes = "", "0", "64", "-1M", "1.5G", "1MB", "17G", "17179869185G", "9" * 30
+        sizes = "", "0", "64", "-1M", "1.5", "1XB", "17G", "17179869185G", "9" * 30
         for argument in "--jsn", "--json=1", "--svg", "--size", *(f"--size={s}" for s in sizes):
             result = run(argument)
             self.assertEqual((result.returncode, result.stdout), (2, ""), argument)
             self.assertIn(argument.partition("=")[0], result.stderr)
+
+    def test_arguments_with_sizes_as_people_type_them(self) -> None:
+        for size in "4k", "4KB", "4 KiB", "4096":
+            report, _ = self.report(f"--size={size}", GPUFERRY_SIM="single")
+            self.assertEqual(report["copy_bytes"], 4096, size)
 
     def test_arguments_with_an_unwritable_picture(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
