@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <gpuferry/detail/plan/overlap.hpp>
+
 #include "scatter/scatter_transfer.hpp"
 
 namespace gpuferry_test {
@@ -131,6 +133,46 @@ TEST_CASE("boxes of different pitches are refused exactly when they share a byte
     trials.run(form::strided, rows_of(box));
   }
   trials.check_both_outcomes_were_common();
+}
+
+TEST_CASE("boxes with any strides in any order share a byte exactly when they are said to",
+          "[overlap]") {
+  using gf::detail::box;
+  std::mt19937_64 random{1};
+  std::array<std::byte, 2000> memory{};
+  int sharing = 0;
+  constexpr int rounds = 20'000;
+  for (int round = 0; round < rounds; ++round) {
+    box shape{&memory[random() % 100], &memory[random() % 100], 1 + random() % 3, 1 + random() % 3};
+    for (box::axis& each : shape.storage) each = {1 + random() % 4, random() % 60, random() % 60};
+    std::array<int, memory.size()> sides{};
+    for (std::size_t row = 0; row < shape.rows(); ++row) {
+      shape.for_each_in({row * shape.row_bytes, shape.row_bytes}, [&](const auto& one) {
+        for (std::size_t at = 0; at < one.width; ++at) {
+          sides.at(static_cast<std::size_t>(one.dst - memory.data()) + at) |= 1;
+          sides.at(static_cast<std::size_t>(one.src - memory.data()) + at) |= 2;
+        }
+      });
+    }
+    const bool expected = std::find(sides.begin(), sides.end(), 3) != sides.end();
+    sharing += expected ? 1 : 0;
+    CAPTURE(round);
+    REQUIRE(gf::detail::box_intersection{shape}.exists() == expected);
+  }
+  CHECK(std::min(sharing, rounds - sharing) > rounds / 10);
+}
+
+TEST_CASE("a block of a trillion elements transposed into its own array is judged", "[overlap]") {
+  constexpr std::size_t side = std::size_t{1} << 20;
+  constexpr std::size_t pitch = 8 * side;
+  const auto shares = [](std::size_t offset) {
+    auto* const first = reinterpret_cast<std::byte*>(std::uintptr_t{4096});
+    const gf::detail::box shape{
+        first + offset, first, 4, 2, {{{side, 4, pitch}, {side, pitch, 4}}}};
+    return gf::detail::box_intersection{shape}.exists();
+  };
+  CHECK_FALSE(shares(4 * side));
+  CHECK(shares(4 * side - 1));
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -158,26 +160,109 @@ void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, 
                          first_from(0, false));
 }
 
-/// Whether some whole number of destination strides along each of the innermost `depth` axes ends
-/// less than a row away from `target`. With `both_ways` the numbers may be negative. The axes
-/// nest, so each leaves at most a few numbers to try.
-[[nodiscard]] inline bool strides_reach(const box& shape, std::size_t depth, std::ptrdiff_t target,
-                                        bool both_ways) noexcept {
-  const auto row = static_cast<std::ptrdiff_t>(shape.row_bytes);
-  if (depth == 0) {
-    return -row < target && target < row;
-  }
-  const box::axis& outer = shape.storage[depth - 1];
-  const auto stride = static_cast<std::ptrdiff_t>(outer.dst_stride);
-  const auto most = static_cast<std::ptrdiff_t>(outer.extent - 1);
-  const std::ptrdiff_t last = std::min(most, target / stride + 1);
-  for (auto steps = std::max(both_ways ? -most : 0, target / stride - 1); steps <= last; ++steps) {
-    if (strides_reach(shape, depth - 1, target - steps * stride, both_ways)) {
-      return true;
+/// Finds out by arithmetic whether a box's two sides share a byte, whatever order each is visited
+/// in.
+///
+/// They do if the offset of some destination row, less that of some source row, is near the
+/// distance between their first bytes. That difference is a sum of multiples of the strides. The
+/// search fixes the largest stride's multiple first, and tries only those that the smaller ones can
+/// make up for.
+class box_intersection {
+ public:
+  explicit box_intersection(const box& shape) noexcept {
+    const std::ptrdiff_t dst_row = add_side(shape, &box::axis::dst_stride);
+    const std::ptrdiff_t src_row = add_side(shape, &box::axis::src_stride);
+    const auto distance =
+        static_cast<std::ptrdiff_t>(address_of(shape.src) - address_of(shape.dst));
+    wanted_ = {distance - dst_row + 1, distance + src_row - 1};
+    for (std::size_t i = 0; i < count_; ++i) {
+      const term& own = terms_[i];
+      sums_[i + 1] = {sums_[i].first + own.steps.first * own.stride,
+                      sums_[i].last + own.steps.last * own.stride};
+      divisors_[i + 1] = std::gcd(divisors_[i], own.stride);
     }
   }
-  return false;
-}
+
+  [[nodiscard]] bool exists() const noexcept { return reaches(count_, wanted_); }
+
+ private:
+  struct interval {
+    std::ptrdiff_t first = 0;
+    std::ptrdiff_t last = 0;
+  };
+
+  struct term {
+    std::ptrdiff_t stride = 0;
+    interval steps;
+  };
+
+  static constexpr std::size_t max_terms = 2 * max_axes;
+
+  static std::ptrdiff_t floor_div(std::ptrdiff_t value, std::ptrdiff_t divisor) noexcept {
+    return value / divisor - (value % divisor < 0 ? 1 : 0);
+  }
+
+  /// Adds a side's axes, less those that only lengthen its rows, and returns the length of the
+  /// rows.
+  std::ptrdiff_t add_side(const box& shape, box::side side) noexcept {
+    const box in_order = shape.simplified(side);
+    auto row = static_cast<std::ptrdiff_t>(in_order.row_bytes);
+    for (const box::axis& each : in_order.axes()) {
+      const auto stride = static_cast<std::ptrdiff_t>(each.*side);
+      const auto steps = static_cast<std::ptrdiff_t>(each.extent - 1);
+      if (stride <= row) {
+        row += steps * stride;
+      } else if (side == &box::axis::dst_stride) {
+        term_of(stride).steps.last += steps;
+      } else {
+        term_of(stride).steps.first -= steps;
+      }
+    }
+    return row;
+  }
+
+  /// The terms are sorted by stride, and axes of equal stride share one.
+  term& term_of(std::ptrdiff_t stride) noexcept {
+    std::size_t at = 0;
+    while (at < count_ && terms_[at].stride < stride) {
+      ++at;
+    }
+    if (at == count_ || terms_[at].stride != stride) {
+      for (std::size_t later = count_++; later > at; --later) {
+        terms_[later] = terms_[later - 1];
+      }
+      terms_[at] = {stride, {}};
+    }
+    return terms_[at];
+  }
+
+  /// Whether the first `count` terms can sum to a number in `wanted`.
+  [[nodiscard]] bool reaches(std::size_t count, const interval& wanted) const noexcept {
+    if (count == 0) {
+      return wanted.first <= 0 && 0 <= wanted.last;
+    }
+    if (floor_div(wanted.last, divisors_[count]) * divisors_[count] < wanted.first) {
+      return false;
+    }
+    const auto& [stride, steps] = terms_[count - 1];
+    const interval& rest = sums_[count - 1];
+    const std::ptrdiff_t last = std::min(steps.last, floor_div(wanted.last - rest.first, stride));
+    for (auto step = std::max(steps.first, -floor_div(rest.last - wanted.first, stride));
+         step <= last; ++step) {
+      if (reaches(count - 1, {wanted.first - step * stride, wanted.last - step * stride})) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  std::array<term, max_terms> terms_{};
+  std::size_t count_ = 0;
+  // Of the first so many terms: the least and greatest sums, and the divisor of every sum.
+  std::array<interval, max_terms + 1> sums_{};
+  std::array<std::ptrdiff_t, max_terms + 1> divisors_{};
+  interval wanted_;
+};
 
 /// Throws `invalid_argument` for a box, simplified in its destination's order, that would write an
 /// element twice or write one that it reads. Two boxes may interleave in one array, as in a halo
@@ -191,26 +276,9 @@ void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, 
           shape.storage[depth].dst_stride, inner);
     }
   }
-  if (!overlap(shape.dst, shape.reach(&box::axis::dst_stride), shape.src,
-               shape.reach(&box::axis::src_stride))) {
-    return;
-  }
-  const auto reaches = [&](const std::byte* src, bool both_ways) {
-    const auto distance = static_cast<std::ptrdiff_t>(address_of(src) - address_of(shape.dst));
-    return strides_reach(shape, shape.rank, distance, both_ways);
-  };
-  bool overlapping = false;
-  if (std::all_of(shape.axes().begin(), shape.axes().end(),
-                  [](const box::axis& each) { return each.dst_stride == each.src_stride; })) {
-    overlapping = reaches(shape.src, true);
-  } else {
-    shape.for_each_in({0, shape.bytes()}, [&](const pitched_rows& rows) {
-      for (std::size_t row = 0; row < rows.rows && !overlapping; ++row) {
-        overlapping = reaches(rows.src + row * rows.src_pitch, false);
-      }
-    });
-  }
-  if (overlapping) {
+  if (overlap(shape.dst, shape.reach(&box::axis::dst_stride), shape.src,
+              shape.reach(&box::axis::src_stride)) &&
+      box_intersection{shape}.exists()) {
     throw_invalid_argument("the source and the destination overlap; copy through a third buffer");
   }
 }
