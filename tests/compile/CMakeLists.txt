@@ -77,7 +77,8 @@ set_tests_properties(compile.light_headers PROPERTIES FAIL_REGULAR_EXPRESSION
   "/gpuferry/detail/(cuda|exec|host|memory|ops|plan|topology)/;/(cuda\\.h|memory|mutex|ranges|thread)[ \n]")
 
 # With an older toolkit's headers, and without CMake's targets: every header is included, and a
-# program is built in the compiled form and run on the simulator.
+# program is built in the compiled form and run on the simulator. It must not need the one function
+# that the shared runtimes of 12.0 to 12.4 lack.
 set(consumer ${PROJECT_SOURCE_DIR}/tests/packaging/consumer)
 list(TRANSFORM available_headers REPLACE "^.+$" "#include <gpuferry/\\0>" OUTPUT_VARIABLE lines)
 list(JOIN lines "\n" lines)
@@ -87,7 +88,7 @@ foreach(version 12.0 12.8)
   find_path(GPUFERRY_CUDA_${version}_INCLUDE cuda_runtime_api.h
             PATHS ${PROJECT_SOURCE_DIR}/build/third_party/cuda-${version} NO_DEFAULT_PATH)
   add_compile_test(cuda_${version} NEEDS GPUFERRY_CUDA_${version}_INCLUDE
-    COMMAND sh -c "\"$@\" -o $0 && ./$0" with_cuda_${version}
+    COMMAND sh -c "\"$@\" -o $0 && ./$0 && ! grep -q cudaGetDriverEntryPointByVersion $0" with_cuda_${version}
       ${any_cuda} -isystem${GPUFERRY_CUDA_${version}_INCLUDE} -DGPUFERRY_COMPILED
       everything.cpp ${consumer}/main.cpp ${consumer}/round_trip.cpp
       $<TARGET_FILE:gpuferry_sim> -Wl,-rpath,$<TARGET_FILE_DIR:gpuferry_sim>

@@ -71,13 +71,14 @@ void call_runtime(const char* name, Call call) {
 [[gnu::cold, gnu::noinline]] inline void* find_driver_function(const char* name,
                                                                int abi = driver_abi) {
   void* function = nullptr;
-#if CUDART_VERSION >= 12050
+#if CUDART_VERSION >= 13000
   call_runtime(name, [&] {
     return cudaGetDriverEntryPointByVersion(name, &function, static_cast<unsigned>(abi),
                                             cudaEnableLegacyStream, nullptr);
   });
 #else
-  // These runtimes cannot ask for an older ABI, but the driver's own lookup can.
+  // The program may be run with any shared runtime of CUDA 12, and those before 12.5 cannot ask for
+  // an older ABI. The driver's own lookup can.
   void* lookup = nullptr;
   call_runtime("cuGetProcAddress", [&] {
     return cudaGetDriverEntryPoint("cuGetProcAddress", &lookup, cudaEnableLegacyStream, nullptr);
