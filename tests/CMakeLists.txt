@@ -63,6 +63,7 @@ gpuferry_add_test_suite(
           core/traps.cpp
           core/workers.cpp
           robustness/broken_peers.cpp
+          robustness/callbacks.cpp
           robustness/failure_sweep.cpp
           robustness/graphs.cpp
           robustness/host_memory.cpp

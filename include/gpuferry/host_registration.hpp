@@ -16,8 +16,8 @@ class host_registration {
  public:
   host_registration() = default;
 
-  /// Pins any operand of `copy` that is in host memory. Memory that is already pinned is left as it
-  /// is.
+  /// Pins any operand of `copy` that is in host memory. Memory inside another `host_registration`
+  /// stays pinned until both have ended. Memory that was pinned in any other way is left as it is.
   /// @throws invalid_argument if it is not host memory, or only part of it is already registered.
   /// @throws out_of_memory if the system will not pin that much.
   /// @throws cuda_error for any other failure of CUDA's.

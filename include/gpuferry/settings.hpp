@@ -26,6 +26,10 @@ struct settings {
   /// GPUFERRY_LOG: print each copy's route to stderr.
   bool log_routes = false;
 
+  /// GPUFERRY_FORK_PINNED_BUFFERS: whether a child of fork() can read the pinned buffers made from
+  /// now on. If so, each fork() copies them all.
+  bool fork_pinned_buffers = true;
+
   friend bool operator==(const settings&, const settings&) = default;
 };
 

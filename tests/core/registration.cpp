@@ -114,5 +114,17 @@ TEST_CASE("a temporary container that is pinned has been read on return", "[regi
   CHECK_BYTES(read_device(buffer.data(), data.size(), 0), data);
 }
 
+TEST_CASE("memory stays pinned while either of two registrations lives", "[registration]") {
+  bytes host(10'000);
+  const std::size_t skipped = GENERATE(0U, 5000U);
+  std::optional<gf::host_registration> first{std::in_place, host};
+  std::optional<gf::host_registration> second{std::in_place, std::span{host}.subspan(skipped)};
+  (GENERATE(true, false) ? first : second).reset();
+  CHECK(memory_type(&host.back()) == cudaMemoryTypeHost);
+  first.reset();
+  second.reset();
+  CHECK(memory_type(&host.back()) == cudaMemoryTypeUnregistered);
+}
+
 }  // namespace
 }  // namespace gpuferry_test

@@ -418,5 +418,22 @@ TEST_CASE("a resource gets its memory back whichever call fails", "[resources][s
   });
 }
 
+TEST_CASE("in a host callback, a shared resource is called later and a borrowed one never",
+          "[resources]") {
+  const bool shared = GENERATE(true, false);
+  const gf::stream stream{gf::device{0}};
+  const auto resource = std::make_shared<one_block>();
+  resource->scribbles = false;
+  using buffer = gf::device_buffer<byte>;
+  auto* const made =
+      shared ? new buffer(100, stream, resource) : new buffer(100, stream, *resource);
+  must(cudaLaunchHostFunc(
+      stream.get(), [](void* owned) { delete static_cast<buffer*>(owned); }, made));
+  stream.synchronize();
+  gf::trim();
+  CHECK(resource->lent == !shared);
+  CHECK(resource.use_count() == 1);
+}
+
 }  // namespace
 }  // namespace gpuferry_test

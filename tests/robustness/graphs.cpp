@@ -136,5 +136,28 @@ TEST_CASE("a capture on another thread is not spoiled", "[graphs]") {
   CHECK_BYTES(result, data);
 }
 
+TEST_CASE("graphs with pool temporaries, made and destroyed in a loop, keep memory flat",
+          "[graphs]") {
+  const graphs_released_at_end released;
+  const gf::stream stream{gf::device{0}};
+  gf::device_buffer<byte> buffer(mib, gf::device{0});
+  gf::trim();
+  const std::size_t before = gf::held_memory().awaiting_release;
+  constexpr std::size_t rounds = 40;
+  for (std::size_t round = 0; round < rounds; ++round) {
+    const graph captured{stream, [&] {
+                           gf::device_buffer<byte> temporary(mib, stream);
+                           gf::copy(temporary, buffer, stream);
+                         }};
+    captured.launch();
+    must(cudaStreamSynchronize(stream.get()));  // So the library only ever sees it capturing.
+  }
+  // CUDA lets go of a graph's buffers in its own time.
+  CHECK(eventually([&] {
+    const graph captured{stream, [&] { (void)gf::device_buffer<byte>(1, stream); }};
+    return gf::held_memory().awaiting_release - before < mib;
+  }));
+}
+
 }  // namespace
 }  // namespace gpuferry_test

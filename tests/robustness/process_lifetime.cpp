@@ -1,3 +1,4 @@
+#include <sys/mman.h>
 #include <unistd.h>
 #include <atomic>
 #include <cstdio>
@@ -146,6 +147,32 @@ TEST_CASE("a faulted blocking copy throws while other threads keep the workers b
     healthy.synchronize();
     return threw.load();
   }));
+}
+
+TEST_CASE("a forked child gets live pinned buffers, and no other pinned memory", "[process]") {
+  IN_FRESH_PROCESS("ASAN_OPTIONS=detect_leaks=0");
+  NEED(gf::detail::mapping::fork_copies_pinned_pages(), "Linux 5.12");
+  const auto child_has = [](void* page) {
+    std::fflush(nullptr);
+    const pid_t child = fork();
+    if (child == 0) _exit(msync(page, 1, MS_ASYNC) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    return wait_for_child(child) == EXIT_SUCCESS;
+  };
+  std::optional<gf::pinned_host_buffer<byte>> buffer{std::in_place, mib};
+  byte* const address = buffer->data();
+  CHECK(child_has(address));
+  buffer.reset();
+  CHECK_FALSE(child_has(address));
+  REQUIRE(buffer.emplace(mib).data() == address);
+  CHECK(child_has(address));
+
+  gf::detail::process_state& state = gf::detail::process();
+  CHECK_FALSE(child_has(state.staging.acquire(mib, nullptr, state.contexts.primary(0))->data()));
+
+  gf::settings chosen = gf::current_settings();
+  chosen.fork_pinned_buffers = false;
+  gf::configure(chosen);
+  CHECK_FALSE(child_has(gf::pinned_host_buffer<byte>(mib).data()));
 }
 
 }  // namespace

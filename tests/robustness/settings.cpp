@@ -54,7 +54,8 @@ TEST_CASE("any other value is an error that names the variable", "[settings]") {
        {"GPUFERRY_P2P=maybe", "GPUFERRY_HOST_THREADS=-1", "GPUFERRY_HOST_THREADS=2x",
         "GPUFERRY_HOST_THREADS=1.5", "GPUFERRY_PINNED_BUDGET=lots", "GPUFERRY_PINNED_BUDGET=-1G",
         "GPUFERRY_PINNED_BUDGET=5Q", "GPUFERRY_PINNED_BUDGET=nan",
-        "GPUFERRY_PINNED_CACHE=99999999999999G", "GPUFERRY_LOG=loud"}) {
+        "GPUFERRY_PINNED_CACHE=99999999999999G", "GPUFERRY_LOG=loud",
+        "GPUFERRY_FORK_PINNED_BUFFERS=some"}) {
     CAPTURE(variable);
     check_passed(run_scenario(variable.substr(0, variable.find('=')), {variable}));
   }

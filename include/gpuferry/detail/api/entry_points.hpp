@@ -138,7 +138,7 @@ void retire_after(const block_handle& held, const stream_handle& stream);
 void record_stream(allocation& block, const stream_handle& stream);
 /// Says that other code may use the block on streams that the library never sees.
 void allow_untracked_use(allocation& block);
-/// Gives no block if the memory is pinned already.
+/// Gives no block if something other than a registration keeps the memory pinned.
 [[nodiscard]] block_handle register_host(const memory_ref& given, bool may_be_read_only);
 void unregister_host(const block_handle& held) noexcept;
 

@@ -137,6 +137,7 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   read("GPUFERRY_PINNED_BUDGET", chosen.pinned_budget, parse_size, a_size);
   read("GPUFERRY_PINNED_CACHE", chosen.pinned_cache, parse_size, a_size);
   read("GPUFERRY_LOG", chosen.log_routes, parse_switch, "on or off");
+  read("GPUFERRY_FORK_PINNED_BUFFERS", chosen.fork_pinned_buffers, parse_switch, "on or off");
   return chosen;
 }
 

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include <gpuferry/detail/base/bytes.hpp>
 
@@ -56,9 +57,7 @@ class mapping {
       madvise(data_, size_, MADV_HUGEPAGE);
     }
     prefer_node(numa_node);
-    if (!fork_copies_pinned_pages()) {
-      madvise(data_, size_, MADV_DONTFORK);
-    }
+    madvise(data_, size_, MADV_DONTFORK);
   }
 
   mapping(const mapping&) = delete;
@@ -69,12 +68,20 @@ class mapping {
     }
   }
 
+  /// Whether a forked child gets the pages; at first it does not. fork() copies pinned pages at
+  /// once.
+  void set_inherited_by_fork(bool inherited) noexcept {
+    inherited = inherited && fork_copies_pinned_pages();
+    if (std::exchange(inherited_, inherited) != inherited) {
+      madvise(data_, size_, inherited ? MADV_DOFORK : MADV_DONTFORK);
+    }
+  }
+
   void leak() noexcept { leaked_ = true; }
 
   [[nodiscard]] std::byte* data() const noexcept { return data_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
- private:
   /// Before Linux 5.12, a write after fork() could move the parent off the page the GPU uses.
   static bool fork_copies_pinned_pages() noexcept {
     utsname system{};
@@ -84,6 +91,7 @@ class mapping {
     return major > 5 || (major == 5 && std::strtol(rest + 1, nullptr, 10) >= 12);
   }
 
+ private:
   /// A preference only: a full node or a refused call leaves the kernel's choice.
   void prefer_node(int node) const noexcept {
     constexpr int mpol_preferred = 1;
@@ -98,6 +106,7 @@ class mapping {
 
   std::byte* data_ = nullptr;
   std::size_t size_;
+  bool inherited_ = false;
   bool leaked_ = false;
 };
 

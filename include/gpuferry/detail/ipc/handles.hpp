@@ -157,10 +157,8 @@ inline void require_other_process(token process) {
 
 /// Hands a block back to the heap, which releases it once its last use is over.
 struct retire_block {
-  void operator()(const allocation* block) const noexcept {
-    if (may_clean_up()) {
-      shared_state().memory.retire(*block);
-    }
+  void operator()(allocation* block) const noexcept {
+    shared_state().memory.retire_from_destructor(*block);
   }
 };
 

@@ -53,7 +53,7 @@ class shared_event {
 
   ~shared_event() {
     if (may_clean_up()) {
-      shared_state().memory.retire(block_);
+      outside_callback([block = std::move(block_)] { shared_state().memory.retire(block); });
     } else {
       static_cast<void>(block_->custom_deallocator.release());  // Its destructor takes a lock.
     }

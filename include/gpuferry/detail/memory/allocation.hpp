@@ -38,6 +38,9 @@ class deallocator {
   /// False if that must be tried again later.
   [[nodiscard]] virtual bool deallocate(allocation& block) noexcept = 0;
 
+  /// Says that the block will only be retired after its buffer's destructor has returned.
+  virtual void outlive_owner() noexcept {}
+
   /// Offered first, as the buffer is destroyed and its uses may still be queued. `last` is a stream
   /// that the buffer's owner has named, and so is known to exist; or null.
   [[nodiscard]] virtual bool deallocate_in_stream_order(allocation& /*block*/,
@@ -77,18 +80,24 @@ struct allocation : std::enable_shared_from_this<allocation> {
   bool managed = false;
   bool capturable = true;  ///< False if its resource may be gone before a graph would let go of it.
 
+  int extra_registrations = 0;          ///< `origin::registered` only; guarded by the index.
   std::unique_ptr<pinned_pages> pages;  ///< `origin::pinned` only.
 
   owned_event allocated;  ///< For stream-ordered memory: where the memory comes to exist.
   const stream_timeline* allocated_on = nullptr;
   std::atomic<bool> awaited{false};  ///< Whether other streams still have to wait for that.
 
+  /// For a block made in a graph capture on an owned stream: that stream, and the capture's id.
+  std::shared_ptr<stream_timeline> captured_on;
+  cuuint64_t capture_id = 0;
+
   /// The raw stream that the block was made on. The caller's kernels there may use the block,
   /// and nothing can be recorded behind them at its destruction, when the stream may be gone.
   std::optional<stream_key> untracked_stream;
   unsigned passed_over = 0;  ///< How often another stream has allocated since the block retired.
 
-  std::mutex release_mutex;  ///< Held by the one thread that is releasing the block.
+  std::size_t retired_at = 0;  ///< Its position in the `retired_list`, which guards this.
+  std::mutex release_mutex;    ///< Held by the one thread that is releasing the block.
   bool released = false;
 
   [[nodiscard]] bool on_host() const noexcept {

@@ -90,18 +90,28 @@ class allocation_index {
 
   [[gnu::noinline]] std::shared_ptr<allocation> remove(const allocation& block) noexcept {
     const std::lock_guard lock{mutex_};
-    if (block.kind == origin::resource) {
-      std::shared_ptr<allocation> block_from_resource = resource_blocks_.remove(block);
-      block_from_resource->ended = true;
-      return block_from_resource;
+    return remove_locked(block);
+  }
+
+  /// Counts one more `host_registration` of the registration that holds `pointer`, and returns it;
+  /// null if the library has none there.
+  [[nodiscard, gnu::cold]] allocation* share_registration(const void* pointer) {
+    const std::lock_guard lock{mutex_};
+    const auto after = by_address_.upper_bound(address_of(pointer));
+    allocation* const block =
+        after == by_address_.begin() ? nullptr : std::prev(after)->second.get();
+    if (block == nullptr || block->kind != origin::registered ||
+        !overlap(block->data, block->bytes, pointer, 1) || !block->context->alive()) {
+      return nullptr;
     }
-    registrations_ -= block.kind == origin::registered ? 1 : 0;
-    auto found = by_address_.lower_bound(address_of(block.data));
-    while (found->second.get() != &block) {
-      ++found;
-    }
-    found->second->ended = true;
-    return std::move(by_address_.extract(found).mapped());
+    ++block->extra_registrations;
+    return block;
+  }
+
+  /// Counts one fewer. If that was the last, removes the block and returns true.
+  [[nodiscard, gnu::cold]] bool end_registration(allocation& block) noexcept {
+    const std::lock_guard lock{mutex_};
+    return block.extra_registrations-- == 0 && remove_locked(block) != nullptr;
   }
 
   /// The allocation that holds `pointer`, or null. A resource's block must hold all the bytes,
@@ -143,6 +153,21 @@ class allocation_index {
     std::uint64_t additions = 0;
     address_range vacant;
   };
+
+  std::shared_ptr<allocation> remove_locked(const allocation& block) noexcept {
+    if (block.kind == origin::resource) {
+      std::shared_ptr<allocation> block_from_resource = resource_blocks_.remove(block);
+      block_from_resource->ended = true;
+      return block_from_resource;
+    }
+    registrations_ -= block.kind == origin::registered ? 1 : 0;
+    auto found = by_address_.lower_bound(address_of(block.data));
+    while (found->second.get() != &block) {
+      ++found;
+    }
+    found->second->ended = true;
+    return std::move(by_address_.extract(found).mapped());
+  }
 
   /// One for each side of a copy, so that a run of copies of foreign memory takes no lock.
   static std::array<gap, 2>& recent_gaps() noexcept {

@@ -56,6 +56,10 @@ class heap : public reclaimer {
       try {
         record_open_ended_use(caller, block->uses);
         block->prepare_use(caller);
+        if (caller.owner != nullptr) {
+          block->capture_id = capture_of(caller.handle).id;
+          block->captured_on = caller.owner->shared_from_this();
+        }
       } catch (...) {
         retired_.add(block);  // The graph may hold it already.
         throw;

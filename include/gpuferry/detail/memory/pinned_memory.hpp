@@ -64,6 +64,10 @@ class pinned_pages {
   [[nodiscard]] std::size_t size() const noexcept { return pages_->size(); }
   [[nodiscard]] const cuda_context& context() const noexcept { return *context_; }
 
+  void set_inherited_by_fork(bool inherited) const noexcept {
+    pages_->set_inherited_by_fork(inherited);
+  }
+
   /// Keeps the pages mapped, though not pinned, for a holder that must not call CUDA.
   [[nodiscard]] std::shared_ptr<const mapping> keep_mapped() const noexcept { return pages_; }
 

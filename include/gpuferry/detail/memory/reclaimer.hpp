@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <exception>
 #include <memory>
+#include <utility>
 
+#include <gpuferry/detail/cuda/callbacks.hpp>
 #include <gpuferry/detail/memory/allocation_index.hpp>
 #include <gpuferry/detail/memory/device_pools.hpp>
 #include <gpuferry/detail/memory/resource_streams.hpp>
@@ -48,6 +50,15 @@ class reclaimer {
         block->custom_deallocator->deallocate_in_stream_order(*block, last)) {
       return;
     }
+    if (block->pages) {
+      block->pages->set_inherited_by_fork(false);
+    }
+    // If it lived and died in one capture, its stream has run nothing that uses it but graphs,
+    // which hold it themselves. No event could be recorded there to show that.
+    if (const auto timeline = std::move(block->captured_on);
+        timeline && timeline->is_in_capture(block->capture_id)) {
+      block->uses.remove(*timeline);
+    }
     try {
       block->uses.mark();
       if (block->kind != origin::pinned || block->held() || !block->uses.all_finished() ||
@@ -57,6 +68,17 @@ class reclaimer {
     } catch (const std::exception&) {
       static_cast<void>(block->pages.release());  // No memory to track it with: a leak is safe.
     }
+  }
+
+  /// `retire` for a destructor, which may run in a host callback or while the process exits.
+  void retire_from_destructor(allocation& destroyed) noexcept {
+    if (!may_clean_up()) {
+      return;
+    }
+    if (destroyed.custom_deallocator && in_host_callback()) {
+      destroyed.custom_deallocator->outlive_owner();
+    }
+    outside_callback([this, &destroyed] { retire(destroyed); });
   }
 
   /// Closes the mappings that are no longer used, so that their owners can free the memory.
@@ -83,6 +105,7 @@ class reclaimer {
 
   /// Waits for and frees everything that is idle or retired, unless something holds it.
   [[gnu::cold, gnu::noinline]] void trim() {
+    deferred().finish();
     close_imports(true);
     reclaim(host);
     reclaim(every_device);
@@ -95,6 +118,7 @@ class reclaimer {
     try {
       return allocate();
     } catch (const out_of_memory&) {
+      deferred().finish();
       const std::size_t open_elsewhere = await_importers(place);
       reclaim(place);
       try {
@@ -112,7 +136,8 @@ class reclaimer {
     if (has_imported.load(std::memory_order_relaxed)) {
       close_imports(false);
     }
-    if (retired_.size_bytes() >= bytes_worth_freeing || retired_.size() >= blocks_worth_freeing) {
+    if ((retired_.size_bytes() >= bytes_worth_freeing || retired_.size() >= blocks_worth_freeing) &&
+        retired_.is_sweep_due()) {
       release_finished([](const allocation&) { return true; });
     }
     cache.shrink_to_capacity();
@@ -130,6 +155,9 @@ class reclaimer {
   /// Blocks that no other stream still uses go back in this one's order, ready for its allocation.
   /// Those made on a raw stream wait for that stream's next allocation, unless it has gone quiet.
   void return_to_pool(device_pool& pool, const resolved_stream& stream) {
+    if (!retired_.is_sweep_due()) {
+      return;
+    }
     const stream_key key = key_of(stream);
     const auto in_pool = [&](const allocation& block) {
       return block.kind == origin::pool && block.context == &pool.context();

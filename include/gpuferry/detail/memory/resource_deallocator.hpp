@@ -53,9 +53,11 @@ class resource_deallocator final : public deallocator {
     }
   }
 
+  void outlive_owner() noexcept override { may_call_ = resource_.get()->is_shared(); }
+
   [[nodiscard]] bool deallocate_in_stream_order(allocation& block,
                                                 const resolved_stream* last) noexcept override {
-    if (block.context->alive() &&
+    if (block.context->alive() && may_call_ &&
         (deallocate_behind_uses(block, last) || deallocate_after_wait(block))) {
       return true;
     }
@@ -195,6 +197,7 @@ class resource_deallocator final : public deallocator {
   }
 
   opaque_ptr<any_resource> resource_;  ///< Null once it must not be called again.
+  bool may_call_ = true;               ///< False if the resource is borrowed, and may be gone.
   std::size_t alignment_;
   heap* memory_;
   resolved_stream made_on_;

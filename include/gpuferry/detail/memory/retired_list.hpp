@@ -15,8 +15,10 @@ class retired_list {
  public:
   void add(std::shared_ptr<allocation> block) {
     const std::lock_guard lock{mutex_};
+    block->retired_at = blocks_.size();
     blocks_.push_back(std::move(block));
     bytes_ += blocks_.back()->bytes;
+    bytes_since_due_ += blocks_.back()->bytes;
   }
 
   [[nodiscard]] std::size_t size_bytes() {
@@ -27,6 +29,20 @@ class retired_list {
   [[nodiscard]] std::size_t size() {
     const std::lock_guard lock{mutex_};
     return blocks_.size();
+  }
+
+  /// Whether an allocation should sweep the list. While many blocks are still in use, only some do,
+  /// so that each pays for a few blocks on average; but a large block is never kept waiting.
+  [[nodiscard]] bool is_sweep_due() {
+    constexpr std::size_t blocks_per_allocation = 512;
+    constexpr std::size_t bytes_worth_a_sweep = 16 * mib;
+    const std::lock_guard lock{mutex_};
+    if (++calls_since_due_ * blocks_per_allocation < blocks_.size() &&
+        bytes_since_due_ < bytes_worth_a_sweep) {
+      return false;
+    }
+    calls_since_due_ = bytes_since_due_ = 0;
+    return true;
   }
 
   /// Asks other processes to close the blocks on a device, and returns the bytes still open.
@@ -71,13 +87,17 @@ class retired_list {
 
   [[gnu::noinline]] void forget(const std::shared_ptr<allocation>& block) {
     const std::lock_guard lock{mutex_};
-    std::erase(blocks_, block);
+    blocks_.back()->retired_at = block->retired_at;
+    blocks_[block->retired_at].swap(blocks_.back());
+    blocks_.pop_back();
     bytes_ -= block->bytes;
   }
 
   std::mutex mutex_;
   std::vector<std::shared_ptr<allocation>> blocks_;
   std::size_t bytes_ = 0;
+  std::size_t calls_since_due_ = 0;
+  std::size_t bytes_since_due_ = 0;
 };
 
 /// Waits for work that the library cannot see, for blocks that were all retired before its first

@@ -80,6 +80,19 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     return newest_.covers = current_;
   }
 
+  /// Whether the owned stream is still in that capture.
+  [[nodiscard, gnu::noinline]] bool is_in_capture(cuuint64_t id) const noexcept {
+    if (!key_.context->alive()) {
+      return false;
+    }
+    const context_guard guard{*key_.context};
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    cuuint64_t current = 0;
+    return driver().capture_info.succeeds(stream_.get(), &status, &current, nullptr, nullptr,
+                                          nullptr) &&
+           status == CU_STREAM_CAPTURE_STATUS_ACTIVE && current == id;
+  }
+
   /// The owner is done with its stream, which lives on while any memory's last use is on it.
   void close() noexcept {
     final_ = end_epoch();
@@ -252,6 +265,11 @@ class use_list {
     if (position == open_ended || position != last_added_.load(std::memory_order_acquire)) {
       insert(timeline, position);
     }
+  }
+
+  [[gnu::cold]] void remove(const stream_timeline& timeline) noexcept {
+    const std::lock_guard lock{mutex_};
+    erase_where(uses_, [&](const use& known) { return known.timeline.get() == &timeline; });
   }
 
   /// Closes the open-ended uses and marks every use, once no more will be added.

@@ -83,27 +83,29 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_pinned(std::size_t bytes, int device
   if (bytes == 0) {
     return {};
   }
-  return allocate_pinned_in(
+  const block_handle made = allocate_pinned_in(
       device != any_device ? state.contexts.primary(device) : state.contexts.any(), bytes,
       state.memory);
+  made.block->pages->set_inherited_by_fork(state.current_settings().fork_pinned_buffers);
+  return made;
 } catch (const error&) {
   rethrow_from("allocating %zu bytes of pinned host memory", bytes);
 }
 
 GPUFERRY_DETAIL_ENTRY void retire(const block_handle& held) noexcept {
-  if (may_clean_up()) {
-    held.source->retire(*held.block);
-  }
+  held.source->retire_from_destructor(*held.block);
 }
 
 GPUFERRY_DETAIL_ENTRY void retire_pinned_at(void* data) noexcept {
   if (data == nullptr || !may_clean_up()) {
     return;
   }
-  heap& memory = shared_state().memory;
-  if (const allocation* block = memory.index.pinned_at(data)) {
-    memory.retire(*block);
-  }
+  outside_callback([data] {
+    heap& memory = shared_state().memory;
+    if (const allocation* block = memory.index.pinned_at(data)) {
+      memory.retire(*block);
+    }
+  });
 }
 
 GPUFERRY_DETAIL_ENTRY void retire_after(const block_handle& held, const stream_handle& stream) {
@@ -152,7 +154,8 @@ register_host(const memory_ref& given, bool may_be_read_only) try {
     throw_invalid_argument("it is not host memory, but in %s", location_of(memory).c_str());
   }
   if (memory.kind == memory_kind::pinned) {
-    return {};
+    allocation* const shared = state.memory.index.share_registration(memory.data);
+    return shared != nullptr ? handle_to(shared, state.memory) : block_handle{};
   }
   const cuda_context& context = state.contexts.any();
   const auto block = make_allocation(origin::registered, memory.bytes, context);
@@ -178,9 +181,17 @@ register_host(const memory_ref& given, bool may_be_read_only) try {
   if (!may_clean_up()) {
     return;
   }
-  const std::shared_ptr<allocation> block = held.source->index.remove(*held.block);
-  block->uses.wait();
-  unpin(block->data, *block->context);
+  const int stale = in_host_callback() ? 1 : 0;
+  stale_registrations += stale;
+  outside_callback([held, stale] {
+    const std::shared_ptr<allocation> block = held.block->shared_from_this();
+    block->uses.wait();
+    if (held.source->index.end_registration(*block)) {
+      block->uses.wait();  // For what another registration's owner has enqueued meanwhile.
+      unpin(block->data, *block->context);
+    }
+    stale_registrations -= stale;
+  });
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

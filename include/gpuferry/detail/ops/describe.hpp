@@ -63,6 +63,9 @@ inline void describe_foreign(operand& side, const char* role) {
     throw_invalid_argument("the %s is a null pointer", role);
   }
   if (side.owner == nullptr) {
+    if (stale_registrations.load(std::memory_order_acquire) != 0) [[unlikely]] {
+      deferred().finish();
+    }
     side.owner = state.memory.index.find(side.data, side.bytes);
   }
   if (side.owner != nullptr) {

@@ -118,6 +118,8 @@ GPUFERRY_DETAIL_ENTRY void copy_pieces(const prepared_pieces& prepared, const re
   prepared.copy(arguments);
 }
 
-GPUFERRY_DETAIL_ENTRY void dispose(prepared_pieces* pieces) noexcept { delete pieces; }
+GPUFERRY_DETAIL_ENTRY void dispose(prepared_pieces* pieces) noexcept {
+  outside_callback([pieces] { delete pieces; });
+}
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -13,10 +13,12 @@ struct stream_share {
 };
 
 GPUFERRY_DETAIL_ENTRY void dispose(stream_share* share) noexcept {
-  if (share->timeline.use_count() > 1 && may_clean_up()) {
-    share->timeline->close();
-  }
-  delete share;
+  outside_callback([share] {
+    if (share->timeline.use_count() > 1 && may_clean_up()) {
+      share->timeline->close();
+    }
+    delete share;
+  });
 }
 
 GPUFERRY_DETAIL_ENTRY stream_owner open_stream(int device) try {
@@ -134,7 +136,7 @@ GPUFERRY_DETAIL_ENTRY double milliseconds_between(const event_owner& start,
 }
 
 GPUFERRY_DETAIL_ENTRY void destroy_event(cudaEvent_t handle, const cuda_context& context) noexcept {
-  const owned_event destroyed{handle, context};
+  outside_callback([handle, &context] { const owned_event destroyed{handle, context}; });
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

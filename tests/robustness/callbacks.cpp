@@ -1,0 +1,94 @@
+#include <optional>
+
+#include "support/all.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+/// Destroys the object in a host function, once the stream gets there.
+template <class T>
+void destroy_in_callback(gf::stream_ref stream, T object) {
+  must(cudaLaunchHostFunc(
+      stream.get(), [](void* owned) { delete static_cast<T*>(owned); }, new T{std::move(object)}));
+}
+
+/// One of everything that has a destructor.
+struct one_of_each {
+  gf::stream stream{gf::device{0}};
+  gf::device_buffer<byte> plain{4 * kib, gf::device{0}};
+  gf::device_buffer<byte> pooled{4 * kib, stream};
+  gf::pinned_host_buffer<byte> pinned{4 * kib};
+  std::vector<byte, gf::pinned_allocator<byte>> container = decltype(container)(4 * kib);
+  gf::event event = stream.record();
+  gf::prepared_batch batch = gf::prepare_batch(plain, pinned, {{0, 0, 8}, {64, 32, 8}});
+
+  void use_on(gf::stream_ref user) {
+    gf::copy(plain, pinned, user);
+    gf::copy(pooled, plain, user);
+    gf::copy(container, pooled, user);
+    copy(batch, user);
+  }
+};
+
+TEST_CASE("what is destroyed in a host callback is given back", "[callbacks]") {
+  const gf::stream stream{gf::device{0}};
+  const bool raw = GENERATE(false, true);
+  const gf::stream_ref user = raw ? gf::stream_ref{stream.get()} : gf::stream_ref{stream};
+  const auto round = [&] {
+    one_of_each objects;
+    objects.use_on(user);
+    destroy_in_callback(stream, std::move(objects));
+    stream.synchronize();
+    gf::trim();
+  };
+  round();
+  const std::size_t waiting = gf::held_memory().awaiting_release;
+  const auto before = simulated() ? sim()->live() : gpuferry_sim::resources{};
+  round();
+  round();
+  CHECK(gf::held_memory().awaiting_release <= waiting);
+  if (simulated()) CHECK(sim()->live() == before);
+}
+
+TEST_CASE("a stream destroyed in a host callback goes with no further call", "[callbacks]") {
+  NEED_SIMULATOR();
+  const gf::stream stream{gf::device{0}};
+  const std::size_t streams = sim()->live().streams;
+  destroy_in_callback(stream, gf::stream{gf::device{0}});
+  must(cudaStreamSynchronize(stream.get()));
+  CHECK(eventually([&] { return sim()->live().streams == streams; }));
+}
+
+TEST_CASE("callbacks destroy buffers while another thread allocates and frees", "[callbacks]") {
+  const gf::stream stream{gf::device{0}};
+  const bytes data = pattern(4 * kib, 1);
+  gf::device_buffer<byte> kept(data.size(), gf::device{0});
+  for (int round = 0; round < (simulated() ? 50 : 2000); ++round) {
+    gf::device_buffer<byte> passing(data.size(), gf::device{0});
+    gf::copy(passing, data, stream);
+    gf::copy(kept, passing, stream);
+    destroy_in_callback(stream, std::move(passing));
+    void* other = nullptr;
+    must(cudaMalloc(&other, 100));
+    must(cudaFree(other));
+  }
+  stream.synchronize();
+  gf::trim();
+  CHECK_BYTES(read_device(kept.data(), data.size(), 0), data);
+}
+
+TEST_CASE("memory whose registration ends in a host callback is pageable to the next copy",
+          "[callbacks]") {
+  const gf::stream stream{gf::device{0}};
+  gf::device_buffer<byte> buffer(large, gf::device{0});
+  bytes host(large);
+  gf::host_registration pin{host};
+  gf::copy(buffer, host, stream);
+  destroy_in_callback(stream, std::move(pin));
+  must(cudaStreamSynchronize(stream.get()));
+  CHECK(gf::explain(buffer, host, stream).path == gf::path::host_staged);
+  CHECK(memory_type(host.data()) == cudaMemoryTypeUnregistered);
+}
+
+}  // namespace
+}  // namespace gpuferry_test
