@@ -65,6 +65,7 @@ gpuferry_add_test_suite(
           robustness/broken_peers.cpp
           robustness/callbacks.cpp
           robustness/failure_sweep.cpp
+          robustness/foreign_memory.cpp
           robustness/graphs.cpp
           robustness/host_memory.cpp
           robustness/leftovers.cpp

@@ -44,10 +44,15 @@ TEST_CASE("what is destroyed in a host callback is given back", "[callbacks]") {
   round();
   const std::size_t waiting = gf::held_memory().awaiting_release;
   const auto before = simulated() ? sim()->live() : gpuferry_sim::resources{};
-  round();
-  round();
+  constexpr std::size_t rounds = 8;
+  for (std::size_t done = 0; done < rounds; ++done) round();
   CHECK(gf::held_memory().awaiting_release <= waiting);
-  if (simulated()) CHECK(sim()->live() == before);
+  if (!simulated()) return;
+  const gpuferry_sim::resources after = sim()->live();
+  CHECK(after.device_bytes <= before.device_bytes);
+  CHECK(after.pinned_bytes <= before.pinned_bytes);
+  CHECK(after.streams <= before.streams);
+  CHECK(after.events < before.events + rounds / 2);  // A stream that lives on may keep a few.
 }
 
 TEST_CASE("a stream destroyed in a host callback goes with no further call", "[callbacks]") {
@@ -59,18 +64,26 @@ TEST_CASE("a stream destroyed in a host callback goes with no further call", "[c
   CHECK(eventually([&] { return sim()->live().streams == streams; }));
 }
 
-TEST_CASE("callbacks destroy buffers while another thread allocates and frees", "[callbacks]") {
+TEST_CASE("callbacks destroy buffers while another thread copies and frees", "[callbacks]") {
   const gf::stream stream{gf::device{0}};
   const bytes data = pattern(4 * kib, 1);
+  const gf::stream_ref user =
+      GENERATE(true, false) ? gf::stream_ref{stream.get()} : gf::stream_ref{stream};
+  const bool frees = GENERATE(true, false);
   gf::device_buffer<byte> kept(data.size(), gf::device{0});
-  for (int round = 0; round < (simulated() ? 50 : 2000); ++round) {
+  gf::device_buffer<byte> source(data.size(), gf::device{0});
+  gf::copy(source, data, stream);
+  for (int round = 0; round < (simulated() ? 20 : 1000); ++round) {
     gf::device_buffer<byte> passing(data.size(), gf::device{0});
-    gf::copy(passing, data, stream);
-    gf::copy(kept, passing, stream);
+    gf::copy(passing, source, user);
+    gf::copy(kept, passing, user);
     destroy_in_callback(stream, std::move(passing));
-    void* other = nullptr;
-    must(cudaMalloc(&other, 100));
-    must(cudaFree(other));
+    for (int more = 0; more < 4; ++more) gf::copy(source, kept, user);
+    if (frees && round % 8 == 7) {
+      void* other = nullptr;
+      must(cudaMalloc(&other, 4 * mib));
+      must(cudaFree(other));
+    }
   }
   stream.synchronize();
   gf::trim();

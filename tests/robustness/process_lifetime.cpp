@@ -1,8 +1,8 @@
-#include <sys/mman.h>
 #include <unistd.h>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <list>
 #include <optional>
 
@@ -150,13 +150,20 @@ TEST_CASE("a faulted blocking copy throws while other threads keep the workers b
 }
 
 TEST_CASE("a forked child gets live pinned buffers, and no other pinned memory", "[process]") {
-  IN_FRESH_PROCESS("ASAN_OPTIONS=detect_leaks=0");
+  IN_FRESH_PROCESS();
   NEED(gf::detail::mapping::fork_copies_pinned_pages(), "Linux 5.12");
-  const auto child_has = [](void* page) {
-    std::fflush(nullptr);
-    const pid_t child = fork();
-    if (child == 0) _exit(msync(page, 1, MS_ASYNC) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
-    return wait_for_child(child) == EXIT_SUCCESS;
+  // The kernel lists "dc" among the flags of a mapping that fork() does not copy.
+  const auto child_has = [](const void* page) {
+    std::ifstream mappings{"/proc/self/smaps"};
+    bool inside = false;
+    for (std::string line; std::getline(mappings, line);) {
+      void* begin = nullptr;
+      void* end = nullptr;
+      if (line.starts_with("VmFlags:") && inside) return !mentions(line, " dc");
+      if (std::sscanf(line.c_str(), "%p-%p", &begin, &end) == 2)
+        inside = begin <= page && page < end;
+    }
+    throw std::logic_error{"the address is not mapped"};
   };
   std::optional<gf::pinned_host_buffer<byte>> buffer{std::in_place, mib};
   byte* const address = buffer->data();

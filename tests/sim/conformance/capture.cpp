@@ -124,4 +124,31 @@ TEST_CASE_METHOD(on_gpu_0, "a user object lives as long as a graph or its execut
   CHECK(eventually([] { return destroyed == 1; }));
 }
 
+TEST_CASE("a graph allocation has no pointer attributes while it is captured", "[capture]") {
+  const stream lane;
+  graph captured;
+  must(cudaStreamBeginCapture(lane, cudaStreamCaptureModeGlobal));
+  void* address = nullptr;
+  must(cudaMallocAsync(&address, page, lane));
+  cudaPointerAttributes attributes{};
+  must(cudaPointerGetAttributes(&attributes, address));
+  CHECK(attributes.type == cudaMemoryTypeUnregistered);
+  CHECK(cudaMemsetAsync(address, 1, page, lane) == cudaSuccess);
+  must(cudaFreeAsync(address, lane));
+  must(cudaStreamEndCapture(lane, captured.out()));
+}
+
+TEST_CASE("asking for the current context is refused in a host function", "[capture]") {
+  static const auto get_current = DRIVER(cuCtxGetCurrent);
+  const stream lane;
+  CUresult answer = CUDA_SUCCESS;
+  const auto ask = [](void* result) {
+    CUcontext current = nullptr;
+    *static_cast<CUresult*>(result) = get_current(&current);
+  };
+  must(cudaLaunchHostFunc(lane, ask, &answer));
+  must(cudaStreamSynchronize(lane));
+  CHECK(answer == CUDA_ERROR_NOT_PERMITTED);
+}
+
 }  // namespace conformance

@@ -59,6 +59,8 @@ struct allocation {
   int opens = 0;
 
   [[nodiscard]] bool on_gpu() const { return kind != memory_kind::managed && !page_locked(); }
+  /// A graph allocation has no pointer attributes until its graph runs.
+  [[nodiscard]] bool awaits_graph() const { return graph_owned && !usable; }
   /// The GPU that holds the bytes.
   [[nodiscard]] int home() const {
     return kind == memory_kind::imported ? exporter_device : device;

@@ -90,13 +90,13 @@ operand operand_at(CUdeviceptr address, std::size_t size) {
     require(!sim().device_addresses.contains(address));
     return {nullptr, pointer_to(address)};
   }
-  // Only mappings that adjoin within one reservation can be spanned.
+  // Only mappings that adjoin can be spanned, even from one reservation into the next.
   for (std::shared_ptr<allocation> part = owner;;) {
     const CUdeviceptr end = part->base + part->size;
     require(reaches(part->device, *part));
     if (address + size <= end) break;
     part = allocation_at(end);
-    require(part && part->reserved && part->reserved == owner->reserved);
+    require(part && part->reserved && owner->reserved);
   }
   std::byte* const bytes = owner->bytes + (address - owner->base);
   return {std::move(owner), bytes};

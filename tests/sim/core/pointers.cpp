@@ -22,7 +22,18 @@ struct pointer_facts {
 pointer_facts facts_about(CUdeviceptr address) {
   pointer_facts facts;
   const std::shared_ptr<allocation> memory = allocation_at(address);
-  if (!memory) return facts;
+  if (!memory) {
+    if (const auto next = sim().reservations.upper_bound(address);
+        next != sim().reservations.begin()) {
+      const auto& [start, range] = *std::prev(next);
+      if (address - start < range->addresses.size()) {
+        facts.start = start;
+        facts.size = range->addresses.size();
+      }
+    }
+    return facts;
+  }
+  if (memory->awaits_graph()) return facts;
   facts.memory_type = memory->page_locked() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
   facts.managed = memory->kind == memory_kind::managed ? 1 : 0;
   facts.mapped = 1;

@@ -39,16 +39,17 @@ class backing {
 /// Hands out device addresses, from a region that faults when host code touches it.
 class address_space {
  public:
+  static constexpr std::size_t extent = std::size_t{256} << 30;
+
   address_space();
 
   [[nodiscard]] bool contains(CUdeviceptr address) const { return address - base_ < extent; }
+  [[nodiscard]] std::size_t offset_of(CUdeviceptr address) const { return address - base_; }
   /// The lowest free range, so that addresses are reused as on a GPU.
   CUdeviceptr take(std::size_t size, std::size_t alignment);
   void give_back(CUdeviceptr address, std::size_t size);
 
  private:
-  static constexpr std::size_t extent = std::size_t{256} << 30;
-
   CUdeviceptr base_;
   std::map<CUdeviceptr, std::size_t> free_;
 };

@@ -48,11 +48,12 @@ bool unmapped(CUdeviceptr address, std::size_t size) {
 }  // namespace
 
 reservation::reservation(std::size_t size, std::size_t alignment)
-    : addresses{sim().device_addresses, size, alignment}, window{map_inaccessible(nullptr, size)} {
-  require(window != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+    : addresses{sim().device_addresses, size, alignment} {
+  // One window mirrors all device addresses, so that adjacent reservations are adjacent in it too.
+  static std::byte* const mirror = map_inaccessible(nullptr, address_space::extent);
+  require(mirror != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+  window = mirror + sim().device_addresses.offset_of(addresses.base());
 }
-
-reservation::~reservation() { ::munmap(window, addresses.size()); }
 
 physical_memory::physical_memory(int on_device, std::size_t bytes)
     : device{on_device},

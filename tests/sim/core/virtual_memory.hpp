@@ -9,10 +9,9 @@ namespace gpuferry_sim {
 /// Device addresses, and a host window of the same size in which mappings lie side by side.
 struct reservation {
   reservation(std::size_t size, std::size_t alignment);
-  ~reservation();
 
   address_range addresses;
-  std::byte* window;
+  std::byte* window = nullptr;
 };
 
 /// Memory in a file, so that it can be mapped more than once.

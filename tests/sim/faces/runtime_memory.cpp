@@ -92,7 +92,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
   return runtime_call(__func__, [&] {
     out(result) = {};
     result->device = cudaInvalidDeviceId;
-    const std::shared_ptr<allocation> memory = allocation_at(address_of(pointer));
+    std::shared_ptr<allocation> memory = allocation_at(address_of(pointer));
+    if (memory && memory->awaits_graph()) memory = nullptr;
     if (!memory || !memory->on_gpu()) result->hostPointer = const_cast<void*>(pointer);
     if (!memory) return;
     result->type = memory->on_gpu()        ? cudaMemoryTypeDevice

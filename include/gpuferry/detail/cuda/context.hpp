@@ -17,7 +17,10 @@ struct cuda_context {
   bool reaches_pinned_by_host_address;  ///< Registered memory has one address; not so under WSL.
 
   /// False once a reset has destroyed everything made in this context.
-  [[nodiscard, gnu::noinline]] bool alive() const noexcept {
+  [[nodiscard, gnu::noinline]] bool alive() const noexcept { return alive_inlined(); }
+
+  /// The same without a call, for the path of a small copy.
+  [[nodiscard]] bool alive_inlined() const noexcept {
     unsigned long long now = 0;
     const CUresult result = driver().context_id.attempt(handle, &now);
     // Callers free and forget what a dead context held, so only certain death counts.

@@ -56,6 +56,16 @@ struct pointer_attributes {
          mapped == device_address(pointer);
 }
 
+/// Whether the address is in a mapping of the virtual memory API.
+[[nodiscard, gnu::noinline]] inline bool is_virtual_memory(const void* pointer) {
+  CUmemGenericAllocationHandle mapping = 0;
+  if (!driver().retain_mapping.succeeds(&mapping, const_cast<void*>(pointer))) {
+    return false;
+  }
+  driver().release_mapping(mapping);
+  return true;
+}
+
 /// How device memory came to be, which decides what opens it to a peer.
 enum class peer_visibility {
   with_peer_access,  ///< From cudaMalloc.
@@ -80,11 +90,9 @@ enum class peer_visibility {
                   flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
   }
 
-  CUmemGenericAllocationHandle mapping = 0;
-  if (!driver().retain_mapping.succeeds(&mapping, pointer)) {
+  if (!is_virtual_memory(pointer)) {
     return peer_visibility::with_peer_access;
   }
-  driver().release_mapping(mapping);
   unsigned long long flags = 0;
   return status(driver().mapping_access.succeeds(&flags, &location, device_address(pointer)) &&
                 flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -132,6 +133,11 @@ using owned_event = owned_handle<CUevent>;
   CUevent event = nullptr;
   driver().create_event(&event, flags);
   return {event, context};
+}
+
+[[nodiscard, gnu::noinline]] inline std::shared_ptr<owned_event> make_shared_event(
+    const cuda_context& context) {
+  return std::make_shared<owned_event>(make_event(context));
 }
 
 /// Queries an event that was recorded outside any capture, without spoiling one.

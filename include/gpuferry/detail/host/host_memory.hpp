@@ -2,11 +2,13 @@
 
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
@@ -25,6 +27,14 @@ inline constexpr std::size_t huge_page_size = 2 * mib;
 
 [[nodiscard]] inline std::size_t page_size() noexcept {
   return static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+/// Whether reading the address would certainly fault.
+[[nodiscard, gnu::cold]] inline bool is_unreadable(const void* pointer) noexcept {
+  std::byte ignored{};
+  const iovec to{&ignored, 1};
+  const iovec from{const_cast<void*>(pointer), 1};
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT;
 }
 
 /// Backs whole pages with memory: in one system call from Linux 5.14, else with a fault for each.

@@ -32,7 +32,7 @@ class worker_pool {
   }
 
   /// Starts the threads if they are not running. False if the system allows none.
-  [[nodiscard, gnu::noinline]] bool start() {
+  [[nodiscard, gnu::noinline, gnu::cold]] bool start() {
     const std::lock_guard lock{mutex_};
     if (wanted_ == 0) {
       wanted_ = std::clamp(usable_cpus() * 3 / 4, 1U, tuning::max_workers);
@@ -201,7 +201,7 @@ class worker_pool {
   }
 
   /// Sleeps until there may be work. False if this thread is one too many and should end.
-  bool sleep(unsigned seen, spinner& idle) {
+  [[gnu::cold, gnu::noinline]] bool sleep(unsigned seen, spinner& idle) {
     std::unique_lock lock{mutex_};
     review_jobs();
     if (wanted_ != 0 && threads_ > wanted_) {

@@ -155,9 +155,10 @@ class staging_pool {
   static constexpr std::size_t growth = 4;
 
   /// `best`, or a new ring if that would be larger or nearer. Unlocks while it pins.
-  [[gnu::noinline]] lease allocate_if_better(std::unique_lock<std::mutex>& lock, lease best,
-                                             std::size_t wanted, const cuda_context& gpu,
-                                             const ring_user& user) {
+  [[gnu::noinline, gnu::cold]] lease allocate_if_better(std::unique_lock<std::mutex>& lock,
+                                                        lease best, std::size_t wanted,
+                                                        const cuda_context& gpu,
+                                                        const ring_user& user) {
     std::size_t capacity = next_ring_size(wanted, best ? pinnable_ : unlimited);
     const auto improves = [&] {
       if (!best) {

@@ -142,8 +142,7 @@ class staging_ring {
         return known;
       }
     }
-    return events_.emplace_front(
-        stream_events{make_event(context), std::make_shared<owned_event>(make_event(context))});
+    return events_.emplace_front(stream_events{make_event(context), make_shared_event(context)});
   }
 
  private:

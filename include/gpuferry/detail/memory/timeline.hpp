@@ -73,7 +73,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     }
     const std::lock_guard lock{mutex_};
     if (!newest_.event) {
-      newest_.event = new_event();
+      newest_.event = make_shared_event(*key_.context);
     }
     const context_guard guard{*key_.context};
     driver().record_event(newest_.event->get(), stream);
@@ -81,7 +81,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   }
 
   /// Whether the owned stream is still in that capture.
-  [[nodiscard, gnu::noinline]] bool is_in_capture(cuuint64_t id) const noexcept {
+  [[nodiscard, gnu::noinline, gnu::cold]] bool is_in_capture(cuuint64_t id) const noexcept {
     if (!key_.context->alive()) {
       return false;
     }
@@ -187,16 +187,12 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
                                                                                  : *found;
   }
 
-  [[nodiscard, gnu::noinline]] std::shared_ptr<owned_event> new_event() const {
-    return std::make_shared<owned_event>(make_event(*key_.context));
-  }
-
   [[gnu::noinline]] bool record_mark() {
     const context_guard guard{*key_.context};
     if (is_capturing(stream_.get())) {
       return false;
     }
-    checkpoint fresh{new_event(), end_epoch()};
+    checkpoint fresh{make_shared_event(*key_.context), end_epoch()};
     driver().record_event(fresh.event->get(), stream_.get());
     // Another thread may have just begun a capture, and querying a captured event would spoil it.
     if (is_capturing(stream_.get()) || query(*fresh.event) == CUDA_ERROR_CAPTURED_EVENT) {

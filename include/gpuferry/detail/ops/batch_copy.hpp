@@ -114,6 +114,17 @@ class batch_operation {
   run(operation, call);
 }
 
+/// A span of other code's device memory may start and end in virtual memory that is not mapped, so
+/// only the part from the first piece to the last is described.
+[[nodiscard]] inline memory_ref part_in_use(memory_ref whole,
+                                            const address_range& pieces) noexcept {
+  if (whole.owner == nullptr && whole.declared_on_device && whole.data != nullptr) {
+    whole.data += pieces.begin - address_of(whole.data);
+    whole.bytes = pieces.end - pieces.begin;
+  }
+  return whole;
+}
+
 /// Pieces between two operands.
 struct related_pieces : any_pieces {
   /// The only piece as a flat copy, unless there are more or it overlaps itself.
@@ -141,9 +152,11 @@ struct related_pieces : any_pieces {
     piece_list pieces = merged();
     batch made;
     if (pieces.size() != 0) {
-      name.dst = describe_scattered(both.dst, "destination", call.stream, call.state);
-      name.src = describe_scattered(both.src, "source", call.stream, call.state);
       pieces.finish();
+      name.dst = describe_scattered(part_in_use(both.dst, pieces.overall().dst), "destination",
+                                    call.stream, call.state);
+      name.src = describe_scattered(part_in_use(both.src, pieces.overall().src), "source",
+                                    call.stream, call.state);
       require_no_conflict({&pieces, 1}, count, [&](std::size_t index) { return at(index); });
       made.groups.emplace_back(*name.dst, *name.src, std::move(pieces));
     }

@@ -11,7 +11,7 @@ namespace GPUFERRY_NAMESPACE::detail {
 inline void describe_owned(operand& side, const char* role, const resolved_stream* stream) {
   const allocation& block = *side.owner;
   const bool known_alive = stream != nullptr && stream->context == block.context;
-  if (!known_alive && !block.context->alive()) {
+  if (!known_alive && !block.context->alive_inlined()) {
     throw_invalid_argument("the %s was allocated before device %d was reset; allocate it again",
                            role, block.context->device);
   }
@@ -33,11 +33,42 @@ inline void describe_owned(operand& side, const char* role, const resolved_strea
   }
 }
 
-inline void describe_foreign(operand& side, const char* role) {
+/// Memory may run past the end of its allocation only into adjacent reservations of virtual memory.
+[[gnu::cold, gnu::noinline]] inline void require_adjacent_reservations(
+    const operand& side, const pointer_attributes& first, const char* role) {
+  const bool in_reservation = is_virtual_memory(side.data);
+  for (std::size_t room = first.bytes_from(side.data); room < side.bytes;) {
+    const pointer_attributes next = query_pointer(side.data + room);
+    // An unmapped part of a reservation has a range, but no type.
+    const bool continues = next.known() ? next.type == first.type && next.device == first.device &&
+                                              is_virtual_memory(side.data + room)
+                                        : next.size != 0;
+    if (!in_reservation || !continues) {
+      throw_invalid_argument("the %s runs %zu bytes past the end of its allocation", role,
+                             side.bytes - room);
+    }
+    room += next.bytes_from(side.data + room);
+  }
+}
+
+/// CUDA knows nothing of a graph allocation's address until the graph is launched, but it shows as
+/// one that the CPU cannot read. It is taken to be on the GPU of the stream that is capturing.
+[[gnu::cold, gnu::noinline]] inline void detect_graph_allocation(operand& side,
+                                                                 const resolved_stream& stream) {
+  if (is_unreadable(side.data)) {
+    side.kind = memory_kind::device;
+    side.device = stream.device();
+  }
+}
+
+inline void describe_foreign(operand& side, const char* role, const resolved_stream* stream) {
   const pointer_attributes attributes = query_pointer(side.data);
   if (!attributes.known()) {
     side.kind = memory_kind::pageable;
     side.base = address_of(side.data);
+    if (stream != nullptr && stream->capturing) {
+      detect_graph_allocation(side, *stream);
+    }
     return;
   }
   side.base = attributes.start;
@@ -47,8 +78,7 @@ inline void describe_foreign(operand& side, const char* role) {
     return;
   }
   if (side.bytes > room) {
-    throw_invalid_argument("the %s runs %zu bytes past the end of its allocation", role,
-                           side.bytes - room);
+    require_adjacent_reservations(side, attributes, role);
   }
   side.kind = attributes.managed != 0 ? memory_kind::managed : memory_kind::device;
   side.device = attributes.device;
@@ -71,7 +101,7 @@ inline void describe_foreign(operand& side, const char* role) {
   if (side.owner != nullptr) {
     describe_owned(side, role, stream);
   } else {
-    describe_foreign(side, role);
+    describe_foreign(side, role, stream);
   }
   if (side.declared_on_device && side.on_host()) {
     throw_invalid_argument(
@@ -138,7 +168,7 @@ inline void require_readable_by_host(const void* list, const char* role) {
 [[nodiscard]] inline const cuda_context& find_context(const stream_handle& stream) {
   context_table& contexts = process().contexts;
   if (const cuda_context* context = stream.context) {
-    if (!context->alive()) {
+    if (!context->alive_inlined()) {
       throw_invalid_argument("the stream was made before device %d was reset; make it again",
                              context->device);
     }

@@ -81,7 +81,7 @@ class prepared_pieces {
           continue;
         }
         operand now{memory_ref{side->data, 1}};
-        describe_foreign(now, "memory");
+        describe_foreign(now, "memory", nullptr);
         if (now.kind != side->kind) {
           throw_invalid_argument("its memory has been freed or unpinned; prepare it again");
         }

@@ -117,7 +117,8 @@ class striped_transfer {
     return bytes;
   }
 
-  [[gnu::noinline]] void enqueue(const resolved_stream& caller, const launch_options& options) {
+  [[gnu::noinline, gnu::cold]] void enqueue(const resolved_stream& caller,
+                                            const launch_options& options) {
     std::vector<stripe_pipeline> pipelines(planned_.stripes.size());
     for (std::size_t index = 0; index < pipelines.size(); ++index) {
       const stripe& each = planned_.stripes[index];

@@ -175,6 +175,10 @@ struct copy_plan {
   return made;
 }
 
+[[nodiscard]] constexpr copy_plan plan_local() noexcept {
+  return {path::local, executor::driver_copy, "Both operands are on one GPU"};
+}
+
 [[nodiscard, gnu::noinline]] inline copy_plan plan_between_gpus(const operand& dst,
                                                                 const operand& src,
                                                                 const plan_inputs& inputs) {
@@ -191,7 +195,7 @@ struct copy_plan {
     if (!one_gpu || over_mapping) {
       throw_unavailable_path(forced, "the operands are on different GPUs");
     }
-    return {path::local, executor::driver_copy, "Both operands are on one GPU"};
+    return plan_local();
   }
   if (forced == path::uva) {
     if (inputs.link == link_status::corrupt || inputs.link == link_status::pool_corrupt ||
@@ -322,7 +326,9 @@ struct copy_plan {
   if (forced == path::relay || forced == path::multipath) {
     chosen = plan_forced_stripes(dst, src, inputs);
   } else if (dst.on_device() && src.on_device()) {
-    chosen = plan_between_gpus(dst, src, inputs);
+    const bool plain_local =
+        forced == path::automatic && dst.device == src.device && !dst.imported() && !src.imported();
+    chosen = plain_local ? plan_local() : plan_between_gpus(dst, src, inputs);
   } else if (dst.on_host() && src.on_host()) {
     return plan_on_host(dst, src, inputs);
   } else if (forced == path::local || forced == path::peer) {

@@ -23,7 +23,7 @@ class peer_table {
   }
 
   /// Whether a third GPU is capable of peer access with both.
-  [[nodiscard, gnu::noinline]] bool have_common_neighbour(int a, int b) {
+  [[nodiscard, gnu::noinline, gnu::cold]] bool have_common_neighbour(int a, int b) {
     const std::lock_guard lock{mutex_};
     const pair_matrix<peer_capability>& all = capabilities();
     for (int third = 0; third < all.gpus(); ++third) {
