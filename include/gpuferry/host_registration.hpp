@@ -10,14 +10,15 @@
 namespace GPUFERRY_NAMESPACE {
 
 /// Pins existing host memory for a scope, so that its copies run as from a `pinned_host_buffer`.
-/// The memory is the caller's to free next, so the destructor blocks until
-/// the copies that use it are over.
+/// The memory is the caller's to free next, so the destructor blocks until the copies that use it
+/// are over. In a host callback it cannot wait, so they must be over already.
 class host_registration {
  public:
   host_registration() = default;
 
-  /// Pins any operand of `copy` that is in host memory. Memory inside another `host_registration`
-  /// stays pinned until both have ended. Memory that was pinned in any other way is left as it is.
+  /// Pins any operand of `copy` that is in host memory. If another `host_registration` has the same
+  /// range, it stays pinned until both have ended. Any other memory that is already pinned is left
+  /// as it is.
   /// @throws invalid_argument if it is not host memory, or only part of it is already registered.
   /// @throws out_of_memory if the system will not pin that much.
   /// @throws cuda_error for any other failure of CUDA's.

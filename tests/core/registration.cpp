@@ -116,13 +116,20 @@ TEST_CASE("a temporary container that is pinned has been read on return", "[regi
 
 TEST_CASE("memory stays pinned while either of two registrations lives", "[registration]") {
   bytes host(10'000);
-  const std::size_t skipped = GENERATE(0U, 5000U);
   std::optional<gf::host_registration> first{std::in_place, host};
-  std::optional<gf::host_registration> second{std::in_place, std::span{host}.subspan(skipped)};
+  std::optional<gf::host_registration> second{std::in_place, host};
   (GENERATE(true, false) ? first : second).reset();
   CHECK(memory_type(&host.back()) == cudaMemoryTypeHost);
   first.reset();
   second.reset();
+  CHECK(memory_type(&host.back()) == cudaMemoryTypeUnregistered);
+}
+
+TEST_CASE("a registration of a part does not keep the whole range registered", "[registration]") {
+  bytes host(10'000);
+  std::optional<gf::host_registration> whole{std::in_place, host};
+  const gf::host_registration part{std::span{host}.first(100)};
+  whole.reset();
   CHECK(memory_type(&host.back()) == cudaMemoryTypeUnregistered);
 }
 

@@ -63,6 +63,10 @@ TEST_CASE("a copy crosses from one reservation into the next, as cudaMemcpy does
   bytes result(data.size());
   gf::copy(result, across, stream);
   CHECK_BYTES(result, bytes(data.size(), 7));
+
+  const auto into_unmapped =
+      memory.all().subspan(sparse_reservations::each - 1, 2 * sparse_reservations::granule);
+  CHECK_ERROR(gf::invalid_argument, gf::fill(into_unmapped, 0, stream), "past the end");
 }
 
 TEST_CASE("a batch ignores unmapped parts of a span that no piece touches", "[foreign]") {

@@ -80,7 +80,8 @@ struct allocation : std::enable_shared_from_this<allocation> {
   bool managed = false;
   bool capturable = true;  ///< False if its resource may be gone before a graph would let go of it.
 
-  int extra_registrations = 0;          ///< `origin::registered` only; guarded by the index.
+  int extra_registrations = 0;  ///< Of the same range; -1 once all have ended. The index guards it.
+  std::atomic<int> deferred_ends{0};    ///< Its registrations that have ended in a host callback.
   std::unique_ptr<pinned_pages> pages;  ///< `origin::pinned` only.
 
   owned_event allocated;  ///< For stream-ordered memory: where the memory comes to exist.

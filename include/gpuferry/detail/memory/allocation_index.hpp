@@ -90,28 +90,50 @@ class allocation_index {
 
   [[gnu::noinline]] std::shared_ptr<allocation> remove(const allocation& block) noexcept {
     const std::lock_guard lock{mutex_};
-    return remove_locked(block);
-  }
-
-  /// Counts one more `host_registration` of the registration that holds `pointer`, and returns it;
-  /// null if the library has none there.
-  [[nodiscard, gnu::cold]] allocation* share_registration(const void* pointer) {
-    const std::lock_guard lock{mutex_};
-    const auto after = by_address_.upper_bound(address_of(pointer));
-    allocation* const block =
-        after == by_address_.begin() ? nullptr : std::prev(after)->second.get();
-    if (block == nullptr || block->kind != origin::registered ||
-        !overlap(block->data, block->bytes, pointer, 1) || !block->context->alive()) {
-      return nullptr;
+    if (block.kind == origin::resource) {
+      std::shared_ptr<allocation> block_from_resource = resource_blocks_.remove(block);
+      block_from_resource->ended = true;
+      return block_from_resource;
     }
-    ++block->extra_registrations;
-    return block;
+    registrations_ -= block.kind == origin::registered ? 1 : 0;
+    auto found = by_address_.lower_bound(address_of(block.data));
+    while (found->second.get() != &block) {
+      ++found;
+    }
+    found->second->ended = true;
+    return std::move(by_address_.extract(found).mapped());
   }
 
-  /// Counts one fewer. If that was the last, removes the block and returns true.
+  /// Counts one more `host_registration` of exactly this range, and returns its block; null if the
+  /// library has not registered it. A part of a range is not counted, as it would keep the rest
+  /// registered after its owner has freed it.
+  [[nodiscard, gnu::cold]] allocation* share_registration(const void* data, std::size_t bytes) {
+    const std::lock_guard lock{mutex_};
+    for (auto [known, end] = by_address_.equal_range(address_of(data)); known != end; ++known) {
+      if (allocation& block = *known->second;
+          block.kind == origin::registered && block.bytes == bytes &&
+          block.extra_registrations >= 0 && block.context->alive()) {
+        ++block.extra_registrations;
+        return &block;
+      }
+    }
+    return nullptr;
+  }
+
+  /// Whether the range overlaps a registration that ended in a host callback and is still in force.
+  [[nodiscard, gnu::cold, gnu::noinline]] bool has_stale_registration_in(const void* data,
+                                                                         std::size_t bytes) {
+    const std::lock_guard lock{mutex_};
+    return any_where(by_address_, [&](const auto& known) {
+      return known.second->deferred_ends != 0 &&
+             overlap(known.second->data, known.second->bytes, data, bytes);
+    });
+  }
+
+  /// Counts one fewer. True if that was the last, so that the block must be unpinned and removed.
   [[nodiscard, gnu::cold]] bool end_registration(allocation& block) noexcept {
     const std::lock_guard lock{mutex_};
-    return block.extra_registrations-- == 0 && remove_locked(block) != nullptr;
+    return block.extra_registrations-- == 0;
   }
 
   /// The allocation that holds `pointer`, or null. A resource's block must hold all the bytes,
@@ -153,21 +175,6 @@ class allocation_index {
     std::uint64_t additions = 0;
     address_range vacant;
   };
-
-  std::shared_ptr<allocation> remove_locked(const allocation& block) noexcept {
-    if (block.kind == origin::resource) {
-      std::shared_ptr<allocation> block_from_resource = resource_blocks_.remove(block);
-      block_from_resource->ended = true;
-      return block_from_resource;
-    }
-    registrations_ -= block.kind == origin::registered ? 1 : 0;
-    auto found = by_address_.lower_bound(address_of(block.data));
-    while (found->second.get() != &block) {
-      ++found;
-    }
-    found->second->ended = true;
-    return std::move(by_address_.extract(found).mapped());
-  }
 
   /// One for each side of a copy, so that a run of copies of foreign memory takes no lock.
   static std::array<gap, 2>& recent_gaps() noexcept {

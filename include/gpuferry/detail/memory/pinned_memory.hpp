@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <gpuferry/detail/cuda/callbacks.hpp>
 #include <gpuferry/detail/cuda/streams.hpp>
 #include <gpuferry/detail/host/worker_pool.hpp>
 
@@ -48,7 +49,12 @@ class pinned_pages {
                                             int numa_node, worker_pool& workers)
       : pages_{std::make_shared<mapping>(bytes, numa_node)}, context_{&context} {
     workers.run_now(std::make_shared<first_touch>(data(), size()));
-    check(pin(data(), size(), context), "cuMemHostRegister");
+    CUresult result = pin(data(), size(), context);
+    if (result == CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED) {  // By a stale registration.
+      deferred().finish();
+      result = pin(data(), size(), context);
+    }
+    check(result, "cuMemHostRegister");
   }
 
   pinned_pages(const pinned_pages&) = delete;

@@ -8,7 +8,6 @@
 #include <memory>
 #include <utility>
 
-#include <gpuferry/detail/cuda/callbacks.hpp>
 #include <gpuferry/detail/memory/allocation_index.hpp>
 #include <gpuferry/detail/memory/device_pools.hpp>
 #include <gpuferry/detail/memory/resource_streams.hpp>

@@ -154,7 +154,7 @@ register_host(const memory_ref& given, bool may_be_read_only) try {
     throw_invalid_argument("it is not host memory, but in %s", location_of(memory).c_str());
   }
   if (memory.kind == memory_kind::pinned) {
-    allocation* const shared = state.memory.index.share_registration(memory.data);
+    allocation* const shared = state.memory.index.share_registration(memory.data, memory.bytes);
     return shared != nullptr ? handle_to(shared, state.memory) : block_handle{};
   }
   const cuda_context& context = state.contexts.any();
@@ -182,14 +182,23 @@ register_host(const memory_ref& given, bool may_be_read_only) try {
     return;
   }
   const int stale = in_host_callback() ? 1 : 0;
+  held.block->deferred_ends += stale;
   stale_registrations += stale;
   outside_callback([held, stale] {
     const std::shared_ptr<allocation> block = held.block->shared_from_this();
     block->uses.wait();
     if (held.source->index.end_registration(*block)) {
+      // A stale one stays in the index until it is unpinned, so that copies find it and wait.
+      if (stale == 0) {
+        held.source->index.remove(*block);
+      }
       block->uses.wait();  // For what another registration's owner has enqueued meanwhile.
       unpin(block->data, *block->context);
+      if (stale != 0) {
+        held.source->index.remove(*block);
+      }
     }
+    block->deferred_ends -= stale;
     stale_registrations -= stale;
   });
 }

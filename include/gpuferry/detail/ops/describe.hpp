@@ -36,14 +36,15 @@ inline void describe_owned(operand& side, const char* role, const resolved_strea
 /// Memory may run past the end of its allocation only into adjacent reservations of virtual memory.
 [[gnu::cold, gnu::noinline]] inline void require_adjacent_reservations(
     const operand& side, const pointer_attributes& first, const char* role) {
-  const bool in_reservation = is_virtual_memory(side.data);
+  const bool ends_are_mapped =
+      is_virtual_memory(side.data) && is_virtual_memory(side.data + side.bytes - 1);
   for (std::size_t room = first.bytes_from(side.data); room < side.bytes;) {
     const pointer_attributes next = query_pointer(side.data + room);
     // An unmapped part of a reservation has a range, but no type.
     const bool continues = next.known() ? next.type == first.type && next.device == first.device &&
                                               is_virtual_memory(side.data + room)
                                         : next.size != 0;
-    if (!in_reservation || !continues) {
+    if (!ends_are_mapped || !continues) {
       throw_invalid_argument("the %s runs %zu bytes past the end of its allocation", role,
                              side.bytes - room);
     }
@@ -55,7 +56,7 @@ inline void describe_owned(operand& side, const char* role, const resolved_strea
 /// one that the CPU cannot read. It is taken to be on the GPU of the stream that is capturing.
 [[gnu::cold, gnu::noinline]] inline void detect_graph_allocation(operand& side,
                                                                  const resolved_stream& stream) {
-  if (is_unreadable(side.data)) {
+  if (side.declared_on_device && is_unreadable(side.data)) {
     side.kind = memory_kind::device;
     side.device = stream.device();
   }
@@ -93,7 +94,8 @@ inline void describe_foreign(operand& side, const char* role, const resolved_str
     throw_invalid_argument("the %s is a null pointer", role);
   }
   if (side.owner == nullptr) {
-    if (stale_registrations.load(std::memory_order_acquire) != 0) [[unlikely]] {
+    if (stale_registrations.load(std::memory_order_acquire) != 0 &&
+        state.memory.index.has_stale_registration_in(side.data, side.bytes)) [[unlikely]] {
       deferred().finish();
     }
     side.owner = state.memory.index.find(side.data, side.bytes);
