@@ -52,6 +52,7 @@ gpuferry_add_test_suite(
           core/explain.cpp
           core/fill.cpp
           core/host_system.cpp
+          core/identity.cpp
           core/pageable.cpp
           core/paths.cpp
           core/pinned_cache.cpp
@@ -64,14 +65,18 @@ gpuferry_add_test_suite(
           core/workers.cpp
           robustness/broken_peers.cpp
           robustness/callbacks.cpp
+          robustness/every_allocator.cpp
           robustness/failure_sweep.cpp
+          robustness/foreign_contexts.cpp
           robustness/foreign_memory.cpp
           robustness/graphs.cpp
           robustness/host_memory.cpp
+          robustness/idle_memory.cpp
           robustness/leftovers.cpp
           robustness/lifetime.cpp
           robustness/other_code.cpp
           robustness/per_thread_stream.cpp
+          robustness/platforms.cpp
           robustness/process_lifetime.cpp
           robustness/raw_handles.cpp
           robustness/scarce_pinning.cpp

@@ -64,11 +64,30 @@ template <copy_operand R>
 template <copy_operand R>
 using view_t = decltype(detail::view_of(std::declval<R&>()));
 
+template <class R>
+concept temporary_buffer = library_memory<R> && !std::is_lvalue_reference_v<R> &&
+                           !std::is_copy_constructible_v<std::decay_t<R>>;
+
 /// A temporary container or buffer, which no view may outlive.
 template <class R>
-concept temporary_owner = temporary_container<R> ||
-    (library_memory<R> && !std::is_lvalue_reference_v<R> &&
-     !std::is_copy_constructible_v<std::decay_t<R>>);
+concept temporary_owner = temporary_container<R> || temporary_buffer<R>;
+
+namespace adl_barrier {
+
+/// A span that can be passed on, but not kept: compilers print this name for `auto kept = ...`.
+template <class Span>
+struct view_of_a_temporary_buffer_would_dangle : Span {
+  view_of_a_temporary_buffer_would_dangle() = default;
+  view_of_a_temporary_buffer_would_dangle(const view_of_a_temporary_buffer_would_dangle&) = delete;
+  void operator=(const view_of_a_temporary_buffer_would_dangle&) = delete;
+};
+
+}  // namespace adl_barrier
+
+/// The bytes of a temporary buffer. As a default argument it lasts as long as the buffer does.
+template <class Byte, class R>
+using temporary_bytes = adl_barrier::view_of_a_temporary_buffer_would_dangle<
+    decltype(std::declval<view_t<R>>().template as<Byte>())>;
 
 template <copy_operand R>
 using element_t = typename view_t<R>::element_type;
@@ -116,17 +135,36 @@ template <class Dst, class Src>
 /// Views any operand as read-only bytes, in the same kind of memory.
 /// @throws invalid_argument if it is a buffer that has been moved from.
 template <copy_operand R>
-[[nodiscard]] auto as_bytes(R&& memory) {
+requires(!detail::temporary_buffer<R>) [[nodiscard]] auto as_bytes(R&& memory) {
   static_assert(!detail::temporary_container<R>, "gpuferry: a view of a temporary would dangle");
   return detail::view_of(memory).template as<const std::byte>();
 }
 
 /// The same as `as_bytes` for memory that is not const, with a view that can be written.
 template <copy_operand R>
-[[nodiscard]] auto as_writable_bytes(R&& memory) {
+requires(!detail::temporary_buffer<R>) [[nodiscard]] auto as_writable_bytes(R&& memory) {
   static_assert(!detail::temporary_container<R>, "gpuferry: a view of a temporary would dangle");
   static_assert(!std::is_const_v<detail::element_t<R>>, "gpuferry: the memory is const");
   return detail::view_of(memory).template as<std::byte>();
+}
+
+/// For a temporary buffer, both give a view that can be passed to a call, but not copied.
+template <copy_operand R>
+requires detail::temporary_buffer<R>
+[[nodiscard]] const auto& as_bytes(R&& memory,
+                                   detail::temporary_bytes<const std::byte, R>&& view = {}) {
+  using span_type = decltype(gpuferry::as_bytes(memory));
+  static_cast<span_type&>(view) = gpuferry::as_bytes(memory);
+  return view;
+}
+
+template <copy_operand R>
+requires detail::temporary_buffer<R>
+[[nodiscard]] const auto& as_writable_bytes(R&& memory,
+                                            detail::temporary_bytes<std::byte, R>&& view = {}) {
+  using span_type = decltype(gpuferry::as_writable_bytes(memory));
+  static_cast<span_type&>(view) = gpuferry::as_writable_bytes(memory);
+  return view;
 }
 
 /// A call that fits no overload reaches a deleted one, whose template arguments are named for what

@@ -3,6 +3,7 @@
 #include <gpuferry/version.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace GPUFERRY_NAMESPACE {
 
@@ -30,6 +31,10 @@ struct settings {
   /// now on. If so, each fork() copies them all.
   bool fork_pinned_buffers = true;
 
+  /// GPUFERRY_RELEASE_THRESHOLD: the most device memory to hold beside live buffers, in bytes, over
+  /// all GPUs. When destroying a buffer exceeds it, all of that is freed once its uses are over.
+  std::size_t release_threshold = SIZE_MAX;
+
   friend bool operator==(const settings&, const settings&) = default;
 };
 
@@ -39,6 +44,7 @@ struct memory_report {
   std::size_t pinned_cache = 0;      ///< Idle pinned blocks, within `settings::pinned_cache`.
   std::size_t awaiting_release = 0;  ///< Of destroyed buffers, and not yet freed.
   std::size_t relay = 0;             ///< Staging buffers on the GPUs that relay copies.
+  std::size_t pool = 0;              ///< Idle in the pools of `device_buffer(n, stream)`.
 };
 
 }  // namespace GPUFERRY_NAMESPACE

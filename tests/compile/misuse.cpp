@@ -52,6 +52,8 @@ void slip([[maybe_unused]] gf::device_buffer<float>& buffer, [[maybe_unused]] fl
   gf::copy_blocks(buffer, buffer, ids, ids, 1, stream);
 #elif defined(IDS_ON_GPU_TO_PREPARE)
   (void)gf::prepare_blocks(buffer, buffer, ids.span(), ids, 1);
+#elif defined(KEPT_VIEW_OF_TEMPORARY)
+  auto kept = gf::as_bytes(std::move(buffer));
 #elif defined(PIECES_ON_GPU)
   gf::copy_batch(buffer, buffer, pieces, stream);
 #endif

@@ -121,5 +121,20 @@ TEST_CASE("byte views copy between different element types", "[buffers]") {
   CHECK(result == std::array{1.0f, 2.0f});
 }
 
+TEST_CASE("the bytes of a temporary buffer can be passed straight to a call", "[buffers]") {
+  const gf::stream stream{gf::device{0}};
+  const auto sevens = [&] {
+    gf::device_buffer<byte> made(100, stream);
+    gf::fill(made, 7, stream);
+    return made;
+  };
+  bytes result(100);
+  gf::copy(gf::as_writable_bytes(result), gf::as_bytes(sevens()), stream);
+  CHECK_BYTES(result, bytes(100, 7));
+  gf::copy(gf::as_writable_bytes(sevens()), gf::as_bytes(result), stream);
+  const auto size_of = [](gf::host_span<const std::byte> view) { return view.size(); };
+  CHECK(size_of(gf::as_bytes(gf::pinned_host_buffer<int>(3))) == 12);
+}
+
 }  // namespace
 }  // namespace gpuferry_test

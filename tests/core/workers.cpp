@@ -75,5 +75,17 @@ TEST_CASE("an abandoned job finishes only with its failure set and no slice runn
   CHECK(job.failure() == cudaErrorIllegalAddress);
 }
 
+TEST_CASE("a first kernel is loaded while a staged copy is in flight", "[workers]") {
+  IN_FRESH_PROCESS();
+  const gf::stream stream{gf::device{0}};
+  const transfer download{{{kind::pageable}, {kind::device}, async_form}, large};
+  gate stalled{stream};
+  download.copy(stream);
+  stalled.open_soon();
+  CHECK(gf::load_kernels(gf::device{0}));  // It waits for the stream, and that for the workers.
+  stream.synchronize();
+  download.check_arrived();
+}
+
 }  // namespace
 }  // namespace gpuferry_test

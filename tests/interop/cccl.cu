@@ -38,6 +38,41 @@ ints read(const Operand& memory, gf::stream_ref stream) {
   return result;
 }
 
+__device__ int device_table[4];
+__constant__ int constant_table[4];
+
+TEST_CASE("a device variable is refused by name, and copied by its address", "[cccl]") {
+  NEED_KERNELS();
+  const gf::stream stream{gf::device{0}};
+  const ints data{1, 2, 3, 4};
+  CHECK_ERROR(gf::invalid_argument, gf::copy(device_table, data, stream), "__device__");
+  CHECK_ERROR(gf::invalid_argument, gf::fill(constant_table, 0, stream), "__constant__");
+
+  void* address = nullptr;
+  must(cudaGetSymbolAddress(&address, constant_table));
+  gf::copy(gf::device_span<int>{static_cast<int*>(address), 4}, data, stream);
+  stream.synchronize();
+  ints result(4);
+  must(cudaMemcpyFromSymbol(result.data(), constant_table, sizeof constant_table));
+  CHECK(result == data);
+}
+
+__global__ void first_of_its_module(int* flag) { *flag = 1; }
+
+TEST_CASE("a kernel is lazily loaded while a staged copy is in flight", "[cccl]") {
+  NEED_KERNELS();
+  IN_FRESH_PROCESS("CUDA_MODULE_LOADING=LAZY");
+  const gf::stream stream{gf::device{0}};
+  gf::device_buffer<int> flag(1, gf::device{0});
+  const transfer upload{{{kind::device}, {kind::pageable}, async_form}, 128 * mib};
+  gate stalled{stream};
+  upload.copy(stream);
+  stalled.open_soon();
+  first_of_its_module<<<1, 1, 0, stream.get()>>>(flag.data());
+  CHECK(read(flag, stream) == ints{1});
+  upload.check_arrived();
+}
+
 TEST_CASE("Thrust's vectors are operands", "[cccl]") {
   const gf::stream stream{gf::device{0}};
   const thrust::host_vector<int> data = ints{1, 2, 3, 4};

@@ -1,16 +1,10 @@
 #include <optional>
 
 #include "support/all.hpp"
+#include "support/callback.hpp"
 
 namespace gpuferry_test {
 namespace {
-
-/// Destroys the object in a host function, once the stream gets there.
-template <class T>
-void destroy_in_callback(gf::stream_ref stream, T object) {
-  must(cudaLaunchHostFunc(
-      stream.get(), [](void* owned) { delete static_cast<T*>(owned); }, new T{std::move(object)}));
-}
 
 /// One of everything that has a destructor.
 struct one_of_each {
@@ -71,14 +65,14 @@ TEST_CASE("callbacks destroy buffers while another thread copies and frees", "[c
       GENERATE(true, false) ? gf::stream_ref{stream.get()} : gf::stream_ref{stream};
   const bool frees = GENERATE(true, false);
   gf::device_buffer<byte> kept(data.size(), gf::device{0});
-  gf::device_buffer<byte> source(data.size(), gf::device{0});
-  gf::copy(source, data, stream);
+  gf::device_buffer<byte> spare(data.size(), gf::device{0});
+  gf::copy(spare, data, stream);
   for (int round = 0; round < (simulated() ? 20 : 1000); ++round) {
     gf::device_buffer<byte> passing(data.size(), gf::device{0});
-    gf::copy(passing, source, user);
+    gf::copy(passing, spare, user);
     gf::copy(kept, passing, user);
     destroy_in_callback(stream, std::move(passing));
-    for (int more = 0; more < 4; ++more) gf::copy(source, kept, user);
+    for (int more = 0; more < 4; ++more) gf::copy(spare, kept, user);
     if (frees && round % 8 == 7) {
       void* other = nullptr;
       must(cudaMalloc(&other, 4 * mib));

@@ -67,6 +67,8 @@ TEST_CASE("a copy crosses from one reservation into the next, as cudaMemcpy does
   const auto into_unmapped =
       memory.all().subspan(sparse_reservations::each - 1, 2 * sparse_reservations::granule);
   CHECK_ERROR(gf::invalid_argument, gf::fill(into_unmapped, 0, stream), "past the end");
+  const std::span unmapped{memory.all().data(), data.size()};
+  CHECK_ERROR(gf::invalid_argument, gf::copy(result, unmapped, stream), "not mapped");
 }
 
 TEST_CASE("a batch ignores unmapped parts of a span that no piece touches", "[foreign]") {
@@ -78,7 +80,11 @@ TEST_CASE("a batch ignores unmapped parts of a span that no piece touches", "[fo
   const bytes data = pattern(300, 1);
   const std::vector<gf::piece> pieces{
       {granule, 0, 100}, {3 * granule, 100, 100}, {20 * granule, 200, 100}};
-  gf::copy_batch(memory.all(), data, pieces, stream);
+  if (GENERATE(true, false)) {
+    gf::copy_batch(memory.all(), data, pieces, stream);
+  } else {
+    gf::copy_batch(std::span{memory.all().data(), memory.all().size()}, data, pieces, stream);
+  }
   stream.synchronize();
   for (const gf::piece& each : pieces) {
     CHECK_BYTES(read_device(memory.all().data() + each.dst_offset, each.count, 0),
@@ -100,7 +106,7 @@ TEST_CASE("memory from cudaMallocAsync inside a capture is captured", "[foreign]
         must(cudaMallocAsync(&address, data.size(), stream.get()));
         const gf::device_span<byte> temporary{static_cast<byte*>(address), data.size()};
         gf::copy(temporary, src, stream);
-        gf::fill(temporary.first(8), 7, stream);
+        gf::fill(std::span{temporary.data(), 8}, 7, stream);
         gf::copy_blocks(dst, temporary, {0, 1}, {1, 0}, data.size() / 2, stream);
         must(cudaFreeAsync(address, stream.get()));
         CHECK_ERROR(gf::invalid_argument,
@@ -113,6 +119,32 @@ TEST_CASE("memory from cudaMallocAsync inside a capture is captured", "[foreign]
   std::fill_n(expected.begin(), 8, 7);
   std::rotate(expected.begin(), expected.begin() + std::ssize(data) / 2, expected.end());
   CHECK_BYTES(std::span(dst.data(), dst.size()), expected);
+}
+
+TEST_CASE("the host's address of a __device__ variable is refused", "[foreign]") {
+  NEED_SIMULATOR();
+  static std::array<byte, 4 * kib> table;
+  static std::array<byte, 4 * kib> ordinary;
+  sim()->declare_device_variable(table.data(), table.size());
+  const scoped_device current{0};
+  const gf::stream stream{gf::device{0}};
+  const bytes data = pattern(table.size(), 1);
+  bytes result(data.size());
+  const bool error_pending = GENERATE(false, true);
+  if (error_pending) REQUIRE(cudaSetDevice(-1) == cudaErrorInvalidDevice);
+
+  const auto check_refused = [](const std::function<void()>& call) {
+    CHECK_ERROR(gf::invalid_argument, call(), "__device__", "cudaGetSymbolAddress");
+  };
+  check_refused([&] { gf::copy(table, data, stream); });
+  check_refused([&] { gf::copy(result, table, stream); });
+  check_refused([&] { gf::fill(table, 0, stream); });
+  check_refused([&] { gf::copy_batch(table, data, {{8, 0, 8}}, stream); });
+  check_refused([&] { gf::copy_blocks(table, data, {1, 3}, {0, 1}, 8, stream); });
+  check_refused([&] { (void)gf::explain(table, data); });
+  gf::copy(ordinary, data, stream);
+  CHECK_BYTES(ordinary, data);
+  CHECK(cudaGetLastError() == (error_pending ? cudaErrorInvalidDevice : cudaSuccess));
 }
 
 }  // namespace

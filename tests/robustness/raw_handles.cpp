@@ -10,15 +10,6 @@
 namespace gpuferry_test {
 namespace {
 
-using plain_stream = std::shared_ptr<CUstream_st>;
-
-plain_stream make_plain_stream(int device) {
-  const scoped_device current{device};
-  cudaStream_t handle = nullptr;
-  must(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking));
-  return {handle, cudaStreamDestroy};
-}
-
 TEST_CASE("a pool buffer outlives the caller's work on the raw stream that made it", "[raw]") {
   const scoped_behaviour queues{behaviour::shared_queue, false};
   const scoped_device current{0};

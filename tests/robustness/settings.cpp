@@ -11,7 +11,8 @@ std::string summary(const gf::settings& values) {
                                                            : "verify";
   std::ostringstream out;
   out << "peer=" << peer << " threads=" << values.host_threads << " budget=" << values.pinned_budget
-      << " cache=" << values.pinned_cache << " log=" << values.log_routes << ' ';
+      << " cache=" << values.pinned_cache << " log=" << values.log_routes
+      << " threshold=" << values.release_threshold << ' ';
   return out.str();
 }
 
@@ -36,6 +37,9 @@ TEST_CASE("settings are read from the environment as people type them", "[settin
            {"GPUFERRY_PINNED_BUDGET=4096", "budget=4096"},
            {"GPUFERRY_PINNED_CACHE=8G", "cache=8589934592"},
            {"GPUFERRY_PINNED_CACHE=0", "cache=0"},
+           {"GPUFERRY_RELEASE_THRESHOLD=0", "threshold=0"},
+           {"GPUFERRY_RELEASE_THRESHOLD=2GB", "threshold=2147483648"},
+           {"GPUFERRY_RELEASE_THRESHOLD=Unlimited", "threshold=18446744073709551615"},
            {"GPUFERRY_LOG=1", "log=1"},
            {"GPUFERRY_LOG=TRUE", "log=1"},
            {"GPUFERRY_LOG=off", "log=0"}}) {
@@ -55,7 +59,7 @@ TEST_CASE("any other value is an error that names the variable", "[settings]") {
         "GPUFERRY_HOST_THREADS=1.5", "GPUFERRY_PINNED_BUDGET=lots", "GPUFERRY_PINNED_BUDGET=-1G",
         "GPUFERRY_PINNED_BUDGET=5Q", "GPUFERRY_PINNED_BUDGET=nan",
         "GPUFERRY_PINNED_CACHE=99999999999999G", "GPUFERRY_LOG=loud",
-        "GPUFERRY_FORK_PINNED_BUFFERS=some"}) {
+        "GPUFERRY_FORK_PINNED_BUFFERS=some", "GPUFERRY_RELEASE_THRESHOLD=most"}) {
     CAPTURE(variable);
     check_passed(run_scenario(variable.substr(0, variable.find('=')), {variable}));
   }

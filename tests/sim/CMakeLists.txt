@@ -96,6 +96,7 @@ gpuferry_add_test_suite(gpuferry_conformance
           conformance/kernels.cpp
           conformance/memory.cpp
           conformance/ordering.cpp
+          conformance/other_contexts.cpp
           conformance/scatter.cpp
           controls/faults.cpp
           controls/ipc.cpp

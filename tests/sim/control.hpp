@@ -43,8 +43,26 @@ enum class behaviour {
   import_reports_opener,
   /// The GPUs report that MPS serves their processes. No seed draws this.
   served_by_mps,
+
+  // Platforms. No seed draws these either: fix them before the first call.
+
+  /// Host registration is not supported, as under confidential computing.
+  no_host_registration,
+  /// Memory pools are not supported, as on a fractional vGPU.
+  no_memory_pools,
+  /// The GPUs use the host's page tables, as beside a Grace CPU: unregistering waits for nothing.
+  host_page_tables,
+  /// Kernels cannot use registered memory at its host address, as under WSL.
+  registered_at_another_address,
+  /// The driver is that of CUDA 12.4: it has no batch call, and cuStreamGetCtx refuses a green
+  /// context's stream.
+  driver_12_4,
+  /// All GPUs report one PCI bus id, as MIG instances of one card do.
+  shared_bus_id,
+  /// Each GPU reports a NUMA node: 1 for those with an odd ordinal, else 0.
+  two_numa_nodes,
 };
-inline constexpr std::size_t behaviour_count = 12;
+inline constexpr std::size_t behaviour_count = 19;
 
 /// How a direct link loses writes. No call reports an error, and staged copies still arrive.
 /// A kernel is one copy over each link that it uses: its lost stores change nothing, and its lost
@@ -157,6 +175,9 @@ class control {
   virtual void limit_pinned_memory(std::size_t bytes) = 0;
 
   // State.
+
+  /// Makes an address in host code stand for a `__device__` variable, as nvcc's start-up code does.
+  virtual void declare_device_variable(const void* symbol, std::size_t size) = 0;
 
   [[nodiscard]] virtual bool has_context(int device) const = 0;
   [[nodiscard]] virtual bool ever_had_context(int device) const = 0;

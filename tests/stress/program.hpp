@@ -1,7 +1,8 @@
 #pragma once
 
-// A random program of flat, routed, scattered and strided copies, collectives, fills, events and
-// destructions, run beside a plain host model.
+// A random program of flat, routed, scattered and strided copies, collectives, fills, graphs,
+// events and destructions, in host callbacks too, on streams of any context. It runs beside a plain
+// host model.
 
 #include <array>
 #include <memory>
@@ -9,12 +10,15 @@
 #include <random>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 #include <vector>
 
 #include "random_shape.hpp"
 #include "routes/collective_call.hpp"
 #include "scatter/scatter_call.hpp"
-#include "support/memory.hpp"
+#include "support/callback.hpp"
+#include "support/foreign_context.hpp"
+#include "support/machine.hpp"
 
 namespace gpuferry_test {
 
@@ -49,7 +53,9 @@ class random_program {
 
  private:
   struct lane {
-    std::unique_ptr<gf::stream> stream;
+    std::unique_ptr<gf::stream> owned;  // One of these two.
+    std::unique_ptr<foreign_context> foreign;
+    std::optional<gf::stream_ref> stream;
     int id = 0;
   };
 
@@ -82,6 +88,7 @@ class random_program {
   void step() {
     const std::size_t roll = below(100);
     if (roll < 4) return collect();
+    if (roll < 9) return copy_by_graph(any_of(slots_), any_of(slots_), any_of(lanes_));
     if (roll < 34) return copy_between(any_of(slots_), any_of(slots_), any_of(lanes_));
     if (roll < 52) return scatter(any_of(slots_), any_of(slots_), any_of(lanes_));
     if (roll < 58) return repeat_scatter(any_of(lanes_));
@@ -99,8 +106,36 @@ class random_program {
   void open(lane& target) { open(target, any_of(devices_)); }
 
   void open(lane& target, int device) {
-    target = {std::make_unique<gf::stream>(gf::device{device}), ++lanes_opened_};
-    log_ << "stream " << target.id << " on GPU " << device << '\n';
+    if (target.foreign) {  // Its events die with it.
+      target.stream->synchronize();
+      for (slot& each : slots_) {
+        std::erase_if(each.accesses, [&](const access& old) { return old.lane_id == target.id; });
+      }
+    }
+    lane old = std::exchange(target, {});
+    target.id = ++lanes_opened_;
+    // A real GPU takes a tenth of a second to make a context that is not green.
+    const bool green = below(simulated() ? 2 : 10) != 0 && foreign_context::can_be_green();
+    if (below(green ? 10 : 40) == 0 && !under_shim()) {
+      target.foreign = std::make_unique<foreign_context>(device, green);
+      target.stream = target.foreign->stream();
+    } else {
+      target.owned = std::make_unique<gf::stream>(gf::device{device});
+      target.stream = *target.owned;
+    }
+    log_ << (!target.foreign ? ""
+             : green         ? "green "
+                             : "foreign ")
+         << "stream " << target.id << " on GPU " << device << '\n';
+    if (old.owned) destroy(std::move(old.owned), target);
+  }
+
+  /// Destroys an object of the library's: now, or in a host function on that stream.
+  template <class T>
+  void destroy(std::unique_ptr<T> object, const lane& on) {
+    if (below(3) != 0) return;
+    log_ << "destroy the old one in a callback on " << on.id << '\n';
+    destroy_in_callback(*on.stream, std::pair{callbacks_, std::move(object)});
   }
 
   /// Replaces a region. Only memory that the library does not own has to be idle first.
@@ -110,9 +145,12 @@ class random_program {
     allocate(target, any_of(kinds), *any_of(lanes_).stream);
   }
 
-  void allocate(slot& target, kind what, const gf::stream& stream) {
+  void allocate(slot& target, kind what, gf::stream_ref stream) {
     if (target.memory && !target.memory->where().owned_by_library()) wait_until_idle(target);
     if (latest_ && (latest_->dst == &target || latest_->src == &target)) latest_.reset();
+    if (target.memory && target.memory->where().owned_by_library()) {
+      destroy(std::move(target.memory), any_of(lanes_));
+    }
     target = {};
 
     const place where{what, stream.device().id()};
@@ -157,6 +195,39 @@ class random_program {
     order(src, on, false);
     copy(dst, *src.memory, src.model, on);
     note(src, on, false);
+  }
+
+  /// Captures a copy, perhaps by way of a pool buffer, launches it, and destroys the graph at once.
+  void copy_by_graph(slot& dst, slot& src, lane& on) {
+    if (&dst == &src || !on.owned || scarce()) return;
+    const std::size_t count = any_count(std::min(dst.model.size(), src.model.size()));
+    const bool indirect = below(2) == 0;
+    log_ << name(src) << " to " << name(dst) << ", " << count << " by a graph"
+         << (indirect ? " with a temporary" : "") << " on " << on.id << '\n';
+    order(src, on, false);
+    order(dst, on, true);
+    const scoped_device current{on.stream->device().id()};
+    const gf::stream_ref stream = any_handle(on);
+    cudaGraph_t captured = nullptr;
+    cudaGraphExec_t executable = nullptr;
+    must(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
+    if (indirect) {
+      gf::device_buffer<byte> temporary(count, stream);
+      copy_operands(temporary.span(), src.memory->part(0, count), stream);
+      copy_operands(dst.memory->part(0, count), temporary.span(), stream);
+    } else {
+      copy_operands(dst.memory->part(0, count), src.memory->part(0, count), stream);
+    }
+    must(cudaStreamEndCapture(stream.get(), &captured));
+    must(cudaGraphInstantiate(&executable, captured, 0));
+    must(cudaGraphLaunch(executable, stream.get()));
+    must(cudaGraphDestroy(captured));
+    must(cudaGraphExecDestroy(executable));
+    std::memcpy(dst.model.data(), src.model.data(), count);
+    note(src, on, false);
+    note(dst, on, true);
+    // The driver reads a small pageable source of a later copy at once, not in stream order.
+    if (dst.memory->where().what == kind::pageable) wait_until_idle(dst);
   }
 
   void copy_shared(slot& dst, lane& on) {
@@ -256,7 +327,7 @@ class random_program {
   }
 
   gf::stream_ref any_handle(const lane& on) {
-    return below(2) == 0 ? gf::stream_ref{*on.stream} : gf::stream_ref{on.stream->get()};
+    return below(2) == 0 ? *on.stream : gf::stream_ref{on.stream->get()};
   }
 
   static bool scarce() {
@@ -316,6 +387,7 @@ class random_program {
   void settle() {
     for (slot& each : slots_) wait_until_idle(each);
     for (lane& each : lanes_) each.stream->synchronize();
+    while (callbacks_.use_count() > 1) std::this_thread::yield();
   }
 
   void verify(slot& target) {
@@ -334,9 +406,10 @@ class random_program {
   const std::vector<int>& devices_;
   region& shared_;
   const bytes& shared_contents_;
-  std::vector<lane> lanes_;
+  std::vector<lane> lanes_;  // Outlives the events that were recorded on its streams.
   std::vector<slot> slots_;
   std::optional<scatter_step> latest_;
+  std::shared_ptr<int> callbacks_ = std::make_shared<int>();  // Each pending one has a share.
   int lanes_opened_ = 0;
   std::ostringstream log_;
 };

@@ -1,5 +1,8 @@
+#include <malloc.h>
+
 #include <array>
 #include <cstdlib>
+#include <iostream>
 #include <random>
 
 #include "program.hpp"
@@ -41,13 +44,21 @@ TEST_CASE("random programs give the bytes that a host model gives", "[random]") 
   const std::uint64_t count = number_from_environment("GPUFERRY_RANDOM_PROGRAMS", 200);
   const std::uint64_t first =
       number_from_environment("GPUFERRY_RANDOM_SEED", simulated() ? sim()->seed() * 1'000'000 : 0);
+  constexpr std::uint64_t report_every = 20'000;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
     INFO("to repeat: GPUFERRY_RANDOM_PROGRAMS=1 GPUFERRY_RANDOM_SEED=" << seed);
     REQUIRE_NOTHROW(run_program(seed));
+    if (const std::uint64_t done = seed - first + 1; done % report_every == 0) {
+      std::cout << done << " programs: " << mallinfo2().uordblks / kib << " KiB of heap in use"
+                << std::endl;
+    }
   }
-  CHECK(gf::held_memory().staging == 0);
-  CHECK(gf::held_memory().relay == 0);
-  CHECK(gf::held_memory().awaiting_release == 0);
+  CHECK(eventually([] {  // CUDA lets go of a graph's memory in its own time.
+    gf::trim();
+    const gf::memory_report held = gf::held_memory();
+    return held.staging + held.relay + held.awaiting_release + held.pool == 0;
+  }));
+  if (simulated()) CHECK(sim()->live().device_bytes + sim()->live().pinned_bytes == 0);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -18,12 +19,12 @@ inline void must(cudaError_t status) {
 
 inline void must(CUresult status) { must(static_cast<cudaError_t>(status)); }
 
-/// A driver function, in the ABI of CUDA 12.0.
+/// A driver function, in the ABI of that version of CUDA.
 template <class Function>
-Function* driver_function(const char* name) {
+Function* driver_function(const char* name, [[maybe_unused]] unsigned version = 12000) {
   void* address = nullptr;
 #if CUDART_VERSION >= 12050
-  must(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableLegacyStream, nullptr));
+  must(cudaGetDriverEntryPointByVersion(name, &address, version, cudaEnableLegacyStream, nullptr));
 #else
   must(cudaGetDriverEntryPoint(name, &address, cudaEnableLegacyStream, nullptr));
 #endif
@@ -32,6 +33,8 @@ Function* driver_function(const char* name) {
 }
 
 #define DRIVER(function) ::gpuferry_test::driver_function<decltype(function)>(#function)
+#define NEWER_DRIVER(function, version) \
+  ::gpuferry_test::driver_function<decltype(function)>(#function, version)
 
 inline CUcontext current_context() {
   CUcontext context = nullptr;
@@ -58,6 +61,15 @@ class scoped_device {
   decltype(cuCtxSetCurrent)* set_context_ = DRIVER(cuCtxSetCurrent);
   CUcontext previous_ = current_context();
 };
+
+using plain_stream = std::shared_ptr<CUstream_st>;
+
+inline plain_stream make_plain_stream(int device) {
+  const scoped_device current{device};
+  cudaStream_t handle = nullptr;
+  must(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking));
+  return {handle, cudaStreamDestroy};
+}
 
 inline int gpu_count() {
   int count = 0;

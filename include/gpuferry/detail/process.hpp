@@ -21,7 +21,7 @@ class process_state {
   byte_counters counters;
   context_table contexts;
   worker_pool workers;
-  staging_pool staging{workers};
+  staging_pool staging{contexts, workers};
   heap memory{contexts, workers, staging};
   kernel_modules kernels;
   schedule_cache schedules;
@@ -38,6 +38,7 @@ class process_state {
     workers.set_size(chosen.host_threads);
     staging.set_budget(chosen.pinned_budget);
     memory.cache.set_capacity(chosen.pinned_cache);
+    memory.release_threshold = chosen.release_threshold;
   }
 
   [[nodiscard]] settings current_settings() {

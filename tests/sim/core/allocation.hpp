@@ -26,6 +26,7 @@ struct pool {
   std::array<int, 3> reuse_policies{1, 1, 1};
 };
 
+struct context;
 struct physical_memory;
 struct reservation;
 
@@ -36,6 +37,7 @@ struct allocation {
   memory_kind kind = memory_kind::device;
   /// Where it lives; for host and imported memory, the device current when it was made.
   int device = 0;
+  context* owner = nullptr;  ///< Null for pool and virtual memory.
   unsigned long long id = 0;
   CUdeviceptr base = 0;
   std::size_t size = 0;
@@ -43,6 +45,9 @@ struct allocation {
   bool usable = true;          ///< False once freed, and before a stream-ordered allocation runs.
   bool read_only = false;
   bool graph_owned = false;
+  /// For mapped memory: it is on the host, though only GPUs have access. Its copies are modelled as
+  /// those of GPU 0's memory.
+  bool in_host_memory = false;
 
   std::optional<backing> storage;
   std::optional<address_range> addresses;

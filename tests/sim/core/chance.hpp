@@ -20,7 +20,7 @@ class chance {
     for (std::size_t index = 0; index < behaviour_count; ++index) {
       const auto which = static_cast<behaviour>(index);
       const bool by_seed =
-          which != behaviour::reaches_pageable_memory && which != behaviour::served_by_mps;
+          which != behaviour::reaches_pageable_memory && which < behaviour::served_by_mps;
       drawn_.at(index) = by_seed && one_in(2) && seed != 0;
     }
   }

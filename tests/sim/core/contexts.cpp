@@ -1,5 +1,7 @@
 #include "core/contexts.hpp"
 
+#include <algorithm>
+
 #include "core/capture.hpp"
 #include "core/devices.hpp"
 #include "core/memory.hpp"
@@ -13,6 +15,9 @@ context& any_context_at(CUcontext handle) {
   for (int device = 0; device < sim().hardware.devices; ++device) {
     if (handle == handle_of(&sim().contexts[device])) return sim().contexts[device];
   }
+  for (context& other : sim().other_contexts) {
+    if (handle == handle_of(&other)) return other;
+  }
   refuse(CUDA_ERROR_INVALID_CONTEXT);
 }
 
@@ -20,15 +25,52 @@ context& given_or_current(CUcontext handle) {
   return context_at(handle != nullptr ? handle : handle_of(this_thread.current));
 }
 
+void start_life(context& fresh) {
+  fresh.active = fresh.ever_active = true;
+  fresh.id = ++sim().last_id;
+  fresh.legacy_stream = make_stream(fresh, stream_kind::legacy);
+}
+
 context& activate(int device) {
   check_device(device);
   context& primary = sim().contexts[device];
-  if (!primary.active) {
-    primary.active = primary.ever_active = true;
-    primary.id = ++sim().last_id;
-    primary.legacy_stream = make_stream(device, stream_kind::legacy);
-  }
+  if (!primary.active) start_life(primary);
   return primary;
+}
+
+/// Destroys what the context owns. Its queued work has run or been dropped, unless it is green.
+void end_life(context& doomed) {
+  state& all = sim();
+  all.streams.erase_if([&](const stream& lane) { return lane.made_in == &doomed; });
+  all.events.erase_if([&](const event& mark) { return mark.owner == &doomed; });
+  all.modules.erase_if([&](const code_module& code) { return code.owner == &doomed; });
+  all.functions.erase_if([&](const kernel_function& code) { return code.owner == &doomed; });
+  release_context_memory(doomed);
+
+  context fresh;
+  fresh.device = doomed.device;
+  fresh.ever_active = true;
+  doomed = std::move(fresh);
+}
+
+/// The work of a primary context includes that of its green ones.
+void wait_for_work_of(context& waiter) {
+  std::vector<operation_ptr> own = sim().work.pending_on(waiter.device);
+  std::erase_if(own, [&](const operation_ptr& work) {
+    context* const made_in = work->lane->made_in;
+    return made_in != &waiter && made_in->owner() != &waiter && made_in->active;
+  });
+  sim().work.wait_for(own);
+}
+
+context& make_other_context(int device) {
+  check_device(device);
+  auto& others = sim().other_contexts;
+  const auto dead = std::ranges::find(others, false, &context::active);
+  context& made = dead != others.end() ? *dead : others.emplace_back();
+  made.device = device;
+  start_life(made);
+  return made;
 }
 
 bool are_peers(int a, int b) {
@@ -74,17 +116,30 @@ void reset_device(int device) {
   if (!primary.active) return;
   all.work.drop(device, CUDA_ERROR_CONTEXT_IS_DESTROYED);
   abandon_captures_on(device);
-  all.streams.erase_if([&](const stream& lane) { return lane.device == device; });
-  all.events.erase_if([&](const event& mark) { return mark.device == device; });
-  all.modules.erase_if([&](const code_module& code) { return code.device == device; });
-  all.functions.erase_if([&](const kernel_function& code) { return code.device == device; });
-  release_context_memory(device);
   for (context& other : all.contexts.values) other.peer_enabled[device] = false;
+  for (auto& [symbol, variable] : all.variables) variable.address[device] = 0;
+  end_life(primary);
+}
 
-  context fresh;
-  fresh.device = device;
-  fresh.ever_active = true;
-  primary = std::move(fresh);
+void create_context(CUcontext* result, CUdevice device) {
+  require(result != nullptr);
+  context& made = make_other_context(device);
+  *result = handle_of(&made);
+  this_thread.beneath = std::exchange(this_thread.current, &made);
+}
+
+void destroy_context(CUcontext handle) {
+  context& doomed = context_at(handle);
+  require(&doomed != &sim().contexts[doomed.device], CUDA_ERROR_INVALID_CONTEXT);
+  if (doomed.green_of == nullptr) wait_for_work_of(doomed);
+  if (this_thread.current == &doomed) this_thread.current = std::exchange(this_thread.beneath, {});
+  end_life(doomed);
+}
+
+CUcontext create_green_context(CUdevice device) {
+  context& made = make_other_context(device);
+  made.green_of = &activate(device);
+  return handle_of(&made);
 }
 
 void raise_fault(int device, CUresult code) {
@@ -98,9 +153,10 @@ void raise_fault(int device, CUresult code) {
 }
 
 void synchronize_context() {
-  const int device = current_context().device;
+  context& current = current_context();
+  const int device = current.device;
   forbid_while_device_captures(device);
-  sim().work.wait_for_device(device);
+  wait_for_work_of(current);
   check_healthy(device);
   release_idle_pool_memory();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Primary contexts, their faults, and peer access between them.
+// Contexts, their faults, and peer access between them.
 
 #include "core/state.hpp"
 
@@ -20,6 +20,11 @@ int runtime_device();
 context& runtime_context(int device);
 
 void reset_device(int device);
+/// Makes the new context current.
+void create_context(CUcontext* result, CUdevice device);
+CUcontext create_green_context(CUdevice device);
+/// Waits for the context's work, unless it is green: then that goes on.
+void destroy_context(CUcontext handle);
 void raise_fault(int device, CUresult code);
 void synchronize_context();
 

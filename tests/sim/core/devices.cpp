@@ -1,5 +1,6 @@
 #include "core/devices.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <limits>
@@ -10,6 +11,10 @@
 namespace gpuferry_sim {
 namespace {
 
+int bus_of(int device) {
+  return pci_bus(sim().hardware.slots[sim().dice.behaves(behaviour::shared_bus_id) ? 0 : device]);
+}
+
 int attribute_value(CUdevice_attribute attribute, int device) {
   switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING:
@@ -19,14 +24,23 @@ int attribute_value(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY:
     case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS:
     case CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED:
-    case CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM:
     case CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR:
-    case CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED:
-    case CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
       return 1;
+    case CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM:
+      return sim().dice.behaves(behaviour::registered_at_another_address) ? 0 : 1;
+    case CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED:
+      return sim().dice.behaves(behaviour::no_host_registration) ? 0 : 1;
+    case CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED:
+      return sim().dice.behaves(behaviour::no_memory_pools) ? 0 : 1;
+    case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES:
+      return sim().dice.behaves(behaviour::host_page_tables) ? 1 : 0;
+#if CUDA_VERSION >= 12020
+    case CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID:
+      return sim().dice.behaves(behaviour::two_numa_nodes) ? device % 2 : 0;
+#endif
     case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS:
       return sim().dice.behaves(behaviour::reaches_pageable_memory) ? 1 : 0;
 #if CUDA_VERSION >= 12030
@@ -46,9 +60,9 @@ int attribute_value(CUdevice_attribute attribute, int device) {
     case CU_DEVICE_ATTRIBUTE_MAX_PITCH:
       return std::numeric_limits<int>::max();
     case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID:
-      return pci_bus(sim().hardware.slots[device]);
+      return bus_of(device);
     default:
-      return 0;  // This also puts every GPU nearest to NUMA node 0.
+      return 0;
   }
 }
 
@@ -62,6 +76,10 @@ int device_at(const CUmemLocation& location) {
   require(location.type == CU_MEM_LOCATION_TYPE_DEVICE);
   check_device(location.id);
   return location.id;
+}
+
+int driver_version() {
+  return sim().dice.behaves(behaviour::driver_12_4) ? std::min(12040, CUDA_VERSION) : CUDA_VERSION;
 }
 
 void get_device_count(int* count) { out(count) = sim().hardware.devices; }
@@ -88,7 +106,7 @@ void get_pci_bus_id(char* text, int length, CUdevice device) {
   check_device(device);
   require(text != nullptr && length > 0);
   require(std::snprintf(text, static_cast<std::size_t>(length), "0000:%02X:00.0",
-                        static_cast<unsigned>(pci_bus(sim().hardware.slots[device]))) < length);
+                        static_cast<unsigned>(bus_of(device))) < length);
 }
 
 void get_total_memory(std::size_t* bytes, CUdevice device) {

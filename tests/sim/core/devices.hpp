@@ -12,6 +12,7 @@ void check_device(int device);
 /// The GPU that a location names; host locations are refused.
 int device_at(const CUmemLocation& location);
 
+int driver_version();
 void get_device_count(int* count);
 void get_device_name(char* name, int length, CUdevice device);
 void get_device_uuid(CUuuid* uuid, CUdevice device);

@@ -39,7 +39,8 @@ void create_event(CUevent* result, unsigned flags) {
   constexpr unsigned known =
       CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS;
   auto mark = std::make_shared<event>();
-  mark->device = current_context().device;
+  mark->owner = current_context().owner();
+  mark->device = mark->owner->device;
   mark->timed = (flags & CU_EVENT_DISABLE_TIMING) == 0;
   require(result != nullptr && (flags & ~known) == 0);
   require((flags & CU_EVENT_INTERPROCESS) == 0 || !mark->timed);
@@ -56,7 +57,7 @@ void record_event(CUevent handle, CUstream stream_handle, unsigned flags) {
   const std::shared_ptr<event> mark = sim().events.at(handle);
   const stream_ptr lane = usable_stream(stream_handle);
   require(flags <= CU_EVENT_RECORD_EXTERNAL);
-  require(mark->device == lane->device, CUDA_ERROR_INVALID_HANDLE);
+  require(mark->owner == lane->made_in->owner(), CUDA_ERROR_INVALID_HANDLE);
   forbid_capture_of_shared(*mark, *lane);
   if (flags == CU_EVENT_RECORD_EXTERNAL) {
     require(lane->capturing != nullptr, CUDA_ERROR_ILLEGAL_STATE);

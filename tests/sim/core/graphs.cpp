@@ -81,7 +81,7 @@ void launch_graph(CUgraphExec handle, CUstream stream_handle) {
   check_healthy(origin->device);
   for (const int device : executable->work->lane_devices) {
     check_healthy(device);
-    lanes.push_back(make_stream(device, stream_kind::non_blocking));
+    lanes.push_back(make_stream(sim().contexts[device], stream_kind::non_blocking));
   }
   const operation_ptr start = work.submit(origin, marker{}, {executable->last_launch});
   std::vector<operation_ptr> replayed;

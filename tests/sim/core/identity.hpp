@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstddef>
+#include <string>
+#include <string_view>
 
 namespace gpuferry_sim {
 
@@ -16,6 +18,19 @@ constexpr std::array<unsigned char, 16> uuid_of(int device) {
     bytes[index] = static_cast<unsigned char>(static_cast<std::size_t>(device) * 37 + index * 16);
   }
   return bytes;
+}
+
+/// The UUID as nvidia-smi prints it.
+inline std::string uuid_text(int device) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text = "GPU";
+  std::size_t index = 0;
+  for (const unsigned char each : uuid_of(device)) {
+    if (index == 0 || (index >= 4 && index <= 10 && index % 2 == 0)) text += '-';
+    text += {digits[each / 16], digits[each % 16]};
+    ++index;
+  }
+  return text;
 }
 
 }  // namespace gpuferry_sim

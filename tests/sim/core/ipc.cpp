@@ -182,7 +182,8 @@ void export_event(CUipcEventHandle* result, CUevent handle) {
 
 void open_event(CUevent* result, CUipcEventHandle handle) {
   auto mark = std::make_shared<event>();
-  mark->device = current_context().device;
+  mark->owner = current_context().owner();
+  mark->device = mark->owner->device;
   mark->timed = false;
   require(result != nullptr);
   mark->shared = std::make_shared<shared_records>(

@@ -42,7 +42,8 @@ kernel_memory::window kernel_memory::translate(direction& way, CUdeviceptr addre
             CUDA_ERROR_ILLEGAL_ADDRESS);
     return {base, pageable_window, pointer_to(base), &way.host, SIZE_MAX};
   }
-  require(reaches(device_, *owner) && (!way.writes || is_writable_by(device_, *owner)),
+  require(reaches(device_, *owner) && device_address_of(*owner, address) == address &&
+              (!way.writes || is_writable_by(device_, *owner)),
           CUDA_ERROR_ILLEGAL_ADDRESS);
   window found{owner->base, owner->size, owner->bytes, &way.host, SIZE_MAX};
   if (!owner->on_gpu()) return found;

@@ -46,6 +46,7 @@ void load_module(CUmodule* result, const void* image) {
   require(result != nullptr && image != nullptr);
   auto code = std::make_shared<code_module>();
   code->device = device;
+  code->owner = current_context().owner();
   for (std::string& name : entries_of(static_cast<const char*>(image))) {
     code->functions.emplace(std::move(name), nullptr);
   }
@@ -62,7 +63,7 @@ void get_module_function(CUfunction* result, CUmodule handle, const char* name) 
   if (entry->second == nullptr) drain_device(code->device);
   if (entry->second == nullptr) {  // Another thread may have loaded it during the wait.
     entry->second = sim().functions.insert(
-        std::make_shared<kernel_function>(kernel_function{code->device, name}));
+        std::make_shared<kernel_function>(kernel_function{code->device, code->owner, name}));
   }
   *result = entry->second;
 }
@@ -79,10 +80,11 @@ void unload_module(CUmodule handle) {
 void launch_kernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                    CUstream stream_handle, void** parameters, void** extra) {
-  const int device = current_context().device;
+  const context* const current = current_context().owner();
   const std::shared_ptr<kernel_function> function = sim().functions.at(handle);
   const stream_ptr lane = usable_stream(stream_handle);
-  require(function->device == device && lane->device == device, CUDA_ERROR_INVALID_HANDLE);
+  require(function->owner == current && lane->made_in->owner() == current,
+          CUDA_ERROR_INVALID_HANDLE);
   require(grid_x > 0 && grid_y > 0 && grid_z > 0 && block_x > 0 && block_y > 0 && block_z > 0);
   require(grid_x <= unsigned{std::numeric_limits<int>::max()} && block_x <= most_block_threads &&
           shared_bytes <= most_shared_bytes);

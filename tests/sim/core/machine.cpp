@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "core/identity.hpp"
+
 #include "core/status.hpp"
 
 namespace gpuferry_sim {
@@ -69,7 +71,15 @@ machine machine::seen_through(std::string_view visible) const {
   seen.devices = 0;
   for (const char *next = visible.data(), *end = next + visible.size(); next < end; ++next) {
     int slot = -1;
-    next = std::from_chars(next, end, slot).ptr;
+    const std::string_view entry{next, std::find(next, end, ',')};
+    if (entry.starts_with("GPU-")) {  // A UUID, or the start of one.
+      for (int each = 0; each < devices; ++each) {
+        if (uuid_text(each).starts_with(entry)) slot = each;
+      }
+      next += entry.size();
+    } else {
+      next = std::from_chars(next, end, slot).ptr;
+    }
     if (slot < 0 || slot >= devices || seen.ordinal_in(slot) < seen.devices) break;
     const auto first = seen.slots.values.begin(), found = first + seen.ordinal_in(slot);
     std::rotate(first + seen.devices++, found, found + 1);

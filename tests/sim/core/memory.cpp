@@ -1,5 +1,6 @@
 #include "core/memory.hpp"
 
+#include <cuda_runtime_api.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -117,6 +118,12 @@ bool reaches(int device, const allocation& memory) {
   }
 }
 
+CUdeviceptr device_address_of(const allocation& memory, CUdeviceptr address) {
+  const bool elsewhere = memory.kind == memory_kind::registered &&
+                         sim().dice.behaves(behaviour::registered_at_another_address);
+  return elsewhere ? address | other_address_bit : address;
+}
+
 int reported_device(const allocation& memory) {
   const bool hidden = memory.home() >= sim().hardware.devices;
   return hidden || sim().dice.behaves(behaviour::import_reports_opener) ? memory.device
@@ -146,6 +153,9 @@ std::shared_ptr<allocation> make_gpu_allocation(memory_kind kind, int device, st
 
 void list(const std::shared_ptr<allocation>& memory) {
   memory->id = ++sim().last_id;
+  if (memory->kind != memory_kind::pool && memory->kind != memory_kind::mapped) {
+    memory->owner = this_thread.current->owner();
+  }
   if (!sim().allocations.emplace(memory->base, memory).second) {
     undefined_behaviour("host memory was freed while it was registered");
   }
@@ -172,9 +182,9 @@ void wait_as_a_free_does(int device) {
   }
 }
 
-void release_context_memory(int device) {
+void release_context_memory(const context& owner) {
   for (const auto& [base, memory] : std::map{sim().allocations}) {
-    if (memory->device != device || memory->origin || memory->reserved) continue;
+    if (memory->owner != &owner) continue;
     forget(*memory);
     memory->invalidate();
   }
@@ -204,6 +214,18 @@ void free_device(CUdeviceptr address) {
   if (memory->kind != memory_kind::pool) return free_after_waiting(memory);
   forget(*memory);
   memory->invalidate();
+}
+
+void get_symbol_address(CUdeviceptr* result, const void* symbol) {
+  const int device = current_context().device;
+  const auto found = sim().variables.find(symbol);
+  require(found != sim().variables.end(), static_cast<CUresult>(cudaErrorInvalidSymbol));
+  auto& [size, address] = found->second;
+  if (address[device] == 0) {
+    address[device] = make_gpu_allocation(memory_kind::device, device, size)->base;
+    sim().memory[device].taken += size;
+  }
+  out(result) = address[device];
 }
 
 void get_address_range(CUdeviceptr* base, std::size_t* size, CUdeviceptr address) {
@@ -241,6 +263,7 @@ void register_host(void* pointer, std::size_t size, unsigned flags) {
   constexpr unsigned known =
       CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP | CU_MEMHOSTREGISTER_READ_ONLY;
   const int device = device_for_unsafe_call();
+  require(!sim().dice.behaves(behaviour::no_host_registration), CUDA_ERROR_NOT_SUPPORTED);
   const CUdeviceptr address = address_of(pointer);
   require(address != 0 && address + size > address && (flags & ~known) == 0);
   require(!sim().device_addresses.contains(address));
@@ -265,14 +288,15 @@ void unregister_host(void* pointer) {
   const std::shared_ptr<allocation> memory = allocation_at(address_of(pointer));
   require(memory && memory->kind == memory_kind::registered, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
   require(memory->bytes == pointer);
-  free_after_waiting(memory);
+  if (!sim().dice.behaves(behaviour::host_page_tables)) return free_after_waiting(memory);
+  forget(*memory);
 }
 
 void get_device_pointer(CUdeviceptr* result, void* pointer, unsigned flags) {
   current_context();
   const std::shared_ptr<allocation> memory = allocation_at(address_of(pointer));
   require(flags == 0 && memory && !memory->on_gpu());
-  out(result) = address_of(pointer);
+  out(result) = device_address_of(*memory, address_of(pointer));
 }
 
 }  // namespace gpuferry_sim

@@ -16,6 +16,10 @@ const freed_range* freed_range_at(CUdeviceptr address);
 operand operand_at(CUdeviceptr address, std::size_t size);
 /// Whether a GPU can address the memory.
 bool reaches(int device, const allocation& memory);
+/// Set in the device address of registered memory, where that differs from its host address.
+inline constexpr CUdeviceptr other_address_bit = CUdeviceptr{1} << 62;
+/// Where kernels find a byte of the memory.
+CUdeviceptr device_address_of(const allocation& memory, CUdeviceptr address);
 /// The GPU that a pointer's attributes name.
 int reported_device(const allocation& memory);
 
@@ -30,11 +34,13 @@ void forget(allocation& memory);
 /// Blocks as freeing memory of the device does.
 void wait_as_a_free_does(int device);
 /// Frees what dies with a context.
-void release_context_memory(int device);
+void release_context_memory(const context& owner);
 
 void allocate_device(CUdeviceptr* result, std::size_t size);
 void allocate_managed(CUdeviceptr* result, std::size_t size, unsigned flags);
 void free_device(CUdeviceptr address);
+/// Gives the address of a `__device__` variable on the current GPU.
+void get_symbol_address(CUdeviceptr* result, const void* symbol);
 void get_address_range(CUdeviceptr* base, std::size_t* size, CUdeviceptr address);
 void get_memory_info(std::size_t* available, std::size_t* total);
 

@@ -34,7 +34,8 @@ pointer_facts facts_about(CUdeviceptr address) {
     return facts;
   }
   if (memory->awaits_graph()) return facts;
-  facts.memory_type = memory->page_locked() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+  facts.memory_type =
+      memory->page_locked() || memory->in_host_memory ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
   facts.managed = memory->kind == memory_kind::managed ? 1 : 0;
   facts.mapped = 1;
   facts.exportable = memory->kind == memory_kind::device ? 1 : 0;
@@ -42,14 +43,10 @@ pointer_facts facts_about(CUdeviceptr address) {
   facts.device = reported_device(*memory);
   facts.start = memory->reserved ? memory->reserved->addresses.base() : memory->base;
   facts.size = memory->reserved ? memory->reserved->addresses.size() : memory->size;
-  // Pool and virtual memory belong to no context.
-  if (memory->origin) {
-    facts.origin = memory->origin->handle;
-  } else if (!memory->reserved) {
-    facts.owner = handle_of(&sim().contexts[memory->device]);
-  }
+  facts.owner = handle_of(memory->owner);
+  if (memory->origin) facts.origin = memory->origin->handle;
   const int viewer = this_thread.current != nullptr ? this_thread.current->device : memory->device;
-  if (reaches(viewer, *memory)) facts.device_pointer = address;
+  if (reaches(viewer, *memory)) facts.device_pointer = device_address_of(*memory, address);
   if (!memory->on_gpu()) facts.host_pointer = address;
   return facts;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/capture.hpp"
 #include "core/devices.hpp"
 #include "core/memory.hpp"
 #include "core/streams.hpp"
@@ -69,6 +70,7 @@ void release_idle_pool_memory() {
 }
 
 void create_pool(CUmemoryPool* result, const CUmemPoolProps* properties) {
+  require(!sim().dice.behaves(behaviour::no_memory_pools), CUDA_ERROR_NOT_SUPPORTED);
   require(result != nullptr && out(properties).allocType == CU_MEM_ALLOCATION_TYPE_PINNED);
   *result = make_pool(device_at(properties->location))->handle;
 }
@@ -85,6 +87,7 @@ void destroy_pool(CUmemoryPool handle) {
 
 void get_default_pool(CUmemoryPool* result, CUdevice device) {
   check_device(device);
+  require(!sim().dice.behaves(behaviour::no_memory_pools), CUDA_ERROR_NOT_SUPPORTED);
   std::shared_ptr<pool>& fallback = sim().memory[device].default_pool;
   if (!fallback) {
     fallback = make_pool(device);
@@ -119,6 +122,7 @@ void set_pool_attribute(CUmemoryPool handle, CUmemPool_attribute attribute, void
 }
 
 void get_pool_attribute(CUmemoryPool handle, CUmemPool_attribute attribute, void* value) {
+  forbid_unsafe_call();
   pool& source = *pool_at(handle);
   if (const std::uint64_t* size = size_attribute(source, attribute)) {
     out(static_cast<std::uint64_t*>(value)) = *size;

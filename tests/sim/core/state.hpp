@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 
+#include <list>
 #include <map>
 #include <mutex>
 #include <string>
@@ -14,9 +15,11 @@
 
 namespace gpuferry_sim {
 
-/// A GPU's primary context. Its address is its handle, which survives a reset.
+/// A context. Its address is its handle, which survives a reset, and may be used again once the
+/// context is destroyed. Faults and peer access are kept in a GPU's primary one.
 struct context {
   int device = 0;
+  context* green_of = nullptr;  ///< For a green context, the primary one.
   bool active = false;
   bool ever_active = false;
   unsigned long long id = 0;
@@ -25,6 +28,9 @@ struct context {
   per_device<int> mappings_of;  ///< Imports, by the GPU that they are on.
   stream_ptr legacy_stream;
   std::unordered_map<std::uint64_t, stream_ptr> per_thread_streams;
+
+  /// Who owns the memory, events and modules that are made under it.
+  [[nodiscard]] context* owner() { return green_of != nullptr ? green_of : this; }
 
   /// Whether it has access to another GPU, by asking for it or by opening memory there.
   [[nodiscard]] bool linked_to(int peer) const {
@@ -43,6 +49,12 @@ struct freed_range {
   std::size_t size = 0;
   std::uint64_t when = 0;  ///< An id drawn at the call that freed it.
   std::weak_ptr<allocation> memory;
+};
+
+/// A `__device__` variable, which each GPU gets when it is first asked for there.
+struct device_variable {
+  std::size_t size = 0;
+  per_device<CUdeviceptr> address;
 };
 
 struct armed_failure {
@@ -68,7 +80,8 @@ struct state {
   CUresult unavailable;  ///< Why no call works: no driver, no GPU, forked, or exiting.
   unsigned long long last_id = 0;
 
-  per_device<context> contexts;
+  per_device<context> contexts;       ///< The primary ones.
+  std::list<context> other_contexts;  ///< Those that the program made, living or not.
   handle_table<CUstream, stream> streams{"stream", 1};
   handle_table<CUevent, event> events{"event", 2};
   handle_table<CUgraph, graph> graphs{"graph", 3};
@@ -84,6 +97,7 @@ struct state {
   handle_table<CUmemoryPool, pool> pools{"memory pool", 6};
   std::map<CUdeviceptr, std::shared_ptr<reservation>> reservations;
   std::map<CUmemGenericAllocationHandle, std::shared_ptr<physical_memory>> physical_handles;
+  std::map<const void*, device_variable> variables;  ///< By their addresses in host code.
   per_device<device_memory> memory;
   std::size_t live_device_bytes = 0, pinned_bytes = 0, pinned_limit = unlimited;
 

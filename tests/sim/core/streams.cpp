@@ -25,7 +25,7 @@ stream_ptr observable_stream(CUstream handle) {
 
 operand counter_at(CUdeviceptr address, const stream& lane) {
   require(address % sizeof(cuuint32_t) == 0);
-  operand word = operand_at(address, sizeof(cuuint32_t));
+  operand word = operand_at(address & ~other_address_bit, sizeof(cuuint32_t));
   require(!word.pageable() && !word.is(memory_kind::managed) && reaches(lane.device, *word.owner));
   return word;
 }
@@ -45,9 +45,10 @@ command make_write(const stream& lane, CUdeviceptr address, cuuint32_t value, un
 
 }  // namespace
 
-stream_ptr make_stream(int device, stream_kind kind) {
+stream_ptr make_stream(context& made_in, stream_kind kind) {
   auto lane = std::make_shared<stream>();
-  lane->device = device;
+  lane->device = made_in.device;
+  lane->made_in = &made_in;
   lane->kind = kind;
   lane->id = ++sim().last_id;
   return lane;
@@ -58,7 +59,7 @@ stream_ptr stream_at(CUstream handle) {
   context& current = context_at(handle_of(this_thread.current));
   if (handle != CU_STREAM_PER_THREAD) return current.legacy_stream;
   stream_ptr& own = current.per_thread_streams[this_thread.number];
-  if (!own) own = make_stream(current.device, stream_kind::blocking);
+  if (!own) own = make_stream(current, stream_kind::blocking);
   return own;
 }
 
@@ -80,10 +81,10 @@ operation_ptr enqueue(const stream_ptr& lane, command what, std::vector<operatio
 }
 
 void create_stream(CUstream* result, unsigned flags, int priority) {
-  const int device = current_context().device;
+  context& current = current_context();
   require(result != nullptr && flags <= CU_STREAM_NON_BLOCKING);
   stream_ptr lane =
-      make_stream(device, flags != 0 ? stream_kind::non_blocking : stream_kind::blocking);
+      make_stream(current, flags != 0 ? stream_kind::non_blocking : stream_kind::blocking);
   lane->priority = std::clamp(priority, highest_stream_priority, 0);
   *result = sim().streams.insert(std::move(lane));
 }
@@ -109,7 +110,10 @@ CUresult query_stream(CUstream handle) {
 }
 
 void get_stream_context(CUstream handle, CUcontext* result) {
-  out(result) = handle_of(&sim().contexts[stream_at(handle)->device]);
+  context* const made_in = stream_at(handle)->made_in;
+  require(made_in->green_of == nullptr || !sim().dice.behaves(behaviour::driver_12_4),
+          CUDA_ERROR_NOT_SUPPORTED);
+  out(result) = handle_of(made_in);
 }
 
 void get_stream_device(CUstream handle, CUdevice* device) {

@@ -10,7 +10,7 @@ inline bool is_default_stream(CUstream handle) {
   return handle == nullptr || handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD;
 }
 
-stream_ptr make_stream(int device, stream_kind kind);
+stream_ptr make_stream(context& made_in, stream_kind kind);
 /// The stream behind a handle. Default handles resolve against the current context.
 stream_ptr stream_at(CUstream handle);
 /// The same, refusing a stream that cannot take work: faulted, or barred by a capture.

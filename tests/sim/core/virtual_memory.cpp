@@ -101,9 +101,12 @@ void create_physical(CUmemGenericAllocationHandle* result, std::size_t size,
                      const CUmemAllocationProp* properties, unsigned long long flags) {
   require(result != nullptr && whole_granules(size) && flags == 0);
   require(out(properties).type == CU_MEM_ALLOCATION_TYPE_PINNED);
-  const int device = device_at(properties->location);
+  constexpr int host_numa = 3;  // CU_MEM_LOCATION_TYPE_HOST_NUMA, which CUDA 12.0 lacks.
+  const bool on_host = static_cast<int>(properties->location.type) == host_numa;
+  const int device = on_host ? 0 : device_at(properties->location);
   check_room_on(device, size);
   const auto memory = std::make_shared<physical_memory>(device, size);
+  memory->in_host_memory = on_host;
   *result = memory->handle;
   sim().physical_handles.emplace(*result, memory);
 }
@@ -132,6 +135,7 @@ void map_physical(CUdeviceptr address, std::size_t size, std::size_t offset,
   auto mapping = std::make_shared<allocation>();
   mapping->kind = memory_kind::mapped;
   mapping->device = memory->device;
+  mapping->in_host_memory = memory->in_host_memory;
   mapping->base = address;
   mapping->size = size;
   mapping->bytes = range->window + (address - start);

@@ -26,6 +26,7 @@ struct physical_memory {
   int file;
   CUmemGenericAllocationHandle handle;
   int retains = 1;
+  bool in_host_memory = false;
 };
 
 void get_granularity(std::size_t* result, const CUmemAllocationProp* properties,

@@ -17,6 +17,7 @@ namespace gpuferry_sim {
 
 class shared_records;
 struct capture;
+struct context;
 struct operation;
 struct stream;
 using operation_ptr = std::shared_ptr<operation>;
@@ -46,6 +47,7 @@ enum class stream_kind { legacy, blocking, non_blocking };
 
 struct stream {
   int device = 0;
+  context* made_in = nullptr;
   stream_kind kind = stream_kind::non_blocking;
   unsigned long long id = 0;
   int priority = 0;
@@ -60,6 +62,7 @@ struct stream {
 
 struct event {
   int device = 0;
+  context* owner = nullptr;
   bool timed = true;
   operation_ptr record;                    ///< The newest record, unless that was captured.
   std::shared_ptr<shared_records> shared;  ///< For an interprocess event.
@@ -69,11 +72,13 @@ struct event {
 
 struct code_module {
   int device = 0;
+  context* owner = nullptr;
   std::map<std::string, CUfunction> functions;  ///< Null until first asked for.
 };
 
 struct kernel_function {
   int device = 0;
+  context* owner = nullptr;
   std::string name;
 };
 

@@ -111,6 +111,10 @@ class controller final : public control {
     locked([&](state& all) { all.pinned_limit = bytes; });
   }
 
+  void declare_device_variable(const void* symbol, std::size_t size) override {
+    locked([&](state& all) { all.variables[symbol].size = size; });
+  }
+
   [[nodiscard]] bool has_context(int device) const override {
     return locked([&](state& all) { return all.contexts[existing(device)].active; });
   }

@@ -32,7 +32,7 @@ namespace adapted {
 
 using std::size_t;
 
-void driver_version(int* version) { out(version) = CUDA_VERSION; }
+void driver_version(int* version) { out(version) = gpuferry_sim::driver_version(); }
 
 void error_name(CUresult code, const char** result) {
   const error_text* const text = find_error_text(static_cast<int>(code));
@@ -42,7 +42,7 @@ void error_name(CUresult code, const char** result) {
 
 void proc_address(const char* name, void** function, int version, cuuint64_t flags,
                   CUdriverProcAddressQueryResult* status) {
-  require(name != nullptr && version >= 0 && version <= CUDA_VERSION &&
+  require(name != nullptr && version >= 0 && version <= gpuferry_sim::driver_version() &&
           flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
   const driver_lookup found = find_driver_function(
       name, static_cast<unsigned>(version), flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
@@ -54,6 +54,36 @@ void proc_address(const char* name, void** function, int version, cuuint64_t fla
 }
 
 void current_device(CUdevice* device) { get_context_device(device, nullptr); }
+void new_context(CUcontext* result, CUexecAffinityParam*, int limits, unsigned, CUdevice device) {
+  if (limits != 0) abort_with("not simulated", "a context with execution affinity");
+  create_context(result, device);
+}
+
+#if CUDA_VERSION >= 12040
+// A green context's handle is that of its context, and it has all the SMs.
+void device_resource(CUdevice device, CUdevResource* resource, CUdevResourceType type) {
+  check_device(device);
+  out(resource) = {};
+  resource->type = type;
+}
+void describe_resource(CUdevResourceDesc* result, CUdevResource* resources, unsigned count) {
+  require(resources != nullptr && count > 0);
+  out(result) = reinterpret_cast<CUdevResourceDesc>(resources);
+}
+void new_green(CUgreenCtx* result, CUdevResourceDesc resources, CUdevice device, unsigned flags) {
+  require(resources != nullptr && flags == CU_GREEN_CTX_DEFAULT_STREAM);
+  out(result) = reinterpret_cast<CUgreenCtx>(create_green_context(device));
+}
+void from_green(CUcontext* result, CUgreenCtx green) {
+  out(result) = handle_of(&context_at(reinterpret_cast<CUcontext>(green)));
+}
+void destroy_green(CUgreenCtx green) { destroy_context(reinterpret_cast<CUcontext>(green)); }
+void green_of_stream(CUstream handle, CUgreenCtx* result) {
+  context* const made_in = stream_at(handle)->made_in;
+  out(result) = made_in->green_of != nullptr ? reinterpret_cast<CUgreenCtx>(made_in) : nullptr;
+}
+#endif
+
 void new_stream(CUstream* result, unsigned flags) { create_stream(result, flags, 0); }
 void record(CUevent mark, CUstream lane) { record_event(mark, lane, 0); }
 
@@ -150,6 +180,17 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuCtxSetCurrent, 4000, set_current_context, infallible),
     ENTRY(cuCtxGetDevice, 2000, adapted::current_device, infallible),
     ENTRY(cuCtxGetId, 12000, get_context_id),
+    ENTRY(cuCtxCreate, 11040, adapted::new_context),
+    ENTRY(cuCtxDestroy, 4000, destroy_context),
+    ENTRY(cuCtxSynchronize, 2000, synchronize_context),
+#if CUDA_VERSION >= 12040
+    ENTRY(cuDeviceGetDevResource, 12040, adapted::device_resource),
+    ENTRY(cuDevResourceGenerateDesc, 12040, adapted::describe_resource),
+    ENTRY(cuGreenCtxCreate, 12040, adapted::new_green),
+    ENTRY(cuGreenCtxDestroy, 12040, adapted::destroy_green),
+    ENTRY(cuCtxFromGreenCtx, 12040, adapted::from_green),
+    ENTRY(cuStreamGetGreenCtx, 12040, adapted::green_of_stream, infallible),
+#endif
     ENTRY(cuCtxEnablePeerAccess, 4000, enable_peer_access),
     ENTRY(cuCtxDisablePeerAccess, 4000, disable_peer_access),
 
@@ -163,6 +204,7 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuStreamWaitValue32, 11070, wait_for_value),
     ENTRY(cuStreamWriteValue32, 11070, write_value),
     ENTRY(cuStreamBatchMemOp, 11070, batch_value_operations),
+    ENTRY(cuLaunchHostFunc, 10000, launch_host_function),
 
     ENTRY(cuEventCreate, 2000, create_event),
     ENTRY(cuEventDestroy, 4000, destroy_event),
@@ -181,6 +223,8 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuMemAlloc, 3020, allocate_device),
     ENTRY(cuMemFree, 3020, free_device),
     ENTRY(cuMemGetAddressRange, 3020, get_address_range),
+    ENTRY(cuMemHostAlloc, 2020, allocate_pinned),
+    ENTRY(cuMemFreeHost, 2000, free_pinned),
     ENTRY(cuMemHostRegister, 6050, register_host),
     ENTRY(cuMemHostUnregister, 4000, unregister_host),
     ENTRY(cuMemHostGetDevicePointer, 3020, get_device_pointer),
@@ -190,6 +234,7 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuMemPoolCreate, 11020, create_pool),
     ENTRY(cuMemPoolDestroy, 11020, destroy_pool),
     ENTRY(cuMemPoolSetAttribute, 11020, set_pool_attribute),
+    ENTRY(cuMemPoolGetAttribute, 11020, get_pool_attribute),
     ENTRY(cuMemPoolSetAccess, 11020, set_pool_access),
     ENTRY(cuMemPoolGetAccess, 11020, get_pool_access),
     ENTRY(cuMemPoolTrimTo, 11020, trim_pool),
@@ -241,7 +286,9 @@ std::span<const entry_point> entry_points() {
 constexpr auto changed_signatures = std::to_array<std::pair<std::string_view, unsigned>>({
     {"cuStreamGetCaptureInfo", 12030},
     {"cuStreamGetCtx", 12050},
+    {"cuCtxCreate", 12050},
     {"cuCtxGetDevice", 13000},
+    {"cuCtxSynchronize", 13000},
     {"cuMemcpyBatchAsync", 13000},
 });
 

@@ -18,7 +18,12 @@ cudaError_t runtime_call(std::string_view name, Body body, call_kind kind = call
   return status;
 }
 
-inline void bind_runtime_context() { this_thread.current = &runtime_context(runtime_device()); }
+/// The runtime works in whatever context is current, and otherwise in its device's primary one.
+inline void bind_runtime_context() {
+  if (this_thread.current == nullptr || !this_thread.current->active) {
+    this_thread.current = &runtime_context(runtime_device());
+  }
+}
 
 /// A call that first gives the current device a context.
 template <class Body>

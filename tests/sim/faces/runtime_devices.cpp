@@ -24,7 +24,7 @@ const char* runtime_error_text(std::string_view name, cudaError_t code,
 
 void look_up(const char* symbol, void** function, unsigned version, unsigned long long flags,
              cudaDriverEntryPointQueryResult* status) {
-  require(symbol != nullptr && version <= CUDA_VERSION &&
+  require(symbol != nullptr && std::cmp_less_equal(version, driver_version()) &&
           flags <= cudaEnablePerThreadDefaultStream);
   const driver_lookup found =
       find_driver_function(symbol, version, flags == cudaEnablePerThreadDefaultStream);

@@ -96,12 +96,16 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* result, const void* 
     if (memory && memory->awaits_graph()) memory = nullptr;
     if (!memory || !memory->on_gpu()) result->hostPointer = const_cast<void*>(pointer);
     if (!memory) return;
-    result->type = memory->on_gpu()        ? cudaMemoryTypeDevice
-                   : memory->page_locked() ? cudaMemoryTypeHost
-                                           : cudaMemoryTypeManaged;
+    result->type = memory->page_locked() || memory->in_host_memory ? cudaMemoryTypeHost
+                   : memory->on_gpu()                              ? cudaMemoryTypeDevice
+                                                                   : cudaMemoryTypeManaged;
     result->device = reported_device(*memory);
     if (reaches(runtime_device(), *memory)) result->devicePointer = const_cast<void*>(pointer);
   });
+}
+
+cudaError_t cudaGetSymbolAddress(void** result, const void* symbol) {
+  return context_call(__func__, [&] { yield_pointer(result, get_symbol_address, symbol); });
 }
 
 cudaError_t cudaMallocAsync(void** result, size_t size, cudaStream_t lane) {

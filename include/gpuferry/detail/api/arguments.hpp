@@ -44,7 +44,16 @@ struct endpoints {
   memory_ref src;
 };
 
-enum class memory_kind { pageable, partly_pinned, pinned, managed, device };
+enum class memory_kind {
+  pageable,
+  partly_pinned,
+  pinned,
+  /// Only GPUs can touch it, and it is not known to be on one: host memory that is mapped for them
+  /// alone, or a graph allocation. The driver copies it, as it does managed memory.
+  gpu_only,
+  managed,
+  device,
+};
 
 /// Whose memory is behind a device address.
 enum class memory_source : std::uint8_t {

@@ -13,8 +13,15 @@ struct cuda_context {
   CUcontext handle;
   unsigned long long id;
   int device;
-  bool reaches_pageable_memory;         ///< As with HMM, or a Grace CPU.
-  bool reaches_pinned_by_host_address;  ///< Registered memory has one address; not so under WSL.
+  bool reaches_pageable_memory = false;  ///< As with HMM, or a Grace CPU.
+  bool uses_host_page_tables = false;    ///< As with a Grace CPU, where registration locks nothing.
+  bool reaches_registered_by_host_address = true;  ///< Not so under WSL.
+
+  // What the platform lacks, as an attribute says, or as a call has shown by failing.
+  mutable std::atomic<bool> lacks_registration{false};
+  mutable std::atomic<bool> lacks_pools{false};
+  mutable std::atomic<bool> lacks_value_waits{false};
+  mutable std::atomic<bool> value_waits_probed{false};
 
   /// False once a reset has destroyed everything made in this context.
   [[nodiscard, gnu::noinline]] bool alive() const noexcept { return alive_inlined(); }
@@ -82,22 +89,37 @@ class context_guard {
 /// reading takes no lock.
 class context_table {
  public:
-  /// The device's primary context, created if need be: call it only for a device in use.
+  /// The device's primary context, created if need be: call it only for a device in use. The
+  /// library's own memory belongs to it, since the owner of any other may destroy that.
   [[gnu::noinline]] const cuda_context& primary(int device) {
-    if (const entry* known = find([&](const entry& e) { return e.retained == device; });
-        known != nullptr && known->life.alive()) {
+    entry* known = newest_primary_.load(std::memory_order_acquire);
+    while (known != nullptr && known->life.device != device) {
+      known = known->older_primary;
+    }
+    if (known != nullptr && known->life.alive()) {
       return known->life;
     }
     CUcontext handle = nullptr;
     driver().retain_primary(&handle, device);
-    return enter(handle, device);
+    return enter(handle, true);
   }
 
   [[gnu::noinline]] const cuda_context& of(CUcontext handle) {
     unsigned long long id = 0;
     driver().context_id(handle, &id);
-    const entry* known = find([&](const entry& e) { return e.life.id == id; });
-    return known != nullptr ? known->life : enter(handle, not_retained);
+    const entry* known = find(id);
+    return known != nullptr ? known->life : enter(handle, false);
+  }
+
+  /// The context in which to work on a stream other than a default one. For a green context's that
+  /// is the primary one, whose events outlive the green context, as its queued work does.
+  [[gnu::noinline]] const cuda_context& of_stream(CUstream stream) {
+    if (const int device = device_if_green(stream); device >= 0) {
+      return primary(device);
+    }
+    CUcontext handle = nullptr;
+    driver().stream_context(stream, &handle);
+    return of(handle);
   }
 
   /// The context that a runtime call on this thread would use.
@@ -106,7 +128,7 @@ class context_table {
     return bound != nullptr ? *bound : primary(runtime_device());
   }
 
-  /// A context for work that needs any, such as pinning: one that exists, else that of the first
+  /// A context for work that needs any: one that exists, else that of the first
   /// device the program named, and only then the runtime's default.
   [[gnu::noinline]] const cuda_context& any() {
     if (const cuda_context* bound = bound_to_thread()) {
@@ -120,6 +142,9 @@ class context_table {
     const int named = first_named_;
     return primary(named >= 0 ? named : runtime_device());
   }
+
+  /// The primary context of the device that `any` chooses.
+  const cuda_context& any_primary() { return primary(any().device); }
 
   /// Whether anything in the process has made the device's primary context.
   [[nodiscard]] static bool is_in_use(int device) {
@@ -135,13 +160,34 @@ class context_table {
   }
 
  private:
-  static constexpr int not_retained = -1;
-
   struct entry {
     cuda_context life;
-    std::atomic<int> retained;  ///< Whose primary context this is, once the library holds it.
-    entry* older;
+    entry* older = nullptr;
+    entry* older_primary = nullptr;
+    bool retained = false;  ///< It is a primary context, and the library holds it.
   };
+
+  /// Otherwise -1. CUDA 12.0 does not declare these calls, so their types are spelt out.
+  static int device_if_green(CUstream stream) {
+    const auto green_of =
+        reinterpret_cast<CUresult (*)(CUstream, void**)>(driver().stream_green_context);
+    const auto as_context =
+        reinterpret_cast<CUresult (*)(CUcontext*, void*)>(driver().from_green_context);
+    void* green = nullptr;
+    if (green_of == nullptr || green_of(stream, &green) != CUDA_SUCCESS || green == nullptr) {
+      return -1;
+    }
+    CUcontext handle = nullptr;
+    check(as_context(&handle, green), "cuCtxFromGreenCtx");
+    return device_of(handle);
+  }
+
+  [[gnu::cold, gnu::noinline]] static int device_of(CUcontext handle) {
+    const context_guard guard{handle};
+    int device = 0;
+    driver().context_device(&device);
+    return device;
+  }
 
   static int runtime_device() {
     int device = 0;
@@ -156,42 +202,55 @@ class context_table {
     return handle != nullptr && driver().context_id.succeeds(handle, &id) ? &of(handle) : nullptr;
   }
 
-  template <class Predicate>
-  [[nodiscard]] entry* find(Predicate matches) const {
-    entry* known = newest_.load(std::memory_order_acquire);
-    while (known != nullptr && !matches(*known)) {
+  /// Primary contexts are tried first, as any number of others may have come and gone.
+  [[nodiscard]] entry* find(unsigned long long id) const noexcept {
+    entry* known = newest_primary_.load(std::memory_order_acquire);
+    while (known != nullptr && known->life.id != id) {
+      known = known->older_primary;
+    }
+    if (known == nullptr) {
+      known = newest_.load(std::memory_order_acquire);
+    }
+    while (known != nullptr && known->life.id != id) {
       known = known->older;
     }
     return known;
   }
 
-  [[gnu::cold, gnu::noinline]] const cuda_context& enter(CUcontext handle, int retained) {
-    cuda_context life{handle, 0, 0, false, false};
-    driver().context_id(handle, &life.id);
-    {
-      const context_guard guard{handle};
-      driver().context_device(&life.device);
-    }
-    const auto has = [&](CUdevice_attribute attribute) {
-      int value = 0;
-      driver().device_attribute(&value, attribute, life.device);
-      return value != 0;
-    };
-    life.reaches_pageable_memory = has(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS);
-    life.reaches_pinned_by_host_address =
-        has(CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM);
+  [[gnu::cold, gnu::noinline]] const cuda_context& enter(CUcontext handle, bool retained) {
+    unsigned long long id = 0;
+    driver().context_id(handle, &id);
+    const int device = device_of(handle);
+    const bool pageable = has(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, device);
+    const bool page_tables =
+        has(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES, device);
+    const bool registers = has(CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED, device);
+    const bool one_address =
+        has(CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, device) || !registers;
+    const bool pools = has(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, device);
+
     const std::lock_guard lock{mutex_};
-    entry* known = find([&](const entry& e) { return e.life.id == life.id; });
+    entry* known = find(id);
     if (known == nullptr) {
-      newest_ = known = new entry{life, retained, newest_};
-    } else if (retained != not_retained) {
-      known->retained = retained;
+      newest_ = known = new entry{
+          {handle, id, device, pageable, page_tables, one_address, !registers, !pools}, newest_};
+    }
+    if (retained && !std::exchange(known->retained, true)) {
+      known->older_primary = newest_primary_;
+      newest_primary_ = known;
     }
     return known->life;
   }
 
+  [[gnu::cold, gnu::noinline]] static bool has(CUdevice_attribute attribute, int device) {
+    int value = 0;
+    driver().device_attribute(&value, attribute, device);
+    return value != 0;
+  }
+
   std::mutex mutex_;
   std::atomic<entry*> newest_{nullptr};
+  std::atomic<entry*> newest_primary_{nullptr};
   std::atomic<int> first_named_{-1};
 };
 

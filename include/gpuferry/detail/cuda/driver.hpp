@@ -130,12 +130,11 @@ class entry_point<CUresult (*)(Arguments...)> {
   return count;
 }
 
-[[gnu::cold, gnu::noinline]] inline void* find_batch_copy() {
-  constexpr int first_version = 12080;
+/// Null if the driver is older than the function.
+[[gnu::cold, gnu::noinline]] inline void* find_newer_function(const char* name, int first_version) {
   int version = 0;
   entry_point<PFN_cuDriverGetVersion_v2020>{"cuDriverGetVersion"}(&version);
-  return version >= first_version ? find_driver_function("cuMemcpyBatchAsync", first_version)
-                                  : nullptr;
+  return version >= first_version ? find_driver_function(name, first_version) : nullptr;
 }
 
 /// Every CUDA call that the library makes. Unlike the runtime's, these never touch the thread's
@@ -156,6 +155,7 @@ struct driver_api {
   entry_point<PFN_cuCtxSetCurrent_v4000> set_context{"cuCtxSetCurrent"};
   entry_point<PFN_cuCtxGetDevice_v2000> context_device{"cuCtxGetDevice"};
   entry_point<PFN_cuCtxGetId_v12000> context_id{"cuCtxGetId"};
+  entry_point<PFN_cuCtxSynchronize_v2000> synchronize_context{"cuCtxSynchronize"};
   entry_point<PFN_cuCtxEnablePeerAccess_v4000> enable_peer{"cuCtxEnablePeerAccess"};
   entry_point<PFN_cuCtxDisablePeerAccess_v4000> disable_peer{"cuCtxDisablePeerAccess"};
 
@@ -164,9 +164,12 @@ struct driver_api {
   entry_point<PFN_cuStreamSynchronize_v2000> synchronize_stream{"cuStreamSynchronize"};
   entry_point<PFN_cuStreamQuery_v2000> query_stream{"cuStreamQuery"};
   entry_point<PFN_cuStreamGetCtx_v9020> stream_context{"cuStreamGetCtx"};
+  void* stream_green_context = find_newer_function("cuStreamGetGreenCtx", 12040);
+  void* from_green_context = find_newer_function("cuCtxFromGreenCtx", 12040);
   entry_point<PFN_cuStreamGetId_v12000> stream_id{"cuStreamGetId"};
   entry_point<PFN_cuStreamWaitEvent_v3020> wait_event{"cuStreamWaitEvent"};
   entry_point<PFN_cuStreamBatchMemOp_v11070> memory_operations{"cuStreamBatchMemOp"};
+  entry_point<PFN_cuLaunchHostFunc_v10000> launch_host_function{"cuLaunchHostFunc"};
 
   entry_point<PFN_cuEventCreate_v2000> create_event{"cuEventCreate"};
   entry_point<PFN_cuEventDestroy_v4000> destroy_event{"cuEventDestroy"};
@@ -185,6 +188,8 @@ struct driver_api {
 
   entry_point<PFN_cuMemAlloc_v3020> allocate{"cuMemAlloc"};
   entry_point<PFN_cuMemFree_v3020> free{"cuMemFree"};
+  entry_point<PFN_cuMemHostAlloc_v2020> allocate_host{"cuMemHostAlloc"};
+  entry_point<PFN_cuMemFreeHost_v2000> free_host{"cuMemFreeHost"};
   entry_point<PFN_cuMemHostRegister_v6050> register_host{"cuMemHostRegister"};
   entry_point<PFN_cuMemHostUnregister_v4000> unregister_host{"cuMemHostUnregister"};
   entry_point<PFN_cuMemHostGetDevicePointer_v3020> host_device_pointer{"cuMemHostGetDevicePointer"};
@@ -196,6 +201,7 @@ struct driver_api {
   entry_point<PFN_cuMemPoolCreate_v11020> create_pool{"cuMemPoolCreate"};
   entry_point<PFN_cuMemPoolDestroy_v11020> destroy_pool{"cuMemPoolDestroy"};
   entry_point<PFN_cuMemPoolSetAttribute_v11020> set_pool_attribute{"cuMemPoolSetAttribute"};
+  entry_point<PFN_cuMemPoolGetAttribute_v11020> pool_attribute{"cuMemPoolGetAttribute"};
   entry_point<PFN_cuMemPoolSetAccess_v11020> set_pool_access{"cuMemPoolSetAccess"};
   entry_point<PFN_cuMemPoolGetAccess_v11020> pool_access{"cuMemPoolGetAccess"};
   entry_point<PFN_cuMemPoolTrimTo_v11020> trim_pool{"cuMemPoolTrimTo"};
@@ -210,7 +216,7 @@ struct driver_api {
   entry_point<PFN_cuMemsetD16Async_v3020> set_16{"cuMemsetD16Async"};
   entry_point<PFN_cuMemsetD32Async_v3020> set_32{"cuMemsetD32Async"};
   entry_point<PFN_cuMemcpy2DAsync_v3020> copy_2d{"cuMemcpy2DAsync"};
-  void* copy_batch = find_batch_copy();  ///< Null before CUDA 12.8.
+  void* copy_batch = find_newer_function("cuMemcpyBatchAsync", 12080);
 
   entry_point<PFN_cuModuleLoadData_v2000> load_module{"cuModuleLoadData"};
   entry_point<PFN_cuModuleUnload_v2000> unload_module{"cuModuleUnload"};

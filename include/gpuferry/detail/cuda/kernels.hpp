@@ -23,7 +23,6 @@ struct module_image {
 
   const char* ptx;
   std::array<const char*, max_entries> entries;  ///< Null after the last.
-  bool touches_pinned_memory;
 };
 
 /// One image in one context.
@@ -66,8 +65,7 @@ class kernel_loader {
     const context_guard guard{*context_};
     const relaxed_capture relaxed;
     CUmodule code = nullptr;
-    if ((image_.touches_pinned_memory && !context_->reaches_pinned_by_host_address) ||
-        !driver().load_module.succeeds(&code, image_.ptx)) {
+    if (!driver().load_module.succeeds(&code, image_.ptx)) {
       return false;
     }
     for (std::size_t entry = 0; entry < functions_.size(); ++entry) {
@@ -88,15 +86,16 @@ class kernel_loader {
   std::array<CUfunction, module_image::max_entries> functions_{};
 };
 
-/// One module for each context, never removed.
+/// One module for each context, never removed. The one that was used last is found first.
 template <class Module>
 class module_table {
  public:
   [[gnu::noinline]] Module& of(const cuda_context& context) {
     const std::lock_guard lock{mutex_};
-    for (Module& known : modules_) {
-      if (&known.context() == &context) {
-        return known;
+    for (auto before = modules_.before_begin(); std::next(before) != modules_.end(); ++before) {
+      if (&std::next(before)->context() == &context) {
+        modules_.splice_after(modules_.before_begin(), modules_, before);
+        return modules_.front();
       }
     }
     return modules_.emplace_front(context);
@@ -164,8 +163,7 @@ class kernel_module : public kernel_loader {
  private:
   static constexpr module_image image{
       .ptx = kernel::copy_ptx,
-      .entries = {"gpuferry_copy_table", "gpuferry_copy_inline", "gpuferry_copy_box"},
-      .touches_pinned_memory = true};
+      .entries = {"gpuferry_copy_table", "gpuferry_copy_inline", "gpuferry_copy_box"}};
 };
 
 using kernel_modules = module_table<kernel_module>;

@@ -7,17 +7,22 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// What CUDA knows of an address. Ordinary host memory leaves every field zero.
+/// What CUDA knows of an address. Ordinary host memory has no type and no size.
 struct pointer_attributes {
   unsigned type = 0;  ///< A `CUmemorytype`.
   unsigned managed = 0;
   int device = 0;
   CUdeviceptr start = 0;
   std::size_t size = 0;
+  void* host_pointer = nullptr;  ///< Null if the CPU has no access.
 
   [[nodiscard]] bool known() const noexcept { return type != 0; }
 
-  /// The bytes from `pointer` to the end of its allocation or registration.
+  /// Whether it is in a reservation of virtual memory, where nothing is mapped.
+  [[nodiscard]] bool unmapped() const noexcept { return type == 0 && size != 0; }
+
+  /// The bytes from `pointer` to the end of its allocation or registration. CUDA gives no start for
+  /// a host pool's allocations, and then this wraps round to more than any copy.
   [[nodiscard]] std::size_t bytes_from(const void* pointer) const noexcept {
     return start + size - device_address(pointer);
   }
@@ -26,11 +31,12 @@ struct pointer_attributes {
 /// Needs no context and creates none.
 [[nodiscard]] inline pointer_attributes query_pointer(const void* pointer) {
   pointer_attributes attributes;
-  std::array wanted{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+  std::array wanted{CU_POINTER_ATTRIBUTE_MEMORY_TYPE,    CU_POINTER_ATTRIBUTE_IS_MANAGED,
                     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                    CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  std::array<void*, wanted.size()> answers{&attributes.type, &attributes.managed,
-                                           &attributes.device, &attributes.start, &attributes.size};
+                    CU_POINTER_ATTRIBUTE_RANGE_SIZE,     CU_POINTER_ATTRIBUTE_HOST_POINTER};
+  std::array<void*, wanted.size()> answers{&attributes.type,   &attributes.managed,
+                                           &attributes.device, &attributes.start,
+                                           &attributes.size,   &attributes.host_pointer};
   driver().pointer_attributes(wanted.size(), wanted.data(), answers.data(),
                               device_address(pointer));
   return attributes;

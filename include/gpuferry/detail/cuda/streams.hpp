@@ -159,6 +159,22 @@ using owned_event = owned_handle<CUevent>;
   return driver().synchronize_stream.attempt(stream);
 }
 
+/// No attribute says whether streams can wait on values, so this tries an operation of that family
+/// that touches no memory.
+[[gnu::cold, gnu::noinline]] inline void probe_value_waits(const cuda_context& context) {
+  if (context.lacks_value_waits || context.value_waits_probed.exchange(true)) {
+    return;
+  }
+  const owned_stream stream = make_stream(context);
+  const context_guard guard{context};
+  CUstreamBatchMemOpParams barrier{};
+  barrier.operation = CU_STREAM_MEM_OP_BARRIER;
+  if (driver().memory_operations.attempt(stream.get(), 1, &barrier, 0) ==
+      CUDA_ERROR_NOT_SUPPORTED) {
+    context.lacks_value_waits = true;
+  }
+}
+
 class stream_timeline;
 
 /// A stream as one operation sees it: with its context found and its capture status known.

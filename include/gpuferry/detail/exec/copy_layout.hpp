@@ -37,7 +37,7 @@ struct launch_context {
 
   [[nodiscard]] batching batch_mode() const noexcept {
     const bool stream_allows = !stream.capturing && stream.handle != CU_STREAM_LEGACY &&
-                               stream.context->reaches_pinned_by_host_address;
+                               stream.context->reaches_registered_by_host_address;
     return stream_allows ? options.batches : batching::off;
   }
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <sched.h>
+
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <utility>
 
@@ -12,7 +15,8 @@
 namespace GPUFERRY_NAMESPACE::detail {
 
 /// The stream's stage of a pipeline whose other stage is the worker threads. The two keep step by
-/// counters in pinned memory. The stream's context must be current.
+/// counters in pinned memory, which the stream writes and waits on: itself, or where it cannot,
+/// through host functions. The stream's context must be current.
 class counter_stage final : public pipeline_stage {
  public:
   counter_stage(const handshake& steps, const copy_layout& layout, launch_context& launch)
@@ -53,9 +57,57 @@ class counter_stage final : public pipeline_stage {
   }
 
   [[gnu::noinline]] void flush() {
-    if (count_ != 0) {
-      driver().memory_operations(launch_->stream.handle, std::exchange(count_, 0), pending_.data(),
-                                 0);
+    const unsigned count = std::exchange(count_, 0);
+    if (count == 0) {
+      return;
+    }
+    const resolved_stream& stream = launch_->stream;
+    const CUresult result =
+        stream.context->lacks_value_waits
+            ? CUDA_ERROR_NOT_SUPPORTED
+            : driver().memory_operations.attempt(stream.handle, count, pending_.data(), 0);
+    if (result == CUDA_ERROR_NOT_SUPPORTED) [[unlikely]] {
+      return enqueue_host_function(count);
+    }
+    check(result, "cuStreamBatchMemOp");
+  }
+
+  /// A write, a wait, or one and then the other, as a host function. It holds up those of other
+  /// streams only briefly, since the workers need nothing but what this stream has already done.
+  struct host_function {
+    counter* written = nullptr;
+    counter* awaited = nullptr;
+    std::uint32_t write_value = 0;
+    std::uint32_t wait_value = 0;
+
+    [[gnu::cold]] static void run(void* self) noexcept {
+      const host_function step = *static_cast<host_function*>(self);
+      delete static_cast<host_function*>(self);
+      if (step.written != nullptr) {
+        step.written->raise_to(step.write_value);
+      }
+      while (step.awaited != nullptr && !step.awaited->has_reached(step.wait_value)) {
+        sched_yield();
+      }
+    }
+  };
+
+  [[gnu::cold, gnu::noinline]] void enqueue_host_function(unsigned count) const {
+    launch_->stream.context->lacks_value_waits = true;
+    auto* const step = new host_function;
+    if (const auto& first = pending_[0]; first.operation == CU_STREAM_MEM_OP_WRITE_VALUE_32) {
+      step->written = steps_.stream_side;
+      step->write_value = first.writeValue.value;
+    }
+    if (const auto& last = pending_[count - 1]; last.operation == CU_STREAM_MEM_OP_WAIT_VALUE_32) {
+      step->awaited = steps_.host_side;
+      step->wait_value = last.waitValue.value;
+    }
+    const CUresult result =
+        driver().launch_host_function.attempt(launch_->stream.handle, host_function::run, step);
+    if (result != CUDA_SUCCESS) {
+      delete step;
+      check(result, "cuLaunchHostFunc");
     }
   }
 

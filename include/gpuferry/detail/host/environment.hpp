@@ -107,6 +107,11 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   return static_cast<std::size_t>(bytes);
 }
 
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<std::size_t> parse_limit(
+    std::string_view text) noexcept {
+  return is_any_of(text, {"unlimited", "max", "inf"}) ? SIZE_MAX : parse_size(text);
+}
+
 /// The variable's value in lower case with no space around it; empty if it is not set.
 [[nodiscard, gnu::cold, gnu::noinline]] inline std::string normalised(const char* raw) {
   std::string text{raw != nullptr ? raw : ""};
@@ -138,6 +143,8 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   read("GPUFERRY_PINNED_CACHE", chosen.pinned_cache, parse_size, a_size);
   read("GPUFERRY_LOG", chosen.log_routes, parse_switch, "on or off");
   read("GPUFERRY_FORK_PINNED_BUFFERS", chosen.fork_pinned_buffers, parse_switch, "on or off");
+  read("GPUFERRY_RELEASE_THRESHOLD", chosen.release_threshold, parse_limit,
+       "unlimited, or a size such as 0, 512M or 1.5G");
   return chosen;
 }
 

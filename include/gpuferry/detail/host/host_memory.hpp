@@ -70,10 +70,13 @@ class mapping {
     madvise(data_, size_, MADV_DONTFORK);
   }
 
+  /// Stands for pages that other code maps and unmaps; `refer_to` says where.
+  explicit mapping(std::size_t bytes) noexcept : size_{bytes}, owned_{false} {}
+
   mapping(const mapping&) = delete;
   mapping& operator=(const mapping&) = delete;
   ~mapping() {
-    if (!leaked_) {
+    if (owned_) {
       munmap(data_, size_);
     }
   }
@@ -81,13 +84,15 @@ class mapping {
   /// Whether a forked child gets the pages; at first it does not. fork() copies pinned pages at
   /// once.
   void set_inherited_by_fork(bool inherited) noexcept {
-    inherited = inherited && fork_copies_pinned_pages();
+    inherited = inherited && owned_ && fork_copies_pinned_pages();
     if (std::exchange(inherited_, inherited) != inherited) {
       madvise(data_, size_, inherited ? MADV_DOFORK : MADV_DONTFORK);
     }
   }
 
-  void leak() noexcept { leaked_ = true; }
+  void refer_to(std::byte* pages) noexcept { data_ = pages; }
+  void leak() noexcept { owned_ = false; }
+  [[nodiscard]] bool owned() const noexcept { return owned_; }
 
   [[nodiscard]] std::byte* data() const noexcept { return data_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
@@ -117,7 +122,7 @@ class mapping {
   std::byte* data_ = nullptr;
   std::size_t size_;
   bool inherited_ = false;
-  bool leaked_ = false;
+  bool owned_ = true;
 };
 
 inline constexpr std::size_t cache_line = 64;

@@ -78,6 +78,7 @@ struct allocation : std::enable_shared_from_this<allocation> {
   std::unique_ptr<deallocator> custom_deallocator;  ///< For a resource's memory and for IPC.
   memory_source source = memory_source::this_process;
   bool managed = false;
+  bool stands_in_for_pool = false;  ///< Plain memory in place of a pool's, on a GPU that has none.
   bool capturable = true;  ///< False if its resource may be gone before a graph would let go of it.
 
   int extra_registrations = 0;  ///< Of the same range; -1 once all have ended. The index guards it.

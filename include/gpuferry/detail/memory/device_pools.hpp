@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <exception>
 #include <limits>
@@ -12,6 +13,7 @@
 namespace GPUFERRY_NAMESPACE::detail {
 
 /// The library's own stream-ordered pool on one device, so that no other pool's settings change.
+/// On a device that has no pools it allocates nothing.
 class device_pool {
  public:
   [[gnu::cold, gnu::noinline]] explicit device_pool(const cuda_context& context)
@@ -21,7 +23,11 @@ class device_pool {
     CUmemPoolProps properties{};
     properties.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
     properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, context.device};
-    driver().create_pool(&pool_, &properties);
+    if (context.lacks_pools ||
+        !is_supported(driver().create_pool.attempt(&pool_, &properties), "cuMemPoolCreate")) {
+      pool_ = nullptr;
+      return;
+    }
     try {
       cuuint64_t keep_everything = std::numeric_limits<cuuint64_t>::max();
       driver().set_pool_attribute(pool_, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &keep_everything);
@@ -38,12 +44,16 @@ class device_pool {
   /// A stream that holds nothing but this pool's bookkeeping.
   [[nodiscard]] resolved_stream idle_stream() const noexcept { return idle_->stream(); }
 
+  /// Null if the device has no pools.
   [[nodiscard]] std::byte* allocate(std::size_t bytes, const resolved_stream& stream) const {
     const context_guard guard{*stream.context};
     const relaxed_capture relaxed;
     CUdeviceptr address = 0;
-    driver().allocate_from_pool(&address, bytes, pool_, stream.handle);
-    return as_pointer(address);
+    const bool allocated =
+        !context_->lacks_pools &&
+        is_supported(driver().allocate_from_pool.attempt(&address, bytes, pool_, stream.handle),
+                     "cuMemAllocFromPoolAsync");
+    return allocated ? as_pointer(address) : nullptr;
   }
 
   [[nodiscard]] bool free(std::byte* data, const resolved_stream& stream) noexcept {
@@ -61,6 +71,9 @@ class device_pool {
   }
 
   [[gnu::cold, gnu::noinline]] void set_access(int peer, bool granted) const {
+    if (pool_ == nullptr) {
+      return;
+    }
     const context_guard guard{*context_};
     const relaxed_capture relaxed;
     const CUmemAccessDesc access{
@@ -69,16 +82,46 @@ class device_pool {
     driver().set_pool_access(pool_, &access, 1);
   }
 
-  /// Waits for the queued frees, then hands all idle memory back to the device.
+  /// Waits for the queued frees, then hands all idle memory back to the device. A pool belongs to
+  /// no context, so it and its memory outlive a reset.
   [[gnu::cold, gnu::noinline]] void trim() {
     frees_.wait();
     frees_.forget_finished();
-    const context_guard guard{*context_};
+    const context_guard guard{context_if_alive()};
     const relaxed_capture relaxed;
-    driver().trim_pool.attempt(pool_, 0);
+    if (pool_ != nullptr) {
+      driver().trim_pool.attempt(pool_, 0);
+    }
+  }
+
+  /// What the pool has taken from the device, and no block uses.
+  [[nodiscard, gnu::cold, gnu::noinline]] std::size_t idle_bytes() const noexcept {
+    const context_guard guard{context_if_alive()};
+    const relaxed_capture relaxed;
+    cuuint64_t used = 0;
+    cuuint64_t reserved = 0;
+    const bool known =
+        pool_ != nullptr &&
+        driver().pool_attribute.succeeds(pool_, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, &reserved) &&
+        driver().pool_attribute.succeeds(pool_, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &used);
+    return known && reserved > used ? reserved - used : 0;
   }
 
  private:
+  [[nodiscard]] CUcontext context_if_alive() const noexcept {
+    return context_->alive() ? context_->handle : nullptr;
+  }
+
+  /// Throws for any other failure.
+  [[nodiscard]] bool is_supported(CUresult result, const char* call) const {
+    if (result == CUDA_ERROR_NOT_SUPPORTED) [[unlikely]] {
+      context_->lacks_pools = true;
+      return false;
+    }
+    check(result, call);
+    return true;
+  }
+
   const cuda_context* context_;
   std::shared_ptr<stream_timeline> idle_;
   CUmemoryPool pool_ = nullptr;
@@ -103,10 +146,23 @@ class device_pools {
   template <class Predicate>
   void trim(Predicate chosen) {
     for (std::size_t index = 0; device_pool* pool = at(index); ++index) {
-      if (chosen(pool->context()) && pool->context().alive()) {
+      if (chosen(pool->context())) {
         pool->trim();
       }
     }
+  }
+
+  /// In a host callback, where CUDA cannot be asked, this repeats its last answer.
+  [[nodiscard, gnu::cold, gnu::noinline]] std::size_t idle_bytes() {
+    if (!in_host_callback()) {
+      std::size_t bytes = 0;
+      for (std::size_t index = 0; const device_pool* pool = at(index); ++index) {
+        bytes += pool->idle_bytes();
+      }
+      last_idle_bytes_ = bytes;
+      return bytes;
+    }
+    return last_idle_bytes_;
   }
 
  private:
@@ -117,6 +173,7 @@ class device_pools {
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<device_pool>> pools_;
+  std::atomic<std::size_t> last_idle_bytes_{0};
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -16,7 +16,7 @@ class heap : public reclaimer {
   heap(context_table& contexts, worker_pool& workers, staging_pool& staging) noexcept
       : reclaimer{contexts, staging}, workers_{&workers} {}
 
-  [[gnu::cold, gnu::noinline]] std::shared_ptr<allocation> allocate_device(
+  [[gnu::cold, gnu::noinline]] static std::shared_ptr<allocation> allocate_device(
       std::size_t bytes, const cuda_context& context) {
     auto block = make_allocation(origin::device, bytes, context);
     {
@@ -32,7 +32,7 @@ class heap : public reclaimer {
   /// Lets a stream's next allocation reuse the retired blocks of its pool.
   void return_to_pool(const resolved_stream& caller) {
     device_pool& pool = pool_of(caller);
-    reclaimer::return_to_pool(pool, allocating_stream(pool, caller));
+    reclaimer::return_to_pool(pool, allocating_stream(pool, caller), caller.capturing);
   }
 
   [[gnu::noinline]] std::shared_ptr<allocation> allocate_pooled(std::size_t bytes,
@@ -41,15 +41,24 @@ class heap : public reclaimer {
     const resolved_stream stream = allocating_stream(pool, caller);
     const stream_key key = key_of(stream);
     auto block = make_allocation(origin::pool, bytes, pool.context());
-    block->allocated = make_event(*stream.context);
+    owned_event allocated = make_event(*stream.context);
     block->data = pool.allocate(bytes, stream);
+    if (block->data == nullptr) [[unlikely]] {
+      block = allocate_without_pool(bytes, pool.context(), key);
+    }
     try {
+      block->allocated = std::move(allocated);
       stream.record(block->allocated);
       block->allocated_on = stream.owner;
       block->awaited = true;
       record_open_ended_use(stream, block->uses);
     } catch (...) {
-      static_cast<void>(pool.free(block->data, stream));
+      if (block->stands_in_for_pool) {
+        block->untracked_stream = key;  // Its last owner's work there may not be over.
+        retired_.add(block);
+      } else {
+        static_cast<void>(pool.free(block->data, stream));
+      }
       throw;
     }
     if (caller.capturing) {
@@ -72,7 +81,8 @@ class heap : public reclaimer {
 
   /// Uses `pages` if they are given, else a block from the cache, and else pins new memory.
   [[gnu::cold, gnu::noinline]] std::shared_ptr<allocation> allocate_pinned(
-      std::size_t bytes, const cuda_context& context, pinned_cache::block pages = nullptr) {
+      std::size_t bytes, int device, pinned_cache::block pages = nullptr) {
+    const cuda_context& context = contexts_->primary(device);
     if (!pages && !(pages = cache.take(bytes, context))) {
       pages = std::make_unique<pinned_pages>(bytes, context, any_numa_node, *workers_);
     }
@@ -83,6 +93,34 @@ class heap : public reclaimer {
   }
 
  private:
+  /// Plain memory: that of a retired block of this size which only `stream` may still be using, or
+  /// else new.
+  [[gnu::cold, gnu::noinline]] std::shared_ptr<allocation> allocate_without_pool(
+      std::size_t bytes, const cuda_context& context, const stream_key& stream) {
+    auto block = make_allocation(origin::device, bytes, context);
+    if (retired_.is_sweep_due()) {
+      retired_.sweep(
+          false,
+          [&](const allocation& old) {
+            return block->data == nullptr && old.stands_in_for_pool && old.bytes == bytes &&
+                   old.context == &context;
+          },
+          [&](allocation& old) {
+            old.uses.mark();
+            if (!old.exported_to && old.untracked_stream.value_or(stream) == stream &&
+                (old.uses.all_finished() || old.uses.only_on(stream))) {
+              block->data = old.data;
+            }
+            return block->data != nullptr;
+          });
+    }
+    if (block->data == nullptr) {
+      block = allocate_device(bytes, context);
+    }
+    block->stands_in_for_pool = true;
+    return block;
+  }
+
   device_pool& pool_of(const resolved_stream& stream) {
     return pools.of(contexts_->primary(stream.device()));
   }

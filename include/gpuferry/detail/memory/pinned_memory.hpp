@@ -1,10 +1,9 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <cstddef>
 #include <memory>
-#include <mutex>
-#include <utility>
-#include <vector>
 
 #include <gpuferry/detail/cuda/callbacks.hpp>
 #include <gpuferry/detail/cuda/streams.hpp>
@@ -32,6 +31,23 @@ inline bool unpin(void* data, const cuda_context& context) noexcept {
   return driver().unregister_host.succeeds(data);
 }
 
+/// Blocks behind queued work. False if that fails; if it never can work, the context then says so.
+[[nodiscard, gnu::cold, gnu::noinline]] inline bool pin_and_unpin_a_page(
+    const cuda_context& context) {
+  if (context.lacks_registration) {
+    return false;
+  }
+  mapping page{1, any_numa_node};
+  const CUresult result = pin(page.data(), page.size(), context);
+  if (result == CUDA_ERROR_NOT_SUPPORTED) {
+    context.lacks_registration = true;
+  } else if (result == CUDA_SUCCESS && !unpin(page.data(), context)) {
+    page.leak();
+    return false;
+  }
+  return result == CUDA_SUCCESS;
+}
+
 /// The host NUMA node nearest to a device.
 [[nodiscard]] inline int numa_node_of(int device) noexcept {
   constexpr int host_numa_id = 134;  // CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID, which CUDA 12.0 lacks.
@@ -42,26 +58,27 @@ inline bool unpin(void* data, const cuda_context& context) noexcept {
 }
 
 /// Pinned host memory. Faulting huge pages in on many threads and then registering them is several
-/// times quicker than cudaHostAlloc. The destructor blocks behind queued work.
+/// times quicker than cudaHostAlloc, which serves where kernels could not use registered memory.
+/// The destructor blocks behind queued work.
 class pinned_pages {
  public:
+  /// `context` is a primary one.
   [[gnu::cold, gnu::noinline]] pinned_pages(std::size_t bytes, const cuda_context& context,
                                             int numa_node, worker_pool& workers)
-      : pages_{std::make_shared<mapping>(bytes, numa_node)}, context_{&context} {
-    workers.run_now(std::make_shared<first_touch>(data(), size()));
-    CUresult result = pin(data(), size(), context);
-    if (result == CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED) {  // By a stale registration.
-      deferred().finish();
-      result = pin(data(), size(), context);
+      : context_{&context} {
+    if (context.lacks_registration || !context.reaches_registered_by_host_address ||
+        !map_and_register(bytes, numa_node, workers)) {
+      allocate(round_up(bytes, page_size()));
     }
-    check(result, "cuMemHostRegister");
   }
 
   pinned_pages(const pinned_pages&) = delete;
   pinned_pages& operator=(const pinned_pages&) = delete;
 
   [[gnu::cold, gnu::noinline]] ~pinned_pages() {
-    if (!unpin(data(), *context_)) {
+    if (!pages_->owned()) {
+      free();
+    } else if (!unpin(data(), *context_)) {
       pages_->leak();  // Reusing these addresses would send copies to the old pages.
     }
   }
@@ -74,7 +91,7 @@ class pinned_pages {
     pages_->set_inherited_by_fork(inherited);
   }
 
-  /// Keeps the pages mapped, though not pinned, for a holder that must not call CUDA.
+  /// Keeps the pages mapped, though not pinned, for a job, which must not call CUDA.
   [[nodiscard]] std::shared_ptr<const mapping> keep_mapped() const noexcept { return pages_; }
 
  private:
@@ -92,79 +109,47 @@ class pinned_pages {
     std::byte* data_;
   };
 
-  std::shared_ptr<mapping> pages_;
-  const cuda_context* context_;
-};
-
-/// Idle pinned blocks, kept because pinning is slow and unpinning blocks.
-class pinned_cache {
- public:
-  using block = std::unique_ptr<pinned_pages>;
-
-  void set_capacity(std::size_t bytes) {
-    const std::lock_guard lock{mutex_};
-    capacity_ = bytes;
-  }
-
-  [[nodiscard]] std::size_t size_bytes() {
-    const std::lock_guard lock{mutex_};
-    return held_;
-  }
-
-  /// Takes the block unless that would exceed the capacity and `even_if_full` is off.
-  bool put(block& idle, bool even_if_full) {
-    const std::lock_guard lock{mutex_};
-    if (!even_if_full && held_ + idle->size() > capacity_) {
+  /// False if the platform turns out to have no registration.
+  bool map_and_register(std::size_t bytes, int numa_node, worker_pool& workers) {
+    pages_ = std::make_shared<mapping>(bytes, numa_node);
+    workers.run_now(std::make_shared<first_touch>(data(), size()));
+    CUresult result = pin(data(), size(), *context_);
+    if (result == CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED) {  // By a stale registration.
+      deferred().finish();
+      result = pin(data(), size(), *context_);
+    }
+    if (result == CUDA_ERROR_NOT_SUPPORTED) {
+      context_->lacks_registration = true;
       return false;
     }
-    blocks_.push_back(std::move(idle));
-    held_ += blocks_.back()->size();
+    check(result, "cuMemHostRegister");
     return true;
   }
 
-  /// The tightest block that wastes at most an eighth, or null. Only a reset of `context` unpins
-  /// it.
-  [[nodiscard]] block take(std::size_t bytes, const cuda_context& context) {
-    const std::size_t largest = round_up(bytes + bytes / 8, page_size());
-    const std::lock_guard lock{mutex_};
-    auto best = blocks_.end();
-    for (auto it = blocks_.begin(); it != blocks_.end(); ++it) {
-      const std::size_t size = (*it)->size();
-      if (size >= bytes && size <= largest && (best == blocks_.end() || size <= (*best)->size()) &&
-          &(*it)->context() == &context) {
-        best = it;
-      }
+  void allocate(std::size_t bytes) {
+    pages_ = std::make_shared<mapping>(bytes);
+    const context_guard guard{*context_};
+    const relaxed_capture relaxed;
+    void* allocated = nullptr;
+    driver().allocate_host(&allocated, bytes, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
+    pages_->refer_to(static_cast<std::byte*>(allocated));
+  }
+
+  /// CUDA unmaps what it frees, so this waits for the workers to drop their finished jobs.
+  void free() const noexcept {
+    while (pages_.use_count() != 1) {
+      usleep(50);
     }
-    return best == blocks_.end() ? nullptr : remove(best);
-  }
-
-  /// These two block: they unpin, oldest first.
-  void shrink_to_capacity() { evict(false); }
-  void clear() { evict(true); }
-
- private:
-  block remove(std::vector<block>::iterator position) {
-    block taken = std::move(*position);
-    blocks_.erase(position);
-    held_ -= taken->size();
-    return taken;
-  }
-
-  [[gnu::cold, gnu::noinline]] void evict(bool everything) {
-    while (true) {
-      block oldest;  // Outlives the lock.
-      const std::lock_guard lock{mutex_};
-      if (held_ <= (everything ? 0 : capacity_)) {
-        return;
-      }
-      oldest = remove(blocks_.begin());
+    static_cast<void>(keep_mapped());  // Unlike `use_count`, this orders their last reads.
+    if (context_->alive()) {
+      const context_guard guard{*context_};
+      const relaxed_capture relaxed;
+      driver().free_host.attempt(data());
     }
   }
 
-  std::mutex mutex_;
-  std::vector<block> blocks_;
-  std::size_t held_ = 0;
-  std::size_t capacity_ = 0;
+  std::shared_ptr<mapping> pages_;
+  const cuda_context* context_;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

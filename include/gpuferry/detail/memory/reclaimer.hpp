@@ -9,10 +9,13 @@
 #include <utility>
 
 #include <gpuferry/detail/memory/allocation_index.hpp>
+#include <gpuferry/detail/memory/device_barrier.hpp>
 #include <gpuferry/detail/memory/device_pools.hpp>
+#include <gpuferry/detail/memory/pinned_cache.hpp>
 #include <gpuferry/detail/memory/resource_streams.hpp>
 #include <gpuferry/detail/memory/retired_list.hpp>
 #include <gpuferry/detail/memory/staging_pool.hpp>
+#include <gpuferry/settings.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -33,6 +36,7 @@ class reclaimer {
   /// exporters have destroyed them.
   std::atomic<void (*)(bool all) noexcept> retire_cached_blocks{nullptr};
   std::atomic<bool> has_imported{false};
+  std::atomic<std::size_t> release_threshold{settings{}.release_threshold};
 
   /// Takes a block back from its buffer. Never frees, so never blocks behind queued work, unless a
   /// deallocator does. `last` is as for `deallocator::deallocate_in_stream_order`.
@@ -77,8 +81,26 @@ class reclaimer {
     if (destroyed.custom_deallocator && in_host_callback()) {
       destroyed.custom_deallocator->outlive_owner();
     }
-    outside_callback([this, &destroyed] { retire(destroyed); });
+    outside_callback([this, &destroyed] { retire_within_threshold(destroyed); });
   }
+
+  /// `retire`, which then frees device memory if more is held than `release_threshold` allows.
+  void retire_within_threshold(const allocation& destroyed,
+                               const resolved_stream* last = nullptr) noexcept {
+    const std::shared_ptr<allocation> block = index.remove(destroyed);
+    retire(block, last);
+    if (release_threshold.load(std::memory_order_relaxed) != settings{}.release_threshold &&
+        is_over_threshold()) [[unlikely]] {
+      release_in_background(*block, last != nullptr && last->capturing);
+    }
+  }
+
+  [[nodiscard, gnu::cold, gnu::noinline]] bool is_over_threshold() noexcept {
+    return retired_.device_bytes() + pools.idle_bytes() + staging_->relay_bytes > release_threshold;
+  }
+
+  /// Waits for and frees the device memory that is idle or retired, unless something holds it.
+  void trim_devices() { reclaim(every_device, false); }
 
   /// Closes the mappings that are no longer used, so that their owners can free the memory.
   [[gnu::cold, gnu::noinline]] void close_imports(bool cached_too) {
@@ -96,7 +118,9 @@ class reclaimer {
 
   /// Gives resources what they could not take back when a buffer was destroyed.
   void release_resource_blocks() {
-    release_finished([](const allocation& block) { return block.kind == origin::resource; });
+    if (retired_.is_sweep_due()) {
+      release_finished([](const allocation& block) { return block.kind == origin::resource; });
+    }
     retained.sweep(false);
   }
 
@@ -106,20 +130,20 @@ class reclaimer {
   [[gnu::cold, gnu::noinline]] void trim() {
     deferred().finish();
     close_imports(true);
-    reclaim(host);
-    reclaim(every_device);
+    reclaim(host, false);
+    trim_devices();
     retained.sweep(true);
   }
 
   /// Runs `allocate`, and once more after reclaiming, if it runs out of memory at `place`.
   template <class Allocate>
-  auto allocate_with_retry(int place, Allocate allocate) {
+  auto allocate_with_retry(int place, Allocate allocate, bool capturing = false) {
     try {
       return allocate();
     } catch (const out_of_memory&) {
       deferred().finish();
       const std::size_t open_elsewhere = await_importers(place);
-      reclaim(place);
+      reclaim(place, capturing);
       try {
         return allocate();
       } catch (const out_of_memory& cause) {
@@ -146,40 +170,49 @@ class reclaimer {
   void release_finished(bool (*chosen)(const allocation&)) {
     retired_.sweep(false, chosen, [&](allocation& block) {
       block.uses.mark();  // Again, in case a stream was capturing when the block retired.
-      return !block.untracked_stream && block.uses.all_finished() && release(block);
+      // Freeing plain memory is as safe from untracked kernels as any cudaFree.
+      return (!block.untracked_stream || block.stands_in_for_pool) && block.uses.all_finished() &&
+             release(block);
     });
+  }
+
+  /// The same for pinned blocks, which go to the cache.
+  void release_finished_pinned() {
+    if (retired_.size_bytes() != retired_.device_bytes() && retired_.is_sweep_due()) {
+      release_finished([](const allocation& block) { return block.on_host(); });
+    }
   }
 
  protected:
   /// Blocks that no other stream still uses go back in this one's order, ready for its allocation.
   /// Those made on a raw stream wait for that stream's next allocation, unless it has gone quiet.
-  void return_to_pool(device_pool& pool, const resolved_stream& stream) {
-    if (!retired_.is_sweep_due()) {
+  /// Those, and the blocks of a stream that is always found capturing, need a wait for the device.
+  void return_to_pool(device_pool& pool, const resolved_stream& stream, bool capturing) {
+    if (pool.context().lacks_pools || !retired_.is_sweep_due()) {
       return;
     }
     const stream_key key = key_of(stream);
     const auto in_pool = [&](const allocation& block) {
       return block.kind == origin::pool && block.context == &pool.context();
     };
-    std::size_t untracked_bytes = 0;
-    std::size_t untracked_blocks = 0;
+    std::size_t stuck_bytes = 0;
+    std::size_t stuck_blocks = 0;
     retired_.sweep(false, in_pool, [&](allocation& block) {
-      block.uses.mark();
+      const bool marked = block.uses.mark();
       const bool finished = block.uses.all_finished();
-      if (block.untracked_stream.value_or(key) == key) {
-        return (finished || block.uses.only_on(key)) && pool.free(block.data, stream);
+      if (block.untracked_stream.value_or(key) == key && (finished || block.uses.only_on(key))) {
+        return pool.free(block.data, stream);
       }
-      if (finished && ++block.passed_over >= allocations_until_quiet) {
-        untracked_bytes += block.bytes;
-        ++untracked_blocks;
+      if ((finished || !marked) && ++block.passed_over >= allocations_until_quiet) {
+        stuck_bytes += block.bytes;
+        ++stuck_blocks;
       }
       return false;
     });
-    if (untracked_bytes >= untracked_bytes_worth_a_wait ||
-        untracked_blocks >= blocks_worth_freeing) {
-      device_barrier barrier;
+    if (stuck_bytes >= stuck_bytes_worth_a_wait || stuck_blocks >= blocks_worth_freeing) {
+      device_barrier barrier{capturing};
       retired_.sweep(false, in_pool, [&](allocation& block) {
-        return block.uses.all_finished() && barrier.pass(block) && release(block);
+        return barrier.pass_unmarked_uses(block) && barrier.pass(block) && release(block);
       });
     }
   }
@@ -194,7 +227,7 @@ class reclaimer {
   static constexpr std::size_t bytes_worth_freeing = 64 * mib;
   static constexpr std::size_t blocks_worth_freeing = 256;
 
-  static constexpr std::size_t untracked_bytes_worth_a_wait = 256 * mib;
+  static constexpr std::size_t stuck_bytes_worth_a_wait = 256 * mib;
   static constexpr unsigned allocations_until_quiet = 16;
 
   /// Gives other processes a moment to close what this one has destroyed, and returns the bytes
@@ -222,18 +255,19 @@ class reclaimer {
                cause.what(), bytes)};
   }
 
-  [[gnu::cold, gnu::noinline]] void reclaim(int place) {
+  [[gnu::cold, gnu::noinline]] void reclaim(int place, bool capturing) {
     const auto includes = [&](const cuda_context& context) {
       return place == every_device || place == context.device;
     };
-    device_barrier barrier;
+    device_barrier barrier{capturing};
     retired_.sweep(
         true,
         [&](const allocation& block) {
           return block.on_host() ? place == host : includes(*block.context);
         },
         [&](allocation& block) {
-          return block.uses.wait() && barrier.pass(block) && release(block);
+          return (block.uses.wait() || barrier.pass_unmarked_uses(block)) && barrier.pass(block) &&
+                 release(block);
         });
     if (place == host) {
       cache.clear();
@@ -242,6 +276,36 @@ class reclaimer {
     }
     if (place == host || staging_->relay_bytes != 0) {
       staging_->trim();
+    }
+  }
+
+  /// A free waits for all queued work, which may in turn be waiting for the destructor's thread. So
+  /// another thread frees, and the destructor waits for it only so long, and only if `block` is
+  /// idle.
+  [[gnu::cold, gnu::noinline]] void release_in_background(allocation& block,
+                                                          bool capturing) noexcept {
+    using std::chrono::milliseconds;
+    const bool was_idle = releases_pending_ == 0;
+    if (!release_queued_.exchange(true)) {
+      ++releases_pending_;
+      const bool queued = defer([this, capturing] {
+        release_queued_ = false;
+        try {
+          reclaim(every_device, capturing);
+        } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next one retries.
+        }
+        --releases_pending_;
+      });
+      if (!queued) {
+        release_queued_ = false;
+        --releases_pending_;
+      }
+    }
+    const auto start = steady_clock::now();
+    while (was_idle && releases_pending_ != 0 && !deferred().is_running_here() &&
+           steady_clock::now() - start <
+               (block.uses.all_finished() ? milliseconds{500} : milliseconds{1})) {
+      usleep(20);
     }
   }
 
@@ -265,6 +329,8 @@ class reclaimer {
   }
 
   staging_pool* staging_;
+  std::atomic<bool> release_queued_{false};  ///< And not yet begun.
+  std::atomic<int> releases_pending_{0};
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -58,7 +58,7 @@ class resource_deallocator final : public deallocator {
   [[nodiscard]] bool deallocate_in_stream_order(allocation& block,
                                                 const resolved_stream* last) noexcept override {
     if (block.context->alive() && may_call_ &&
-        (deallocate_behind_uses(block, last) || deallocate_after_wait(block))) {
+        (deallocate_behind_uses(block, last) || deallocate_after_wait(block, last))) {
       return true;
     }
     if (!resource_.get()->is_shared()) {
@@ -152,7 +152,7 @@ class resource_deallocator final : public deallocator {
       record_use(*known, block.uses);
       block.untracked_stream.reset();
     }
-    device_barrier barrier;
+    device_barrier barrier{last != nullptr && last->capturing};
     if (!barrier.pass(block)) {
       return false;
     }
@@ -172,7 +172,7 @@ class resource_deallocator final : public deallocator {
       if (after != nullptr) {
         apart.wait(*after);
       } else {
-        ordered = barrier.pass(*user.context) && ordered;
+        ordered = barrier.pass_in_capture(*user.context) && ordered;
       }
     });
     if (ordered) {
@@ -186,8 +186,9 @@ class resource_deallocator final : public deallocator {
   }
 
   /// The last resort, after CUDA has refused a call.
-  bool deallocate_after_wait(allocation& block) noexcept try {
-    if (block.held() || !device_barrier{}.pass(block) || !block.uses.wait()) {
+  bool deallocate_after_wait(allocation& block, const resolved_stream* last) noexcept try {
+    if (block.held() || !device_barrier{last != nullptr && last->capturing}.pass(block) ||
+        !block.uses.wait()) {
       return false;
     }
     return_to_resource(block, {CU_STREAM_LEGACY, block.context});

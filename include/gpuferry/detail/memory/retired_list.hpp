@@ -19,11 +19,17 @@ class retired_list {
     blocks_.push_back(std::move(block));
     bytes_ += blocks_.back()->bytes;
     bytes_since_due_ += blocks_.back()->bytes;
+    host_bytes_ += blocks_.back()->on_host() ? blocks_.back()->bytes : 0;
   }
 
   [[nodiscard]] std::size_t size_bytes() {
     const std::lock_guard lock{mutex_};
     return bytes_;
+  }
+
+  [[nodiscard]] std::size_t device_bytes() {
+    const std::lock_guard lock{mutex_};
+    return bytes_ - host_bytes_;
   }
 
   [[nodiscard]] std::size_t size() {
@@ -91,43 +97,15 @@ class retired_list {
     blocks_[block->retired_at].swap(blocks_.back());
     blocks_.pop_back();
     bytes_ -= block->bytes;
+    host_bytes_ -= block->on_host() ? block->bytes : 0;
   }
 
   std::mutex mutex_;
   std::vector<std::shared_ptr<allocation>> blocks_;
   std::size_t bytes_ = 0;
+  std::size_t host_bytes_ = 0;
   std::size_t calls_since_due_ = 0;
   std::size_t bytes_since_due_ = 0;
-};
-
-/// Waits for work that the library cannot see, for blocks that were all retired before its first
-/// use. Unpinning a page waits for every stream, as cudaFree does, and unlike a device-wide
-/// synchronize it spoils no capture.
-class device_barrier {
- public:
-  /// Whether the block may now be reused.
-  [[nodiscard]] bool pass(const allocation& block) {
-    return !block.untracked_stream || pass(*block.context);
-  }
-
-  /// Whether all the work that was queued in the context is over.
-  [[nodiscard, gnu::cold, gnu::noinline]] bool pass(const cuda_context& context) try {
-    if (&context != passed_ && context.alive()) {
-      mapping page{1, any_numa_node};
-      check(pin(page.data(), page.size(), context), "cuMemHostRegister");
-      if (!unpin(page.data(), context)) {
-        page.leak();
-        return false;
-      }
-      passed_ = &context;
-    }
-    return true;
-  } catch (const error&) {
-    return false;
-  }
-
- private:
-  const cuda_context* passed_ = nullptr;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -7,7 +7,6 @@
 #include <forward_list>
 #include <memory>
 #include <new>
-#include <optional>
 
 #include <gpuferry/detail/memory/pinned_memory.hpp>
 
@@ -65,42 +64,84 @@ struct aux_stream {
   aux_stream* next_forked = nullptr;  ///< Links the streams of one `stream_fork`.
 };
 
+/// Pinned memory that is divided into rings of one size, followed by counters for each. Freeing it
+/// blocks, but dividing it afresh does not.
+class staging_block {
+ public:
+  /// One ring's counters. They go on rising when the block is divided afresh, since a job that was
+  /// stopped may still raise them.
+  struct counter_pair {
+    counter stream_side;
+    counter host_side;
+    std::uint32_t next_base = 0;  ///< Only the thread that has leased the ring uses it.
+  };
+
+  /// `context` is a primary one.
+  [[gnu::cold, gnu::noinline]] staging_block(std::size_t ring_bytes, std::size_t rings,
+                                             const cuda_context& context, worker_pool& workers)
+      : pages{footprint(ring_bytes, rings), context, numa_node_of(context.device), workers},
+        capacity{ring_bytes * rings} {
+    for (std::size_t index = 0; index < max_rings(); ++index) {
+      new (counters() + index) counter_pair;
+    }
+  }
+
+  [[nodiscard]] static std::size_t footprint(std::size_t ring_bytes, std::size_t rings) noexcept {
+    return round_up(rings * (ring_bytes + sizeof(counter_pair)), page_size());
+  }
+
+  [[nodiscard]] std::size_t max_rings() const noexcept {
+    return (pages.size() - capacity) / sizeof(counter_pair);
+  }
+
+  [[nodiscard]] counter_pair* counters() const noexcept {
+    return reinterpret_cast<counter_pair*>(pages.data() + capacity);
+  }
+
+  const pinned_pages pages;
+  const std::size_t capacity;
+
+  // Guarded by the staging pool.
+  std::size_t ring_count = 0;
+  bool in_use = false;  ///< Whether any ring was, when the pool last looked.
+};
+
 /// What one transfer in flight needs: pinned slots (perhaps none), the counters that keep workers
 /// and stream in step, and auxiliary streams. Only the thread that has leased a ring may call it.
 class staging_ring {
  public:
-  staging_ring() = default;
-
-  [[gnu::cold, gnu::noinline]] staging_ring(std::size_t capacity, const cuda_context& context,
-                                            worker_pool& workers)
-      : capacity_{capacity} {
-    pages_.emplace(footprint(capacity), context, numa_node_of(context.device), workers);
-    counters_ = new (pages_->data() + capacity) counter_pair;
+  /// Makes it ring `index` of a block that is divided into rings of that capacity.
+  void place(staging_block* block, std::size_t index, std::size_t capacity) noexcept {
+    block_ = block;
+    index_ = index;
+    capacity_ = capacity;
   }
 
-  /// The pinned bytes behind a ring: its slots, and a page for the counters.
-  [[nodiscard]] static std::size_t footprint(std::size_t capacity) noexcept {
-    return capacity == 0 ? 0 : round_up(capacity + sizeof(counter_pair), page_size());
-  }
-
+  /// Null if it has no slots.
+  [[nodiscard]] staging_block* block() const noexcept { return block_; }
   [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
-  [[nodiscard]] std::byte* data() const noexcept { return pages_->data(); }
+  [[nodiscard]] std::byte* data() const noexcept {
+    return block_->pages.data() + index_ * capacity_;
+  }
   [[nodiscard]] std::shared_ptr<const mapping> keep_mapped() const noexcept {
-    return pages_->keep_mapped();
+    return block_->pages.keep_mapped();
   }
 
   /// Whether the slots are on that GPU's NUMA node, and safe from the reset of any other GPU.
   [[nodiscard]] bool belongs_to(const cuda_context& gpu) const noexcept {
-    return !pages_ || &pages_->context() == &gpu;
+    return block_ == nullptr || block_->pages.context().device == gpu.device;
   }
 
   /// False once a device reset has unpinned the slots.
-  [[nodiscard]] bool usable() const noexcept { return !pages_ || pages_->context().alive(); }
+  [[nodiscard]] bool usable() const noexcept {
+    return block_ == nullptr || block_->pages.context().alive();
+  }
 
   /// Reserves counter values for the next job.
-  [[nodiscard]] handshake next_handshake(std::size_t chunks, std::size_t lead) noexcept {
-    const handshake steps{&counters_->stream_side, &counters_->host_side, next_base_, lead};
-    next_base_ = steps.stream_value(chunks);
+  [[nodiscard]] handshake next_handshake(std::size_t chunks, std::size_t lead) const noexcept {
+    staging_block::counter_pair& own = block_->counters()[index_];
+    const handshake steps{&own.stream_side, &own.host_side, own.next_base, lead};
+    own.next_base = steps.stream_value(chunks);
     return steps;
   }
 
@@ -110,6 +151,7 @@ class staging_ring {
         return known;
       }
     }
+    forget_dead_contexts();
     return aux_streams_.emplace_front(context, index);
   }
 
@@ -142,19 +184,20 @@ class staging_ring {
         return known;
       }
     }
+    forget_dead_contexts();
     return events_.emplace_front(stream_events{make_event(context), make_shared_event(context)});
   }
 
  private:
-  struct counter_pair {
-    counter stream_side;
-    counter host_side;
-  };
+  /// A program may make and destroy any number of contexts.
+  [[gnu::cold, gnu::noinline]] void forget_dead_contexts() noexcept {
+    aux_streams_.remove_if([](const aux_stream& known) { return !known.stream.context().alive(); });
+    events_.remove_if([](const stream_events& known) { return !known.start.context().alive(); });
+  }
 
+  staging_block* block_ = nullptr;
+  std::size_t index_ = 0;
   std::size_t capacity_ = 0;
-  std::optional<pinned_pages> pages_;
-  counter_pair* counters_ = nullptr;
-  std::uint32_t next_base_ = 0;
   std::forward_list<relay_buffer> relay_slots_;
   std::forward_list<aux_stream> aux_streams_;
   std::forward_list<stream_events> events_;

@@ -268,11 +268,14 @@ class use_list {
     erase_where(uses_, [&](const use& known) { return known.timeline.get() == &timeline; });
   }
 
-  /// Closes the open-ended uses and marks every use, once no more will be added.
-  [[gnu::noinline]] void mark() {
+  /// Closes the open-ended uses and marks every use, once no more will be added. False if some
+  /// could not be marked.
+  [[gnu::noinline]] bool mark() {
+    bool all = true;
     for (const use& known : close()) {
-      known.timeline->mark(known.position);
+      all = known.timeline->mark(known.position) && all;
     }
+    return all;
   }
 
   [[nodiscard, gnu::noinline]] bool all_finished() {

@@ -21,9 +21,10 @@ struct region {
   std::size_t bytes = 0;
   const cuda_context* gpu = nullptr;  ///< The context that works on it; null for host memory.
   allocation* owner = nullptr;
+  bool gpu_only = false;  ///< An MPI would take it for host memory, which the CPU cannot touch.
 
   [[nodiscard]] region part(std::size_t offset, std::size_t size) const noexcept {
-    return {data + offset, size, gpu, owner};
+    return {data + offset, size, gpu, owner, gpu_only};
   }
 
   [[nodiscard]] bool is_plain_buffer() const noexcept {
@@ -42,8 +43,8 @@ struct region {
   }
   process_state& state = process();
   const operand found = describe(given, role, stream, state);
-  region made{found.data, found.bytes, nullptr, found.owner};
-  if (found.kind == memory_kind::managed) {
+  region made{found.data, found.bytes, nullptr, found.owner, found.kind == memory_kind::gpu_only};
+  if (found.kind == memory_kind::managed || made.gpu_only) {
     made.gpu = stream != nullptr ? stream->context : &state.contexts.any();
   } else if (found.on_device()) {
     made.gpu =
@@ -191,7 +192,7 @@ class group {
 
   /// Whether MPI is given the memory as it is.
   [[nodiscard]] bool passes(const region& memory) const noexcept {
-    return memory.gpu == nullptr || cuda_aware;
+    return memory.gpu == nullptr || (cuda_aware && !memory.gpu_only);
   }
 
   /// What rules out IPC on this side, before anything is tried.

@@ -158,7 +158,7 @@ class operation : public std::enable_shared_from_this<operation> {
     if (memory_.gpu == nullptr) {
       return mpi::transport::host;
     }
-    return group_->cuda_aware ? mpi::transport::cuda_aware : mpi::transport::host_staged;
+    return group_->passes(memory_) ? mpi::transport::cuda_aware : mpi::transport::host_staged;
   }
 
   /// Gets a stream and host memory for the planned chunks.

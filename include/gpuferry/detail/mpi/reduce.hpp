@@ -116,8 +116,7 @@ class reduce_module : public kernel_loader {
   }
 
  private:
-  static constexpr module_image image{
-      .ptx = kernel::reduce_ptx, .entries = {"gpuferry_combine"}, .touches_pinned_memory = false};
+  static constexpr module_image image{.ptx = kernel::reduce_ptx, .entries = {"gpuferry_combine"}};
 };
 
 inline namespace shared_v1 {

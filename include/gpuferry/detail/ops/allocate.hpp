@@ -30,7 +30,7 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_on_device(std::size_t bytes, int dev
   heap& memory = state.memory;
   memory.release_idle();
   return add_to_index(
-      memory.allocate_with_retry(device, [&] { return memory.allocate_device(bytes, context); }),
+      memory.allocate_with_retry(device, [&] { return heap::allocate_device(bytes, context); }),
       memory);
 } catch (const error&) {
   rethrow_from("allocating %zu bytes on device %d", bytes, device);
@@ -44,9 +44,18 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_from_pool(std::size_t bytes,
   }
   const stream_scope caller{stream};
   memory.return_to_pool(*caller);
-  return add_to_index(memory.allocate_with_retry(
-                          caller->device(), [&] { return memory.allocate_pooled(bytes, *caller); }),
-                      memory);
+  const auto block = memory.allocate_with_retry(
+      caller->device(), [&] { return memory.allocate_pooled(bytes, *caller); }, caller->capturing);
+  const block_handle made = add_to_index(block, memory);
+  if (block->stands_in_for_pool) [[unlikely]] {
+    try {
+      memory.release_idle();  // Only now, so that the block could be one of those.
+    } catch (...) {
+      memory.retire(*block);
+      throw;
+    }
+  }
+  return made;
 } catch (const error&) {
   rethrow_from("allocating %zu bytes from the pool of device %d", bytes, device);
 }
@@ -67,14 +76,15 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_from_resource(std::size_t bytes,
   rethrow_from("allocating %zu bytes from a memory resource", bytes);
 }
 
-[[nodiscard]] inline block_handle allocate_pinned_in(const cuda_context& context, std::size_t bytes,
+[[nodiscard]] inline block_handle allocate_pinned_in(const cuda_context& primary, std::size_t bytes,
                                                      heap& memory) {
-  memory.release_finished([](const allocation& block) { return block.on_host(); });
-  pinned_cache::block cached = memory.cache.take(bytes, context);  // Before the cache shrinks.
+  memory.release_finished_pinned();
+  pinned_cache::block cached = memory.cache.take(bytes, primary);  // Before the cache shrinks.
   memory.release_idle();
   return add_to_index(
       memory.allocate_with_retry(
-          heap::host, [&] { return memory.allocate_pinned(bytes, context, std::move(cached)); }),
+          heap::host,
+          [&] { return memory.allocate_pinned(bytes, primary.device, std::move(cached)); }),
       memory);
 }
 
@@ -84,7 +94,7 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_pinned(std::size_t bytes, int device
     return {};
   }
   const block_handle made = allocate_pinned_in(
-      device != any_device ? state.contexts.primary(device) : state.contexts.any(), bytes,
+      device != any_device ? state.contexts.primary(device) : state.contexts.any_primary(), bytes,
       state.memory);
   made.block->pages->set_inherited_by_fork(state.current_settings().fork_pinned_buffers);
   return made;
@@ -118,7 +128,7 @@ GPUFERRY_DETAIL_ENTRY void retire_after(const block_handle& held, const stream_h
     if (!last->capturing && block.untracked_stream == key_of(*last)) {
       block.untracked_stream.reset();
     }
-    held.source->retire(block, &*last);
+    held.source->retire_within_threshold(block, &*last);
   } catch (const error&) {
     rethrow_from("reset of a buffer of %zu bytes", held.bytes);
   }
@@ -157,11 +167,18 @@ register_host(const memory_ref& given, bool may_be_read_only) try {
     allocation* const shared = state.memory.index.share_registration(memory.data, memory.bytes);
     return shared != nullptr ? handle_to(shared, state.memory) : block_handle{};
   }
-  const cuda_context& context = state.contexts.any();
+  const cuda_context& context = state.contexts.any_primary();
   const auto block = make_allocation(origin::registered, memory.bytes, context);
   block->data = memory.data;
   state.memory.allocate_with_retry(heap::host, [&] {
-    CUresult result = pin(memory.data, memory.bytes, context);
+    CUresult result = context.lacks_registration ? CUDA_ERROR_NOT_SUPPORTED
+                                                 : pin(memory.data, memory.bytes, context);
+    // A page of the library's own shows whether it is the platform or this range.
+    if (result == CUDA_ERROR_NOT_SUPPORTED && !pin_and_unpin_a_page(context) &&
+        context.lacks_registration) {
+      block->data = nullptr;
+      return;
+    }
     if (result == CUDA_ERROR_INVALID_VALUE && may_be_read_only) {
       result = pin(memory.data, memory.bytes, context, CU_MEMHOSTREGISTER_READ_ONLY);
     }
@@ -171,7 +188,8 @@ register_host(const memory_ref& given, bool may_be_read_only) try {
     }
     check(result, "cuMemHostRegister");
   });
-  return add_to_index(block, state.memory);
+  // Where nothing can be registered, the memory stays pageable and its copies are staged.
+  return block->data != nullptr ? add_to_index(block, state.memory) : block_handle{};
 } catch (const error&) {
   rethrow_from("registering %zu bytes of host memory", given.bytes);
 }

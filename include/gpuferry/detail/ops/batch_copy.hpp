@@ -114,11 +114,13 @@ class batch_operation {
   run(operation, call);
 }
 
-/// A span of other code's device memory may start and end in virtual memory that is not mapped, so
-/// only the part from the first piece to the last is described.
-[[nodiscard]] inline memory_ref part_in_use(memory_ref whole,
-                                            const address_range& pieces) noexcept {
-  if (whole.owner == nullptr && whole.declared_on_device && whole.data != nullptr) {
+/// A span of other code's virtual memory may start and end where nothing is mapped, so only the
+/// part from the first piece to the last is described.
+[[nodiscard]] inline memory_ref part_in_use(memory_ref whole, const address_range& pieces) {
+  if (whole.owner == nullptr && whole.data != nullptr &&
+      (whole.declared_on_device ||
+       (pieces.begin != address_of(whole.data) && !has_static_storage(whole.data) &&
+        query_pointer(whole.data).unmapped()))) {
     whole.data += pieces.begin - address_of(whole.data);
     whole.bytes = pieces.end - pieces.begin;
   }
@@ -127,9 +129,10 @@ class batch_operation {
 
 /// Pieces between two operands.
 struct related_pieces : any_pieces {
-  /// The only piece as a flat copy, unless there are more or it overlaps itself.
+  /// The only piece as a flat copy, unless there are more or it overlaps itself. A device variable
+  /// is recognised only by its start, which the piece may lack.
   [[nodiscard]] std::optional<endpoints> as_flat() const {
-    if (count != 1) {
+    if (count != 1 || has_static_storage(both.dst.data) || has_static_storage(both.src.data)) {
       return std::nullopt;
     }
     contiguous_copy only{};

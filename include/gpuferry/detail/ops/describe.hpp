@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <gpuferry/detail/cuda/symbols.hpp>
 #include <gpuferry/detail/process.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -53,12 +54,24 @@ inline void describe_owned(operand& side, const char* role, const resolved_strea
 }
 
 /// CUDA knows nothing of a graph allocation's address until the graph is launched, but it shows as
-/// one that the CPU cannot read. It is taken to be on the GPU of the stream that is capturing.
+/// one that the CPU cannot read. A `device_span` is taken to be on the GPU of the capturing stream.
 [[gnu::cold, gnu::noinline]] inline void detect_graph_allocation(operand& side,
                                                                  const resolved_stream& stream) {
-  if (side.declared_on_device && is_unreadable(side.data)) {
-    side.kind = memory_kind::device;
+  if (is_unreadable(side.data)) {
+    side.kind = side.declared_on_device ? memory_kind::device : memory_kind::gpu_only;
     side.device = stream.device();
+  }
+}
+
+/// A copy to or from the host's address of a device variable would move none of its data.
+[[gnu::cold, gnu::noinline]] inline void refuse_device_symbol(const void* pointer, const char* role,
+                                                              const resolved_stream* stream) {
+  if (is_device_symbol(pointer,
+                       stream != nullptr ? *stream->context : shared_state().contexts.any())) {
+    throw_invalid_argument(
+        "the %s is a __device__ or __constant__ variable, which host code cannot address; pass a "
+        "device_span of the address that cudaGetSymbolAddress gives",
+        role);
   }
 }
 
@@ -67,21 +80,29 @@ inline void describe_foreign(operand& side, const char* role, const resolved_str
   if (!attributes.known()) {
     side.kind = memory_kind::pageable;
     side.base = address_of(side.data);
-    if (stream != nullptr && stream->capturing) {
+    if (has_static_storage(side.data)) [[unlikely]] {
+      refuse_device_symbol(side.data, role, stream);
+    } else if (stream != nullptr && stream->capturing) {
       detect_graph_allocation(side, *stream);
+    } else if (attributes.unmapped()) [[unlikely]] {
+      throw_invalid_argument("the %s starts at %p, in virtual memory that is not mapped", role,
+                             static_cast<void*>(side.data));
     }
     return;
   }
   side.base = attributes.start;
   const std::size_t room = attributes.bytes_from(side.data);
-  if (attributes.managed == 0 && attributes.type == CU_MEMORYTYPE_HOST) {
+  const bool on_host = attributes.managed == 0 && attributes.type == CU_MEMORYTYPE_HOST;
+  if (on_host && attributes.host_pointer != nullptr) {
     side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
     return;
   }
   if (side.bytes > room) {
     require_adjacent_reservations(side, attributes, role);
   }
-  side.kind = attributes.managed != 0 ? memory_kind::managed : memory_kind::device;
+  side.kind = attributes.managed != 0 ? memory_kind::managed
+              : on_host               ? memory_kind::gpu_only
+                                      : memory_kind::device;
   side.device = attributes.device;
 }
 
@@ -136,19 +157,27 @@ inline void detect_partly_pinned(operand& src, process_state& state) {
       state.memory.index.has_registration_in(side.data, side.bytes)) {
     side.kind = memory_kind::partly_pinned;
   }
+  const bool may_be_unmapped =
+      side.kind == memory_kind::gpu_only ||
+      (side.kind == memory_kind::pinned &&
+       (side.owner == nullptr || (side.owner->kind == origin::registered &&
+                                  !side.owner->context->reaches_registered_by_host_address)));
   side.unreachable_by_kernels =
       side.over_link() ||
-      (side.kind == memory_kind::pinned && side.owner == nullptr &&
+      (may_be_unmapped &&
        !is_mapped_in(stream != nullptr ? *stream->context : state.contexts.any(), side.data));
   return side;
 }
 
 /// For a list beside the operands: a view of device memory looks like any other.
 inline void require_readable_by_host(const void* list, const char* role) {
-  if (const pointer_attributes attributes = query_pointer(list);
-      attributes.type == CU_MEMORYTYPE_DEVICE && attributes.managed == 0) {
+  const pointer_attributes attributes = query_pointer(list);
+  if (attributes.type == CU_MEMORYTYPE_DEVICE && attributes.managed == 0) {
     throw_invalid_argument("the %s is on device %d, but must be in host memory", role,
                            attributes.device);
+  }
+  if (attributes.type == CU_MEMORYTYPE_HOST && attributes.host_pointer == nullptr) {
+    throw_invalid_argument("the %s is in host memory that the CPU has no access to", role);
   }
 }
 
@@ -159,6 +188,8 @@ inline void require_readable_by_host(const void* list, const char* role) {
       return format("device %d", side.device);
     case memory_kind::managed:
       return "managed memory";
+    case memory_kind::gpu_only:
+      return "memory that only GPUs can access";
     case memory_kind::pinned:
       return "pinned host memory";
     default:
@@ -176,12 +207,7 @@ inline void require_readable_by_host(const void* list, const char* role) {
     }
     return *context;
   }
-  if (stream.is_default()) {
-    return contexts.current();
-  }
-  CUcontext found = nullptr;
-  driver().stream_context(stream.handle, &found);
-  return contexts.of(found);
+  return stream.is_default() ? contexts.current() : contexts.of_stream(stream.handle);
 }
 
 /// A stream looked up for one operation, with its context current meanwhile.

@@ -30,7 +30,8 @@ class prepared_pieces {
       scattered_transfer planned{group.dst, group.src, call, group.layout};
       plan_and_acquire(planned);
       if (planned.uses_kernel_alone()) {
-        keep_tiles(*group.layout, planned.working_context(), call.state.memory);
+        keep_tiles(*group.layout, call.state.contexts.primary(planned.working_context().device),
+                   call.state.memory);
       }
     }
   }

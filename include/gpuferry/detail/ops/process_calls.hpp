@@ -36,7 +36,8 @@ GPUFERRY_DETAIL_ENTRY std::uint64_t bytes_captured() {
 GPUFERRY_DETAIL_ENTRY memory_report report_memory() {
   process_state& state = process();
   return {state.staging.size_bytes(), state.memory.cache.size_bytes(),
-          state.memory.awaiting_release(), state.staging.relay_bytes};
+          state.memory.awaiting_release(), state.staging.relay_bytes,
+          state.memory.pools.idle_bytes()};
 }
 
 GPUFERRY_DETAIL_ENTRY void trim_memory() {
@@ -62,6 +63,9 @@ GPUFERRY_DETAIL_ENTRY void apply_settings(const settings& chosen) {
   state.memory.cache.shrink_to_capacity();
   if (state.staging.size_bytes() > chosen.pinned_budget) {
     state.staging.trim();
+  }
+  if (state.memory.is_over_threshold()) {
+    state.memory.trim_devices();
   }
 }
 

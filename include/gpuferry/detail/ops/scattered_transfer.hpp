@@ -84,7 +84,7 @@ class scattered_transfer : public transfer {
              "the pieces.";
     }
     if (dst_.unreachable_by_kernels || src_.unreachable_by_kernels) {
-      return " A kernel cannot reach this pinned memory at its host address.";
+      return " A kernel cannot reach this memory at the address given.";
     }
     if (crosses_gpus() && !on_both_gpus &&
         !(is_direct(inputs_.link) && kernels_may_access_peer(dst_, src_, state_))) {

@@ -102,11 +102,22 @@ class transfer {
     const bool has_link = inputs_.link != link_status::unknown;
     result.path = plan_.path;
     result.reason =
-        format("%s%s%s.%s%s", plan_.reason, has_link ? ": " : "",
+        format("%s%s%s.%s%s%s%s%s", plan_.reason, has_link ? ": " : "",
                has_link ? to_string(inputs_.link) : "", plan_.remark,
                short_of_pinned || (held_ && held_->ring_is_small)
                    ? " Pinned staging memory is short (see GPUFERRY_PINNED_BUDGET), so the "
                      "steps are smaller than is best."
+                   : "",
+               lacks_registration()
+                   ? " This platform cannot register host memory, so host_registration has no "
+                     "effect, and pinned memory comes from cudaHostAlloc."
+                   : "",
+               lacks_value_waits()
+                   ? " This platform has no stream value waits, so host functions keep the stream "
+                     "and the workers in step, which is slower."
+                   : "",
+               stands_in_for_pool(dst_) || stands_in_for_pool(src_)
+                   ? " This GPU has no memory pools, so its pool buffers come from cudaMalloc."
                    : "");
     result.blocks_caller =
         plan_.blocks_caller || (!inputs_.capturing && operations > stream_queue_depth);
@@ -247,6 +258,29 @@ class transfer {
       plan_.chunking = plan_.chunking.within(held_->ring->capacity());
     }
     return static_cast<bool>(held_->ring);
+  }
+
+  // Explain.
+
+  [[nodiscard]] bool lacks_registration() const {
+    if (plan_.needs_ring() ||
+        (dst_.on_host() != src_.on_host() && (dst_.is_pageable() || src_.is_pageable()))) {
+      const int device = working_context().device;
+      return context_table::is_in_use(device) && state_.contexts.primary(device).lacks_registration;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool lacks_value_waits() const {
+    if (!plan_.needs_workers()) {
+      return false;
+    }
+    probe_value_waits(working_context());
+    return working_context().lacks_value_waits;
+  }
+
+  [[nodiscard]] static bool stands_in_for_pool(const operand& side) noexcept {
+    return side.owner != nullptr && side.owner->stands_in_for_pool;
   }
 
   // Enqueue.

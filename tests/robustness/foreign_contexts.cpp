@@ -1,0 +1,120 @@
+#include <optional>
+
+#include "support/all.hpp"
+#include "support/foreign_context.hpp"
+
+#define NEED_CONTEXT(green) \
+  NEED(!under_shim() && (!(green) || foreign_context::can_be_green()), "that kind of context")
+
+namespace gpuferry_test {
+namespace {
+
+TEST_CASE("every path works on another context's stream, and after it has gone", "[contexts]") {
+  const bool green = GENERATE(false, true);
+  NEED_CONTEXT(green);
+  CAPTURE(green);
+  gf::trim();
+  {
+    const foreign_context other{0, green};
+    for (const copy_case& what : every_path()) {
+      CAPTURE(what);
+      transfer{what, 5001}.run(other.stream());
+    }
+    transfer{{{kind::device}, {kind::pageable}}, large}.run(other.stream());
+    other.while_current([] {
+      transfer{{{kind::pageable}, {kind::device}}, large}.run(cudaStreamLegacy);
+    });
+  }
+  CHECK(gf::held_memory().staging > 0);
+  const gf::stream stream{gf::device{0}};
+  transfer{{{kind::device}, {kind::pageable}}, large}.run(stream);
+  gf::trim();
+  CHECK(gf::held_memory().staging == 0);
+  transfer{{{kind::device}, {kind::pinned}}, large}.run(stream);  // At the rings' old addresses.
+}
+
+TEST_CASE("what the library makes under another context outlives it", "[contexts]") {
+  const bool green = GENERATE(false, true);
+  NEED_CONTEXT(green);
+  CAPTURE(green);
+  const bytes data = pattern(5001, 1);
+  bytes host = data;
+  gf::pinned_host_buffer<byte> pinned;
+  gf::device_buffer<byte> pooled;
+  std::optional<gf::host_registration> registration;
+  {
+    const foreign_context other{0, green};
+    other.while_current([&] {
+      pinned = gf::pinned_host_buffer<byte>(data.size());
+      registration.emplace(host);
+      pooled = gf::device_buffer<byte>(data.size(), other.stream());
+      gf::copy(pooled, host, other.stream());
+      must(cudaStreamSynchronize(other.stream()));
+    });
+  }
+  CHECK(memory_type(pinned.data()) == cudaMemoryTypeHost);
+  CHECK(memory_type(host.data()) == cudaMemoryTypeHost);
+  const gf::stream stream{gf::device{0}};
+  gf::copy(pinned, pooled, stream);
+  stream.synchronize();
+  CHECK_BYTES(std::span(pinned.data(), pinned.size()), data);
+
+  registration.reset();
+  pooled = {};
+  gf::trim();
+  CHECK(memory_type(host.data()) == cudaMemoryTypeUnregistered);
+  CHECK(gf::held_memory().awaiting_release == 0);
+}
+
+TEST_CASE("a buffer outlives work that a destroyed green context has left", "[contexts]") {
+  NEED_CONTEXT(true);
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  const gf::stream stream{gf::device{0}};
+  const bytes data = pattern(5001, 1);
+  region result{{kind::foreign_pinned}, bytes(data.size())};
+  gf::trim();
+  gf::device_buffer<byte> buffer(data.size(), stream);
+  gf::copy(buffer, data, stream);
+  stream.synchronize();
+
+  std::optional<foreign_context> other{std::in_place, 0, true};
+  gate stalled{other->stream()};
+  copy_operands(result.all(), buffer.span(), other->stream());
+  const gf::event done = gf::stream_ref{other->stream()}.record();
+  other.reset();
+  buffer = {};
+  buffer = gf::device_buffer<byte>(data.size(), stream);
+  gf::fill(buffer, 0, stream);
+  CHECK(gf::held_memory().awaiting_release == data.size());
+  stalled.open();
+  done.synchronize();
+  CHECK_BYTES(result.read(), data);
+}
+
+TEST_CASE("trim waits for kernels on another context's stream that made a buffer", "[contexts]") {
+  NEED_CONTEXT(false);
+  NEED_SIMULATOR();
+  IN_FRESH_PROCESS();
+  const scoped_behaviour platform{behaviour::host_page_tables, true};
+  const foreign_context other{0, false};
+  gf::device_buffer<byte> buffer(100, other.stream());
+  must(cudaStreamSynchronize(other.stream()));
+  gate stalled{other.stream()};
+  must(cudaMemsetAsync(buffer.data(), 0, buffer.size(), other.stream()));
+  buffer = {};
+  stalled.open_soon();
+  gf::trim();
+  CHECK(cudaStreamQuery(other.stream()) == cudaSuccess);
+}
+
+TEST_CASE("a green context's stream works with a CUDA 12 driver", "[contexts]") {
+  NEED_SIMULATOR();
+  NEED_CONTEXT(true);
+  IN_FRESH_PROCESS();
+  const scoped_behaviour driver{behaviour::driver_12_4, true};
+  const foreign_context other{0, true};
+  transfer{{{kind::device}, {kind::pageable}}, large}.run(other.stream());
+}
+
+}  // namespace
+}  // namespace gpuferry_test
