@@ -15,10 +15,12 @@ add_library(gpuferry_bench_objects OBJECT
   between_gpus.cpp
   both_directions.cpp
   cold_memory.cpp
+  idle_staging.cpp
   main.cpp
   pageable.cpp
   pinned.cpp
   pinned_allocation.cpp
+  scaling.cpp
   small_copies.cpp
   staging_memory.cpp
   strided.cpp

@@ -22,6 +22,8 @@ int main(int argc, char** argv) try {
   bench::add_cold_memory(all);
   bench::add_staging_memory(all);
   bench::add_pinned_allocation(all);
+  bench::add_scaling(all);
+  bench::add_idle_staging(all);
 
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

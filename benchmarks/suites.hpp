@@ -16,5 +16,7 @@ void add_batches(registry& all);
 void add_strided(registry& all);
 void add_pinned_allocation(registry& all);
 void add_staging_memory(registry& all);
+void add_scaling(registry& all);
+void add_idle_staging(registry& all);
 
 }  // namespace bench

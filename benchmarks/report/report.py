@@ -116,6 +116,17 @@ def scattered_row(case: Result) -> dict[str, str]:
     return row
 
 
+def scaling_row(case: Result) -> dict[str, str]:
+    """One line for a count of items, with the times for all of them in microseconds."""
+    counters = case.counters
+    row = {"Count": f"{counters['count']:.0f}", "Size": units.size(case.size)}
+    for key in ("library", "baseline", "library_release", "baseline_release"):
+        if f"{key}_s" in counters:
+            name = key.replace("library", "gpuferry").replace("_", " ")
+            row[name] = units.number(counters[f"{key}_s"] * 1e6)
+    return row
+
+
 def ranks_row(case: Result) -> dict[str, str]:
     """One line for a call between ranks, with times in microseconds."""
     counters = case.counters
@@ -138,6 +149,8 @@ def detail(run: Run) -> str:
         row_of, note = detail_row, cases[0].label
         if is_scattered(cases[0]):
             row_of, note = scattered_row, "µs"
+        elif family.startswith("scaling/") and "count" in cases[0].counters:
+            row_of, note = scaling_row, "µs"
         elif family.startswith("mpi/"):
             row_of, note = ranks_row, f"µs, {note.partition('; ')[0]}"
         title = ", ".join(filter(None, [f"`{family}`", note, "modelled" if run.modelled else ""]))

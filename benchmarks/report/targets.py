@@ -251,6 +251,72 @@ def scattered_targets() -> Iterator[Target]:
         yield Target(title, "batch/many", measure, 1.5, at_most=True)
 
 
+def growth_per_item(ours: str, theirs: str | None = None, items: int = 1) -> Measure:
+    """The time for so many items at the largest count, over that at the smallest."""
+
+    def measure(cases: list[Result]) -> list[Figure]:
+        by_count = {int(case.counters["count"]): case for case in cases}
+        if len(by_count) < 2:
+            return []
+        counts = min(by_count), max(by_count)
+
+        def costs_of(contender: str) -> tuple[str, float]:
+            costs = [by_count[n].counters[f"{contender}_s"] * items / n for n in counts]
+            shown = (f"{units.short_duration(cost)} at {n:,}" for cost, n in zip(costs, counts))
+            return "; ".join(shown), units.ratio(costs[1], costs[0])
+
+        library, growth = costs_of(ours)
+        baseline = ""
+        if theirs:
+            plain, plain_growth = costs_of(theirs)
+            baseline = f"{plain} (ratio {units.number(plain_growth)})"
+        large = by_count[counts[1]]
+        both = replace(large, family=large.family.rsplit("/", 1)[0])
+        return [ratio_figure(library, baseline, growth, both)]
+
+    return measure
+
+
+def speed_with_idle_staging(cases: list[Result]) -> list[Figure]:
+    """Also says how full the streams left the budget, and what the first upload then reached."""
+
+    def labelled(case: Result) -> Result:
+        held = units.size(case.counters["idle_bytes"])
+        first = units.rate(case.size, case.counters["first_s"])
+        return replace(case, label=f"{held} idle; first upload {first}")
+
+    return speed_against("baseline")([labelled(case) for case in cases])
+
+
+def scaling_targets() -> Iterator[Target]:
+    beside_baseline = growth_per_item("library", "baseline")
+    for title, family, measure in (
+        ("allocating a pool buffer, beside `cudaMallocAsync`", "pool", beside_baseline),
+        (
+            "releasing a pool buffer, beside `cudaFreeAsync`",
+            "pool",
+            growth_per_item("library_release", "baseline_release"),
+        ),
+        ("allocating a pinned buffer from the cache", "pinned_cache", growth_per_item("library")),
+        ("a stream with one 64 KiB pageable upload, async form", "streams", beside_baseline),
+        (
+            "`explain` of a transpose within one array, per million elements, beside a flat copy",
+            "overlap/transpose",
+            growth_per_item("library", "baseline", items=1_000_000),
+        ),
+        (
+            "`explain_batch` within one buffer, per piece, beside a flat copy",
+            "overlap/pieces",
+            beside_baseline,
+        ),
+    ):
+        title = f"time at ten times the count: {title}"
+        yield Target(title, f"scaling/{family}", measure, 2, at_most=True)
+
+    title = "idle staging gives way: pageable up, 1 GiB, after 600 stalled streams, against `trim`"
+    yield Target(title, "scaling/idle_staging", speed_with_idle_staging, 0.9, smallest=GIB)
+
+
 def without_transport(measure: Measure) -> Measure:
     """For a contender other than the one whose transport ends the label."""
     return lambda cases: measure(
@@ -279,4 +345,5 @@ def mpi_targets() -> Iterator[Target]:
 def all_targets() -> Iterator[Target]:
     yield from contiguous_targets()
     yield from scattered_targets()
+    yield from scaling_targets()
     yield from mpi_targets()

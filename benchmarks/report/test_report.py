@@ -2,11 +2,12 @@
 
 import os
 import unittest
+from dataclasses import replace
 from pathlib import Path
 
 from report import render
 from results import GIB, KIB, MIB, Result, Run, load
-from targets import all_targets, mpi_targets
+from targets import all_targets, mpi_targets, scaling_targets
 
 CONTEXT = {
     "gpu": "Test GPU",
@@ -69,6 +70,55 @@ class ReportTest(unittest.TestCase):
         text = report(case(100_000, 1e-3, 64e5), case(1_000_000, 12e-3, 32e6))
         self.assertIn("| 12.0 ns | 10.0 ns | 1.20 | ≤ 1.5 | met |", text)
         self.assertIn("| 32.0 B | 64.0 B | 2.00 | ≤ 1.5 | **MISS** |", text)
+
+    def test_allocation_and_release_are_each_judged_by_their_growth_per_buffer(self) -> None:
+        def case(count: int, allocate: float, release: float) -> Result:
+            more = {"count": count, "library_release_s": release, "baseline_release_s": count / 2e6}
+            return timed(f"scaling/pool/{count}x", 256, allocate, count * 1e-6, **more)
+
+        text = report(case(10_000, 0.02, 0.075), case(100_000, 0.3, 7.5))
+        self.assertIn(
+            "`cudaMallocAsync` | 2.00 µs at 10,000; 3.00 µs at 100,000 "
+            "| 1.00 µs at 10,000; 1.00 µs at 100,000 (ratio 1.00) | 1.50 | ≤ 2 | met |",
+            text,
+        )
+        self.assertIn(
+            "`cudaFreeAsync` | 7.50 µs at 10,000; 75.0 µs at 100,000 "
+            "| 500 ns at 10,000; 500 ns at 100,000 (ratio 1.00) | 10.0 | ≤ 2 | **MISS** |",
+            text,
+        )
+
+    def test_a_cost_that_does_not_grow_at_all_meets_its_target(self) -> None:
+        def case(count: int) -> Result:
+            return timed(f"scaling/overlap/transpose/{count}x", 1, 2e-6, count / 1e12, count=count)
+
+        text = report(case(10**7), case(10**8))
+        self.assertIn("| 200 ns at 10,000,000; 20.0 ns at 100,000,000 |", text)
+        self.assertIn("| 0.100 | ≤ 2 | met |", text)
+
+    def test_growth_needs_both_counts_and_no_baseline(self) -> None:
+        def case(count: int) -> Result:
+            counters = {"count": count, "library_s": count * 4e-7}
+            return Result(f"scaling/pinned_cache/{count}x", 16 * KIB, counters)
+
+        self.assertNotIn("from the cache", report(case(1000)))
+        self.assertIn("400 ns at 10,000 |  | 1.00 | ≤ 2 | met |", report(case(1000), case(10_000)))
+
+    def test_an_upload_slowed_by_idle_staging_is_a_miss(self) -> None:
+        def text(seconds: float) -> str:
+            more = {"idle_bytes": 511 * MIB, "first_s": 0.1}
+            return report(timed("scaling/idle_staging", GIB, seconds, 0.025, **more))
+
+        self.assertIn("(511 MiB idle; first upload 10.7 GB/s) | 13.4 GB/s |", text(0.08))
+        self.assertIn("| 42.9 GB/s | 0.312 | ≥ 0.9 | **MISS** |", text(0.08))
+        self.assertIn("| 0.962 | ≥ 0.9 | met |", text(0.026))
+
+    @unittest.skipUnless("SMOKE_RESULTS" in os.environ, "needs the results of a simulated run")
+    def test_a_simulated_run_has_the_counters_of_every_scaling_target(self) -> None:
+        run = load(Path(os.environ["SMOKE_RESULTS"]))
+        for target in scaling_targets():
+            self.assertIsNotNone(replace(target, smallest=0).worst(run), target)
+        self.assertIn("### `scaling/pool`, µs, modelled", render(run, with_detail=True))
 
     def test_a_wrong_byte_at_any_size_overrides_a_good_ratio(self) -> None:
         text = report(timed("pinned/up", MIB, 1, 1), problems={"pinned/up/1GiB": "wrong data"})

@@ -35,5 +35,9 @@ def nanoseconds(seconds: float) -> str:
     return f"{number(seconds * 1e9)} ns"
 
 
+def short_duration(seconds: float) -> str:
+    return nanoseconds(seconds) if seconds < 1e-6 else duration(seconds)
+
+
 def fractional_bytes(count: float) -> str:
     return f"{number(count)} B"

@@ -128,4 +128,8 @@ void compare(benchmark::State& state, const comparison& plan, const test_data& d
   state.SetLabel(plan.label);
 }
 
+double time_once(const contender& who, const test_data& data) {
+  return take_sample(who, data, true).complete;
+}
+
 }  // namespace bench

@@ -47,4 +47,7 @@ struct comparison {
 void compare(benchmark::State& state, const comparison& plan, const test_data& data,
              std::chrono::duration<double> duration);
 
+/// The seconds that one checked sample takes, with no warm-up.
+double time_once(const contender& who, const test_data& data);
+
 }  // namespace bench

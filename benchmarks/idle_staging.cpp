@@ -1,0 +1,118 @@
+// A large blocking pageable upload after many stalled streams have filled the staging budget with
+// small rings and finished, against the same upload after gf::trim(). At 1 GiB there are 600
+// streams and a budget of 512 MiB, and a smaller size scales both down. Further counters:
+//   idle_bytes   the staging memory that the streams left behind
+//   first_s      the seconds of the first upload after them, which the median leaves out
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <thread>
+#include <vector>
+
+#include "plans.hpp"
+#include "suites.hpp"
+
+namespace bench {
+namespace {
+
+/// Holds a stream up until `steps` calls of `advance`, or until there has been none for 300 ms: a
+/// copy blocks its caller once the budget is spent. A fixed time could run out before that.
+class stall {
+ public:
+  stall(cudaStream_t stream, std::size_t steps)
+      : steps_left_{std::make_shared<std::atomic<std::size_t>>(steps)} {
+    auto share = std::make_unique<counter>(steps_left_);
+    check(cudaLaunchHostFunc(stream, hold, share.get()));
+    static_cast<void>(share.release());  // `hold` owns it now.
+  }
+
+  void advance() { --*steps_left_; }
+
+ private:
+  using counter = std::shared_ptr<std::atomic<std::size_t>>;
+
+  static void CUDART_CB hold(void* share) {
+    const std::unique_ptr<counter> steps_left{static_cast<counter*>(share)};
+    std::size_t seen = **steps_left;
+    for (int quiet_ms = 0; seen != 0 && quiet_ms < 300; ++quiet_ms) {
+      std::this_thread::sleep_for(std::chrono::milliseconds{1});
+      if (const std::size_t now = **steps_left; now != seen) {
+        seen = now;
+        quiet_ms = 0;
+      }
+    }
+  }
+
+  counter steps_left_;
+};
+
+/// Each stream uploads its own MiB behind one stall. Returns when all have finished.
+void upload_while_stalled(workspace& work, const std::vector<gf::stream>& streams) {
+  const auto source = work.data().first(streams.size() * mib);
+  const region sink = work.device_sink_region(source.size());
+  test_data::poison(sink);
+
+  stall held_up{work.second_stream().get(), streams.size()};
+  const gf::event released = work.second_stream().record();
+  for (std::size_t i = 0; i < streams.size(); ++i) {
+    streams[i].wait(released);
+    gf::copy(work.device_sink().subspan(i * mib, mib), source.subspan(i * mib, mib), streams[i],
+             {.pageable = gf::pageable::async});
+    held_up.advance();
+  }
+  for (const gf::stream& each : streams) each.synchronize();
+  work.data().verify(sink);
+}
+
+void measure_idle_staging(benchmark::State& state, workspace& work, std::size_t bytes,
+                          std::chrono::duration<double> duration) {
+  const contender upload =
+      pageable_plan(work, bytes, direction::up, gf::pageable::blocking, work.stream())
+          .contenders.front();
+
+  // The two cannot alternate, since each state takes far longer to reach than to sample.
+  contender after_trim = upload;
+  after_trim.name = "baseline";
+  gf::trim();
+  compare(state, {.contenders = {after_trim}}, work.data(), duration);
+  gf::trim();
+
+  std::vector<gf::stream> streams;
+  while (streams.size() * gib < 600 * bytes) streams.emplace_back(work.device(side::near));
+  upload_while_stalled(work, streams);
+  state.counters["idle_bytes"] = static_cast<double>(gf::held_memory().staging);
+  state.counters["first_s"] = time_once(upload, work.data());
+  compare(state, {.contenders = {upload}}, work.data(), duration);
+}
+
+/// Runs `body` with that staging budget, then trims and puts the settings back.
+void with_budget(std::size_t budget, const action& body) {
+  const gf::settings before = gf::current_settings();
+  const auto restore = [&] {
+    gf::trim();
+    gf::configure(before);
+  };
+  gf::settings chosen = before;
+  chosen.pinned_budget = budget;
+  gf::configure(chosen);
+  try {
+    body();
+  } catch (...) {
+    restore();
+    throw;
+  }
+  restore();
+}
+
+}  // namespace
+
+void add_idle_staging(registry& all) {
+  all.add("scaling/idle_staging", {std::min(gib, all.max_size())},
+          [duration = 10 * all.chosen().sample_time](benchmark::State& state, workspace& work,
+                                                     std::size_t bytes) {
+            with_budget(bytes / 2, [&] { measure_idle_staging(state, work, bytes, duration); });
+          });
+}
+
+}  // namespace bench
