@@ -15,17 +15,18 @@ list(FILTER dlpack_headers INCLUDE REGEX ^dlpack)
 list(REMOVE_ITEM public_headers ${mpi_headers} ${dlpack_headers})
 set(available_headers ${public_headers})
 
-set(any_cuda ${CMAKE_CXX_COMPILER} -std=c++20 ${GPUFERRY_WARNINGS} -Werror -I${include_dir}
-             -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX)
+set(flags -std=c++20 ${GPUFERRY_WARNINGS} -Werror -I${include_dir}
+          -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX)
 if(MPI_CXX_FOUND)
   list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_includes)
-  list(APPEND any_cuda ${mpi_includes})
+  list(APPEND flags ${mpi_includes})
   list(APPEND available_headers ${mpi_headers})
 endif()
 if(GPUFERRY_DLPACK_INCLUDE)
-  list(APPEND any_cuda -idirafter ${GPUFERRY_DLPACK_INCLUDE})
+  list(APPEND flags -idirafter ${GPUFERRY_DLPACK_INCLUDE})
   list(APPEND available_headers ${dlpack_headers})
 endif()
+set(any_cuda ${CMAKE_CXX_COMPILER} ${flags})
 list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE cuda_includes)
 set(compiler ${any_cuda} ${cuda_includes})
 
@@ -96,6 +97,19 @@ foreach(version 12.0 12.8)
   gpuferry_simulate(compile.cuda_${version} nvlink2 1)
 endforeach()
 
+# A newer compiler and toolkit must find nothing to warn of, in either form. `./run lint` fetches
+# this Clang. The templates are instantiated by the correct calls in misuse.cpp.
+find_program(GPUFERRY_CLANG_22 clang++-22
+             HINTS ${PROJECT_SOURCE_DIR}/build/third_party/clang-tidy/bin)
+find_path(GPUFERRY_CUDA_13.2_INCLUDE cuda_runtime_api.h
+          PATHS ${PROJECT_SOURCE_DIR}/build/third_party/cuda-13.2 NO_DEFAULT_PATH)
+file(GENERATE OUTPUT every_header.cpp
+     CONTENT "${lines}\n#include \"${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp\"\n")
+set(newer NEEDS GPUFERRY_CLANG_22 GPUFERRY_CUDA_13.2_INCLUDE
+          COMMAND ${GPUFERRY_CLANG_22} ${flags} -isystem${GPUFERRY_CUDA_13.2_INCLUDE} -fsyntax-only)
+add_compile_test(clang_22_cuda_13.2.header_only ${newer} every_header.cpp)
+add_compile_test(clang_22_cuda_13.2.compiled ${newer} -DGPUFERRY_COMPILED everything.cpp)
+
 # Under C++17 each public header gives one error, which says what to do, and no other.
 foreach(header IN LISTS available_headers)
   list(APPEND each_alone alone/${header}.cpp)
@@ -126,6 +140,7 @@ foreach(block IDS_ON_GPU IDS_ON_GPU_TO_PREPARE PIECES_ON_GPU)
   add_refusal(${block} "deleted.*keep_the_list_in_host_memory")
 endforeach()
 add_refusal(NO_STREAM "deleted.*then_a_stream")
+add_refusal(KEPT_VIEW_OF_TEMPORARY "deleted.*view_of_a_temporary_buffer_would_dangle")
 
 add_compile_test(pointer_to_copy.nvcc NEEDS CMAKE_CUDA_COMPILER
   COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -I${include_dir} -DGPUFERRY_COMPILED -DPOINTER_TO_COPY

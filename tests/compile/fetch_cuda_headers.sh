@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fetches the headers of the older CUDA versions that the library supports into build/third_party.
+# Fetches the headers of older and newer CUDA versions, which the compile tests use, into
+# build/third_party.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
@@ -19,3 +20,4 @@ fetch() {
 
 fetch 12.0 cuda-nvcc-dev
 fetch 12.8 cuda-crt-dev
+fetch 13.2 cuda-crt-dev

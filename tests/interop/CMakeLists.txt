@@ -18,27 +18,41 @@ if(GPUFERRY_DLPACK_INCLUDE)
   list(APPEND includes ${GPUFERRY_DLPACK_INCLUDE})
 endif()
 
-# RMM's CMake package would bring a second CUDA runtime, so its parts are named here.
-set(rmm ${third_party}/rmm/librmm)
-set(logger ${third_party}/rmm/rapids_logger)
-if(EXISTS ${rmm}/lib64/librmm.so AND CUDAToolkit_VERSION_MAJOR EQUAL 13
-   AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  add_interop_suite(gpuferry_rmm ${runs}
+set(GPUFERRY_INTEROP_INCLUDES ${includes} PARENT_SCOPE) # For the manual's code.
+
+# add_rmm_suite(<name> <folder> [ONLY <Catch2 test spec>]) also sets <name>_includes, for the
+# manual's code. RMM's CMake package would bring a second CUDA runtime, so its parts are named here.
+function(add_rmm_suite name folder)
+  set(rmm ${third_party}/${folder}/librmm)
+  set(logger ${third_party}/${folder}/rapids_logger)
+  if(NOT (EXISTS ${rmm}/lib64/librmm.so AND CUDAToolkit_VERSION_MAJOR EQUAL 13
+          AND CMAKE_CXX_COMPILER_ID STREQUAL GNU))
+    gpuferry_add_test_if(${name} NEEDS RMM_WITH_CUDA_13_AND_GCC)
+    return()
+  endif()
+  add_interop_suite(${name} ${runs} ${ARGN}
     SOURCES rmm.cpp
     LIBRARIES ${rmm}/lib64/librmm.so ${logger}/lib64/librapids_logger.so)
-  target_include_directories(gpuferry_rmm_objects SYSTEM BEFORE PRIVATE
-    ${rmm}/include/rapids ${rmm}/include ${logger}/include)
-  target_compile_definitions(gpuferry_rmm_objects PRIVATE
-    LIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE)
+  set(folders ${rmm}/include/rapids ${rmm}/include ${logger}/include)
+  target_include_directories(${name}_objects SYSTEM BEFORE PRIVATE ${folders})
+  target_compile_definitions(${name}_objects PRIVATE LIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE)
   # With these checks on, GCC does not accept the constant expressions of CCCL's resource_ref.
-  target_compile_options(gpuferry_rmm_objects PRIVATE
+  target_compile_options(${name}_objects PRIVATE
     -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute)
-  list(APPEND includes ${rmm}/include/rapids ${rmm}/include ${logger}/include)
-else()
-  gpuferry_add_test_if(gpuferry_rmm NEEDS RMM_WITH_CUDA_13_AND_GCC)
-endif()
+  set(${name}_includes ${folders} PARENT_SCOPE)
+endfunction()
 
-set(GPUFERRY_INTEROP_INCLUDES ${includes} PARENT_SCOPE) # For the manual's code.
+add_rmm_suite(gpuferry_rmm rmm)
+if(NOT GPUFERRY_SANITIZERS)
+  # This RMM calls a CUDA runtime that is linked into its library, which the simulator cannot
+  # replace. So the simulator runs only the tests that bring their own upstream resource.
+  add_rmm_suite(gpuferry_rmm_26_10 rmm-26.10 ONLY "[own_upstream]")
+  if(TARGET gpuferry_rmm_26_10_objects) # Linted once.
+    set_target_properties(gpuferry_rmm_26_10_objects PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+endif()
+set(GPUFERRY_RMM_INCLUDES ${gpuferry_rmm_includes} PARENT_SCOPE)
+set(GPUFERRY_RMM_26_10_INCLUDES ${gpuferry_rmm_26_10_includes} PARENT_SCOPE)
 
 if(GPUFERRY_SANITIZERS)
   gpuferry_add_test_if(gpuferry_cccl NEEDS SANITIZERS_FOR_NVCC_SOURCES)

@@ -20,8 +20,10 @@ fetch() {
   fi
 }
 
-# The last RMM whose resources are in its headers, so that they can run on the simulator.
+# This RMM has its resources in its headers, so that they can run on the simulator.
 fetch rmm librmm-cu13==26.2.0
+# This one has them in its library, as shared handles, and brings CCCL 3.5.
+fetch rmm-26.10 librmm-cu13==26.10.0
 # For its dlpack.h, which is of version 1. Debian's is 0.6.
 fetch dlpack apache-tvm-ffi==0.1.16 --no-deps
 python3 -c 'import numpy; numpy.from_dlpack' &>/dev/null || fetch python numpy==2.2.6

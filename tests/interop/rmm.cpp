@@ -1,3 +1,5 @@
+#include <cuda/memory_resource>
+#include <memory>
 #include <optional>
 #include <rmm/cuda_stream.hpp>
 #include <rmm/cuda_stream_view.hpp>
@@ -8,6 +10,7 @@
 #include <rmm/mr/pool_memory_resource.hpp>
 #include <rmm/mr/statistics_resource_adaptor.hpp>
 #include <rmm/resource_ref.hpp>
+#include <rmm/version_config.hpp>
 
 #include "support/all.hpp"
 
@@ -15,7 +18,21 @@ namespace gpuferry_test {
 namespace {
 
 using uvector = rmm::device_uvector<byte>;
+using any_resource = cuda::mr::any_resource<cuda::mr::device_accessible>;
+
+// From 26.06, RMM's resources are shared handles that own their upstream and have no common base.
+#if RMM_VERSION_MAJOR * 100 + RMM_VERSION_MINOR >= 2606
+using pool = rmm::mr::pool_memory_resource;
+using statistics = rmm::mr::statistics_resource_adaptor;
+using base_of_statistics = statistics;
+using stream_view = cuda::stream_ref;
+#define RMM_HAS_SHARED_RESOURCES
+#else
 using pool = rmm::mr::pool_memory_resource<rmm::mr::cuda_memory_resource>;
+using statistics = rmm::mr::statistics_resource_adaptor<rmm::mr::device_memory_resource>;
+using base_of_statistics = rmm::mr::device_memory_resource;
+using stream_view = rmm::cuda_stream_view;
+#endif
 
 constexpr std::size_t size = 4096;
 
@@ -24,12 +41,54 @@ static_assert(std::is_same_v<decltype(gf::as_bytes(std::declval<uvector&>())),
                              gf::device_span<const std::byte>>);
 static_assert(std::is_convertible_v<const rmm::cuda_stream&, gf::stream_ref>);
 static_assert(gf::detail::resource_reference<rmm::device_async_resource_ref>);
-static_assert(!gf::detail::resource_reference<cuda::mr::any_resource<cuda::mr::device_accessible>>,
+static_assert(gf::detail::resource_reference<cuda::mr::resource_ref<cuda::mr::device_accessible>>);
+static_assert(!gf::detail::resource_reference<any_resource>,
               "it owns its resource, so a copy would be another");
 
-TEST_CASE("rmm::device_uvector is device memory, on an rmm::cuda_stream_view", "[rmm]") {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+static_assert(std::is_convertible_v<rmm::cuda_stream_view, gf::stream_ref>);
+#pragma GCC diagnostic pop
+
+/// A CCCL resource that calls this program's CUDA runtime, and so works on the simulator.
+struct own_upstream {
+  std::size_t* live_bytes;
+
+  [[nodiscard]] void* allocate_sync(std::size_t count, std::size_t /*alignment*/) const {
+    void* block = nullptr;
+    must(cudaMalloc(&block, count));
+    *live_bytes += count;
+    return block;
+  }
+  void deallocate_sync(void* block, std::size_t count, std::size_t /*alignment*/) const noexcept {
+    cudaFree(block);
+    *live_bytes -= count;
+  }
+  [[nodiscard]] void* allocate(cuda::stream_ref /*stream*/, std::size_t count,
+                               std::size_t alignment) const {
+    return allocate_sync(count, alignment);
+  }
+  void deallocate(cuda::stream_ref stream, void* block, std::size_t count,
+                  std::size_t alignment) const noexcept {
+    cudaStreamSynchronize(stream.get());
+    deallocate_sync(block, count, alignment);
+  }
+  bool operator==(const own_upstream&) const = default;
+  [[maybe_unused]] friend void get_property(const own_upstream& /*resource*/,
+                                            cuda::mr::device_accessible /*property*/) noexcept {}
+};
+
+void check_round_trip(gf::device_buffer<byte>& buffer, const gf::stream& stream) {
+  const bytes data = pattern(size, 1);
+  bytes result(size);
+  gf::copy(buffer, data, stream);
+  gf::copy(result, buffer, cuda::stream_ref{stream.get()});
+  CHECK_BYTES(result, data);
+}
+
+TEST_CASE("rmm::device_uvector is device memory, on RMM's view of a stream", "[rmm]") {
   const gf::stream owner{gf::device{0}};
-  const rmm::cuda_stream_view stream{owner.get()};
+  const stream_view stream{owner.get()};
   rmm::mr::cuda_memory_resource resource;
   uvector a(size, stream, resource);
   uvector b(size, stream, resource);
@@ -81,7 +140,7 @@ TEST_CASE("RMM's pool cannot reuse a buffer's memory under its copy", "[rmm]") {
   const bytes data = pattern(size, 1);
   gf::pinned_host_buffer<byte> result(size);
   rmm::mr::cuda_memory_resource upstream;
-  pool resource{&upstream, size, size};
+  pool resource{upstream, size, size};
 
   gf::device_buffer<byte> buffer(size, stream, resource);
   const byte* const address = buffer.data();
@@ -105,7 +164,7 @@ TEST_CASE("RMM's pool cannot mistake a new stream for a destroyed one", "[rmm]")
   const bytes data = pattern(size, 1);
   const region result{{kind::foreign_pinned}, bytes(size)};  // A buffer would keep the stream.
   rmm::mr::cuda_memory_resource upstream;
-  pool resource{&upstream, size, size};
+  pool resource{upstream, size, size};
   std::optional<gf::stream> first{std::in_place, gf::device{0}};
   cudaStream_t handle = first->get();
   gf::device_buffer<byte> buffer(size, *first, resource);
@@ -129,8 +188,8 @@ TEST_CASE("RMM's pool cannot mistake a new stream for a destroyed one", "[rmm]")
 TEST_CASE("a buffer takes an RMM resource by reference, pointer or resource_ref", "[rmm]") {
   const gf::stream stream{gf::device{0}};
   rmm::mr::managed_memory_resource managed;
-  rmm::mr::statistics_resource_adaptor<rmm::mr::managed_memory_resource> counted{&managed};
-  rmm::mr::device_memory_resource& base = counted;
+  statistics counted{rmm::device_async_resource_ref{managed}};
+  base_of_statistics& base = counted;
   const auto make = [&](const rmm::device_async_resource_ref& resource) {
     return gf::device_buffer<byte>(size, stream, resource);
   };
@@ -145,6 +204,45 @@ TEST_CASE("a buffer takes an RMM resource by reference, pointer or resource_ref"
   }
   CHECK(counted.get_bytes_counter().value == 0);
 }
+
+TEST_CASE("a buffer outlives a resource_ref or a moved any_resource", "[rmm][own_upstream]") {
+  const gf::stream stream{gf::device{0}};
+  std::size_t live_bytes = 0;
+  own_upstream upstream{&live_bytes};
+  gf::device_buffer<byte> buffer;
+  if (GENERATE(false, true)) {
+    const auto named =
+        std::make_unique<cuda::mr::resource_ref<cuda::mr::device_accessible>>(upstream);
+    buffer = gf::device_buffer<byte>(size, stream, *named);
+  } else {
+    buffer = gf::device_buffer<byte>(size, stream, any_resource{upstream});
+  }
+  CHECK(live_bytes == size);
+  check_round_trip(buffer, stream);
+  buffer = {};
+  CHECK(live_bytes == 0);
+}
+
+#ifdef RMM_HAS_SHARED_RESOURCES
+TEST_CASE("a buffer borrows a shared RMM resource, or keeps a copy of it", "[rmm][own_upstream]") {
+  const gf::stream stream{gf::device{0}};
+  std::size_t live_bytes = 0;
+  gf::device_buffer<byte> keeper;
+  {
+    statistics counted{own_upstream{&live_bytes}};
+    gf::device_buffer<byte> named(size, stream, counted);
+    const gf::device_buffer<byte> pointed(size, stream, &counted);
+    const gf::device_buffer<byte> referred(size, stream, rmm::device_async_resource_ref{counted});
+    keeper = gf::device_buffer<byte>(size, stream, statistics{counted});
+    CHECK(counted.get_bytes_counter().value == 4 * size);
+    check_round_trip(named, stream);
+  }
+  CHECK(live_bytes == size);
+  check_round_trip(keeper, stream);
+  keeper = {};
+  CHECK(live_bytes == 0);
+}
+#endif
 
 }  // namespace
 }  // namespace gpuferry_test

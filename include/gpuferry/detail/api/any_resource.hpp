@@ -90,11 +90,12 @@ concept has_value_type = requires {
 /// A resource of every CCCL version's shape, with every property that has no value.
 struct resource_probe {
   void* allocate(auto...);
-  void* allocate_sync(auto...);
   void* allocate_async(auto...);
   void deallocate(auto...) noexcept;
-  void deallocate_sync(auto...) noexcept;
   void deallocate_async(auto...) noexcept;
+  // CCCL 3.2 takes the addresses of these two, so they cannot be templates.
+  void* allocate_sync(std::size_t bytes, std::size_t alignment = 0);
+  void deallocate_sync(void* data, std::size_t bytes, std::size_t alignment = 0) noexcept;
   bool operator==(const resource_probe&) const noexcept;
 
   template <class Property>
