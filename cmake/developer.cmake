@@ -24,6 +24,10 @@ add_library(gpuferry_warnings INTERFACE)
 target_compile_options(gpuferry_warnings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${GPUFERRY_WARNINGS}>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  # -Wpedantic reports __COUNTER__, which Catch2's macros use.
+  target_compile_options(gpuferry_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-c2y-extensions>)
+endif()
 if(GPUFERRY_WARNINGS_AS_ERRORS)
   target_compile_options(gpuferry_warnings INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Werror>"

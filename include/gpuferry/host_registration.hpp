@@ -18,7 +18,7 @@ class host_registration {
 
   /// Pins any operand of `copy` that is in host memory. If another `host_registration` has the same
   /// range, it stays pinned until both have ended. Any other memory that is already pinned is left
-  /// as it is.
+  /// as it is, and so is all memory on a platform that cannot register any.
   /// @throws invalid_argument if it is not host memory, or only part of it is already registered.
   /// @throws out_of_memory if the system will not pin that much.
   /// @throws cuda_error for any other failure of CUDA's.

@@ -33,6 +33,24 @@ TEST_CASE("every path works on another context's stream, and after it has gone",
   transfer{{{kind::device}, {kind::pinned}}, large}.run(stream);  // At the rings' old addresses.
 }
 
+TEST_CASE("a batch works on another context's stream, by either engine", "[contexts]") {
+  const bool green = GENERATE(false, true);
+  const gf::kernels kernels = GENERATE(gf::kernels::never, gf::kernels::prefer);
+  NEED_CONTEXT(green);
+  CAPTURE(green, kernels == gf::kernels::never);
+  const foreign_context other{0, green};
+  const bytes data = pattern(4 * kib, 1);
+  region src{{kind::pinned}, data};
+  gf::device_buffer<byte> dst(data.size(), other.stream());
+  gf::copy_blocks(dst, std::span{src.data(), src.size()}, {0, 1, 2, 3}, {3, 2, 1, 0}, kib,
+                  other.stream(), {.kernels = kernels});
+  must(cudaStreamSynchronize(other.stream()));
+  for (std::size_t block = 0; block < 4; ++block) {
+    CHECK_BYTES(read_device(dst.data() + block * kib, kib, 0),
+                std::span{data}.subspan((3 - block) * kib, kib));
+  }
+}
+
 TEST_CASE("what the library makes under another context outlives it", "[contexts]") {
   const bool green = GENERATE(false, true);
   NEED_CONTEXT(green);

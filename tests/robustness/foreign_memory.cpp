@@ -17,7 +17,7 @@ class sparse_reservations {
     if (!adjacent()) mapped_.clear();
     CUmemAllocationProp properties{};
     properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
-    properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, 0};
+    properties.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
     const CUmemAccessDesc access{properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     for (const std::size_t index : mapped_) {
       CUmemGenericAllocationHandle handle{};

@@ -89,36 +89,38 @@ TEST_CASE("memory under the release threshold is kept, until that is lowered", "
 
 TEST_CASE("small idle staging buffers give way to a large copy, and it to them", "[idle]") {
   const scoped_behaviour queues{behaviour::shared_queue, false};
-  const scoped_budget budget{16 * mib};
+  const scoped_budget budget{4 * mib};
   const copy_case upload{{kind::device}, {kind::pageable}, async_form};
-  const transfer whole{upload, 2 * mib};
+  const transfer whole{upload, 512 * kib};
   const gf::stream stream{gf::device{0}};
   const transfer small{upload, 64 * kib};
   std::list<gf::stream> streams;
+  while (streams.size() < 64) streams.emplace_back(gf::device{0});
 
   // Stalled streams each take a small buffer, and no call blocks, until none can be had.
   const auto spend_budget_on_small_copies = [&] {
-    streams.clear();
+    std::size_t served = 0;
     gate stalled{stream};
-    while (true) {
-      const gf::stream& next = streams.emplace_back(gf::device{0});
+    for (const gf::stream& next : streams) {
       if (is_short_of_staging(small, next)) break;
       next.wait(stream);
       small.copy(next);
+      ++served;
     }
     stalled.open();
     for (const gf::stream& each : streams) each.synchronize();
-    return streams.size();
+    return served;
   };
   const std::size_t at_first = spend_budget_on_small_copies();
-  CHECK(at_first > 200);
+  CHECK(at_first > 55);
+  CHECK(at_first < streams.size());
   if (simulated()) sim()->reset_calls();
   CHECK_FALSE(is_short_of_staging(whole, stream));
   whole.run(stream);
   if (simulated()) CHECK(sim()->blocking_frees() == 0);
   CHECK(spend_budget_on_small_copies() == at_first);
   small.check_arrived();
-  CHECK(gf::held_memory().staging <= 16 * mib);
+  CHECK(gf::held_memory().staging <= 4 * mib);
 }
 
 TEST_CASE("a stream that is always found capturing does not pile up pool buffers", "[idle]") {

@@ -115,8 +115,8 @@ class random_program {
     lane old = std::exchange(target, {});
     target.id = ++lanes_opened_;
     // A real GPU takes a tenth of a second to make a context that is not green.
-    const bool green = below(simulated() ? 2 : 10) != 0 && foreign_context::can_be_green();
-    if (below(green ? 10 : 40) == 0 && !under_shim()) {
+    const bool green = below(10) != 0 && foreign_context::can_be_green();
+    if (below(green ? 10 : simulated() ? 2 : 40) == 0 && !under_shim()) {
       target.foreign = std::make_unique<foreign_context>(device, green);
       target.stream = target.foreign->stream();
     } else {

@@ -35,6 +35,9 @@ void copy_batch(const CUdeviceptr* dsts, const CUdeviceptr* srcs, const std::siz
   current_context();
   require(stream_at(handle)->kind != stream_kind::legacy);
   const stream_ptr lane = usable_stream(handle);
+  if (lane->made_in->green_of != nullptr) {
+    abort_with("driver 580 crashes", "a batch on a green context's stream");
+  }
   require(!lane->capturing, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);  // The capture stays valid.
   require(dsts != nullptr && srcs != nullptr && sizes != nullptr);
   // NOLINTNEXTLINE(readability-suspicious-call-argument): `count` is that of the members.

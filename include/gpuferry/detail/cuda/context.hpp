@@ -85,6 +85,14 @@ class context_guard {
   bool switched_ = false;
 };
 
+/// A stream's green context, or null. CUDA 12.0 does not declare the call, so its type is spelt
+/// out.
+[[nodiscard]] inline void* green_context_of(CUstream stream) noexcept {
+  const auto ask = reinterpret_cast<CUresult (*)(CUstream, void**)>(driver().stream_green_context);
+  void* green = nullptr;
+  return ask != nullptr && ask(stream, &green) == CUDA_SUCCESS ? green : nullptr;
+}
+
 /// Every context met so far. Entries are never removed, so their addresses identify them and
 /// reading takes no lock.
 class context_table {
@@ -114,10 +122,13 @@ class context_table {
   /// The context in which to work on a stream other than a default one. For a green context's that
   /// is the primary one, whose events outlive the green context, as its queued work does.
   [[gnu::noinline]] const cuda_context& of_stream(CUstream stream) {
-    if (const int device = device_if_green(stream); device >= 0) {
-      return primary(device);
-    }
     CUcontext handle = nullptr;
+    if (void* const green = green_context_of(stream)) {
+      const auto convert =
+          reinterpret_cast<CUresult (*)(CUcontext*, void*)>(driver().from_green_context);
+      check(convert(&handle, green), "cuCtxFromGreenCtx");
+      return primary(device_of(handle));
+    }
     driver().stream_context(stream, &handle);
     return of(handle);
   }
@@ -166,21 +177,6 @@ class context_table {
     entry* older_primary = nullptr;
     bool retained = false;  ///< It is a primary context, and the library holds it.
   };
-
-  /// Otherwise -1. CUDA 12.0 does not declare these calls, so their types are spelt out.
-  static int device_if_green(CUstream stream) {
-    const auto green_of =
-        reinterpret_cast<CUresult (*)(CUstream, void**)>(driver().stream_green_context);
-    const auto as_context =
-        reinterpret_cast<CUresult (*)(CUcontext*, void*)>(driver().from_green_context);
-    void* green = nullptr;
-    if (green_of == nullptr || green_of(stream, &green) != CUDA_SUCCESS || green == nullptr) {
-      return -1;
-    }
-    CUcontext handle = nullptr;
-    check(as_context(&handle, green), "cuCtxFromGreenCtx");
-    return device_of(handle);
-  }
 
   [[gnu::cold, gnu::noinline]] static int device_of(CUcontext handle) {
     const context_guard guard{handle};

@@ -88,6 +88,9 @@ class batch_call {
 
   bool submit() noexcept {
 #if CUDA_VERSION >= 12080
+    if (green_context_of(stream_) != nullptr) {  // Driver 580 crashes in the call there.
+      return allowed_ = false;
+    }
     CUmemcpyAttributes attributes{};
     attributes.srcAccessOrder = mode_ == batching::during_the_call
                                     ? CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL

@@ -72,6 +72,14 @@ struct pointer_attributes {
   return true;
 }
 
+/// Set by member, because CUDA 13.2 has `id` in a union and CUDA 12 does not.
+[[nodiscard]] inline CUmemLocation location_of_device(int device) noexcept {
+  CUmemLocation location{};
+  location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+  location.id = device;
+  return location;
+}
+
 /// How device memory came to be, which decides what opens it to a peer.
 enum class peer_visibility {
   with_peer_access,  ///< From cudaMalloc.
@@ -80,7 +88,7 @@ enum class peer_visibility {
 };
 
 [[nodiscard, gnu::noinline]] inline peer_visibility visibility_from(int peer, void* pointer) {
-  const CUmemLocation location{CU_MEM_LOCATION_TYPE_DEVICE, peer};
+  const CUmemLocation location = location_of_device(peer);
   const auto status = [](bool granted) {
     return granted ? peer_visibility::granted : peer_visibility::not_granted;
   };

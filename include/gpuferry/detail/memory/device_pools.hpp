@@ -8,6 +8,7 @@
 #include <mutex>
 #include <vector>
 
+#include <gpuferry/detail/cuda/pointer.hpp>
 #include <gpuferry/detail/memory/allocation.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -22,7 +23,7 @@ class device_pool {
     const relaxed_capture relaxed;
     CUmemPoolProps properties{};
     properties.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
-    properties.location = {CU_MEM_LOCATION_TYPE_DEVICE, context.device};
+    properties.location = location_of_device(context.device);
     if (context.lacks_pools ||
         !is_supported(driver().create_pool.attempt(&pool_, &properties), "cuMemPoolCreate")) {
       pool_ = nullptr;
@@ -76,17 +77,19 @@ class device_pool {
     }
     const context_guard guard{*context_};
     const relaxed_capture relaxed;
-    const CUmemAccessDesc access{
-        {CU_MEM_LOCATION_TYPE_DEVICE, peer},
-        granted ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_NONE};
+    const auto flags = granted ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_NONE;
+    const CUmemAccessDesc access{location_of_device(peer), flags};
     driver().set_pool_access(pool_, &access, 1);
   }
 
-  /// Waits for the queued frees, then hands all idle memory back to the device. A pool belongs to
-  /// no context, so it and its memory outlive a reset.
-  [[gnu::cold, gnu::noinline]] void trim() {
+  [[gnu::cold, gnu::noinline]] void wait_for_frees() {
     frees_.wait();
     frees_.forget_finished();
+  }
+
+  /// Hands all idle memory back to the device. A pool belongs to no context, so it and its memory
+  /// outlive a reset.
+  [[gnu::cold, gnu::noinline]] void trim() const noexcept {
     const context_guard guard{context_if_alive()};
     const relaxed_capture relaxed;
     if (pool_ != nullptr) {
@@ -145,6 +148,12 @@ class device_pools {
   /// Trims the pools for which `chosen(cuda_context)` holds.
   template <class Predicate>
   void trim(Predicate chosen) {
+    // After a reset, the new pool frees the old one's blocks.
+    for (std::size_t index = 0; device_pool* pool = at(index); ++index) {
+      if (chosen(pool->context())) {
+        pool->wait_for_frees();
+      }
+    }
     for (std::size_t index = 0; device_pool* pool = at(index); ++index) {
       if (chosen(pool->context())) {
         pool->trim();
