@@ -33,6 +33,7 @@ struct settings {
 
   /// GPUFERRY_RELEASE_THRESHOLD: the most device memory to hold beside live buffers, in bytes, over
   /// all GPUs. When destroying a buffer exceeds it, all of that is freed once its uses are over.
+  /// An idle buffer's destructor then waits for the free, as cudaFree does, but for at most 0.5 s.
   std::size_t release_threshold = SIZE_MAX;
 
   friend bool operator==(const settings&, const settings&) = default;

@@ -185,6 +185,8 @@ TEST_CASE_METHOD(numbers, "an exported tensor describes its buffer and owns it",
 }
 
 TEST_CASE("exported pool memory is not reused under its consumer's work", "[dlpack]") {
+  if (simulated() && !scenario()) check_passed(run_scenario("no pools"));
+  const scoped_behaviour platform{behaviour::no_memory_pools, scenario().has_value()};
   const gf::stream stream{gf::device{0}};
   const gf::stream consumer{gf::device{0}};
   gf::pinned_host_buffer<int> result(1);

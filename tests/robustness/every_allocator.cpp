@@ -36,8 +36,8 @@ void compare_copies(std::span<byte> dst, std::span<byte> src, const gf::stream& 
   }
   if (dst.size() > mib) return;
 
-  std::vector<gf::piece> pieces;
-  for (std::size_t i = 0; i < 80; ++i) pieces.push_back({i * 200, (79 - i) * 160 + 1, 50 + i});
+  std::vector<gf::piece> pieces(80);
+  for (std::size_t i = 0; i < 80; ++i) pieces[i] = {i * 200, (79 - i) * 160 + 1, 50 + i};
   const gf::pitched_layout to{.width = 24, .height = 100, .pitch_bytes = 128};
   const gf::pitched_layout from{.width = 24, .height = 100, .pitch_bytes = 96};
   for (const gf::kernels kernels : {gf::kernels::never, gf::kernels::prefer}) {

@@ -96,9 +96,16 @@ TEST_CASE("a buffer outlives work that a destroyed green context has left", "[co
   stream.synchronize();
 
   std::optional<foreign_context> other{std::in_place, 0, true};
-  gate stalled{other->stream()};
-  copy_operands(result.all(), buffer.span(), other->stream());
-  const gf::event done = gf::stream_ref{other->stream()}.record();
+  gate stalled{stream};
+  const bool on_default_stream = GENERATE(false, true);
+  CAPTURE(on_default_stream);
+  const gf::event opened = stream.record();
+  const gf::event done = other->while_current([&] {
+    const gf::stream_ref user{on_default_stream ? cudaStreamLegacy : other->stream()};
+    user.wait(opened);
+    copy_operands(result.all(), buffer.span(), user);
+    return user.record();
+  });
   other.reset();
   buffer = {};
   buffer = gf::device_buffer<byte>(data.size(), stream);

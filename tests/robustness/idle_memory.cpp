@@ -1,6 +1,7 @@
 // What the library holds beside live buffers is reported, bounded, and gives way.
 
 #include <list>
+#include <optional>
 
 #include "support/all.hpp"
 #include "support/callback.hpp"
@@ -75,6 +76,56 @@ TEST_CASE("with a release threshold of 0, no further call is needed to free a bu
       CHECK(eventually([] { return idle_device_bytes() == 0; }));
     }
   }
+}
+
+TEST_CASE("over the threshold, a busy buffer or a graph holds up no other's release", "[idle]") {
+  IN_FRESH_PROCESS("GPUFERRY_RELEASE_THRESHOLD=0");
+  const gf::stream stream{gf::device{0}};
+  std::optional<graph> captured;
+  {
+    gf::device_buffer<byte> in_graph(mib, gf::device{0});
+    captured.emplace(stream, [&] { gf::fill(in_graph, 0, stream); });
+  }
+  if (simulated()) {  // A real GPU may run both streams in one queue.
+    const scoped_behaviour queues{behaviour::shared_queue, false};
+    const gf::stream other{gf::device{0}};
+    gf::device_buffer<byte> busy(2 * mib, stream);
+    gf::device_buffer<byte> idle(4 * mib, other);
+    const gate stalled{stream};
+    busy = {};
+    idle = {};
+    CHECK(eventually([] { return idle_device_bytes() == 3 * mib; }));
+  }
+  CHECK(eventually([] { return idle_device_bytes() == mib; }));
+  captured.reset();
+  CHECK(eventually([] { return idle_device_bytes() == 0; }));
+}
+
+TEST_CASE("among many staging buffers, a busy stream keeps to its own", "[idle]") {
+  NEED(simulated() && gpu_count() > 1, "two simulated GPUs");
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  const scoped_budget budget{gf::settings{}.pinned_budget};
+  const gf::stream stream{gf::device{0}};
+  const transfer small{{{kind::device}, {kind::pageable}, async_form}, kib};
+  const transfer here{{{kind::device, 0}, {kind::pageable}, async_form}, 200 * kib};
+  const transfer there{{{kind::device, 1}, {kind::pageable}, async_form}, 200 * kib};
+  std::list<gf::stream> others;
+  gate stalled{stream};
+  while (others.size() < 40) {
+    others.emplace_back(gf::device{0}).wait(stream);
+    small.copy(others.back());
+  }
+  std::size_t after_one_round = 0;
+  for (int round = 0; round < 10; ++round) {
+    here.copy(stream);
+    there.copy(stream);
+    if (round == 0) after_one_round = gf::held_memory().staging;
+  }
+  CHECK(gf::held_memory().staging == after_one_round);
+  stalled.open();
+  stream.synchronize();
+  for (const gf::stream& each : others) each.synchronize();
+  there.check_arrived();
 }
 
 TEST_CASE("memory under the release threshold is kept, until that is lowered", "[idle]") {

@@ -165,6 +165,7 @@ TEST_CASE("where unregistering waits for nothing, memory is still not reused ear
                          for (int round = 0; round < 300; ++round) {
                            (void)gf::device_buffer<byte>(kib, stream);
                          }
+                         gf::trim();
                        }};
   captured.run();
 }
@@ -175,8 +176,8 @@ TEST_CASE("where registered memory has another address, kernels still run", "[pl
   const scoped_behaviour platform{behaviour::registered_at_another_address, true};
   const gf::stream stream{gf::device{0}};
   const bytes data = pattern(64 * kib, 1);
-  std::vector<gf::piece> pieces;
-  for (std::size_t i = 0; i < 200; ++i) pieces.push_back({i * 64, (199 - i) * 128, 64});
+  std::vector<gf::piece> pieces(200);
+  for (std::size_t i = 0; i < 200; ++i) pieces[i] = {i * 64, (199 - i) * 128, 64};
   const auto upload = [&](const auto& host) {
     gf::device_buffer<byte> buffer(pieces.size() * 64, gf::device{0});
     gf::copy_batch(buffer, host, pieces, stream);

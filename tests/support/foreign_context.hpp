@@ -50,7 +50,7 @@ class foreign_context {
 
   /// Calls `action()` with this context current.
   template <class Action>
-  auto while_current(Action action) const {
+  auto while_current(Action action) const {  // NOLINT(modernize-use-nodiscard): it may be void.
     const scoped_device restores{0};
     make_current();
     return action();

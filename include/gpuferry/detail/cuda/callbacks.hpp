@@ -1,6 +1,5 @@
 #pragma once
 
-#include <pthread.h>
 #include <unistd.h>
 
 #include <array>
@@ -25,8 +24,8 @@ namespace GPUFERRY_NAMESPACE::detail {
   return cuda != nullptr && cuda->get_context.attempt(&ignored) == CUDA_ERROR_NOT_PERMITTED;
 }
 
-/// The work that destructors could not do themselves, as in a host callback. A thread does it in
-/// order, and ends when there is none left.
+/// The work of destructors that ran in a host callback. A thread does it in order, and ends when
+/// there is none left.
 class deferred_cleanup {
  public:
   struct task {
@@ -49,9 +48,6 @@ class deferred_cleanup {
 
   /// Returns once all that was added before the call has been done.
   [[gnu::cold, gnu::noinline]] void finish() noexcept { run_all(false); }
-
-  /// Whether the caller is inside a task.
-  [[nodiscard]] bool is_running_here() const noexcept { return runner_ == pthread_self(); }
 
  private:
   static void stop_at_exit() noexcept;
@@ -76,12 +72,10 @@ class deferred_cleanup {
 
   void run_all(bool own_thread) noexcept {
     const std::lock_guard running{run_mutex_};
-    const pthread_t outer = runner_.exchange(pthread_self());
     while (task* const next = take(own_thread)) {
       next->run();
       delete next;
     }
-    runner_ = outer;
   }
 
   task* take(bool own_thread) noexcept {
@@ -99,7 +93,6 @@ class deferred_cleanup {
   bool has_thread_ = false;
   bool exit_handled_ = false;
   std::atomic<bool> stopped_{false};
-  std::atomic<pthread_t> runner_{};
   std::recursive_mutex run_mutex_;  // A task may call a memory resource, and that the library.
 };
 
@@ -125,28 +118,20 @@ inline void deferred_cleanup::stop_at_exit() noexcept {
   }
 }
 
-/// Runs `work` soon on another thread. False if there is no memory for that.
-template <class Work>
-bool defer(Work work) noexcept {
-  struct holder final : deferred_cleanup::task {
-    explicit holder(Work&& given) noexcept : held{std::move(given)} {}
-    void run() noexcept override { held(); }
-    Work held;
-  };
-  auto* const added = new (std::nothrow) holder{std::move(work)};
-  if (added != nullptr) {
-    deferred().add(added);
-  }
-  return added != nullptr;
-}
-
 /// Runs a destructor's work now or, in a host callback, soon on another thread.
 template <class Work>
 void outside_callback(Work work) noexcept {
   if (!may_clean_up() || !in_host_callback()) [[likely]] {
     return work();
   }
-  detail::defer(std::move(work));  // If that fails, a leak is safe.
+  struct holder final : deferred_cleanup::task {
+    explicit holder(Work&& given) noexcept : held{std::move(given)} {}
+    void run() noexcept override { held(); }
+    Work held;
+  };
+  if (auto* const added = new (std::nothrow) holder{std::move(work)}) {  // A leak is safe.
+    deferred().add(added);
+  }
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

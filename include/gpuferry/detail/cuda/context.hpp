@@ -23,6 +23,14 @@ struct cuda_context {
   mutable std::atomic<bool> lacks_value_waits{false};
   mutable std::atomic<bool> value_waits_probed{false};
 
+  const cuda_context* green_of = nullptr;  ///< For a green context, the primary one.
+
+  /// The context whose events follow this one's streams. A green context's work runs on when it is
+  /// destroyed, so only the primary one can tell when that is over.
+  [[nodiscard]] const cuda_context& context_for_events() const noexcept {
+    return green_of != nullptr ? *green_of : *this;
+  }
+
   /// False once a reset has destroyed everything made in this context.
   [[nodiscard, gnu::noinline]] bool alive() const noexcept { return alive_inlined(); }
 
@@ -120,7 +128,7 @@ class context_table {
   }
 
   /// The context in which to work on a stream other than a default one. For a green context's that
-  /// is the primary one, whose events outlive the green context, as its queued work does.
+  /// is the primary one.
   [[gnu::noinline]] const cuda_context& of_stream(CUstream stream) {
     CUcontext handle = nullptr;
     if (void* const green = green_context_of(stream)) {
@@ -178,6 +186,11 @@ class context_table {
     bool retained = false;  ///< It is a primary context, and the library holds it.
   };
 
+  static bool is_green(CUcontext handle) noexcept {
+    const context_guard guard{handle};
+    return green_context_of(CU_STREAM_LEGACY) != nullptr;
+  }
+
   [[gnu::cold, gnu::noinline]] static int device_of(CUcontext handle) {
     const context_guard guard{handle};
     int device = 0;
@@ -224,12 +237,15 @@ class context_table {
     const bool one_address =
         has(CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, device) || !registers;
     const bool pools = has(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, device);
+    const cuda_context* const green_of = !retained && is_green(handle) ? &primary(device) : nullptr;
 
     const std::lock_guard lock{mutex_};
     entry* known = find(id);
     if (known == nullptr) {
-      newest_ = known = new entry{
+      known = new entry{
           {handle, id, device, pageable, page_tables, one_address, !registers, !pools}, newest_};
+      known->life.green_of = green_of;
+      newest_ = known;
     }
     if (retained && !std::exchange(known->retained, true)) {
       known->older_primary = newest_primary_;

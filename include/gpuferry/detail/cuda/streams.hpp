@@ -129,10 +129,10 @@ using owned_event = owned_handle<CUevent>;
 
 [[nodiscard, gnu::noinline]] inline owned_event make_event(
     const cuda_context& context, unsigned flags = CU_EVENT_DISABLE_TIMING) {
-  const context_guard guard{context};
+  const context_guard guard{context.context_for_events()};
   CUevent event = nullptr;
   driver().create_event(&event, flags);
-  return {event, context};
+  return {event, context.context_for_events()};
 }
 
 [[nodiscard, gnu::noinline]] inline std::shared_ptr<owned_event> make_shared_event(

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include <gpuferry/detail/cuda/context.hpp>
+#include <gpuferry/detail/cuda/streams.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -29,6 +29,7 @@ namespace GPUFERRY_NAMESPACE::detail {
     static void* run(void* self) noexcept {
       auto& asked = *static_cast<lookup*>(self);
       const context_guard guard{*asked.context};
+      const relaxed_capture relaxed;
       void* address = nullptr;
       asked.found = cudaGetSymbolAddress(&address, asked.symbol) == cudaSuccess;
       static_cast<void>(cudaGetLastError());
@@ -41,6 +42,8 @@ namespace GPUFERRY_NAMESPACE::detail {
     lookup::run(&asked);
   } else if (pthread_t thread{}; pthread_create(&thread, nullptr, lookup::run, &asked) == 0) {
     pthread_join(thread, nullptr);
+  } else {
+    throw out_of_memory{"no thread could be started to look the operand up among CUDA's symbols"};
   }
   return asked.found;
 }

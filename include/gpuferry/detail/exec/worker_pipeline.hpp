@@ -73,7 +73,7 @@ class counter_stage final : public pipeline_stage {
   }
 
   /// A write, a wait, or one and then the other, as a host function. It holds up those of other
-  /// streams only briefly, since the workers need nothing but what this stream has already done.
+  /// streams but cannot deadlock, since the workers need only what this stream has already done.
   struct host_function {
     counter* written = nullptr;
     counter* awaited = nullptr;

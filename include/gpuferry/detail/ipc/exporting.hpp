@@ -78,9 +78,9 @@ class exporter_table {
     auto spare = unused_.extract(&context);
     lock.unlock();
     const token identity = ipc_state().identity;
-    owned_block block{spare ? spare.mapped().release()
-                            : process().memory.index.add(
-                                  process().memory.allocate_device(probe_layout::bytes, context))};
+    owned_block block{
+        spare ? spare.mapped().release()
+              : process().memory.index.add(heap::allocate_device(probe_layout::bytes, context))};
     try {
       const exporter made{identity, uuid_of(context), share(*block)};
       write_probe(*block, made.probe.lease);

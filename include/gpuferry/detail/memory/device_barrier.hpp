@@ -52,7 +52,9 @@ class device_barrier {
         return true;
       }
     }
-    if (context.alive() && !wait_for(context)) {
+    // A primary context's wait covers its green ones, living or not.
+    if (const cuda_context& owner = context.context_for_events();
+        owner.alive() && !wait_for(owner)) {
       return false;
     }
     passed_[1] = std::exchange(passed_[0], &context);
@@ -60,15 +62,13 @@ class device_barrier {
   }
 
   [[nodiscard]] bool wait_for(const cuda_context& context) const try {
-    if (!context.uses_host_page_tables && context.reaches_registered_by_host_address) {
+    if (!context.uses_host_page_tables) {
       if (const bool waited = pin_and_unpin_a_page(context); !context.lacks_registration) {
         return waited;
       }
     }
     const context_guard guard{context};
-    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-    // The query fails while any blocking stream is capturing, and leaves that capture valid.
-    if (capture_is_open_ || !driver().is_capturing.succeeds(CU_STREAM_LEGACY, &status)) {
+    if (capture_is_open_ || listed_stream::any_captures_in(context)) {
       return false;
     }
     const relaxed_capture relaxed;

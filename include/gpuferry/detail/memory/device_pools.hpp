@@ -87,6 +87,15 @@ class device_pool {
     frees_.forget_finished();
   }
 
+  /// Waits only for the frees on the pool's own stream, and says whether the others are over.
+  [[nodiscard, gnu::cold, gnu::noinline]] bool finish_own_frees() {
+    if (context_->alive()) {
+      drain(idle_->owned_handle(), *context_);
+    }
+    frees_.mark();
+    return frees_.all_finished();
+  }
+
   /// Hands all idle memory back to the device. A pool belongs to no context, so it and its memory
   /// outlive a reset.
   [[gnu::cold, gnu::noinline]] void trim() const noexcept {
@@ -149,24 +158,36 @@ class device_pools {
   template <class Predicate>
   void trim(Predicate chosen) {
     // After a reset, the new pool frees the old one's blocks.
-    for (std::size_t index = 0; device_pool* pool = at(index); ++index) {
-      if (chosen(pool->context())) {
-        pool->wait_for_frees();
+    for (std::size_t index = 0; index < count(); ++index) {
+      if (chosen(at(index).context())) {
+        at(index).wait_for_frees();
       }
     }
-    for (std::size_t index = 0; device_pool* pool = at(index); ++index) {
-      if (chosen(pool->context())) {
-        pool->trim();
+    for (std::size_t index = 0; index < count(); ++index) {
+      if (chosen(at(index).context())) {
+        at(index).trim();
       }
     }
+  }
+
+  /// Trims every pool, and says whether all their frees were over.
+  [[nodiscard, gnu::cold, gnu::noinline]] bool trim_without_waiting() {
+    bool over = true;
+    for (std::size_t index = 0; index < count(); ++index) {
+      over = at(index).finish_own_frees() && over;
+    }
+    for (std::size_t index = 0; index < count(); ++index) {
+      at(index).trim();
+    }
+    return over;
   }
 
   /// In a host callback, where CUDA cannot be asked, this repeats its last answer.
   [[nodiscard, gnu::cold, gnu::noinline]] std::size_t idle_bytes() {
     if (!in_host_callback()) {
       std::size_t bytes = 0;
-      for (std::size_t index = 0; const device_pool* pool = at(index); ++index) {
-        bytes += pool->idle_bytes();
+      for (std::size_t index = 0; index < count(); ++index) {
+        bytes += at(index).idle_bytes();
       }
       last_idle_bytes_ = bytes;
       return bytes;
@@ -175,9 +196,15 @@ class device_pools {
   }
 
  private:
-  device_pool* at(std::size_t index) {
+  // The lock is not held while a pool is used, since that may block.
+  [[gnu::noinline]] std::size_t count() {
     const std::lock_guard lock{mutex_};
-    return index < pools_.size() ? pools_[index].get() : nullptr;
+    return pools_.size();
+  }
+
+  [[gnu::noinline]] device_pool& at(std::size_t index) {
+    const std::lock_guard lock{mutex_};
+    return *pools_[index];
   }
 
   std::mutex mutex_;

@@ -12,6 +12,7 @@
 #include <gpuferry/detail/memory/device_barrier.hpp>
 #include <gpuferry/detail/memory/device_pools.hpp>
 #include <gpuferry/detail/memory/pinned_cache.hpp>
+#include <gpuferry/detail/memory/release_thread.hpp>
 #include <gpuferry/detail/memory/resource_streams.hpp>
 #include <gpuferry/detail/memory/retired_list.hpp>
 #include <gpuferry/detail/memory/staging_pool.hpp>
@@ -31,6 +32,7 @@ class reclaimer {
   pinned_cache cache;
   deallocation_streams deallocation;
   retained_streams retained;
+  release_thread releases{release_over_threshold, this};
 
   /// Set by a higher layer that caches blocks. It retires all of them, or only the imports whose
   /// exporters have destroyed them.
@@ -84,14 +86,14 @@ class reclaimer {
     outside_callback([this, &destroyed] { retire_within_threshold(destroyed); });
   }
 
-  /// `retire`, which then frees device memory if more is held than `release_threshold` allows.
+  /// `retire`, which then has device memory freed if more is held than `release_threshold` allows.
   void retire_within_threshold(const allocation& destroyed,
                                const resolved_stream* last = nullptr) noexcept {
     const std::shared_ptr<allocation> block = index.remove(destroyed);
     retire(block, last);
     if (release_threshold.load(std::memory_order_relaxed) != settings{}.release_threshold &&
-        is_over_threshold()) [[unlikely]] {
-      release_in_background(*block, last != nullptr && last->capturing);
+        !block->on_host() && is_over_threshold()) [[unlikely]] {
+      releases.request(becomes_idle(*block));
     }
   }
 
@@ -279,34 +281,40 @@ class reclaimer {
     }
   }
 
-  /// A free waits for all queued work, which may in turn be waiting for the destructor's thread. So
-  /// another thread frees, and the destructor waits for it only so long, and only if `block` is
-  /// idle.
-  [[gnu::cold, gnu::noinline]] void release_in_background(allocation& block,
-                                                          bool capturing) noexcept {
-    using std::chrono::milliseconds;
-    const bool was_idle = releases_pending_ == 0;
-    if (!release_queued_.exchange(true)) {
-      ++releases_pending_;
-      const bool queued = defer([this, capturing] {
-        release_queued_ = false;
-        try {
-          reclaim(every_device, capturing);
-        } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next one retries.
-        }
-        --releases_pending_;
-      });
-      if (!queued) {
-        release_queued_ = false;
-        --releases_pending_;
+  /// The event behind a block's last use has only just been recorded, so this gives it a moment.
+  [[nodiscard, gnu::cold, gnu::noinline]] static bool becomes_idle(allocation& block) noexcept {
+    constexpr std::chrono::microseconds moment{100};
+    for (spinner waiting; !block.held();) {
+      if (block.uses.all_finished()) {
+        return true;
+      }
+      if (!waiting.pause(moment)) {
+        break;
       }
     }
-    const auto start = steady_clock::now();
-    while (was_idle && releases_pending_ != 0 && !deferred().is_running_here() &&
-           steady_clock::now() - start <
-               (block.uses.all_finished() ? milliseconds{500} : milliseconds{1})) {
-      usleep(20);
+    return false;
+  }
+
+  /// A round of the release thread.
+  [[gnu::cold, gnu::noinline]] static bool release_over_threshold(void* owner) noexcept try {
+    auto& self = *static_cast<reclaimer*>(owner);
+    if (!self.is_over_threshold()) {
+      return false;
     }
+    device_barrier barrier;
+    self.retired_.sweep(
+        false, [](const allocation& block) { return !block.on_host(); },
+        [&](allocation& block) {
+          block.uses.mark();
+          return block.uses.all_finished() && barrier.pass(block) && self.release(block);
+        });
+    const bool frees_are_over = self.pools.trim_without_waiting();
+    if (self.staging_->relay_bytes != 0) {
+      self.staging_->trim();
+    }
+    return !frees_are_over || self.retired_.device_bytes() + self.staging_->relay_bytes != 0;
+  } catch (const std::exception&) {
+    return true;
   }
 
   [[gnu::noinline]] bool release(allocation& block) {
@@ -329,8 +337,6 @@ class reclaimer {
   }
 
   staging_pool* staging_;
-  std::atomic<bool> release_queued_{false};  ///< And not yet begun.
-  std::atomic<int> releases_pending_{0};
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -172,6 +172,10 @@ class staging_ring {
 
   [[nodiscard]] bool has_relay_slots() const noexcept { return !relay_slots_.empty(); }
 
+  void give_up_relay_slots(std::forward_list<relay_buffer>& into) noexcept {
+    into.splice_after(into.before_begin(), relay_slots_);
+  }
+
   /// Events for a caller's stream, which records only those of its own context.
   struct stream_events {
     owned_event start;
@@ -180,7 +184,7 @@ class staging_ring {
 
   [[gnu::noinline]] stream_events& events_on(const cuda_context& context) {
     for (stream_events& known : events_) {
-      if (&known.start.context() == &context) {
+      if (&known.start.context() == &context.context_for_events()) {
         return known;
       }
     }

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <gpuferry/detail/base/light_std.hpp>
-#include <gpuferry/detail/cuda/streams.hpp>
+#include <gpuferry/detail/cuda/stream_list.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -58,7 +58,9 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   explicit stream_timeline(const stream_key& borrowed) : key_{borrowed} {}
 
   explicit stream_timeline(const cuda_context& context)
-      : stream_{make_stream(context)}, key_{stream_key::of(stream_.get(), context)} {}
+      : stream_{make_stream(context)}, key_{stream_key::of(stream_.get(), context)} {
+    listed_.list(stream_);
+  }
 
   [[nodiscard]] const stream_key& key() const noexcept { return key_; }
   [[nodiscard]] CUstream owned_handle() const noexcept { return stream_.get(); }
@@ -117,7 +119,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   /// False if that must be tried again later, as when the stream is capturing.
   [[gnu::noinline]] bool mark(epoch wanted) noexcept try {
     wanted = std::min(wanted, final_.load());
-    if (wanted <= reached_ || !key_.context->alive()) {
+    if (wanted <= reached_ || !can_tell()) {
       return true;
     }
     const std::lock_guard lock{mutex_};
@@ -141,7 +143,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   /// Never blocks and never queues anything; may say no too often, but never yes.
   [[nodiscard, gnu::noinline]] bool has_reached(epoch wanted) noexcept {
     wanted = std::min(wanted, final_.load());
-    if (wanted <= reached_ || !key_.context->alive()) {
+    if (wanted <= reached_ || !can_tell()) {
       return true;
     }
     if (const std::unique_lock lock{mutex_, std::try_to_lock}) {
@@ -166,7 +168,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     if (!awaited.event) {
       return;
     }
-    const context_guard guard{*key_.context};
+    const context_guard guard{awaited.event->context()};
     const relaxed_capture relaxed;
     if (driver().synchronize_event.succeeds(awaited.event->get())) {
       set_reached(awaited.covers);
@@ -179,12 +181,16 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     epoch covers = 0;
   };
 
+  /// False once a reset has ended all the stream's work, and destroyed the events.
+  [[nodiscard]] bool can_tell() const noexcept {
+    return key_.context->context_for_events().alive();
+  }
+
   [[nodiscard]] checkpoint checkpoint_after(epoch wanted) noexcept {
     wanted = std::min(wanted, final_.load());
     const std::lock_guard lock{mutex_};
     const auto found = find_where(marks_, [&](const checkpoint& c) { return c.covers >= wanted; });
-    return wanted <= reached_ || found == marks_.end() || !key_.context->alive() ? checkpoint{}
-                                                                                 : *found;
+    return wanted <= reached_ || found == marks_.end() || !can_tell() ? checkpoint{} : *found;
   }
 
   [[gnu::noinline]] bool record_mark() {
@@ -213,6 +219,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
 
   const owned_stream stream_;
   const stream_key key_;
+  listed_stream listed_;
   std::atomic<epoch> current_{next_epoch()};
   std::atomic<epoch> reached_{0};
   std::atomic<epoch> final_{open_ended};

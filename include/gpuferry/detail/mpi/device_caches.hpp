@@ -111,9 +111,7 @@ class ipc_bounce_buffer_pool {
       return found;
     }
     lock.unlock();
-    return {
-        process().memory.index.add(process().memory.allocate_device(limits::bounce_buffer, gpu)),
-        {this}};
+    return {process().memory.index.add(heap::allocate_device(limits::bounce_buffer, gpu)), {this}};
   }
 
   void drop_idle() noexcept {

@@ -147,7 +147,7 @@ GPUFERRY_DETAIL_ENTRY void record_stream(allocation& block, const stream_handle&
 
 GPUFERRY_DETAIL_ENTRY void allow_untracked_use(allocation& block) {
   // Plain memory needs nothing, since freeing it waits for the whole device.
-  if (block.kind == origin::pool || block.kind == origin::resource) {
+  if (block.kind == origin::pool || block.stands_in_for_pool || block.kind == origin::resource) {
     const std::lock_guard lock{block.release_mutex};
     block.untracked_stream = stream_key{};  // The key of no stream.
   }

@@ -63,7 +63,7 @@ GPUFERRY_DETAIL_ENTRY event_owner record_event(const stream_handle& stream) {
   return with_stream(stream, "recording an event", [](const resolved_stream& self) {
     owned_event recorded = make_event(*self.context, CU_EVENT_DEFAULT);
     self.record(recorded);
-    return event_owner{recorded.release(), *self.context, self.capturing};
+    return event_owner{recorded.release(), self.context->context_for_events(), self.capturing};
   });
 }
 
