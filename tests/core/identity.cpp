@@ -43,8 +43,9 @@ TEST_CASE("two devices with one bus id stay two devices", "[identity]") {
   const scoped_behaviour instances{behaviour::shared_bus_id, true};
   sim()->fail_nvml(true);  // Only then are bus ids read.
   CHECK(gf::topology::get().device_count() == 2);
-  CHECK(sim()->calls("cuDeviceGetPCIBusId") > 0);
   CHECK_FALSE(gf::topology::get().link(0, 1).capable);
+  CHECK(gf::topology::get().gpu(0).uuid != gf::topology::get().gpu(1).uuid);
+  CHECK(sim()->calls("cuDeviceGetPCIBusId") > 0);
   transfer{{{kind::device, 1}, {kind::device, 0}}, 5001}.run(gf::stream{gf::device{0}},
                                                              traffic::through_host(0, 1, 5001));
 }
@@ -55,7 +56,7 @@ TEST_CASE("a GPU's staging buffers prefer its NUMA node", "[identity]") {
   IN_FRESH_PROCESS();
   const scoped_behaviour sockets{behaviour::two_numa_nodes, true};
   auto& state = gf::detail::process();
-  CHECK(gf::detail::numa_node_of(second_gpu()) == second_gpu());
+  CHECK(gf::topology::get().gpu(second_gpu()).numa_node == second_gpu());
 
   // Only node 0 is sure to exist on the machine that runs this.
   const auto ring = state.staging.acquire(mib, nullptr, state.contexts.primary(0));

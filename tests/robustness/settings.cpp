@@ -59,7 +59,7 @@ TEST_CASE("any other value is an error that names the variable", "[settings]") {
         "GPUFERRY_HOST_THREADS=1.5", "GPUFERRY_PINNED_BUDGET=lots", "GPUFERRY_PINNED_BUDGET=-1G",
         "GPUFERRY_PINNED_BUDGET=5Q", "GPUFERRY_PINNED_BUDGET=nan",
         "GPUFERRY_PINNED_CACHE=99999999999999G", "GPUFERRY_LOG=loud",
-        "GPUFERRY_FORK_PINNED_BUFFERS=some", "GPUFERRY_RELEASE_THRESHOLD=most"}) {
+        "GPUFERRY_FORK_PINNED_BUFFERS=some", "GPUFERRY_RELEASE_THRESHOLD=off"}) {
     CAPTURE(variable);
     check_passed(run_scenario(variable.substr(0, variable.find('=')), {variable}));
   }

@@ -27,9 +27,10 @@ std::uint64_t seed_from_environment() {
 machine visible_machine() {
   const machine& whole = machine::from_environment();
   const char* const list = std::getenv("CUDA_VISIBLE_DEVICES");
-  // A list of UUIDs is meant for real GPUs.
-  const bool applies = list != nullptr && *list != 'G' && *list != 'M';
-  return applies ? whole.seen_through(list) : whole;
+  if (list == nullptr) return whole;
+  // A list of UUIDs that names no simulated GPU is meant for real ones.
+  const machine seen = whole.seen_through(list);
+  return seen.devices == 0 && (*list == 'G' || *list == 'M') ? whole : seen;
 }
 
 void after_fork_in_child() {

@@ -25,6 +25,8 @@ inline constexpr int driver_abi = 12000;
       return "; no NVIDIA driver is installed, or it is older than this CUDA runtime";
     case cudaErrorInitializationError:
       return "; CUDA cannot be used in a child made by fork() after its parent used CUDA";
+    case cudaErrorNotPermitted:
+      return "; a host callback may destroy gpuferry's objects, but not queue work or allocate";
     case cudaErrorIllegalAddress:
     case cudaErrorLaunchTimeout:
     case cudaErrorAssert:

@@ -107,8 +107,12 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   return static_cast<std::size_t>(bytes);
 }
 
+/// "Off" is refused, since it could mean either no limit or a limit of nothing.
 [[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<std::size_t> parse_limit(
     std::string_view text) noexcept {
+  if (text != "0" && parse_switch(text) == false) {
+    return std::nullopt;
+  }
   return is_any_of(text, {"unlimited", "max", "inf"}) ? SIZE_MAX : parse_size(text);
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include <gpuferry/detail/base/linked_list.hpp>
 #include <gpuferry/detail/memory/timeline.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -35,7 +35,7 @@ class retained_streams {
   }
 
  private:
-  using timeline_list = std::list<std::shared_ptr<stream_timeline>>;
+  using timeline_list = linked_list<std::shared_ptr<stream_timeline>>;
 
   [[nodiscard]] timeline_list take_abandoned() {
     timeline_list abandoned;

@@ -7,10 +7,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
-#include <list>
+#include <iterator>
 #include <new>
 #include <tuple>
 
+#include <gpuferry/detail/base/linked_list.hpp>
 #include <gpuferry/detail/memory/staging_ring.hpp>
 #include <gpuferry/detail/memory/timeline.hpp>
 
@@ -75,7 +76,7 @@ struct ring_request {
 /// has marked as leased, or null. The staging pool's lock guards every call.
 class ring_list {
  public:
-  using entries = std::list<ring_entry>;
+  using entries = linked_list<ring_entry>;
 
   /// What has left the list. Destroying it may block, and frees the blocks whose last ring it has.
   struct discarded {
@@ -94,7 +95,7 @@ class ring_list {
 
   std::size_t pinned_bytes = 0;  ///< Of all blocks, and of those that are being made.
 
-  [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
   /// The capacity of all rings of sizes from `least` to `most`.
   [[nodiscard, gnu::noinline]] std::size_t bytes_in_rings(std::size_t least,
@@ -133,7 +134,7 @@ class ring_list {
     const std::size_t largest =
         std::max(ring_request::smallest_ring, ring_request::growth * wanted.bytes);
     int queries_left = 4;
-    for (std::size_t left = entries_.size(); left > 0 && queries_left > 0; --left) {
+    for (std::size_t left = size_; left > 0 && queries_left > 0; --left) {
       ring_entry& known = entries_.front();
       entries_.splice(entries_.end(), entries_, entries_.begin());
       if (!known.leased && wanted.is_met_by(known) && known.ring.capacity() <= largest &&
@@ -167,6 +168,7 @@ class ring_list {
 
   /// Adds new rings where `lease_next_idle` looks first, and leases one in place of `old`.
   [[nodiscard]] ring_entry* lease_new(entries& made, ring_entry* old) noexcept {
+    size_ += static_cast<std::size_t>(std::distance(made.begin(), made.end()));
     entries_.splice(entries_.begin(), made);
     if (old != nullptr) {
       old->leased = false;
@@ -216,11 +218,12 @@ class ring_list {
 
   /// Gives each of the new rings an equal part of the block.
   static void divide(staging_block& block, entries& made) noexcept {
+    const auto count = static_cast<std::size_t>(std::distance(made.begin(), made.end()));
     std::size_t index = 0;
     for (ring_entry& each : made) {
-      each.ring.place(&block, index++, block.capacity / made.size());
+      each.ring.place(&block, index++, block.capacity / count);
     }
-    block.ring_count += made.size();
+    block.ring_count += count;
   }
 
   /// Takes out the blocks whose rings are all idle, and every idle ring's relay slots.
@@ -303,10 +306,12 @@ class ring_list {
       }
     }
     unlist(*gone);
+    --size_;
     into.rings.splice(into.rings.end(), entries_, gone);
   }
 
   entries entries_;
+  std::size_t size_ = 0;
   std::array<ring_entry*, latest_places> latest_{};  ///< By stream id.
 };
 

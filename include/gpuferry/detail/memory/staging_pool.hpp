@@ -164,12 +164,12 @@ class staging_pool {
   }
 
   /// `best`, which is leased or null, or a new ring if that would be larger or nearer. Once a size
-  /// is common, rings of it are made in blocks of up to `most` bytes. Unlocks while it pins.
+  /// is common, a block of up to `most` bytes adds a quarter more rings of it. Unlocks while it
+  /// pins.
   [[gnu::noinline, gnu::cold]] ring_entry* allocate_if_better(std::unique_lock<std::mutex>& lock,
                                                               ring_entry* best,
                                                               const ring_request& wanted,
                                                               std::size_t most) noexcept {
-    constexpr std::size_t common = 8;
     std::size_t capacity = next_ring_size(wanted, best != nullptr ? pinnable_ : SIZE_MAX);
     const auto improves = [&] {
       if (best == nullptr) {
@@ -181,9 +181,9 @@ class staging_pool {
     };
     while (improves()) {
       const std::size_t alike = capacity == 0 ? 0 : rings_.bytes_in_rings(capacity, capacity);
-      const std::size_t room = std::min({alike, most, largest_block, pinnable_, budget_left() / 2});
-      const std::size_t count =
-          alike < common * capacity || room <= capacity ? 1 : std::bit_floor(room / capacity);
+      const std::size_t room =
+          std::min({alike / 4, most, largest_block, pinnable_, budget_left() / 2});
+      const std::size_t count = room <= capacity ? 1 : std::bit_floor(room / capacity);
       const std::size_t footprint = capacity == 0 ? 0 : staging_block::footprint(capacity, count);
       rings_.pinned_bytes += footprint;
       lock.unlock();
@@ -230,7 +230,7 @@ class staging_pool {
       ring_list::divide(*new staging_block{capacity, count, contexts_->primary(device), *workers_},
                         made);
     }
-    return made;
+    return made;  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): its rings own the block.
   } catch (const std::exception&) {
     return {};
   }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <list>
 #include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include <gpuferry/detail/api/entry_points.hpp>
+#include <gpuferry/detail/base/linked_list.hpp>
 #include <gpuferry/detail/exec/piece_layout.hpp>
 #include <gpuferry/detail/ops/scattered_transfer.hpp>
 #include <gpuferry/detail/plan/overlap.hpp>
@@ -77,9 +77,9 @@ class batch_operation {
       }
     }
     result.blocks_caller = blocks;
-    if (groups_.size() > 1) {
+    if (pieces_->groups.size() > 1) {
       result.reason += format(" That is for the largest of %zu groups of pairs with a route each.",
-                              groups_.size());
+                              pieces_->groups.size());
     }
   }
 
@@ -99,8 +99,8 @@ class batch_operation {
  private:
   const batch* pieces_;
   const resolved_stream* stream_;
-  std::list<scattered_transfer> groups_;
-  std::list<scattered_transfer>::iterator unready_;  ///< The first that has not acquired.
+  linked_list<scattered_transfer> groups_;
+  linked_list<scattered_transfer>::iterator unready_;  ///< The first that has not acquired.
 };
 
 /// Steps 2 to 4 of a batch.

@@ -242,7 +242,7 @@ struct copy_plan {
 [[nodiscard, gnu::noinline]] inline copy_plan plan_workers(const operand& src,
                                                            bool blocks_caller) noexcept {
   copy_plan staged{path::host_staged, executor::worker_pipeline,
-                   "Worker threads move the host's side through a pinned ring", blocks_caller};
+                   "Worker threads move the host's side through a staging buffer", blocks_caller};
   staged.chunking = chunking_for(src.bytes, src.on_host() ? tuning::upload : tuning::download);
   return staged;
 }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include <gpuferry/detail/base/linked_list.hpp>
 #include <gpuferry/detail/base/tuning.hpp>
 #include <gpuferry/detail/plan/network.hpp>
 
@@ -115,8 +115,9 @@ class schedule_cache {
     auto made = std::make_shared<const schedule>(make(net, demands));
     lock.lock();
     entries_.push_front({make, net, demands, made});
-    if (entries_.size() > capacity) {
+    if (++count_ > capacity) {
       entries_.pop_back();
+      --count_;
     }
     return made;
   }
@@ -132,7 +133,8 @@ class schedule_cache {
   };
 
   std::mutex mutex_;
-  std::list<entry> entries_;  // The most recently used first.
+  linked_list<entry> entries_;  // The most recently used first.
+  std::size_t count_ = 0;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail
