@@ -129,11 +129,12 @@ class ring_list {
   }
 
   /// An idle ring of about that size. Hundreds may be in flight and each query costs microseconds,
-  /// so a call looks at only a few, and the next starts where it stopped.
+  /// so a call starts where the last one stopped, at those used longest ago. A search that fails
+  /// is followed by a block of new rings, which pays for it; rings with no slots are made singly.
   [[nodiscard, gnu::noinline]] ring_entry* lease_next_idle(const ring_request& wanted) noexcept {
     const std::size_t largest =
         std::max(ring_request::smallest_ring, ring_request::growth * wanted.bytes);
-    int queries_left = 4;
+    std::size_t queries_left = wanted.bytes == 0 ? 4 : size_;
     for (std::size_t left = size_; left > 0 && queries_left > 0; --left) {
       ring_entry& known = entries_.front();
       entries_.splice(entries_.end(), entries_, entries_.begin());

@@ -132,7 +132,7 @@ class staging_pool {
   static constexpr std::size_t smallest_ring = ring_request::smallest_ring;
   static constexpr std::size_t largest_table = 256 * kib;
   static constexpr std::size_t largest_block = 64 * mib;
-  /// Beyond this many rings, a call that can allocate asks about only a few.
+  /// Beyond this many rings, a call that can allocate takes the first that will do.
   static constexpr std::size_t few_rings = 32;
 
   static ring_user user_of(const resolved_stream* stream) {
