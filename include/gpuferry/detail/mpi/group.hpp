@@ -118,7 +118,9 @@ struct peer {
   quota small_sends;
   quota small_receives;
   quota deferred_sends;  ///< Small ones that found the first quota full, and wait for a reply.
+  quota deferred_receives;
   quota large_sends;
+  quota large_receives;
 };
 
 /// Gives each message two tags of its own. The lower half of MPI's range is used once. The upper

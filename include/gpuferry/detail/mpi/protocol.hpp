@@ -47,6 +47,7 @@ inline constexpr std::size_t max_unclosed_bytes = 256 * mib;
 inline constexpr int small_sends = 8;
 inline constexpr int small_receives = 2 * small_sends;
 inline constexpr int large_sends = 2;
+inline constexpr int large_receives = 2 * large_sends;
 
 }  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl::limits
 

@@ -119,6 +119,9 @@ class receiving final : public operation {
       fail_with_peer();
       return true;
     }
+    if (start_.against_ipc != obstacle::none && !group_->passes(memory_) && !take_receive_quota()) {
+      return false;
+    }
     record_obstacle(start_.against_ipc);
     if (start_.against_ipc != obstacle::none) {
       plan_chunks(start_.chunk_bytes, transport_without_ipc());
@@ -136,6 +139,15 @@ class receiving final : public operation {
       source_ = mapping_ ? mapping_->data + start_.offset : as_pointer(start_.offset);
     });
     return true;
+  }
+
+  /// A sender is done once MPI has its data, so its quota does not bound the uploads here.
+  bool take_receive_quota() noexcept {
+    peer& sender = (*group_)[other_.rank];
+    quota_ = offer_.bytes <= limits::small_message
+                 ? sender.deferred_receives.take(limits::small_receives)
+                 : sender.large_receives.take(limits::large_receives);
+    return quota_ != nullptr;
   }
 
   void begin(std::size_t chunk) override {
