@@ -25,14 +25,16 @@ namespace gpuferry_test {
 /// One thread's program. It orders its streams exactly where a correct caller must, and no more.
 class random_program {
  public:
-  /// `shared` is memory that every thread reads and none writes.
+  /// `shared` is memory that every thread reads and none writes. `alone` says that there is no
+  /// other.
   random_program(std::uint64_t seed, std::size_t max_size, const std::vector<int>& devices,
-                 region& shared, const bytes& shared_contents)
+                 region& shared, const bytes& shared_contents, bool alone)
       : random_{seed},
         max_size_{max_size},
         devices_{devices},
         shared_{shared},
         shared_contents_{shared_contents},
+        alone_{alone},
         lanes_(1 + below(3)),
         slots_(3 + below(3)) {
     for (lane& each : lanes_) open(each);
@@ -56,6 +58,7 @@ class random_program {
     std::unique_ptr<gf::stream> owned;  // One of these two.
     std::unique_ptr<foreign_context> foreign;
     std::optional<gf::stream_ref> stream;
+    bool green = false;
     int id = 0;
   };
 
@@ -108,15 +111,18 @@ class random_program {
   void open(lane& target, int device) {
     if (target.foreign) {  // Its events die with it.
       target.stream->synchronize();
+      if (!target.green) finish_callbacks();
       for (slot& each : slots_) {
         std::erase_if(each.accesses, [&](const access& old) { return old.lane_id == target.id; });
       }
     }
     lane old = std::exchange(target, {});
     target.id = ++lanes_opened_;
-    // A real GPU takes a tenth of a second to make a context that is not green.
+    // A real GPU takes a tenth of a second to make a context that is not green, and only a green
+    // one may be destroyed while other threads use the library.
     const bool green = below(10) != 0 && foreign_context::can_be_green();
-    if (below(green ? 10 : simulated() ? 2 : 40) == 0 && !under_shim()) {
+    if (below(green ? 10 : simulated() ? 2 : 40) == 0 && !under_shim() && (green || alone_)) {
+      target.green = green;
       target.foreign = std::make_unique<foreign_context>(device, green);
       target.stream = target.foreign->stream();
     } else {
@@ -135,6 +141,7 @@ class random_program {
   void destroy(std::unique_ptr<T> object, const lane& on) {
     if (below(3) != 0) return;
     log_ << "destroy the old one in a callback on " << on.id << '\n';
+    used_callbacks_ = true;
     destroy_in_callback(*on.stream, std::pair{callbacks_, std::move(object)});
   }
 
@@ -387,7 +394,14 @@ class random_program {
   void settle() {
     for (slot& each : slots_) wait_until_idle(each);
     for (lane& each : lanes_) each.stream->synchronize();
+    finish_callbacks();
+  }
+
+  /// CUDA lets no other thread use a context while it is destroyed, and that includes the one on
+  /// which the library finishes destructors.
+  void finish_callbacks() {
     while (callbacks_.use_count() > 1) std::this_thread::yield();
+    if (std::exchange(used_callbacks_, false)) gf::trim();
   }
 
   void verify(slot& target) {
@@ -406,6 +420,8 @@ class random_program {
   const std::vector<int>& devices_;
   region& shared_;
   const bytes& shared_contents_;
+  bool alone_;
+  bool used_callbacks_ = false;
   std::vector<lane> lanes_;  // Outlives the events that were recorded on its streams.
   std::vector<slot> slots_;
   std::optional<scatter_step> latest_;

@@ -33,10 +33,11 @@ void run_program(std::uint64_t seed) {
   const bytes contents = pattern(max_size, seed);
   region shared{{shared_kinds[random() % 4], devices[0]}, contents};
 
+  const bool alone = random() % 4 != 0;
   const auto work = [&](std::size_t thread) {
-    random_program{seed * 4 + thread, max_size, devices, shared, contents}.run(20);
+    random_program{seed * 4 + thread, max_size, devices, shared, contents, alone}.run(20);
   };
-  if (random() % 4 == 0) return on_threads(2 + random() % 2, work);
+  if (!alone) return on_threads(2 + random() % 2, work);
   work(0);
 }
 
