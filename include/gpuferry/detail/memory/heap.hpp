@@ -29,14 +29,40 @@ class heap : public reclaimer {
     return block;
   }
 
+  /// Gives `block` the memory of a retired one like it, which only `stream` may still be using.
+  [[gnu::cold, gnu::noinline]] static bool reuse_plain_block(heap& self, allocation& block,
+                                                             const stream_key& stream) {
+    if (self.retired_.is_sweep_due()) {
+      self.retired_.sweep(
+          false,
+          [&](const allocation& old) {
+            return block.data == nullptr && old.stands_in_for_pool && old.bytes == block.bytes &&
+                   old.context == block.context;
+          },
+          [&](allocation& old) {
+            old.uses.mark();
+            if (!old.exported_to && old.untracked_stream.value_or(stream) == stream &&
+                (old.uses.all_finished() || old.uses.only_on(stream))) {
+              block.data = old.data;
+            }
+            return block.data != nullptr;
+          });
+    }
+    return block.data != nullptr;
+  }
+
+  using reuse_function = decltype(&reuse_plain_block);
+
   /// Lets a stream's next allocation reuse the retired blocks of its pool.
   void return_to_pool(const resolved_stream& caller) {
     device_pool& pool = pool_of(caller);
     reclaimer::return_to_pool(pool, allocating_stream(pool, caller), caller.capturing);
   }
 
+  /// On a GPU without pools the block is plain memory, which `reuse` may find among retired blocks.
   [[gnu::noinline]] std::shared_ptr<allocation> allocate_pooled(std::size_t bytes,
-                                                                const resolved_stream& caller) {
+                                                                const resolved_stream& caller,
+                                                                reuse_function reuse = nullptr) {
     device_pool& pool = pool_of(caller);
     const resolved_stream stream = allocating_stream(pool, caller);
     const stream_key key = key_of(stream);
@@ -44,7 +70,11 @@ class heap : public reclaimer {
     owned_event allocated = make_event(*stream.context);
     block->data = pool.allocate(bytes, stream);
     if (block->data == nullptr) [[unlikely]] {
-      block = allocate_without_pool(bytes, pool.context(), key);
+      block = make_allocation(origin::device, bytes, pool.context());
+      if (reuse == nullptr || !reuse(*this, *block, key)) {
+        block = allocate_device(bytes, pool.context());
+      }
+      block->stands_in_for_pool = true;
     }
     try {
       block->allocated = std::move(allocated);
@@ -93,34 +123,6 @@ class heap : public reclaimer {
   }
 
  private:
-  /// Plain memory: that of a retired block of this size which only `stream` may still be using, or
-  /// else new.
-  [[gnu::cold, gnu::noinline]] std::shared_ptr<allocation> allocate_without_pool(
-      std::size_t bytes, const cuda_context& context, const stream_key& stream) {
-    auto block = make_allocation(origin::device, bytes, context);
-    if (retired_.is_sweep_due()) {
-      retired_.sweep(
-          false,
-          [&](const allocation& old) {
-            return block->data == nullptr && old.stands_in_for_pool && old.bytes == bytes &&
-                   old.context == &context;
-          },
-          [&](allocation& old) {
-            old.uses.mark();
-            if (!old.exported_to && old.untracked_stream.value_or(stream) == stream &&
-                (old.uses.all_finished() || old.uses.only_on(stream))) {
-              block->data = old.data;
-            }
-            return block->data != nullptr;
-          });
-    }
-    if (block->data == nullptr) {
-      block = allocate_device(bytes, context);
-    }
-    block->stands_in_for_pool = true;
-    return block;
-  }
-
   device_pool& pool_of(const resolved_stream& stream) {
     return pools.of(contexts_->primary(stream.device()));
   }

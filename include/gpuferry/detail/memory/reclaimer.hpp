@@ -32,7 +32,7 @@ class reclaimer {
   pinned_cache cache;
   deallocation_streams deallocation;
   retained_streams retained;
-  release_thread releases{release_over_threshold, this};
+  release_thread releases;
 
   /// Set by a higher layer that caches blocks. It retires all of them, or only the imports whose
   /// exporters have destroyed them.
@@ -93,7 +93,7 @@ class reclaimer {
     retire(block, last);
     if (release_threshold.load(std::memory_order_relaxed) != settings{}.release_threshold &&
         !block->on_host() && is_over_threshold()) [[unlikely]] {
-      releases.request(becomes_idle(*block));
+      releases.request(release_over_threshold, this, becomes_idle(*block));
     }
   }
 

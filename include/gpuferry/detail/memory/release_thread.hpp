@@ -17,14 +17,18 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// the destructor's own thread. The thread makes rounds until one says that nothing is left.
 class release_thread {
  public:
-  /// `round(owner)` frees what it can without waiting for a use, and says whether more will follow.
-  release_thread(bool (*round)(void* owner) noexcept, void* owner) noexcept
-      : round_{round}, owner_{owner} {}
+  /// Frees what it can without waiting for a use, and says whether more will follow.
+  using round_function = bool (*)(void* owner) noexcept;
 
-  /// Makes sure of another round. If `now`, it starts at once, and this waits a while for it.
-  [[gnu::cold, gnu::noinline]] void request(bool now) noexcept {
+  /// Makes sure of another `round(owner)`, which must be the same in every call. If `now`, it
+  /// starts at once, and this waits a while for it.
+  [[gnu::cold, gnu::noinline]] void request(round_function round, void* owner, bool now) noexcept {
     std::unique_lock lock{mutex_};
     requested_ = true;
+    if (round_ == nullptr) {
+      round_ = round;
+      owner_ = owner;
+    }
     if (std::exchange(only_instance, this) == nullptr) {
       static_cast<void>(std::atexit(stop_at_exit));
     }
@@ -90,8 +94,8 @@ class release_thread {
 
   inline static release_thread* only_instance = nullptr;  ///< For `stop_at_exit`.
 
-  bool (*round_)(void*) noexcept;
-  void* owner_;
+  round_function round_ = nullptr;
+  void* owner_ = nullptr;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::uint64_t started_ = 0;

@@ -45,7 +45,9 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_from_pool(std::size_t bytes,
   const stream_scope caller{stream};
   memory.return_to_pool(*caller);
   const auto block = memory.allocate_with_retry(
-      caller->device(), [&] { return memory.allocate_pooled(bytes, *caller); }, caller->capturing);
+      caller->device(),
+      [&] { return memory.allocate_pooled(bytes, *caller, heap::reuse_plain_block); },
+      caller->capturing);
   const block_handle made = add_to_index(block, memory);
   if (block->stands_in_for_pool) [[unlikely]] {
     try {
