@@ -2,6 +2,7 @@
 
 #include "support/all.hpp"
 #include "support/foreign_context.hpp"
+#include "support/untracked_work.hpp"
 
 #define NEED_CONTEXT(green) \
   NEED(!under_shim() && (!(green) || foreign_context::can_be_green()), "that kind of context")
@@ -122,14 +123,7 @@ TEST_CASE("trim waits for kernels on another context's stream that made a buffer
   IN_FRESH_PROCESS();
   const scoped_behaviour platform{behaviour::host_page_tables, true};
   const foreign_context other{0, false};
-  gf::device_buffer<byte> buffer(100, other.stream());
-  must(cudaStreamSynchronize(other.stream()));
-  gate stalled{other.stream()};
-  must(cudaMemsetAsync(buffer.data(), 0, buffer.size(), other.stream()));
-  buffer = {};
-  stalled.open_soon();
-  gf::trim();
-  CHECK(cudaStreamQuery(other.stream()) == cudaSuccess);
+  check_trim_waits_for_untracked_work(other.stream());
 }
 
 TEST_CASE("a green context's stream works with a CUDA 12 driver", "[contexts]") {

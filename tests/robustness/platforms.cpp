@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "support/all.hpp"
+#include "support/untracked_work.hpp"
 
 /// Runs the rest of the test in two fresh processes, where `lack` is announced and where it is not.
 #define ON_PLATFORM_WITHOUT(lack, failing_call)                                      \
@@ -41,21 +42,6 @@ void check_nothing_is_held() {
   CHECK(sim()->live().device_bytes == 0);
 }
 
-/// Destroys a pool buffer under the caller's own work on its raw stream, and has it reclaimed.
-void check_trim_waits_for_untracked_work() {
-  const scoped_device current{0};
-  const plain_stream own = make_plain_stream(0);
-  gf::device_buffer<byte> buffer(100, own.get());
-  must(cudaStreamSynchronize(own.get()));
-  gate stalled{own.get()};
-  must(cudaMemsetAsync(buffer.data(), 0, buffer.size(), own.get()));
-  buffer = {};
-  stalled.open_soon();
-  gf::trim();
-  CHECK(cudaStreamQuery(own.get()) == cudaSuccess);
-  CHECK(gf::held_memory().awaiting_release == 0);
-}
-
 TEST_CASE("without host registration, pinned memory comes from cudaHostAlloc", "[platforms]") {
   ON_PLATFORM_WITHOUT(behaviour::no_host_registration, "cuMemHostRegister");
   const gf::stream stream{gf::device{0}};
@@ -70,7 +56,7 @@ TEST_CASE("without host registration, pinned memory comes from cudaHostAlloc", "
   CHECK(transfer{staged_download, large}.explain(stream).engine == gf::engine::workers);
   CHECK(sim()->calls("cuMemHostRegister") <= 3);  // The range, and one try for each GPU.
   check_nothing_is_held();
-  check_trim_waits_for_untracked_work();
+  check_trim_waits_for_untracked_work(make_plain_stream(0).get());
 }
 
 TEST_CASE("without memory pools, pool buffers come from cudaMalloc", "[platforms]") {
@@ -104,7 +90,7 @@ TEST_CASE("without memory pools, pool buffers come from cudaMalloc", "[platforms
   stream.synchronize();
   (void)gf::device_buffer<byte>(kib, stream);
   CHECK(gf::held_memory().awaiting_release < mib);
-  check_trim_waits_for_untracked_work();
+  check_trim_waits_for_untracked_work(make_plain_stream(0).get());
 }
 
 TEST_CASE("a pool that can be made but not used is done without", "[platforms]") {
@@ -152,7 +138,7 @@ TEST_CASE("where unregistering waits for nothing, memory is still not reused ear
   NEED_SIMULATOR();
   IN_FRESH_PROCESS();
   const scoped_behaviour platform{behaviour::host_page_tables, true};
-  check_trim_waits_for_untracked_work();
+  check_trim_waits_for_untracked_work(make_plain_stream(0).get());
 
   // The wait is put off while it would invalidate a capture that the library can see.
   const scoped_device current{0};

@@ -57,18 +57,6 @@ pci_info pci_at(unsigned bus, unsigned device_id) {
 
 pci_info pci_of(int device) { return pci_at(static_cast<unsigned>(pci_bus(device)), 0x20B010DE); }
 
-std::string uuid_text(int device) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text = "GPU";
-  std::size_t index = 0;
-  for (const std::size_t byte : uuid_of(device)) {
-    if (index == 0 || (index >= 4 && index <= 10 && index % 2 == 0)) text += '-';
-    text += {digits[byte / 16], digits[byte % 16]};
-    ++index;
-  }
-  return text;
-}
-
 /// The CUDA ordinal behind a handle, or -1.
 int ordinal_of(const gpu* handle) {
   for (int device = 0; device < hardware().devices; ++device) {

@@ -87,7 +87,7 @@ inline constexpr int max_ranks_to_ask = limits::small_collective / limits::small
   if (memory.gpu == nullptr) {
     return {mpi::transport::host, "MPI is given the pointer to host memory."};
   }
-  if (ranks.cuda_aware && !memory.gpu_only) {
+  if (ranks.passes(memory)) {
     return {mpi::transport::cuda_aware, "MPI is CUDA-aware, and is given the device pointer."};
   }
   if (memory.bytes <= limits::small_message) {
