@@ -13,13 +13,17 @@ endif()
 add_library(gpuferry_bench_objects OBJECT
   batches.cpp
   between_gpus.cpp
+  binding.cpp
   both_directions.cpp
   cold_memory.cpp
+  cpu_time.cpp
   idle_staging.cpp
   main.cpp
   pageable.cpp
   pinned.cpp
   pinned_allocation.cpp
+  priorities.cpp
+  queue_depth.cpp
   scaling.cpp
   small_copies.cpp
   staging_memory.cpp
@@ -42,6 +46,7 @@ target_link_libraries(gpuferry_bench_objects
 
 gpuferry_link_programs(gpuferry_bench gpuferry_bench_objects)
 
+add_subdirectory(compute)
 add_subdirectory(mpi)
 
 if(TARGET gpuferry_bench_sim)

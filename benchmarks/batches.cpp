@@ -2,7 +2,6 @@
 // arrays that the driver's batch call wants are made beforehand.
 #include <algorithm>
 #include <future>
-#include <memory>
 #include <string>
 
 #include "suites.hpp"
@@ -12,22 +11,6 @@
 
 namespace bench {
 namespace {
-
-explained one_shot_batch(const scattered_copy& job, gf::copy_options how) {
-  return job.with_operands([&](auto dst, auto src) {
-    return explained{job.library([dst, src, how, pieces = job.pieces(), &stream = job.stream()] {
-                       gf::copy_batch(dst, src, *pieces, stream, how);
-                     }),
-                     gf::explain_batch(dst, src, *job.pieces(), job.stream(), how).engine};
-  });
-}
-
-explained prepared_batch(const scattered_copy& job, gf::copy_options how) {
-  const auto batch = std::make_shared<gf::prepared_batch>(job.with_operands(
-      [&](auto dst, auto src) { return gf::prepare_batch(dst, src, *job.pieces(), how); }));
-  return {job.library([batch, &stream = job.stream()] { gf::copy(*batch, stream); }),
-          gf::explain(*batch, job.stream()).engine};
-}
 
 /// 4,096 pieces of 4 KiB. A benchmark's size is that of the whole batch.
 void add_pages(registry& all) {

@@ -4,48 +4,15 @@
 //   idle_bytes   the staging memory that the streams left behind
 //   first_s      the seconds of the first upload after them, which the median leaves out
 #include <algorithm>
-#include <atomic>
 #include <chrono>
-#include <memory>
-#include <thread>
 #include <vector>
 
 #include "plans.hpp"
 #include "suites.hpp"
+#include "support/stall.hpp"
 
 namespace bench {
 namespace {
-
-/// Holds a stream up until `steps` calls of `advance`, or until there has been none for 300 ms: a
-/// copy blocks its caller once the budget is spent. A fixed time could run out before that.
-class stall {
- public:
-  stall(cudaStream_t stream, std::size_t steps)
-      : steps_left_{std::make_shared<std::atomic<std::size_t>>(steps)} {
-    auto share = std::make_unique<counter>(steps_left_);
-    check(cudaLaunchHostFunc(stream, hold, share.get()));
-    static_cast<void>(share.release());  // `hold` owns it now.
-  }
-
-  void advance() { --*steps_left_; }
-
- private:
-  using counter = std::shared_ptr<std::atomic<std::size_t>>;
-
-  static void CUDART_CB hold(void* share) {
-    const std::unique_ptr<counter> steps_left{static_cast<counter*>(share)};
-    std::size_t seen = **steps_left;
-    for (int quiet_ms = 0; seen != 0 && quiet_ms < 300; ++quiet_ms) {
-      std::this_thread::sleep_for(std::chrono::milliseconds{1});
-      if (const std::size_t now = **steps_left; now != seen) {
-        seen = now;
-        quiet_ms = 0;
-      }
-    }
-  }
-
-  counter steps_left_;
-};
 
 /// Each stream uploads its own MiB behind one stall. Returns when all have finished.
 void upload_while_stalled(workspace& work, const std::vector<gf::stream>& streams) {

@@ -1,34 +1,11 @@
-#include <benchmark/benchmark.h>
-
-#include <exception>
-#include <iostream>
-
 #include "suites.hpp"
-#include "support/arguments.hpp"
-#include "support/hardware.hpp"
+#include "support/run_suites.hpp"
 
-int main(int argc, char** argv) try {
-  benchmark::Initialize(&argc, argv);
-  bench::registry all{bench::parse_options({argv + 1, argv + argc})};
-  bench::report_hardware();
-
-  bench::add_pinned(all);
-  bench::add_small_copies(all);
-  bench::add_pageable(all);
-  bench::add_between_gpus(all);
-  bench::add_both_directions(all);
-  bench::add_batches(all);
-  bench::add_strided(all);
-  bench::add_cold_memory(all);
-  bench::add_staging_memory(all);
-  bench::add_pinned_allocation(all);
-  bench::add_scaling(all);
-  bench::add_idle_staging(all);
-
-  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
-  benchmark::Shutdown();
-  return all.exit_status(matched);
-} catch (const std::exception& error) {
-  std::cerr << "gpuferry_bench: " << error.what() << '\n';
-  return 1;
+int main(int argc, char** argv) {
+  using namespace bench;
+  return run_suites(
+      argc, argv,
+      {add_pinned, add_small_copies, add_pageable, add_between_gpus, add_both_directions,
+       add_batches, add_strided, add_cold_memory, add_staging_memory, add_pinned_allocation,
+       add_scaling, add_idle_staging, add_cpu_time, add_binding, add_queue_depth, add_priorities});
 }

@@ -40,7 +40,7 @@ void add_pageable(registry& all) {
   for (const gf::pageable form : {gf::pageable::blocking, gf::pageable::async}) {
     const bool async = form == gf::pageable::async;
     for (const direction way : {direction::up, direction::down}) {
-      all.add_comparison((async ? "pageable/async/" : "pageable/default/") + to_string(way),
+      all.add_comparison("pageable/" + to_string(form) + "/" + to_string(way),
                          pageable_sizes(all, async ? 4 * kib : 64),
                          [=](workspace& work, std::size_t bytes) {
                            comparison plan = pageable_plan(work, bytes, way, form, work.stream());

@@ -18,5 +18,9 @@ void add_pinned_allocation(registry& all);
 void add_staging_memory(registry& all);
 void add_scaling(registry& all);
 void add_idle_staging(registry& all);
+void add_cpu_time(registry& all);
+void add_binding(registry& all);
+void add_queue_depth(registry& all);
+void add_priorities(registry& all);
 
 }  // namespace bench

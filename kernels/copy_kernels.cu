@@ -4,19 +4,24 @@
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 
-extern "C" __attribute__((global)) void gpuferry_copy_table(const table_arguments job) {
+GPUFERRY_KERNEL gpuferry_copy_table(const table_arguments job) {
   gpu_memory memory;
   copy_table(memory, job, this_thread());
 }
 
-extern "C" __attribute__((global)) void gpuferry_copy_inline(const inline_arguments job) {
+GPUFERRY_KERNEL gpuferry_copy_inline(const inline_arguments job) {
   gpu_memory memory;
   copy_inline(memory, job, this_thread());
 }
 
-extern "C" __attribute__((global)) void gpuferry_copy_box(const box_arguments job) {
+GPUFERRY_KERNEL gpuferry_copy_box(const box_arguments job) {
   gpu_memory memory;
-  copy_box(memory, job, this_thread(), all_threads());
+  copy_box(memory, job, this_thread());
+}
+
+GPUFERRY_KERNEL gpuferry_copy_range(const range_arguments job) {
+  gpu_memory memory;
+  copy_range(memory, job, this_thread());
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

@@ -13,33 +13,30 @@ struct teammate {
   u32 count;
 };
 
-/// Stores `word_at(offset)` at each of this thread's offsets.
-template <class Word, class Memory, class WordAt>
+/// Stores `word_at(offset)` at each of this thread's offsets, with `Loads` of them in flight.
+template <class Word, u32 Loads, class Memory, class WordAt>
 GPUFERRY_KERNEL_CODE void write_words(Memory& memory, u64 dst, u32 bytes, teammate me,
                                       WordAt word_at) {
-  const u64 step = me.count * sizeof(Word);
-  for (u64 at = me.index * sizeof(Word); at < bytes; at += 4 * step) {
-    // Four loads in flight hide the link's latency.
-    const Word a = word_at(at);
-    const Word b = at + step < bytes ? word_at(at + step) : a;
-    const Word c = at + 2 * step < bytes ? word_at(at + 2 * step) : a;
-    const Word d = at + 3 * step < bytes ? word_at(at + 3 * step) : a;
-    const auto put = [&](u64 offset, Word word) {
-      if (offset < bytes) {
-        memory.store(dst + offset, word);
+  const u32 step = me.count * u32{sizeof(Word)};
+  for (u32 first = me.index * u32{sizeof(Word)}; first < bytes; first += Loads * step) {
+    Word words[Loads]{};  // NOLINT(modernize-avoid-c-arrays): kernels have no library.
+    for (u32 nth = 0; nth < Loads; ++nth) {
+      if (const u32 at = first + nth * step; at < bytes) {
+        words[nth] = word_at(at);
       }
-    };
-    put(at, a);
-    put(at + step, b);
-    put(at + 2 * step, c);
-    put(at + 3 * step, d);
+    }
+    for (u32 nth = 0; nth < Loads; ++nth) {
+      if (const u32 at = first + nth * step; at < bytes) {
+        memory.store(dst + at, words[nth]);
+      }
+    }
   }
 }
 
-template <class Word, class Memory>
+template <class Word, u32 Loads = tile_loads, class Memory>
 GPUFERRY_KERNEL_CODE void copy_words(Memory& memory, u64 dst, u64 src, u32 bytes, teammate me) {
-  write_words<Word>(memory, dst, bytes, me,
-                    [&](u64 at) { return memory.template load<Word>(src + at); });
+  write_words<Word, Loads>(memory, dst, bytes, me,
+                           [&](u32 at) { return memory.template load<Word>(src + at); });
 }
 
 /// Writes whole words, each cut from two of the source's; the ends go byte by byte.
@@ -54,7 +51,7 @@ GPUFERRY_KERNEL_CODE void copy_shifted(Memory& memory, u64 dst, u64 src, u32 byt
     const u64 high = memory.template load<u32>(from + at + 4);
     return static_cast<u32>((high << 32 | low) >> (8 * skew));
   };
-  write_words<u32>(memory, dst + head, body, me, word_at);
+  write_words<u32, tile_loads / 2>(memory, dst + head, body, me, word_at);
   for (u32 nth = me.index; nth < bytes - body; nth += me.count) {
     const u32 at = nth < head ? nth : nth + body;
     memory.store(dst + at, memory.template load<u8>(src + at));
@@ -73,34 +70,70 @@ GPUFERRY_KERNEL_CODE void copy_tile(Memory& memory, tile work, u64 thread, u32 g
   } else if (all % 4 == 0) {
     copy_words<u32>(memory, dst, src, bytes, me);
   } else if (bytes < 16) {
-    copy_words<u8>(memory, dst, src, bytes, me);
+    copy_words<u8, 2>(memory, dst, src, bytes, me);
   } else {
     copy_shifted(memory, dst, src, bytes, me);
   }
 }
 
+/// Each group takes every so many tiles. It asks for the next before it copies one, since a table
+/// may lie across the link.
+///
+/// Stores to a link that are not `paced` back up into the GPU's crossbar, and slow every SM down.
+template <class Memory, class TileAt>
+GPUFERRY_KERNEL_CODE void copy_tiles(Memory& memory, u64 count, u32 group_log2, bool paced,
+                                     grid_place me, TileAt tile_at) {
+  constexpr u32 smallest_paced_tile = 1024;
+  u64 index = me.thread >> group_log2;
+  tile next = index < count ? tile_at(index) : tile{};
+  while (index < count) {
+    const tile work = next;
+    index += me.threads >> group_log2;
+    if (index < count) {
+      next = tile_at(index);
+    }
+    copy_tile(memory, work, me.thread, group_log2);
+    if (paced && work.bytes() >= smallest_paced_tile) {
+      memory.fence();
+    }
+  }
+}
+
 template <class Memory>
-GPUFERRY_KERNEL_CODE void copy_table(Memory& memory, const table_arguments& job, u64 thread) {
-  if (const u64 index = thread >> job.group_log2; index < job.count) {
+GPUFERRY_KERNEL_CODE void copy_table(Memory& memory, const table_arguments& job, grid_place me) {
+  copy_tiles(memory, job.count, job.group_log2, job.paced != 0, me, [&](u64 index) {
     const u128 entry = memory.template load<u128>(job.tiles + index * sizeof(tile));
-    copy_tile(memory, tile{entry[0], entry[1]}, thread, job.group_log2);
-  }
+    return tile{entry[0], entry[1]};
+  });
 }
 
 template <class Memory>
-GPUFERRY_KERNEL_CODE void copy_inline(Memory& memory, const inline_arguments& job, u64 thread) {
-  if (const u64 index = thread >> job.group_log2; index < job.count) {
-    copy_tile(memory, tile{job.tiles[index].dst_and_low_size, job.tiles[index].src_and_high_size},
-              thread, job.group_log2);
-  }
+GPUFERRY_KERNEL_CODE void copy_inline(Memory& memory, const inline_arguments& job, grid_place me) {
+  copy_tiles(memory, job.count, job.group_log2, false, me, [&](u64 index) {
+    return tile{job.tiles[index].dst_and_low_size, job.tiles[index].src_and_high_size};
+  });
 }
 
-template <class Word, class Memory>
-GPUFERRY_KERNEL_CODE void copy_box_word(Memory& memory, const box_arguments& job, u64 nth) {
+template <class Memory>
+GPUFERRY_KERNEL_CODE void copy_range(Memory& memory, const range_arguments& job, grid_place me) {
+  copy_tiles(memory, job.count(), range_arguments::group_log2, job.paced != 0, me, [&](u64 index) {
+    const u64 at = index * tile::max_bytes;
+    return tile::of(job.dst + at, job.src + at,
+                    job.bytes - at < tile::max_bytes ? job.bytes - at : tile::max_bytes);
+  });
+}
+
+struct word_addresses {
+  u64 dst;
+  u64 src;
+};
+
+GPUFERRY_KERNEL_CODE word_addresses locate_box_word(const box_arguments& job, u64 nth) {
   const u64 word = job.first_word + nth;
   u64 row = word / job.row_words;
-  u64 dst = (word - row * job.row_words) * sizeof(Word);
+  u64 dst = (word - row * job.row_words) * job.word_bytes;
   u64 src = dst;
+  GPUFERRY_NO_UNROLL
   for (u32 axis = 0; axis < job.rank; ++axis) {
     const u64 extent = job.dimensions[axis].extent;
     const u64 outer = axis + 1 < job.rank ? row / extent : 0;
@@ -108,33 +141,60 @@ GPUFERRY_KERNEL_CODE void copy_box_word(Memory& memory, const box_arguments& job
     src += (row - outer * extent) * job.dimensions[axis].src_stride;
     row = outer;
   }
-  const u64 packed = nth * sizeof(Word);
-  memory.store(job.dst + (job.dst_packed != 0 ? packed : dst),
-               memory.template load<Word>(job.src + (job.src_packed != 0 ? packed : src)));
+  const u64 packed = nth * job.word_bytes;
+  return {job.dst + (job.dst_packed != 0 ? packed : dst),
+          job.src + (job.src_packed != 0 ? packed : src)};
+}
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): kernels have no library.
+
+/// Skips the places whose addresses are 0.
+template <class Word, class Memory>
+GPUFERRY_KERNEL_CODE void copy_box_words(Memory& memory,
+                                         const word_addresses (&places)[box_loads]) {
+  Word words[box_loads]{};
+  for (u32 nth = 0; nth < box_loads; ++nth) {
+    if (places[nth].src != 0) {
+      words[nth] = memory.template load<Word>(places[nth].src);
+    }
+  }
+  for (u32 nth = 0; nth < box_loads; ++nth) {
+    if (places[nth].src != 0) {
+      memory.store(places[nth].dst, words[nth]);
+    }
+  }
 }
 
 /// Neighbouring threads take neighbouring words, so a contiguous side is accessed in long runs.
 template <class Memory>
-GPUFERRY_KERNEL_CODE void copy_box(Memory& memory, const box_arguments& job, u64 thread,
-                                   u64 threads) {
-  for (u64 nth = thread; nth < job.words; nth += threads) {
+GPUFERRY_KERNEL_CODE void copy_box(Memory& memory, const box_arguments& job, grid_place me) {
+  for (u64 first = me.thread; first < job.words; first += box_loads * me.threads) {
+    word_addresses places[box_loads]{};
+    GPUFERRY_UNROLL
+    for (u32 nth = 0; nth < box_loads; ++nth) {
+      if (const u64 word = first + nth * me.threads; word < job.words) {
+        places[nth] = locate_box_word(job, word);
+      }
+    }
     switch (job.word_bytes) {
       case 16:
-        copy_box_word<u128>(memory, job, nth);
+        copy_box_words<u128>(memory, places);
         break;
       case 8:
-        copy_box_word<u64>(memory, job, nth);
+        copy_box_words<u64>(memory, places);
         break;
       case 4:
-        copy_box_word<u32>(memory, job, nth);
+        copy_box_words<u32>(memory, places);
         break;
       case 2:
-        copy_box_word<u16>(memory, job, nth);
+        copy_box_words<u16>(memory, places);
         break;
       default:
-        copy_box_word<u8>(memory, job, nth);
+        copy_box_words<u8>(memory, places);
     }
   }
 }
+
+// NOLINTEND(modernize-avoid-c-arrays)
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

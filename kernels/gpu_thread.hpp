@@ -7,6 +7,7 @@
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 
 #define GPUFERRY_GLOBAL_SPACE __attribute__((address_space(1)))
+#define GPUFERRY_KERNEL extern "C" __attribute__((global, launch_bounds(max_block_threads))) void
 
 struct gpu_memory {
   /// Streaming loads: data that is read once leaves the cache to the partly written lines.
@@ -30,15 +31,15 @@ struct gpu_memory {
   GPUFERRY_KERNEL_CODE void store(u64 address, Word word) const {
     *reinterpret_cast<GPUFERRY_GLOBAL_SPACE Word*>(address) = word;
   }
+
+  GPUFERRY_KERNEL_CODE void fence() const { __nvvm_membar_gl(); }
 };
 
-GPUFERRY_KERNEL_CODE u64 this_thread() {
-  return u64{block_threads} * static_cast<u32>(__nvvm_read_ptx_sreg_ctaid_x()) +
-         static_cast<u32>(__nvvm_read_ptx_sreg_tid_x());
-}
-
-GPUFERRY_KERNEL_CODE u64 all_threads() {
-  return u64{block_threads} * static_cast<u32>(__nvvm_read_ptx_sreg_nctaid_x());
+GPUFERRY_KERNEL_CODE grid_place this_thread() {
+  const u64 block = static_cast<u32>(__nvvm_read_ptx_sreg_ntid_x());
+  return {block * static_cast<u32>(__nvvm_read_ptx_sreg_ctaid_x()) +
+              static_cast<u32>(__nvvm_read_ptx_sreg_tid_x()),
+          block * static_cast<u32>(__nvvm_read_ptx_sreg_nctaid_x())};
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

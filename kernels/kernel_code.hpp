@@ -1,14 +1,18 @@
 #pragma once
 
-// Kernels' logic reaches memory only through `Memory`, which has `load<Word>(address)` and
-// `store(address, word)`, so that the same code runs on a GPU and on a CPU.
+// Kernels' logic reaches memory only through `Memory`, which has `load<Word>(address)`,
+// `store(address, word)` and `fence()`, so that the same code runs on a GPU and on a CPU.
 
 #include <gpuferry/detail/cuda/kernel_arguments.hpp>
 
 #if defined(__CUDA__)
 #define GPUFERRY_KERNEL_CODE __attribute__((device, always_inline)) inline
+#define GPUFERRY_UNROLL _Pragma("unroll")
+#define GPUFERRY_NO_UNROLL _Pragma("nounroll")
 #else
 #define GPUFERRY_KERNEL_CODE inline
+#define GPUFERRY_UNROLL
+#define GPUFERRY_NO_UNROLL
 #endif
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
@@ -16,5 +20,11 @@ namespace GPUFERRY_NAMESPACE::detail::kernel {
 using u8 = unsigned char;
 using u16 = unsigned short;
 using u128 = u64 __attribute__((vector_size(16)));
+
+/// A thread's number in the grid, and how many the grid has.
+struct grid_place {
+  u64 thread;
+  u64 threads;
+};
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

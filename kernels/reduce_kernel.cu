@@ -21,9 +21,10 @@ struct gpu_float16_format {
 
 }  // namespace
 
-extern "C" __attribute__((global)) void gpuferry_combine(const reduce_arguments job) {
+GPUFERRY_KERNEL gpuferry_combine(const reduce_arguments job) {
   gpu_memory memory;
-  combine<gpu_float16_format>(memory, job, this_thread(), all_threads());
+  const grid_place me = this_thread();
+  combine<gpu_float16_format>(memory, job, me.thread, me.threads);
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

@@ -57,11 +57,13 @@ gpuferry_add_test_suite(
           core/paths.cpp
           core/pinned_cache.cpp
           core/planner.cpp
+          core/priorities.cpp
           core/registration.cpp
           core/stream_order.cpp
           core/streams.cpp
           core/topology.cpp
           core/traps.cpp
+          core/worker_cpus.cpp
           core/workers.cpp
           robustness/broken_peers.cpp
           robustness/callbacks.cpp

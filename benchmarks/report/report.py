@@ -8,8 +8,9 @@ from itertools import groupby
 from pathlib import Path
 
 import units
+from measures import Figure, Target
 from results import Result, Run, load
-from targets import Figure, Target, all_targets, faster_baseline
+from targets import all_targets, faster_baseline
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -137,9 +138,21 @@ def ranks_row(case: Result) -> dict[str, str]:
     return row
 
 
+def times_row(case: Result) -> dict[str, str]:
+    """One line with every time that the case measured, in microseconds."""
+    row = {"Count": f"{case.counters['count']:.0f}"} if "count" in case.counters else {}
+    row["Size"] = units.size(case.size)
+    for key, seconds in case.counters.items():
+        if key.endswith("_s") and not key.endswith("_call_s"):
+            name = key.removesuffix("_s").replace("library", "gpuferry").replace("_", " ")
+            row[name] = units.number(seconds * 1e6)
+    return row
+
+
 def section_of(case: Result) -> str:
     """The family, less a last part that only gives the count."""
-    return case.family.rsplit("/", 1)[0] if "count" in case.counters else case.family
+    counted = "count" in case.counters and not case.family.startswith("busy/lost/")
+    return case.family.rsplit("/", 1)[0] if counted else case.family
 
 
 def detail(run: Run) -> str:
@@ -151,6 +164,8 @@ def detail(run: Run) -> str:
             row_of, note = scattered_row, "µs"
         elif family.startswith("scaling/") and "count" in cases[0].counters:
             row_of, note = scaling_row, "µs"
+        elif family.startswith(("busy/", "cpu/", "priority/", "queue/")):
+            row_of, note = times_row, "µs"
         elif family.startswith("mpi/"):
             row_of, note = ranks_row, f"µs, {note.partition('; ')[0]}"
         title = ", ".join(filter(None, [f"`{family}`", note, "modelled" if run.modelled else ""]))

@@ -125,6 +125,25 @@ class ReportTest(unittest.TestCase):
         self.assertIn("**FAILED**", text)
         self.assertIn("- `pinned/up/1GiB`: wrong data", text)
 
+    def test_compute_lost_is_a_share_of_the_copys_time(self) -> None:
+        counters = {"count": 65536, "library_s": 8e-3, "prepared_s": 5e-3, "pinned_s": 4.8e-3}
+        counters |= {"nothing_load_s": 0.02, "library_load_s": 0.0208, "prepared_load_s": 0.022}
+        text = report(Result("busy/lost/short_kernels/up", 4096, counters))
+        self.assertIn("| 800 µs | 8.00 ms | 0.100 | ≤ 0.2 | met |", text)
+        self.assertIn("| 2.00 ms | 5.00 ms | 0.400 | ≤ 0.2 | **MISS** |", text)
+        self.assertIn("| 33.6 GB/s | 55.9 GB/s | 0.600 | ≥ 0.85 | **MISS** |", text)
+
+    def test_cpu_time_leaves_out_the_gap_between_copies(self) -> None:
+        counters = {"library_cpu_s": 80e-6, "baseline_cpu_s": 40e-6, "nothing_cpu_s": 20e-6}
+        text = report(Result("cpu/default/up", 4096, counters))
+        self.assertIn("| 60.0 µs | 20.0 µs | 3.00 | ≤ 2.5 | **MISS** |", text)
+
+    def test_a_bound_process_is_held_against_an_unbound_one(self) -> None:
+        bound = timed("binding/openmp/default/up", 256 * MIB, 0.01, 1)
+        self.assertNotIn("OMP_PROC_BIND", report(bound))
+        text = report(bound, timed("binding/none/default/up", 256 * MIB, 0.005, 1))
+        self.assertIn("| 26.8 GB/s | 53.7 GB/s | 0.500 | ≥ 0.9 | **MISS** |", text)
+
     def test_an_empty_run_meets_nothing(self) -> None:
         self.assertNotIn("| met |", report())
         self.assertIn("no figure for", report())
@@ -133,8 +152,8 @@ class ReportTest(unittest.TestCase):
     def test_a_simulated_run_covers_every_family_and_earns_no_verdict(self) -> None:
         run = load(Path(os.environ["SMOKE_RESULTS"]))
         for target in all_targets():
-            if target.family.startswith("mpi/"):
-                continue
+            if target.family.startswith(("mpi/", "busy/", "binding/one_cpu/")):
+                continue  # Other programs or processes measure these.
             self.assertTrue(
                 any(case.family.startswith(target.family) for case in run.results), target
             )

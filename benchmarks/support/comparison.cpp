@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <ctime>
 #include <stdexcept>
+#include <thread>
 
 #include "heap_counter.hpp"
 #include "sim/control.hpp"
@@ -16,6 +18,7 @@ struct sample {
   double call = 0;
   double complete = 0;
   std::uint64_t allocations = 0;
+  double cpu = 0;
 };
 
 double seconds_now() {
@@ -23,16 +26,24 @@ double seconds_now() {
   return std::chrono::duration<double>{steady::now().time_since_epoch()}.count();
 }
 
+double cpu_seconds_now() {
+  timespec used{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+}
+
 void run_if_set(const action& step) {
   if (step) step();
 }
 
-sample take_sample(const contender& who, const test_data& data, bool checked) try {
+sample take_sample(const contender& who, const test_data& data, bool checked,
+                   std::chrono::microseconds idle_gap = {}) try {
   if (checked) {
     for (const region& destination : who.destinations) test_data::poison(destination);
   }
   run_if_set(who.set_up);
 
+  const double cpu_before = idle_gap.count() != 0 ? cpu_seconds_now() : 0;
   const std::uint64_t allocations_before = heap_allocations();
   const double start = seconds_now();
   who.call();
@@ -40,6 +51,11 @@ sample take_sample(const contender& who, const test_data& data, bool checked) tr
   run_if_set(who.wait);
   const double complete = seconds_now();
   const std::uint64_t allocations = heap_allocations() - allocations_before;
+  double cpu = 0;
+  if (idle_gap.count() != 0) {
+    std::this_thread::sleep_for(idle_gap);
+    cpu = cpu_seconds_now() - cpu_before;
+  }
 
   if (checked) {
     for (const region& destination : who.destinations)
@@ -47,7 +63,7 @@ sample take_sample(const contender& who, const test_data& data, bool checked) tr
     run_if_set(who.verify);
   }
   run_if_set(who.tear_down);
-  return {returned - start, complete - start, allocations};
+  return {returned - start, complete - start, allocations, cpu};
 } catch (const std::exception& error) {
   throw std::runtime_error{who.name + ": " + error.what()};
 }
@@ -77,7 +93,7 @@ samples_of_each sample_equally_often(const comparison& plan, const test_data& da
   for (bool last = false; !last;) {
     last = samples.front().size() + 1 >= plan.min_samples && steady::now() >= deadline;
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      samples[i].push_back(take_sample(contenders[i], data, last));
+      samples[i].push_back(take_sample(contenders[i], data, last, plan.idle_gap));
     }
   }
   return samples;
@@ -119,6 +135,9 @@ void compare(benchmark::State& state, const comparison& plan, const test_data& d
   for (std::size_t i = 0; i < contenders.size(); ++i) {
     state.counters[contenders[i].name + "_s"] = median(samples[i], &sample::complete);
     state.counters[contenders[i].name + "_call_s"] = median(samples[i], &sample::call);
+    if (plan.idle_gap.count() != 0) {
+      state.counters[contenders[i].name + "_cpu_s"] = median(samples[i], &sample::cpu);
+    }
   }
   std::uint64_t allocations = 0;
   for (const sample& each : samples.front()) allocations += each.allocations;

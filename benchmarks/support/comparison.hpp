@@ -34,6 +34,8 @@ struct comparison {
   /// For contenders that may be orders of magnitude apart: each gets an equal share of the time,
   /// and one that takes over twice as long as the fastest needs only half of `min_samples`.
   bool equal_time = false;
+  /// If set, each sample is followed by a sleep this long, and its CPU time is measured.
+  std::chrono::microseconds idle_gap{0};
 };
 
 /// Warms the contenders up, then samples them in turn for about `duration`, so that drift hits all
@@ -41,6 +43,7 @@ struct comparison {
 /// library's last run), and a wrong byte throws. Reports the counters
 ///   <name>_s            median seconds until the job is complete
 ///   <name>_call_s       median seconds until `call` returns
+///   <name>_cpu_s        with `idle_gap`: median CPU seconds of all threads, the gap included
 ///   library_heap        calls to operator new over all the library's timed samples
 ///   samples             timed samples of the library
 /// On the simulator the seconds come from its modelled clock.

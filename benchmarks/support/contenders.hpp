@@ -4,7 +4,10 @@
 
 #include <gpuferry/gpuferry.hpp>
 
+#include <chrono>
+#include <random>
 #include <string>
+#include <thread>
 #include <utility>
 
 #include "comparison.hpp"
@@ -25,6 +28,17 @@ contender library_copy(Dst dst, Src src, region written, gf::stream& stream,
           .call = [dst, src, &stream, how] { gf::copy(dst, src, stream, how); },
           .wait = [&stream] { stream.synchronize(); },
           .destinations = {written}};
+}
+
+/// Copies nothing, which shows what the measurement itself costs.
+inline contender no_copy() {
+  return {.name = "nothing", .call = [] {}};
+}
+
+/// Sleeps for 0.5 to 1.5 ms, so that a copy meets other work at no fixed point of it.
+inline void sleep_at_random() {
+  static std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): runs should repeat.
+  std::this_thread::sleep_for(std::chrono::microseconds{500 + random() % 1000});
 }
 
 inline action plain_wait(cudaStream_t stream) {

@@ -134,6 +134,22 @@ bool has_driver_batch() {
   return std::min(driver, CUDART_VERSION) >= 12080;
 }
 
+explained one_shot_batch(const scattered_copy& job, gf::copy_options how) {
+  return job.with_operands([&](auto dst, auto src) {
+    return explained{job.library([dst, src, how, pieces = job.pieces(), &stream = job.stream()] {
+                       gf::copy_batch(dst, src, *pieces, stream, how);
+                     }),
+                     gf::explain_batch(dst, src, *job.pieces(), job.stream(), how).engine};
+  });
+}
+
+explained prepared_batch(const scattered_copy& job, gf::copy_options how) {
+  const auto batch = std::make_shared<gf::prepared_batch>(job.with_operands(
+      [&](auto dst, auto src) { return gf::prepare_batch(dst, src, *job.pieces(), how); }));
+  return {job.library([batch, &stream = job.stream()] { gf::copy(*batch, stream); }),
+          gf::explain(*batch, job.stream()).engine};
+}
+
 comparison against(const scattered_copy& job, library_form form, std::vector<contender> others) {
   explained ours = form(job, {});
   others.insert(others.begin(), std::move(ours.who));

@@ -107,6 +107,9 @@ struct explained {
 
 using library_form = explained (*)(const scattered_copy&, gf::copy_options);
 
+explained one_shot_batch(const scattered_copy& job, gf::copy_options how);
+explained prepared_batch(const scattered_copy& job, gf::copy_options how);
+
 /// The library by its own choice of engine, which becomes the label, against `others`.
 comparison against(const scattered_copy& job, library_form form, std::vector<contender> others);
 

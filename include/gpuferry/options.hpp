@@ -23,11 +23,24 @@ enum class pageable {
   async,     ///< Early: leave the memory alone until the copy has completed.
 };
 
-/// Whether a scattered or strided copy may run one of the library's kernels.
+/// Whether a batch, a strided copy or an urgent copy may run one of the library's kernels.
 enum class kernels {
-  automatic,  ///< Where that was measured to be quicker.
+  automatic,  ///< As `settings::kernels` says; by default, where the gain outweighs a wait for SMs.
   never,      ///< Keeps the library off the SMs.
   prefer,     ///< Wherever a kernel can do the job.
+};
+
+/// How a copy shares a link with the copies of other streams. Order within a stream is unchanged.
+enum class priority {
+  background,  ///< Goes in chunks, and lets other copies use the copy engine between them.
+  normal,
+  urgent,  ///< Runs as a kernel, so it does not queue behind other copies, but needs a free SM.
+};
+
+/// The CUDA priority of a `stream`, which decides whose kernels get the next free SM.
+enum class stream_priority {
+  normal,  ///< CUDA's default, which is its lowest.
+  high,    ///< The highest that the device has.
 };
 
 /// What moves a copy's pieces.
@@ -42,6 +55,7 @@ struct copy_options {
   gpuferry::path path = gpuferry::path::automatic;
   gpuferry::pageable pageable = gpuferry::pageable::blocking;
   gpuferry::kernels kernels = gpuferry::kernels::automatic;
+  gpuferry::priority priority = gpuferry::priority::normal;
 };
 
 [[nodiscard]] constexpr const char* to_string(path taken) noexcept {

@@ -19,6 +19,7 @@ struct route {
   std::vector<device> via;     ///< The GPUs between source and destination.
   bool blocks_caller = false;  ///< Whether `copy` may wait for the stream before it returns.
   gpuferry::engine engine = gpuferry::engine::copy_engine;
+  unsigned sms = 0;  ///< The most SMs that the library's kernels use; 0 if it launches none.
 };
 
 template <class Traits>
@@ -39,7 +40,8 @@ template <class Submit>
                               Submit submit) {
   explanation result;
   submit(request{stream, options, &result});
-  route found{result.path, std::move(result.reason), {}, result.blocks_caller, result.engine};
+  route found{result.path, std::move(result.reason), {}, result.blocks_caller, result.engine,
+              result.sms};
   for (const int helper : result.via) {
     found.via.push_back(existing_device(helper));
   }

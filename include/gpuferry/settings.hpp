@@ -2,8 +2,11 @@
 
 #include <gpuferry/version.hpp>
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
+
+#include <gpuferry/options.hpp>
 
 namespace GPUFERRY_NAMESPACE {
 
@@ -35,6 +38,15 @@ struct settings {
   /// all GPUs. When destroying a buffer exceeds it, all of that is freed once its uses are over.
   /// An idle buffer's destructor then waits for the free, as cudaFree does, but for at most 0.5 s.
   std::size_t release_threshold = SIZE_MAX;
+
+  /// GPUFERRY_KERNELS: applies to the calls whose own option is `kernels::automatic`.
+  gpuferry::kernels kernels = gpuferry::kernels::automatic;
+  /// GPUFERRY_MAX_SMS: the most SMs that one of the library's kernels may use. With 0, a kernel
+  /// uses what its link needs, and within one GPU all of them.
+  unsigned max_sms = 0;
+  /// GPUFERRY_HOST_CPUS: the CPUs that the workers run on, a bit for each, as far as the process
+  /// was given them. With none set, they run on all that it was given.
+  std::bitset<1024> host_cpus{};
 
   friend bool operator==(const settings&, const settings&) = default;
 };

@@ -6,6 +6,7 @@
 
 #include <gpuferry/device.hpp>
 #include <gpuferry/event.hpp>
+#include <gpuferry/options.hpp>
 
 namespace GPUFERRY_NAMESPACE {
 
@@ -41,6 +42,13 @@ class adl_barrier::basic_stream {
   /// Makes later work on this stream wait for the event, which may be of any device.
   void wait(const event& earlier) const { wait_for_event(handle_of(*this), earlier.get()); }
 
+  /// The same for a `cudaEvent_t`, or a class that converts to one.
+  /// @throws invalid_argument if the event is null.
+  template <converts_to_event Event>
+  void wait(const Event& earlier) const {
+    wait_for_event(handle_of(*this), earlier);
+  }
+
   /// Makes later work on this stream wait for the work now on the other.
   void wait(stream_ref other) const;
 
@@ -62,7 +70,11 @@ class stream : public detail::adl_barrier::basic_stream<detail::stream_owner> {
  public:
   /// Creates a stream in the device's primary context, and that context if need be.
   /// @throws cuda_error if CUDA cannot create either.
-  explicit stream(gpuferry::device where) : basic_stream{detail::open_stream(where.id())} {}
+  explicit stream(gpuferry::device where) : stream{where, stream_priority::normal} {}
+
+  /// The same with a priority, which the auxiliary streams of its copies have too.
+  stream(gpuferry::device where, stream_priority level)
+      : basic_stream{detail::open_stream(where.id(), level)} {}
 };
 
 /// Borrows a `stream`, a `cudaStream_t`, or anything that converts to one or returns one from

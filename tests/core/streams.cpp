@@ -83,5 +83,26 @@ TEST_CASE("a stream waits for an event or a stream of any device", "[streams]") 
   CHECK_BYTES(result.read(), data);
 }
 
+TEST_CASE("a stream waits for a plain event, and 0 still names a stream", "[streams]") {
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  const gf::stream first{gf::device{0}};
+  const gf::stream second{gf::device{0}};
+  const scoped_device current{0};
+  second.wait(nullptr);
+  second.wait(0);  // NOLINT(modernize-use-nullptr)
+  CHECK_ERROR(gf::invalid_argument, second.wait(cudaEvent_t{}), "the event is null");
+
+  cudaEvent_t plain = nullptr;
+  must(cudaEventCreateWithFlags(&plain, cudaEventDisableTiming));
+  gate stalled{first};
+  must(cudaEventRecord(plain, first.get()));
+  second.wait(plain);
+  std::this_thread::sleep_for(std::chrono::milliseconds{5});
+  CHECK_FALSE(second.ready());
+  stalled.open();
+  second.synchronize();
+  must(cudaEventDestroy(plain));
+}
+
 }  // namespace
 }  // namespace gpuferry_test

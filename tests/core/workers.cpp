@@ -1,5 +1,6 @@
-#include <sched.h>
+#include <algorithm>
 #include <atomic>
+#include <map>
 
 #include <gpuferry/detail/host/worker_pool.hpp>
 
@@ -27,19 +28,74 @@ TEST_CASE("threads start on first need and sleep when idle", "[workers]") {
   CHECK(library_threads_fall_asleep());
 }
 
-TEST_CASE("threads keep to the process's CPU affinity, in number and in place", "[workers]") {
-  IN_FRESH_PROCESS();
-  cpu_set_t one_cpu{};
-  CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one_cpu);
-  REQUIRE(sched_setaffinity(0, sizeof one_cpu, &one_cpu) == 0);
+TEST_CASE("a small job wakes one worker, and a large one more", "[workers]") {
+  IN_FRESH_PROCESS("GPUFERRY_HOST_THREADS=6");
+  const gf::stream stream{gf::device{0}};
+  const auto workers_woken_by = [&](std::size_t size) {
+    const transfer download{{{kind::pageable}, {kind::device}, async_form}, size};
+    (void)download.explain(stream);
+    CHECK(library_threads_fall_asleep());
+    std::map<pid_t, std::string> before;
+    for (const pid_t worker : library_threads("gpuferry-copy"))
+      before[worker] = activity_of(worker);
+    download.copy(stream);
+    must(cudaStreamSynchronize(stream.get()));
+    download.check_arrived();
+    CHECK(library_threads_fall_asleep());
+    return std::ranges::count_if(
+        before, [](const auto& was) { return activity_of(was.first) != was.second; });
+  };
+  CHECK(workers_woken_by(4 * kib) == 1);
+  CHECK(workers_woken_by(16 * mib) > 1);
+}
 
-  transfer{async_upload, large}.run(gf::stream{gf::device{0}});
-  CHECK(library_threads("gpuferry-copy").size() == 1);
-  for (const pid_t thread : library_threads()) {
-    cpu_set_t allowed{};
-    REQUIRE(sched_getaffinity(thread, sizeof allowed, &allowed) == 0);
-    CHECK(CPU_EQUAL(&allowed, &one_cpu));
+/// A job of ten slices that notes its name at each.
+struct named_job final : gf::detail::host_job {
+  named_job(char letter, gf::priority level, std::string& order)
+      : host_job{gf::detail::chunk_plan::whole(10), 1}, name{letter}, log{&order} {
+    priority = level;
   }
+
+  void process(std::size_t /*offset*/, std::size_t /*ring_offset*/,
+               std::size_t /*size*/) noexcept override {
+    *log += name;
+  }
+
+  char name;
+  std::string* log;
+};
+
+TEST_CASE("a worker takes urgent jobs first and background ones last", "[workers]") {
+  IN_FRESH_PROCESS();
+  static auto* const pool = new gf::detail::worker_pool;  // Its threads never end.
+  pool->configure(1, {});
+  std::string order;
+  const auto submit = [&](char name, gf::priority level) {
+    auto job = std::make_shared<named_job>(name, level, order);
+    pool->submit(job);
+    return job;
+  };
+  const std::array jobs{submit('b', gf::priority::background), submit('n', gf::priority::normal),
+                        submit('u', gf::priority::urgent)};
+  REQUIRE(pool->start());
+  for (const auto& job : jobs) job->wait_until_finished();
+  CHECK(order == std::string(10, 'u') + std::string(10, 'n') + std::string(10, 'b'));
+}
+
+TEST_CASE("eighty large asynchronous copies fit behind a stalled stream", "[workers]") {
+  const bool up = GENERATE(true, false);
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  NEED(!simulated() || on_machine("single"), "a GPU, or the simulated machine single");
+  const gf::stream stream{gf::device{0}};
+  const place host{kind::pageable};
+  const place gpu{kind::device};
+  const transfer repeated{{up ? gpu : host, up ? host : gpu, async_form}, 27 * mib};
+  (void)repeated.explain(stream);
+  gate stalled{stream};
+  for (int count = 0; count < 80; ++count) repeated.copy(stream);
+  stalled.open();
+  stream.synchronize();
+  repeated.check_arrived();
 }
 
 /// A job whose first slice lasts until it is told to end.
@@ -71,7 +127,10 @@ TEST_CASE("an abandoned job finishes only with its failure set and no slice runn
   CHECK_FALSE(job.finished());
 
   job.may_end = true;
-  gf::detail::worker_pool::help_until_finished(job);
+  CHECK(eventually([&] {
+    step();
+    return job.finished();
+  }));
   CHECK(job.failure() == cudaErrorIllegalAddress);
 }
 

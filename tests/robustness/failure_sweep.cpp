@@ -31,6 +31,18 @@ TEST_CASE("failing each call of each path gives an error or the right bytes", "[
   CHECK(library_threads_fall_asleep());
 }
 
+TEST_CASE("the same holds for urgent and background copies", "[sweep]") {
+  NEED_SWEEP_MACHINE();
+  IN_FRESH_PROCESS("GPUFERRY_PINNED_BUDGET=128K");
+  for (const gf::priority level : {gf::priority::urgent, gf::priority::background}) {
+    for (const copy_case& what : every_path_at(level)) {
+      CAPTURE(what);
+      sweep([&](injected_failure failure) { copy_despite(failure, what, 40 * kib); });
+    }
+  }
+  CHECK(library_threads_fall_asleep());
+}
+
 /// Destroys a copy's buffers straight after it, while a stall holds back whatever it queued.
 void abandon_after(injected_failure failure) {
   const gf::stream stream{gf::device{0}};

@@ -12,7 +12,9 @@ std::string summary(const gf::settings& values) {
   std::ostringstream out;
   out << "peer=" << peer << " threads=" << values.host_threads << " budget=" << values.pinned_budget
       << " cache=" << values.pinned_cache << " log=" << values.log_routes
-      << " threshold=" << values.release_threshold << ' ';
+      << " threshold=" << values.release_threshold
+      << " kernels=" << static_cast<int>(values.kernels) << " sms=" << values.max_sms
+      << " cpus=" << values.host_cpus.count() << ' ';
   return out.str();
 }
 
@@ -40,6 +42,16 @@ TEST_CASE("settings are read from the environment as people type them", "[settin
            {"GPUFERRY_RELEASE_THRESHOLD=0", "threshold=0"},
            {"GPUFERRY_RELEASE_THRESHOLD=2GB", "threshold=2147483648"},
            {"GPUFERRY_RELEASE_THRESHOLD=Unlimited", "threshold=18446744073709551615"},
+           {"GPUFERRY_KERNELS=", "kernels=0 sms=0 cpus=0"},
+           {"GPUFERRY_KERNELS=Never", "kernels=1"},
+           {"GPUFERRY_KERNELS=off", "kernels=1"},
+           {"GPUFERRY_KERNELS=prefer", "kernels=2"},
+           {"GPUFERRY_KERNELS=automatic", "kernels=0"},
+           {"GPUFERRY_KERNELS=1", "kernels=0"},
+           {"GPUFERRY_MAX_SMS=4", "sms=4"},
+           {"GPUFERRY_MAX_SMS=auto", "sms=0"},
+           {"GPUFERRY_HOST_CPUS=0-1023", "cpus=1024"},
+           {"GPUFERRY_HOST_CPUS=auto", "cpus=0"},
            {"GPUFERRY_LOG=1", "log=1"},
            {"GPUFERRY_LOG=TRUE", "log=1"},
            {"GPUFERRY_LOG=off", "log=0"}}) {
@@ -59,7 +71,9 @@ TEST_CASE("any other value is an error that names the variable", "[settings]") {
         "GPUFERRY_HOST_THREADS=1.5", "GPUFERRY_PINNED_BUDGET=lots", "GPUFERRY_PINNED_BUDGET=-1G",
         "GPUFERRY_PINNED_BUDGET=5Q", "GPUFERRY_PINNED_BUDGET=nan",
         "GPUFERRY_PINNED_CACHE=99999999999999G", "GPUFERRY_LOG=loud",
-        "GPUFERRY_FORK_PINNED_BUFFERS=some", "GPUFERRY_RELEASE_THRESHOLD=off"}) {
+        "GPUFERRY_FORK_PINNED_BUFFERS=some", "GPUFERRY_RELEASE_THRESHOLD=off",
+        "GPUFERRY_KERNELS=some", "GPUFERRY_MAX_SMS=-2", "GPUFERRY_MAX_SMS=10%",
+        "GPUFERRY_HOST_CPUS=3-1", "GPUFERRY_HOST_CPUS=1023"}) {
     CAPTURE(variable);
     check_passed(run_scenario(variable.substr(0, variable.find('=')), {variable}));
   }

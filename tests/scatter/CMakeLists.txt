@@ -12,6 +12,7 @@ gpuferry_add_test_suite(
   SEEDS ${seed}
   SOURCES bad_input.cpp
           blocks_and_pairs.cpp
+          busy_gpu.cpp
           failure_sweep.cpp
           overlap.cpp
           pieces.cpp

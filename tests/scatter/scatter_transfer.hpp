@@ -177,7 +177,7 @@ inline void check_ways(const job& work, const std::vector<way>& ways = every_way
   }
 }
 
-inline std::uint64_t launches() { return sim()->calls("cuLaunchKernel"); }
+inline std::uint64_t launches() { return sim()->calls("cuLaunchKernelEx"); }
 
 /// The simulator's count of the calls that give work to a copy engine.
 inline std::uint64_t engine_calls() {

@@ -100,6 +100,13 @@ struct resources {
   friend bool operator==(const resources&, const resources&) = default;
 };
 
+/// A kernel launch. The simulator notes its priority, but schedules all work alike.
+struct launch {
+  unsigned blocks = 0;
+  unsigned block_threads = 0;
+  int priority = 0;  ///< The launch attribute's, or else the stream's.
+};
+
 inline constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
 /// Every member is thread-safe, creates no context and is not counted as a CUDA call. Each process
@@ -184,6 +191,9 @@ class control {
   /// Whether `from` has enabled access to the memory of `to`, if only by opening an IPC handle.
   [[nodiscard]] virtual bool peer_enabled(int from, int to) const = 0;
   [[nodiscard]] virtual resources live() const = 0;
+  [[nodiscard]] virtual launch last_launch() const = 0;
+  /// The priority of the stream that was last given a copy outside a capture.
+  [[nodiscard]] virtual int last_copy_priority() const = 0;
 
  protected:
   ~control() = default;

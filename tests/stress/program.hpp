@@ -347,6 +347,8 @@ class random_program {
 
   gf::copy_options any_options(place dst, place src) {
     gf::copy_options options = below(2) == 0 ? async_form : gf::copy_options{};
+    if (below(4) == 0)
+      options.priority = below(2) == 0 ? gf::priority::urgent : gf::priority::background;
     const bool both_gpus = dst.on_gpu() && src.on_gpu();
     const bool gpu_and_pageable = (dst.on_gpu() && src.what == kind::pageable) ||
                                   (src.on_gpu() && dst.what == kind::pageable);

@@ -60,24 +60,39 @@ class scoped_behaviour {
   behaviour which_;
 };
 
+/// Changes the settings for a scope.
+class scoped_settings {
+ public:
+  template <class Change>
+  explicit scoped_settings(Change change) {
+    gf::settings changed = previous_;
+    change(changed);
+    gf::configure(changed);
+  }
+  scoped_settings(const scoped_settings&) = delete;
+  scoped_settings& operator=(const scoped_settings&) = delete;
+  ~scoped_settings() { gf::configure(previous_); }
+
+ private:
+  gf::settings previous_ = gf::current_settings();
+};
+
 /// Sets the staging budget for a scope, starting and ending with no staging held.
 class scoped_budget {
  public:
-  explicit scoped_budget(std::size_t budget) {
-    gf::settings changed = previous_;
-    changed.pinned_budget = budget;
-    gf::configure(changed);
+  explicit scoped_budget(std::size_t budget)
+      : changed_{std::in_place, [=](gf::settings& values) { values.pinned_budget = budget; }} {
     gf::trim();
   }
   scoped_budget(const scoped_budget&) = delete;
   scoped_budget& operator=(const scoped_budget&) = delete;
   ~scoped_budget() {
-    gf::configure(previous_);
+    changed_.reset();
     gf::trim();
   }
 
  private:
-  gf::settings previous_ = gf::current_settings();
+  std::optional<scoped_settings> changed_;
 };
 
 /// The bytes on each link that carried any. A GPU's link to itself is its own memory.

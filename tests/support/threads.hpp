@@ -31,15 +31,19 @@ inline std::set<pid_t> library_threads(const char* prefix = "gpuferry-") {
   return threads;
 }
 
-/// The state and the context switches of the library's threads.
+/// The state and the context switches of a thread.
+inline std::string activity_of(pid_t thread) {
+  std::string activity;
+  std::ifstream status{thread_file(thread, "status")};
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("State") || mentions(line, "ctxt_switches")) activity += line + '\n';
+  }
+  return activity;
+}
+
 inline std::string library_thread_activity() {
   std::string activity;
-  for (const pid_t thread : library_threads()) {
-    std::ifstream status{thread_file(thread, "status")};
-    for (std::string line; std::getline(status, line);) {
-      if (line.starts_with("State") || mentions(line, "ctxt_switches")) activity += line + '\n';
-    }
-  }
+  for (const pid_t thread : library_threads()) activity += activity_of(thread);
   return activity;
 }
 

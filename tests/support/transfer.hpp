@@ -40,6 +40,7 @@ struct copy_case {
 
   friend std::ostream& operator<<(std::ostream& out, const copy_case& shown) {
     out << shown.src << " to " << shown.dst << " by " << shown.options.path;
+    out << ", priority " << static_cast<int>(shown.options.priority);
     return out << (shown.options.pageable == gf::pageable::async ? ", async" : "");
   }
 };
@@ -74,6 +75,12 @@ inline std::vector<copy_case> every_path() {
                                {other, gpu, staged},
                                {gpu, other, staged}});
   }
+  return cases;
+}
+
+inline std::vector<copy_case> every_path_at(gf::priority level) {
+  std::vector<copy_case> cases = every_path();
+  for (copy_case& each : cases) each.options.priority = level;
   return cases;
 }
 

@@ -29,13 +29,17 @@ class process_state {
 
   std::atomic<peer_mode> peer{peer_mode::verify};
   std::atomic<bool> log_routes{false};
+  std::atomic<gpuferry::kernels> kernel_use{gpuferry::kernels::automatic};
+  std::atomic<unsigned> max_sms{0};
 
   [[gnu::cold, gnu::noinline]] void configure(const settings& chosen) noexcept {
     const std::lock_guard lock{mutex_};
     settings_ = chosen;
     peer = chosen.peer;
     log_routes = chosen.log_routes;
-    workers.set_size(chosen.host_threads);
+    kernel_use = chosen.kernels;
+    max_sms = chosen.max_sms;
+    workers.configure(chosen.host_threads, chosen.host_cpus);
     staging.set_budget(chosen.pinned_budget);
     memory.cache.set_capacity(chosen.pinned_cache);
     memory.release_threshold = chosen.release_threshold;
@@ -57,6 +61,7 @@ class process_state {
 
 [[gnu::cold, gnu::noinline]] inline process_state* make_process_state() try {
   const settings chosen = settings_from_environment();
+  require_given_cpu(chosen.host_cpus, "GPUFERRY_HOST_CPUS");
   return new process_state{chosen};
 } catch (const error&) {
   rethrow_from("reading the settings");

@@ -67,7 +67,6 @@ bool kernel_memory::begin_rehearsal() {
 
 void kernel_memory::end_rehearsal() {
   rehearsing_ = false;
-  last_entry_ = 0;
   for (direction* way : {&loads_, &stores_}) {
     way->recent = {};
     way->host = {};

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
 #include "core/machine.hpp"
 #include "core/status.hpp"
@@ -39,10 +40,14 @@ class kernel_memory {
     if (bytes != nullptr && !rehearsing_) std::memcpy(bytes, &word, sizeof word);
   }
 
+  /// Threads run one after another, so every store is complete at once.
+  void fence() const {}
+
   /// Names a table whose entries are each loaded by a group of threads, but cross a link once.
   void set_table(CUdeviceptr address, std::size_t size) {
     table_ = address;
     table_size_ = size;
+    table_read_.assign(size, false);
   }
 
   /// A link that loses tails must know where the traffic ends. If the GPU has one, this returns
@@ -85,9 +90,9 @@ class kernel_memory {
     require(size <= seen.size - offset, CUDA_ERROR_ILLEGAL_ADDRESS);
     if (!in_table) {
       seen.traffic->moved += size;
-    } else if (address != last_entry_ && seen.traffic != &way.gpus[device_]) {
+    } else if (seen.traffic != &way.gpus[device_] && !table_read_[address - table_]) {
       seen.traffic->moved += size;
-      last_entry_ = address;
+      table_read_[address - table_] = true;
     }
     return seen.traffic->moved <= seen.intact || rehearsing_ ? seen.bytes + offset : nullptr;
   }
@@ -98,7 +103,8 @@ class kernel_memory {
   int device_;
   std::uint64_t launched_;
   direction loads_{false}, stores_{true};
-  CUdeviceptr table_ = 0, last_entry_ = 0;
+  CUdeviceptr table_ = 0;
+  std::vector<bool> table_read_;
   std::size_t table_size_ = 0;
   bool rehearsing_ = false;
 };

@@ -11,38 +11,41 @@ namespace {
 
 namespace logic = gpuferry::detail::kernel;
 
-// Like the entry points, this numbers threads as if every block had the intended size.
 template <class Body>
 void for_each_thread(grid shape, Body body) {
+  const logic::u64 threads = logic::u64{shape.blocks} * shape.block_threads;
   for (unsigned nth = 0; nth < shape.blocks; ++nth) {
     const logic::u64 block = shape.backwards ? shape.blocks - 1 - nth : nth;
     for (unsigned thread = 0; thread < shape.block_threads; ++thread) {
-      body(block * logic::block_threads + thread);
+      body(logic::grid_place{block * shape.block_threads + thread, threads});
     }
   }
 }
 
 void run_table(kernel_memory& memory, const logic::table_arguments& job, grid shape) {
   memory.set_table(job.tiles, job.count * sizeof(logic::tile));
-  for_each_thread(shape, [&](logic::u64 thread) { logic::copy_table(memory, job, thread); });
+  for_each_thread(shape, [&](logic::grid_place me) { logic::copy_table(memory, job, me); });
 }
 
 void run_inline(kernel_memory& memory, const logic::inline_arguments& job, grid shape) {
   require(job.count <= logic::inline_arguments::capacity, CUDA_ERROR_ILLEGAL_ADDRESS);
-  for_each_thread(shape, [&](logic::u64 thread) { logic::copy_inline(memory, job, thread); });
+  for_each_thread(shape, [&](logic::grid_place me) { logic::copy_inline(memory, job, me); });
+}
+
+void run_range(kernel_memory& memory, const logic::range_arguments& job, grid shape) {
+  for_each_thread(shape, [&](logic::grid_place me) { logic::copy_range(memory, job, me); });
 }
 
 void run_box(kernel_memory& memory, const logic::box_arguments& job, grid shape) {
   require(job.rank <= logic::box_arguments::max_dimensions, CUDA_ERROR_ILLEGAL_ADDRESS);
-  const logic::u64 threads = logic::u64{shape.blocks} * logic::block_threads;
-  for_each_thread(shape, [&](logic::u64 thread) { logic::copy_box(memory, job, thread, threads); });
+  for_each_thread(shape, [&](logic::grid_place me) { logic::copy_box(memory, job, me); });
 }
 
 void run_combine(kernel_memory& memory, const logic::reduce_arguments& job, grid shape) {
   const gpuferry::detail::standard_arithmetic whatever_this_thread_chose;
-  const logic::u64 threads = logic::u64{shape.blocks} * logic::block_threads;
-  for_each_thread(shape, [&](logic::u64 thread) {
-    logic::combine<gpuferry::detail::arithmetic::float16_format>(memory, job, thread, threads);
+  for_each_thread(shape, [&](logic::grid_place me) {
+    logic::combine<gpuferry::detail::arithmetic::float16_format>(memory, job, me.thread,
+                                                                 me.threads);
   });
 }
 
@@ -58,6 +61,7 @@ constexpr kernel_program program(std::string_view name) {
 constexpr std::array programs{
     program<logic::table_arguments, run_table>("gpuferry_copy_table"),
     program<logic::inline_arguments, run_inline>("gpuferry_copy_inline"),
+    program<logic::range_arguments, run_range>("gpuferry_copy_range"),
     program<logic::box_arguments, run_box>("gpuferry_copy_box"),
     program<logic::reduce_arguments, run_combine>("gpuferry_combine"),
 };

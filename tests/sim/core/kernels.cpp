@@ -1,6 +1,8 @@
 #include "core/kernels.hpp"
 
+#include <algorithm>
 #include <limits>
+#include <span>
 #include <sstream>
 
 #include "core/contexts.hpp"
@@ -103,6 +105,27 @@ void launch_kernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned
                                {grid_x, block_x, sim().dice.one_in(2)},
                                {parameter, parameter + program->parameter_size},
                                ++sim().last_id});
+  sim().last_launch = {grid_x, block_x, lane->priority};
+}
+
+void launch_configured(const CUlaunchConfig* config, CUfunction handle, void** parameters,
+                       void** extra) {
+  require(config != nullptr && (config->numAttrs == 0 || config->attrs != nullptr));
+  launch_kernel(handle, config->gridDimX, config->gridDimY, config->gridDimZ, config->blockDimX,
+                config->blockDimY, config->blockDimZ, config->sharedMemBytes, config->hStream,
+                parameters, extra);
+  for (const CUlaunchAttribute& given : std::span{config->attrs, config->numAttrs}) {
+    if (given.id != CU_LAUNCH_ATTRIBUTE_PRIORITY) abort_with("not simulated", "a launch attribute");
+    sim().last_launch.priority = std::clamp(given.value.priority, highest_stream_priority, 0);
+  }
+}
+
+void set_function_attribute(CUfunction handle, CUfunction_attribute attribute, int value) {
+  check_healthy(sim().functions.at(handle)->device);
+  if (attribute != CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) {
+    abort_with("not simulated", "a function attribute");
+  }
+  require(value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED);
 }
 
 double run_kernel(const kernel_command& launch, double start) {

@@ -15,6 +15,9 @@ void unload_module(CUmodule handle);
 void launch_kernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                    CUstream stream_handle, void** parameters, void** extra);
+void launch_configured(const CUlaunchConfig* config, CUfunction handle, void** parameters,
+                       void** extra);
+void set_function_attribute(CUfunction handle, CUfunction_attribute attribute, int value);
 
 /// Runs every thread, under the lock, and returns the modelled end. A bad access faults the GPU.
 double run_kernel(const kernel_command& launch, double start);

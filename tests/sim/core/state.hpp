@@ -69,6 +69,9 @@ struct armed_failure {
 struct state {
   state();
 
+  launch last_launch;
+  int last_copy_priority = 0;
+
   std::mutex mutex;
   const machine hardware;
   chance dice;

@@ -75,6 +75,7 @@ operation_ptr enqueue(const stream_ptr& lane, command what, std::vector<operatio
     add_captured_node(*lane, std::move(what));
     return nullptr;
   }
+  if (std::holds_alternative<copy_command>(what)) sim().last_copy_priority = lane->priority;
   sim().work.make_room(*lane);
   check_healthy(lane->device);
   return sim().work.submit(lane, std::move(what), std::move(after));

@@ -135,6 +135,12 @@ class controller final : public control {
       return held;
     });
   }
+  [[nodiscard]] launch last_launch() const override {
+    return locked([](state& all) { return all.last_launch; });
+  }
+  [[nodiscard]] int last_copy_priority() const override {
+    return locked([](state& all) { return all.last_copy_priority; });
+  }
 };
 
 constinit controller the_controller;

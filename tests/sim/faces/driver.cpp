@@ -53,6 +53,16 @@ void proc_address(const char* name, void** function, int version, cuuint64_t fla
                                         : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
 }
 
+void stream_priority(CUstream handle, int* priority) {
+  out(priority) = stream_at(handle)->priority;
+}
+
+void priority_range(int* least, int* greatest) {
+  context_at(handle_of(this_thread.current));
+  if (least != nullptr) *least = 0;
+  if (greatest != nullptr) *greatest = highest_stream_priority;
+}
+
 void current_device(CUdevice* device) { get_context_device(device, nullptr); }
 void new_context(CUcontext* result, CUexecAffinityParam*, int limits, unsigned, CUdevice device) {
   if (limits != 0) abort_with("not simulated", "a context with execution affinity");
@@ -195,6 +205,9 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuCtxDisablePeerAccess, 4000, disable_peer_access),
 
     ENTRY(cuStreamCreate, 2000, adapted::new_stream),
+    ENTRY(cuStreamCreateWithPriority, 5050, create_stream),
+    ENTRY(cuStreamGetPriority, 5050, adapted::stream_priority),
+    ENTRY(cuCtxGetStreamPriorityRange, 5050, adapted::priority_range),
     ENTRY(cuStreamDestroy, 4000, destroy_stream),
     ENTRY(cuStreamSynchronize, 2000, synchronize_stream),
     ENTRY(cuStreamQuery, 2000, query_stream),
@@ -262,6 +275,8 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuModuleGetFunction, 2000, get_module_function),
     ENTRY(cuModuleUnload, 2000, unload_module),
     ENTRY(cuLaunchKernel, 4000, launch_kernel),
+    ENTRY(cuLaunchKernelEx, 11060, launch_configured),
+    ENTRY(cuFuncSetAttribute, 9000, set_function_attribute),
 
     ENTRY(cuMemcpyAsync, 4000, adapted::copy),
     ENTRY(cuMemcpyHtoDAsync, 3020, adapted::upload),

@@ -107,6 +107,10 @@ concept has_stream_value = requires(const T& holder) {
   { holder.value() } -> std::same_as<cudaStream_t>;
 };
 
+/// Leaves out `nullptr`, which stands for stream 0.
+template <class T>
+concept converts_to_event = std::is_convertible_v<const T&, cudaEvent_t> && !converts_to_stream<T>;
+
 struct stream_handle;
 
 namespace adl_barrier {
@@ -181,6 +185,7 @@ struct explanation {
   std::vector<int> via;
   bool blocks_caller = false;
   gpuferry::engine engine = gpuferry::engine::copy_engine;
+  unsigned sms = 0;
 };
 
 /// A call to copy or to explain. Both run the same code up to the last step.

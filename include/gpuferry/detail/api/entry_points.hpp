@@ -144,7 +144,7 @@ void unregister_host(const block_handle& held) noexcept;
 
 // ops/stream_calls.hpp
 
-[[nodiscard]] stream_owner open_stream(int device);
+[[nodiscard]] stream_owner open_stream(int device, stream_priority level);
 [[nodiscard]] stream_handle legacy_stream_of(int device);
 [[nodiscard]] int device_of_stream(const stream_handle& stream);
 void synchronize_stream(const stream_handle& stream);

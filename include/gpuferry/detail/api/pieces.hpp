@@ -33,6 +33,11 @@ struct layout_window {
   std::size_t bytes;
   std::byte* dst = nullptr;
   const std::byte* src = nullptr;
+
+  [[nodiscard]] layout_window subwindow(std::size_t skipped, std::size_t kept) const noexcept {
+    return {offset + skipped, kept, dst != nullptr ? dst + skipped : nullptr,
+            src != nullptr ? src + skipped : nullptr};
+  }
 };
 
 /// A contiguous copy.
@@ -51,90 +56,124 @@ void prefetch_ahead(const T& element) noexcept {
 /// Pieces in the order given, with those that continue one another on both sides merged.
 class piece_list {
  public:
-  void reserve(std::size_t runs) { entries_.reserve(runs); }
-
-  /// The piece must not be empty.
-  void add(const contiguous_copy& next) {
-    const std::uintptr_t dst = address_of(next.dst);
-    const std::uintptr_t src = address_of(next.src);
-    bytes_ += next.bytes;
-    if (dst == dst_end_ && src == src_end_) {
-      entries_.back().end = bytes_;
+  /// The piece must not be empty. With `joins` false it stays apart from the one before.
+  void add(const contiguous_copy& next, bool joins = true) {
+    if (joins && !entries_.empty() && continues(piece_at(size() - 1), next)) {
+      entries_.back().end += next.bytes;
     } else {
-      prefetch_ahead(entries_.emplace_back(next.dst, next.src, bytes_));
+      entries_.emplace_back(next.dst, next.src, bytes() + next.bytes);
     }
-    dst_end_ = dst + next.bytes;
-    src_end_ = src + next.bytes;
   }
 
-  /// Says that the next piece is in another allocation on these sides. No driver copy may cross
+  /// The list of `at(0)` to `at(count - 1)`, less the empty ones. It is the same as calling `add`
+  /// for each, but keeps its state in registers.
+  template <class At>
+  [[nodiscard]] static piece_list of(std::size_t count, At at) {
+    piece_list made;
+    made.entries_.resize(count);
+    entry* next = made.entries_.data();
+    contiguous_copy last{};
+    std::size_t total = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+      const contiguous_copy given = at(index);
+      total += given.bytes;
+      if (given.bytes == 0) [[unlikely]] {
+        continue;
+      }
+      if (continues(std::exchange(last, given), given) && total != given.bytes) {
+        next[-1].end = total;
+      } else {
+        prefetch_ahead(*next);
+        *next++ = {given.dst, given.src, total};
+      }
+    }
+    made.entries_.resize(static_cast<std::size_t>(next - made.entries_.data()));
+    return made;
+  }
+
+  /// Says that the pieces are in more than one allocation on these sides. No driver copy may cross
   /// from one into its neighbour.
   void leave_allocation(bool dst, bool src) noexcept {
     dst_split_ = dst_split_ || dst;
     src_split_ = src_split_ || src;
-    dst_end_ = dst || src ? no_end : dst_end_;
   }
 
   struct summary {
     address_range dst;
     address_range src;
     std::size_t dst_grain =
-        0;                    ///< The bits of every destination's size and distance from the first.
+        0;  ///< Its lowest bit divides each destination's size and distance from the first.
     bool dst_ascends = true;  ///< Each destination starts after the one before has ended.
     layout_stats stats;
   };
 
   /// Call once, after the last `add`.
   [[gnu::noinline, gnu::flatten]] void finish() noexcept {
-    summary all;
-    const std::uintptr_t first_dst = address_of(entries_.front().dst);
-    std::uintptr_t dst_end = first_dst;
-    std::uintptr_t src_end = address_of(entries_.front().src);
+    address_range dst;
+    address_range src;
+    std::size_t dst_grain = 0;
     std::size_t src_bits = 0;
-    std::size_t dst_gaps = 0;
-    std::size_t src_gaps = 0;
-    std::size_t descents = 0;
+    const std::uintptr_t first_dst = address_of(entries_.front().dst);
     for_each([&](const contiguous_copy& each) {
-      const address_range dst = address_range::of(each.dst, each.bytes);
-      const address_range src = address_range::of(each.src, each.bytes);
-      all.dst.include(dst);
-      all.src.include(src);
-      all.dst_grain |= (dst.begin - first_dst) | each.bytes;
-      src_bits |= src.begin;
-      descents += dst.begin < dst_end ? 1 : 0;
-      dst_gaps |= dst.begin ^ std::exchange(dst_end, dst.end);
-      src_gaps |= src.begin ^ std::exchange(src_end, src.end);
+      dst.include(address_range::of(each.dst, each.bytes));
+      src.include(address_range::of(each.src, each.bytes));
+      dst_grain |= (address_of(each.dst) ^ first_dst) | each.bytes;
+      src_bits |= address_of(each.src);
     });
-    all.dst_ascends = descents == 0;
-    all.stats = {.pieces = size(),
+    const auto dst_follows = [](const contiguous_copy& a, const entry& b) {
+      return address_of(a.dst) + a.bytes <= address_of(b.dst);
+    };
+    const auto src_adjoins = [](const contiguous_copy& a, const entry& b) {
+      return a.src + a.bytes == b.src;
+    };
+    const bool dst_ascends = all_neighbours(dst_follows);
+    summary_ = {dst,
+                src,
+                dst_grain,
+                dst_ascends,
+                {.pieces = size(),
                  .driver_copies = size(),
-                 .word = widest_word(first_dst | all.dst_grain | src_bits),
-                 .dst_contiguous = dst_gaps == 0 && !dst_split_,
-                 .src_contiguous = src_gaps == 0 && !src_split_};
-    summary_ = all;
+                 .word = widest_word(first_dst | dst_grain | src_bits),
+                 .dst_contiguous = dst_ascends && dst.end - dst.begin == bytes() && !dst_split_,
+                 .src_contiguous =
+                     src.end - src.begin == bytes() && all_neighbours(src_adjoins) && !src_split_}};
   }
 
   [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
-  [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
+  [[nodiscard]] std::size_t bytes() const noexcept {
+    return entries_.empty() ? 0 : entries_.back().end;
+  }
   [[nodiscard]] const summary& overall() const noexcept { return summary_; }
 
-  [[nodiscard]] contiguous_copy front() const noexcept {
-    return {entries_.front().dst, entries_.front().src, entries_.front().end};
+  [[nodiscard]] contiguous_copy front() const noexcept { return piece_at(0); }
+
+  /// Stops when `visit` returns false.
+  template <class Visit>
+  void for_each_while(Visit visit) const {
+    std::size_t begin = 0;
+    for (const entry& each : entries_) {
+      prefetch_ahead(each);
+      const std::size_t end = each.end;
+      if (!visit(contiguous_copy{each.dst, each.src, end - std::exchange(begin, end)})) {
+        return;
+      }
+    }
   }
 
   template <class Visit>
   void for_each(Visit visit) const {
-    std::size_t begin = 0;
-    for (const entry& each : entries_) {
-      prefetch_ahead(each);
-      visit(contiguous_copy{each.dst, each.src, each.end - begin});
-      begin = each.end;
-    }
+    for_each_while([&](const contiguous_copy& each) {
+      visit(each);
+      return true;
+    });
   }
 
   /// Visits the pieces in a window, cut at its ends.
   template <class Visit>
   void for_each_in(const layout_window part, Visit visit) const {
+    if (part.bytes == bytes() && part.dst == nullptr && part.src == nullptr) {
+      return for_each(visit);
+    }
     auto current = std::partition_point(entries_.begin(), entries_.end(),
                                         [&](const entry& e) { return e.end <= part.offset; });
     std::size_t skipped = part.offset - (current == entries_.begin() ? 0 : current[-1].end);
@@ -149,6 +188,8 @@ class piece_list {
 
  private:
   struct entry {
+    entry() noexcept {
+    }  // NOLINT(*-member-init,*-equals-default): `resize` must not write them all.
     entry(std::byte* to, const std::byte* from, std::size_t total) noexcept
         : dst{to}, src{from}, end{total} {}
 
@@ -157,12 +198,27 @@ class piece_list {
     std::size_t end;  ///< The bytes of this piece and all before it.
   };
 
-  static constexpr std::uintptr_t no_end = UINTPTR_MAX;  ///< No piece continues from here.
+  [[nodiscard]] static bool continues(const contiguous_copy& last,
+                                      const contiguous_copy& next) noexcept {
+    return address_of(last.dst) + last.bytes == address_of(next.dst) &&
+           address_of(last.src) + last.bytes == address_of(next.src);
+  }
+
+  [[nodiscard]] contiguous_copy piece_at(std::size_t index) const noexcept {
+    const entry& own = entries_[index];
+    return {own.dst, own.src, own.end - (index == 0 ? 0 : entries_[index - 1].end)};
+  }
+
+  template <class Predicate>
+  [[nodiscard]] bool all_neighbours(Predicate holds) const noexcept {
+    std::size_t index = 1;
+    while (index < size() && holds(piece_at(index - 1), entries_[index])) {
+      ++index;
+    }
+    return index == size();
+  }
 
   std::vector<entry> entries_;
-  std::size_t bytes_ = 0;
-  std::uintptr_t dst_end_ = no_end;
-  std::uintptr_t src_end_ = no_end;
   bool dst_split_ = false;
   bool src_split_ = false;
   summary summary_;
@@ -182,38 +238,31 @@ struct pieces_between {
   std::size_t element_size;
   std::size_t count;
   RangeAt range_at;
+  std::size_t dst_elements = both.dst.bytes / element_size;
+  std::size_t src_elements = both.src.bytes / element_size;
 
   [[nodiscard]] contiguous_copy at(std::size_t index) const {
     const element_range given = range_at(index);
     if (given.count == 0) {
       return {nullptr, nullptr, 0};
     }
-    std::size_t bytes = 0;
-    const bool too_long = __builtin_mul_overflow(given.count, element_size, &bytes);
-    const auto start = [&](const memory_ref& side, std::size_t offset, const char* role) {
-      std::size_t skipped = 0;
-      if (too_long || __builtin_mul_overflow(offset, element_size, &skipped) ||
-          skipped > side.bytes || bytes > side.bytes - skipped) {
+    const auto start = [&](const memory_ref& side, std::size_t elements, std::size_t offset,
+                           const char* role) {
+      if (std::size_t end = 0;
+          __builtin_add_overflow(offset, given.count, &end) || end > elements) {
         throw_invalid_argument(
             "piece %zu, of %zu elements at offset %zu, is out of range of the %s's %zu elements",
-            index, given.count, offset, role, side.bytes / element_size);
+            index, given.count, offset, role, elements);
       }
-      return side.data + skipped;
+      return side.data + offset * element_size;
     };
-    return {start(both.dst, given.dst_offset, "destination"),
-            start(both.src, given.src_offset, "source"), bytes};
+    return {start(both.dst, dst_elements, given.dst_offset, "destination"),
+            start(both.src, src_elements, given.src_offset, "source"), given.count * element_size};
   }
 
   [[nodiscard, gnu::noinline, gnu::flatten]] piece_list merged() const {
-    const pieces_between self = *this;  // A local copy stays in registers.
-    piece_list pieces;
-    pieces.reserve(count);
-    for (std::size_t index = 0; index < self.count; ++index) {
-      if (const contiguous_copy next = self.at(index); next.bytes != 0) {
-        pieces.add(next);
-      }
-    }
-    return pieces;
+    // A copy of this object stays in registers.
+    return piece_list::of(count, [self = *this](std::size_t index) { return self.at(index); });
   }
 };
 

@@ -79,6 +79,16 @@ struct chunk_plan {
 
   [[nodiscard]] std::size_t ring_bytes() const noexcept { return std::min(total, slots * chunk); }
 
+  /// The same transfer in `wanted` chunks, or as few as a ring of `capacity` bytes allows.
+  [[nodiscard]] chunk_plan in_fewer_chunks(std::size_t wanted,
+                                           std::size_t capacity) const noexcept {
+    const std::size_t least_slots = total > 2 * capacity ? 4 : 2;
+    const std::size_t larger =
+        std::min(round_up(ceil_div(total, wanted), 4 * kib), capacity / least_slots);
+    return larger <= chunk ? *this
+                           : chunk_plan{total, larger, std::min(capacity / larger, max_slots)};
+  }
+
   /// The same transfer through a ring of `capacity` bytes.
   [[nodiscard]] chunk_plan within(std::size_t capacity) const noexcept {
     const std::size_t fewer = std::min<std::size_t>(slots, 4);

@@ -25,6 +25,17 @@ inline constexpr pipeline upload{16, 1 * mib, 8 * mib, 32 * mib, 16};
 inline constexpr pipeline download{16, 512 * kib, 16 * mib, 64 * mib, 16};
 inline constexpr pipeline between_gpus{8, 1 * mib, 4 * mib, 16 * mib, 4};
 
+/// Once a ring has this many chunks queued, a copy takes as few as it can, to spare the queue.
+inline constexpr std::size_t long_backlog = 96;
+inline constexpr std::size_t chunks_behind_backlog = 4;
+
+/// Up to this size, the caller fills the ring itself if the stream is idle.
+inline constexpr std::size_t upload_by_caller_to = 512 * kib;
+
+/// A background copy lets other streams have the copy engine after each of these, about 0.2 ms.
+inline constexpr std::size_t background_chunk = 8 * mib;
+inline constexpr std::size_t background_chunk_on_gpu = 256 * mib;
+
 /// A worker's unit of work is a share of a chunk, within these bounds.
 inline constexpr std::size_t slices_per_chunk = 16;
 inline constexpr std::size_t smallest_slice = 64 * kib;
@@ -43,9 +54,25 @@ struct crossover {
   std::size_t odd_piece_bytes;  ///< or this one if the pieces are not aligned to 4 bytes.
 };
 
-inline constexpr crossover kernel_up{7, 512 * kib, 32 * kib};
-inline constexpr crossover kernel_down{9, 512 * kib, 32 * kib};
 inline constexpr crossover kernel_on_gpu{2, 4 * mib, 512 * kib};
+/// Over the host's link a kernel may have to wait for an SM, and the copy engine never does. So the
+/// engine takes all that it can move at nearly the link's rate, or in under 0.1 ms.
+inline constexpr crossover kernel_over_host_link{33, 512 * kib, 32 * kib};
+inline constexpr crossover kernel_against_batch_call{33, 32 * kib, 32 * kib};
+
+/// The driver prepares a whole batch call before it starts any of it.
+inline constexpr std::size_t pieces_per_batch_call = 128;
+inline constexpr std::size_t batched_pieces_per_queue_entry = 25;
+
+/// What one SM moves over a link, in bytes a second, when each thread has `full_flight` bytes in
+/// flight. With fewer it is that much slower, until the link's rate of packets is the limit.
+inline constexpr double rate_per_sm = 32e9;
+inline constexpr std::size_t full_flight = 128;
+inline constexpr std::size_t least_flight = 16;
+
+/// A kernel that is kept to a few SMs may lose them between launches, so its tables are larger.
+inline constexpr std::size_t table_on_gpu = 256 * kib;
+inline constexpr std::size_t largest_table = 1 * mib;
 
 /// Where a kernel beats a 2D copy. Over the host's link that takes many narrow rows; on the GPU it
 /// only loses when it would need very many narrow accesses for wide rows.
@@ -85,10 +112,19 @@ inline constexpr double share_spent_queuing = 0.7;
 /// For links whose rate is neither known nor measured, in bytes a second.
 inline constexpr double typical_pcie_rate = 16e9;
 inline constexpr double typical_nvlink_rate = 50e9;
+inline constexpr double pcie_5_rate = 63e9;
+inline constexpr double coherent_link_rate = 450e9;  ///< NVLink-C2C, as published.
 
 inline constexpr unsigned max_workers = 12;
-inline constexpr std::size_t slices_worth_waking = 4;
-inline constexpr std::chrono::microseconds spin_while_pending{500};
-inline constexpr std::chrono::microseconds spin_after_work{200};
+/// A job of n² times this many bytes is worth n threads: each costs a wake-up, and gains less than
+/// the one before.
+inline constexpr std::size_t bytes_for_one_thread = 128 * kib;
+
+/// One thread polls a stream for the first of these times, and then sleeps between polls. The
+/// others wait for the next chunk no longer than it takes to wake them.
+inline constexpr std::chrono::microseconds spin_while_pending{300};
+inline constexpr std::chrono::microseconds spin_between_chunks{40};
+/// Only while jobs have been following each other this closely.
+inline constexpr std::chrono::microseconds spin_between_jobs{200};
 
 }  // namespace GPUFERRY_NAMESPACE::detail::tuning

@@ -65,9 +65,8 @@ class deferred_cleanup {
     }
   }
 
-  static void* serve(void* self) noexcept {
+  static void serve(void* self, unsigned /*number*/) noexcept {
     static_cast<deferred_cleanup*>(self)->run_all(true);
-    return nullptr;
   }
 
   void run_all(bool own_thread) noexcept {

@@ -24,6 +24,9 @@ struct cuda_context {
   mutable std::atomic<bool> value_waits_probed{false};
 
   const cuda_context* green_of = nullptr;  ///< For a green context, the primary one.
+  unsigned sm_count = 0;
+  int highest_priority = 0;  ///< As CUDA counts: 0 is the lowest, and the rest are negative.
+  mutable std::atomic<double> host_link_rate{0};  ///< Cached by the function of that name.
 
   /// The context whose events follow this one's streams. A green context's work runs on when it is
   /// destroyed, so only the primary one can tell when that is over.
@@ -238,6 +241,8 @@ class context_table {
         has(CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM, device) || !registers;
     const bool pools = has(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, device);
     const cuda_context* const green_of = !retained && is_green(handle) ? &primary(device) : nullptr;
+    const int sm_count = attribute_of(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
+    const int highest_priority = highest_priority_in(handle);
 
     const std::lock_guard lock{mutex_};
     entry* known = find(id);
@@ -245,6 +250,8 @@ class context_table {
       known = new entry{
           {handle, id, device, pageable, page_tables, one_address, !registers, !pools}, newest_};
       known->life.green_of = green_of;
+      known->life.sm_count = static_cast<unsigned>(sm_count);
+      known->life.highest_priority = highest_priority;
       newest_ = known;
     }
     if (retained && !std::exchange(known->retained, true)) {
@@ -254,10 +261,21 @@ class context_table {
     return known->life;
   }
 
-  [[gnu::cold, gnu::noinline]] static bool has(CUdevice_attribute attribute, int device) {
+  [[gnu::cold, gnu::noinline]] static int attribute_of(CUdevice_attribute attribute, int device) {
     int value = 0;
     driver().device_attribute(&value, attribute, device);
-    return value != 0;
+    return value;
+  }
+
+  static bool has(CUdevice_attribute attribute, int device) {
+    return attribute_of(attribute, device) != 0;
+  }
+
+  static int highest_priority_in(CUcontext handle) {
+    const context_guard guard{handle};
+    int highest = 0;
+    driver().priority_range(nullptr, &highest);
+    return highest;
   }
 
   std::mutex mutex_;

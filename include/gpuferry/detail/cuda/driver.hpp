@@ -161,7 +161,11 @@ struct driver_api {
   entry_point<PFN_cuCtxEnablePeerAccess_v4000> enable_peer{"cuCtxEnablePeerAccess"};
   entry_point<PFN_cuCtxDisablePeerAccess_v4000> disable_peer{"cuCtxDisablePeerAccess"};
 
+  entry_point<PFN_cuCtxGetStreamPriorityRange_v5050> priority_range{"cuCtxGetStreamPriorityRange"};
   entry_point<PFN_cuStreamCreate_v2000> create_stream{"cuStreamCreate"};
+  entry_point<PFN_cuStreamCreateWithPriority_v5050> create_stream_with_priority{
+      "cuStreamCreateWithPriority"};
+  entry_point<PFN_cuStreamGetPriority_v5050> priority_of_stream{"cuStreamGetPriority"};
   entry_point<PFN_cuStreamDestroy_v4000> destroy_stream{"cuStreamDestroy"};
   entry_point<PFN_cuStreamSynchronize_v2000> synchronize_stream{"cuStreamSynchronize"};
   entry_point<PFN_cuStreamQuery_v2000> query_stream{"cuStreamQuery"};
@@ -223,7 +227,8 @@ struct driver_api {
   entry_point<PFN_cuModuleLoadData_v2000> load_module{"cuModuleLoadData"};
   entry_point<PFN_cuModuleUnload_v2000> unload_module{"cuModuleUnload"};
   entry_point<PFN_cuModuleGetFunction_v2000> find_kernel{"cuModuleGetFunction"};
-  entry_point<PFN_cuLaunchKernel_v4000> launch{"cuLaunchKernel"};
+  entry_point<PFN_cuFuncSetAttribute_v9000> set_kernel_attribute{"cuFuncSetAttribute"};
+  entry_point<PFN_cuLaunchKernelEx_v11060> launch{"cuLaunchKernelEx"};
 };
 
 [[gnu::cold, gnu::noinline]] inline const driver_api* load_driver() try {

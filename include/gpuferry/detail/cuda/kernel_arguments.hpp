@@ -9,7 +9,14 @@ namespace GPUFERRY_NAMESPACE::detail::kernel {
 using u32 = unsigned;
 using u64 = unsigned long long;
 
+/// A kernel that may use the whole GPU has small blocks. One that is kept to a few SMs has a large
+/// block for each, whose threads loop over the work.
 constexpr u32 block_threads = 256;
+constexpr u32 max_block_threads = 1024;
+
+/// How many loads a thread has in flight, which is what hides a link's latency.
+constexpr u32 tile_loads = 8;
+constexpr u32 box_loads = 4;
 
 /// Up to 16 KiB for one group of threads to copy. It is read with one load, often over PCIe, so
 /// the size less one is split over the seven bits that no address uses in either word.
@@ -39,6 +46,7 @@ struct table_arguments {
   u64 tiles;
   u32 count;
   u32 group_log2;  ///< Each tile gets 2 to this many threads.
+  u32 paced = 0;   ///< If set, a thread waits for its stores after each large tile.
 };
 
 /// For `gpuferry_copy_inline`: a few tiles that travel with the launch.
@@ -48,6 +56,19 @@ struct inline_arguments {
   u32 count;
   u32 group_log2;
   tile tiles[capacity];
+};
+
+/// For `gpuferry_copy_range`: contiguous bytes, which the kernel cuts into tiles of the largest
+/// size.
+struct range_arguments {
+  static constexpr u32 group_log2 = 7;
+
+  u64 dst;
+  u64 src;
+  u64 bytes;
+  u32 paced = 0;
+
+  [[nodiscard]] constexpr u64 count() const { return (bytes - 1) / tile::max_bytes + 1; }
 };
 
 struct dimension {

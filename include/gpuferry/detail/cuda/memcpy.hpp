@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 
+#include <gpuferry/detail/base/tuning.hpp>
 #include <gpuferry/detail/cuda/pointer.hpp>
 #include <gpuferry/detail/cuda/streams.hpp>
 
@@ -52,11 +53,34 @@ inline void copy_peer(std::byte* dst, const cuda_context& dst_context, const std
   }
 }
 
+/// Calls `enqueue(offset, bytes)` for each chunk of a background copy. The copy engine serves one
+/// stream for as long as that has copies back to back, but turns to the others at a memory
+/// operation.
+template <class Enqueue>
+void enqueue_in_background(const chunk_plan& chunking, const resolved_stream& stream,
+                           Enqueue enqueue) {
+  for (std::size_t index = 0; index < chunking.count(); ++index) {
+    enqueue(chunking.offset_of(index), chunking.size_of(index));
+    check(enqueue_barrier(stream.handle, *stream.context), "cuStreamBatchMemOp");
+  }
+}
+
+[[nodiscard]] inline bool has_batch_call(const cuda_context& context) {
+  return CUDA_VERSION >= 12080 && driver().copy_batch != nullptr &&
+         context.reaches_registered_by_host_address;
+}
+
+/// Whether cuMemcpyBatchAsync can be used on the stream. Driver 580 crashes in it on a green one.
+[[nodiscard]] inline bool takes_batch_call(const resolved_stream& stream) {
+  return !stream.capturing && stream.handle != CU_STREAM_LEGACY &&
+         has_batch_call(*stream.context) && green_context_of(stream.handle) == nullptr;
+}
+
 /// Whether copies may go in one call, and when that reads their sources.
 enum class batching { off, in_stream_order, during_the_call };
 
 /// Gathers independent copies for cuMemcpyBatchAsync, which leaves no gaps between them on the
-/// link. Where that call is missing or refuses, they go one by one to `copy_one`. The stream's
+/// link. Where that call is off or refuses, they go one by one to `copy_one`. The stream's
 /// context must be current.
 template <class CopyOne>
 class batch_call {
@@ -74,7 +98,6 @@ class batch_call {
   }
 
   void flush() {
-    allowed_ = allowed_ && driver().copy_batch != nullptr;
     if (!allowed_ || count_ < 2 || !submit()) {
       for (std::size_t i = 0; i < count_; ++i) {
         copy_one_(as_pointer(dsts_[i]), as_pointer(srcs_[i]), sizes_[i]);
@@ -84,13 +107,10 @@ class batch_call {
   }
 
  private:
-  static constexpr std::size_t capacity = 512;
+  static constexpr std::size_t capacity = tuning::pieces_per_batch_call;
 
   bool submit() noexcept {
 #if CUDA_VERSION >= 12080
-    if (green_context_of(stream_) != nullptr) {  // Driver 580 crashes in the call there.
-      return allowed_ = false;
-    }
     CUmemcpyAttributes attributes{};
     attributes.srcAccessOrder = mode_ == batching::during_the_call
                                     ? CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL

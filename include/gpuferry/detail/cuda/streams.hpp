@@ -119,11 +119,16 @@ class owned_handle {
 using owned_stream = owned_handle<CUstream>;
 using owned_event = owned_handle<CUevent>;
 
-[[nodiscard, gnu::noinline]] inline owned_stream make_stream(const cuda_context& context) {
+[[nodiscard, gnu::noinline]] inline owned_stream make_stream(const cuda_context& context,
+                                                             int cuda_priority = 0) {
   const context_guard guard{context};
   const relaxed_capture relaxed;
   CUstream stream = nullptr;
-  driver().create_stream(&stream, CU_STREAM_NON_BLOCKING);
+  if (cuda_priority == 0) {
+    driver().create_stream(&stream, CU_STREAM_NON_BLOCKING);
+  } else {
+    driver().create_stream_with_priority(&stream, CU_STREAM_NON_BLOCKING, cuda_priority);
+  }
   return {stream, context};
 }
 
@@ -159,19 +164,27 @@ using owned_event = owned_handle<CUevent>;
   return driver().synchronize_stream.attempt(stream);
 }
 
-/// No attribute says whether streams can wait on values, so this tries an operation of that family
-/// that touches no memory.
-[[gnu::cold, gnu::noinline]] inline void probe_value_waits(const cuda_context& context) {
-  if (context.lacks_value_waits || context.value_waits_probed.exchange(true)) {
-    return;
-  }
-  const owned_stream stream = make_stream(context);
+/// Enqueues the one stream memory operation that touches no memory. Where the platform has none of
+/// them, it notes that instead.
+[[gnu::noinline]] inline CUresult enqueue_barrier(CUstream stream,
+                                                  const cuda_context& context) noexcept {
   const context_guard guard{context};
   CUstreamBatchMemOpParams barrier{};
   barrier.operation = CU_STREAM_MEM_OP_BARRIER;
-  if (driver().memory_operations.attempt(stream.get(), 1, &barrier, 0) ==
-      CUDA_ERROR_NOT_SUPPORTED) {
-    context.lacks_value_waits = true;
+  const CUresult result = context.lacks_value_waits
+                              ? CUDA_ERROR_NOT_SUPPORTED
+                              : driver().memory_operations.attempt(stream, 1, &barrier, 0);
+  if (result != CUDA_ERROR_NOT_SUPPORTED) {
+    return result;
+  }
+  context.lacks_value_waits = true;
+  return CUDA_SUCCESS;
+}
+
+/// No attribute says whether streams can wait on values, so this tries an operation of that family.
+[[gnu::cold, gnu::noinline]] inline void probe_value_waits(const cuda_context& context) {
+  if (!context.lacks_value_waits && !context.value_waits_probed.exchange(true)) {
+    enqueue_barrier(make_stream(context).get(), context);
   }
 }
 
@@ -186,6 +199,16 @@ struct resolved_stream {
   unsigned long long id = 0;  ///< CUDA's id of a borrowed stream, or 0 if it has not been asked.
 
   [[nodiscard]] int device() const noexcept { return context->device; }
+
+  /// CUDA's priority of the stream. In a capture it is 0: a graph runs at that of its launch.
+  [[nodiscard, gnu::noinline]] int cuda_priority() const {
+    int level = 0;
+    if (!capturing) {
+      const context_guard guard{*context};
+      driver().priority_of_stream(handle, &level);
+    }
+    return level;
+  }
 
   [[gnu::noinline]] void record(const owned_event& event) const {
     const context_guard guard{*context};

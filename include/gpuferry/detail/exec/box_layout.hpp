@@ -50,7 +50,7 @@ class box_layout final : public copy_layout {
 
   void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
     if (launch.options.kernels != nullptr) {
-      launch.kernels().launch(arguments_for(part), launch.stream.handle);
+      launch.launch_kernel(arguments_for(part));
       return;
     }
     shape_.for_each_in(part, [&](const pitched_rows& rows) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 
@@ -17,6 +18,8 @@ struct launch_options {
   // The operands that the driver has to stage itself. Other code may have pinned any part of them.
   const operand* pageable_dst = nullptr;
   const operand* pageable_src = nullptr;
+  launch_limits limits{};
+  std::size_t background_chunk = 0;  ///< If set, the copy engine is let go after so many bytes.
 };
 
 /// Stream, kernels and staging pool used to enqueue a copy over one link.
@@ -31,19 +34,28 @@ struct launch_context {
   staging_pool::lease table{};   ///< The tile table, which is filled across windows.
   std::size_t tiles_in_table = 0;
 
-  [[nodiscard]] const kernel_module& kernels() const {
-    return options.kernels->of(*stream.context);
+  template <class Job>
+  void launch_kernel(const Job& job) const {
+    launch_limits limits = options.limits;
+    limits.stores_to_host = dst_gpu == nullptr;
+    options.kernels->of(*stream.context).launch(job, stream, limits);
   }
 
-  [[nodiscard]] batching batch_mode() const noexcept {
-    const bool stream_allows = !stream.capturing && stream.handle != CU_STREAM_LEGACY &&
-                               stream.context->reaches_registered_by_host_address;
-    return stream_allows ? options.batches : batching::off;
+  [[nodiscard]] batching batch_mode() const {
+    return takes_batch_call(stream) ? options.batches : batching::off;
+  }
+
+  /// Only an urgent copy gains from a kernel where its bytes are contiguous.
+  [[nodiscard]] bool uses_kernel(bool contiguous) const noexcept {
+    return options.kernels != nullptr &&
+           (!contiguous || options.limits.priority == priority::urgent);
   }
 
   /// Copies one range from `src_gpu` to `dst_gpu`.
   [[gnu::noinline]] void copy_range(std::byte* dst, const std::byte* src, std::size_t bytes) const {
-    if (src_gpu == nullptr) {
+    if (uses_kernel(true)) {
+      launch_kernel(contiguous_copy{dst, src, bytes});
+    } else if (src_gpu == nullptr) {
       upload(dst, src, bytes, stream);
     } else if (dst_gpu == nullptr) {
       download(dst, src, bytes, stream);
@@ -73,6 +85,12 @@ struct launch_context {
     return pinned(options.pageable_dst, dst) || pinned(options.pageable_src, src);
   }
 };
+
+[[nodiscard]] inline std::size_t table_bytes_for(std::size_t tiles,
+                                                 const launch_limits& limits) noexcept {
+  return std::min(tiles * sizeof(kernel::tile),
+                  limits.max_sms != 0 ? tuning::largest_table : tuning::table_on_gpu);
+}
 
 /// Where the bytes of a transfer lie, on both sides. Executors move a layout window by window
 /// without knowing its shape. This base class is one contiguous range.
@@ -115,10 +133,19 @@ class copy_layout {
   /// Enqueues the copy of a window on the launch's stream.
   [[gnu::noinline]] void enqueue(const layout_window& part, launch_context& launch) const {
     const context_guard guard{*launch.stream.context};
-    if (is_contiguous(part) && (part.dst != nullptr || part.src != nullptr)) {
-      copy_layout::enqueue_pieces(part, launch);
+    const bool one_range = is_contiguous(part) && (part.dst != nullptr || part.src != nullptr);
+    const auto enqueue_part = [&](std::size_t offset, std::size_t bytes) {
+      if (one_range) {
+        copy_layout::enqueue_pieces(part.subwindow(offset, bytes), launch);
+      } else {
+        enqueue_pieces(part.subwindow(offset, bytes), launch);
+      }
+    };
+    if (launch.options.background_chunk == 0 || launch.uses_kernel(one_range)) {
+      enqueue_part(0, part.bytes);
     } else {
-      enqueue_pieces(part, launch);
+      enqueue_in_background({part.bytes, launch.options.background_chunk}, launch.stream,
+                            enqueue_part);
     }
   }
 

@@ -8,16 +8,20 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// Enqueues a contiguous copy as one driver call, or as one for each registration that it crosses.
-inline void copy_by_driver(const operand& dst, const operand& src, const resolved_stream& stream) {
+/// Enqueues part of a contiguous copy as one driver call, or as one for each registration that it
+/// crosses.
+inline void copy_by_driver(const operand& dst, const operand& src, std::size_t offset,
+                           std::size_t bytes, const resolved_stream& stream) {
+  std::byte* const to = dst.data + offset;
+  const std::byte* const from = src.data + offset;
   if (dst.kind == memory_kind::partly_pinned || src.kind == memory_kind::partly_pinned) {
-    copy_across_registrations(dst.data, src.data, src.bytes, stream);
+    copy_across_registrations(to, from, bytes, stream);
   } else if (src.on_host() && dst.on_device()) {
-    upload(dst.data, src.data, src.bytes, stream);
+    upload(to, from, bytes, stream);
   } else if (dst.on_host() && src.on_device()) {
-    download(dst.data, src.data, src.bytes, stream);
+    download(to, from, bytes, stream);
   } else {
-    copy_unified(dst.data, src.data, src.bytes, stream);
+    copy_unified(to, from, bytes, stream);
   }
 }
 

@@ -23,25 +23,33 @@ class tile_writer {
   tile_writer(const tile_writer&) = delete;
   tile_writer& operator=(const tile_writer&) = delete;
 
-  void add(const contiguous_copy& whole) {
-    cuts_.cut(whole, [&](const kernel::tile& next) {
-      if (next_ == end_) [[unlikely]] {
-        make_room();
-      }
-      *next_++ = next;
+  void add(const piece_list& pieces, const layout_window& part) {
+    const tiling cuts =
+        cuts_;  // Locals stay in registers, where stores to the table could alias members.
+    kernel::tile* next = next_;
+    const kernel::tile* end = end_;
+    pieces.for_each_in(part, [&](const contiguous_copy& whole) {
+      cuts.cut(whole, [&](const kernel::tile& each) {
+        if (next == end) [[unlikely]] {
+          next_ = next;
+          make_room();
+          next = next_;
+          end = end_;
+        }
+        *next++ = each;
+      });
     });
+    next_ = next;
   }
 
   [[gnu::noinline]] void flush() {
     const auto count = static_cast<kernel::u32>(next_ - begin_);
     if (count != 0 && in_table()) {
       launch_->tiles_in_table += count;
-      launch_->kernels().launch(
-          kernel::table_arguments{address_of(begin_), count, cuts_.group_log2},
-          launch_->stream.handle);
+      launch_->launch_kernel(kernel::table_arguments{address_of(begin_), count, cuts_.group_log2});
     } else if (count != 0) {
       few_.count = count;
-      launch_->kernels().launch(few_, launch_->stream.handle);
+      launch_->launch_kernel(few_);
     }
     use_few();
   }
@@ -140,7 +148,7 @@ class piece_layout final : public copy_layout {
     if (launch.options.kernels == nullptr) {
       enqueue_copies(part, launch);
     } else if (kept_.count != 0 && part.dst == nullptr && part.src == nullptr) {
-      launch.kernels().launch(kept_, launch.stream.handle);
+      launch.launch_kernel(kept_);
     } else {
       enqueue_tiles(part, launch);
     }
@@ -148,8 +156,8 @@ class piece_layout final : public copy_layout {
 
   [[gnu::noinline, gnu::flatten]] void enqueue_tiles(const layout_window& part,
                                                      launch_context& launch) const {
-    tile_writer tiles{launch, cuts_, estimate_tiles() * sizeof(kernel::tile)};
-    pieces_.for_each_in(part, [&](const contiguous_copy& each) { tiles.add(each); });
+    tile_writer tiles{launch, cuts_, table_bytes_for(estimate_tiles(), launch.options.limits)};
+    tiles.add(pieces_, part);
     tiles.flush();
   }
 

@@ -12,7 +12,10 @@ namespace GPUFERRY_NAMESPACE::detail {
 class stream_fork {
  public:
   [[gnu::noinline]] stream_fork(const resolved_stream& caller, staging_ring& ring)
-      : caller_{&caller}, ring_{&ring}, start_{&ring.events_on(*caller.context).start} {
+      : caller_{&caller},
+        ring_{&ring},
+        start_{&ring.events_on(*caller.context).start},
+        cuda_priority_{caller.cuda_priority()} {
     caller.record(*start_);
   }
 
@@ -29,13 +32,13 @@ class stream_fork {
     }
   }
 
-  /// Another stream on that GPU, which starts behind the caller's earlier work.
+  /// Another stream on that GPU, with the caller's priority, which starts behind its earlier work.
   [[gnu::noinline]] aux_stream& add(const cuda_context& gpu) {
     int index = 0;
     for (const aux_stream* taken = forked_; taken != nullptr; taken = taken->next_forked) {
       index += &taken->stream.context() == &gpu ? 1 : 0;
     }
-    aux_stream& added = ring_->aux_stream_on(gpu, index);
+    aux_stream& added = ring_->aux_stream_on(gpu, index, cuda_priority_);
     resolve(added).wait(*start_);
     added.next_forked = std::exchange(forked_, &added);
     return added;
@@ -68,6 +71,7 @@ class stream_fork {
   const resolved_stream* caller_;
   staging_ring* ring_;
   const owned_event* start_;
+  int cuda_priority_;
   aux_stream* forked_ = nullptr;  ///< The head of the list of streams still to be joined.
 };
 

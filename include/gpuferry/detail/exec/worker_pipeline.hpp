@@ -26,10 +26,9 @@ class counter_stage final : public pipeline_stage {
   }
 
   /// Tells the workers that the stream has reached the copy.
-  void signal_start() {
-    write_counter(0);
-    flush();
-  }
+  void signal_start() noexcept { write_counter(0); }
+
+  [[nodiscard]] bool has_enqueued() const noexcept { return has_enqueued_; }
 
   void wait_for(std::size_t chunk) override {
     auto& wait = (pending_[count_++] = {}).waitValue;
@@ -67,9 +66,11 @@ class counter_stage final : public pipeline_stage {
             ? CUDA_ERROR_NOT_SUPPORTED
             : driver().memory_operations.attempt(stream.handle, count, pending_.data(), 0);
     if (result == CUDA_ERROR_NOT_SUPPORTED) [[unlikely]] {
-      return enqueue_host_function(count);
+      enqueue_host_function(count);
+    } else {
+      check(result, "cuStreamBatchMemOp");
     }
-    check(result, "cuStreamBatchMemOp");
+    has_enqueued_ = true;
   }
 
   /// A write, a wait, or one and then the other, as a host function. It holds up those of other
@@ -113,12 +114,19 @@ class counter_stage final : public pipeline_stage {
 
   std::array<CUstreamBatchMemOpParams, 2> pending_{};
   unsigned count_ = 0;
+  bool has_enqueued_ = false;
   handshake steps_;
   const copy_layout* layout_;
   launch_context* launch_;
   CUdeviceptr stream_side_ = 0;
   CUdeviceptr host_side_ = 0;
 };
+
+/// The stream must not be capturing.
+[[nodiscard]] inline job_stream job_stream_of(const resolved_stream& stream) {
+  const stream_key key = key_of(stream);
+  return {key.context, key.id};
+}
 
 /// The worker threads' part of a copy.
 class copy_job final : public host_job {
@@ -150,28 +158,25 @@ class copy_job final : public host_job {
     job->fault_events_[0] = ring.events_on(*caller.context).end;
     job->fault_events_[1] = ring.events_on(*launch.stream.context).end;
 
+    job->priority = launch.options.limits.priority;
+    job->stream = job_stream_of(caller);
+
     const context_guard guard{*launch.stream.context};
     counter_stage gpu{job->steps(), *job->layout_, launch};
-    gpu.signal_start();
     workers.submit(job);
-
-    const chunk_plan& chunking = job->chunking();
-    const bool up = job->direction_ == direction::into_ring;
-    if (job->direction_ != direction::host_to_host) {
-      pipeline_stage cpu;
-      const chunk_pipeline pipeline{chunking, 0, job->slots_, up ? &cpu : &gpu, up ? &gpu : &cpu};
-      for (std::size_t index = 0; index < chunking.count(); ++index) {
-        pipeline.enqueue_chunk(index);
+    try {
+      job->enqueue_chunks(gpu);
+    } catch (...) {
+      if (!gpu.has_enqueued()) {
+        job->cancel();
       }
-    }
-    if (!up) {
-      gpu.wait_for(chunking.count() - 1);
+      throw;
     }
   }
 
   /// Works on the job on this thread too, until the host's part is done.
-  void finish() {
-    worker_pool::help_until_finished(*this);
+  void finish(worker_pool& workers) {
+    workers.finish(*this);
     if (failure() != 0) {
       throw_cuda(static_cast<cudaError_t>(failure()), "waiting for the stream");
     }
@@ -199,6 +204,24 @@ class copy_job final : public host_job {
   }
 
  private:
+  void enqueue_chunks(counter_stage& gpu) const {
+    const bool up = direction_ == direction::into_ring;
+    if (direction_ !=
+        direction::out_of_ring) {  // There the signal of the first chunk says as much.
+      gpu.signal_start();
+    }
+    if (direction_ != direction::host_to_host) {
+      pipeline_stage cpu;
+      const chunk_pipeline pipeline{chunking(), 0, slots_, up ? &cpu : &gpu, up ? &gpu : &cpu};
+      for (std::size_t index = 0; index < chunking().count(); ++index) {
+        pipeline.enqueue_chunk(index);
+      }
+    }
+    if (!up) {
+      gpu.wait_for(chunking().count() - 1);
+    }
+  }
+
   /// A share of a chunk; less if the pieces are so small that their number sets the time.
   static std::size_t slice_for(const chunk_plan& chunking, const layout_stats& stats) noexcept {
     const std::size_t share = std::clamp(chunking.chunk / tuning::slices_per_chunk,
@@ -230,16 +253,36 @@ class copy_job final : public host_job {
   return make_recycled<copy_job>(layout, moves, chunking, ring);
 }
 
+/// Uploads one small chunk with no worker, if the stream is idle and so lets the source be read
+/// now. Only the library's own streams are known not to wait for the legacy stream as well.
+[[nodiscard, gnu::noinline]] inline bool upload_at_once(const copy_layout& layout,
+                                                        const chunk_plan& chunking,
+                                                        const staging_ring& ring,
+                                                        launch_context& launch) {
+  if (chunking.total > std::min(chunking.chunk, tuning::upload_by_caller_to) ||
+      layout.stats().pieces > tuning::pieces_per_slice || launch.stream.owner == nullptr ||
+      ring.backlog() != 0 || launch.stream.query() != CUDA_SUCCESS) {
+    return false;
+  }
+  layout.copy_on_host({0, chunking.total, ring.data(), nullptr},
+                      chunking.total >= tuning::uncached_from);
+  layout.enqueue({0, chunking.total, nullptr, ring.data()}, launch);
+  return true;
+}
+
 /// Waits for the stream, and then copies from host to host.
 [[gnu::noinline]] inline void copy_on_host_now(const std::shared_ptr<const copy_layout>& layout,
-                                               std::size_t bytes, worker_pool& workers,
+                                               std::size_t bytes, priority level,
+                                               worker_pool& workers,
                                                const resolved_stream& caller) {
   caller.synchronize();
   if (bytes < tuning::staged_download_from) {
     layout->copy_on_host({0, bytes}, false);
   } else {
-    workers.run_now(make_copy_job(layout, copy_job::direction::host_to_host,
-                                  chunk_plan::whole(bytes), nullptr));
+    const auto job =
+        make_copy_job(layout, copy_job::direction::host_to_host, chunk_plan::whole(bytes), nullptr);
+    job->priority = level;
+    workers.run_now(job);
   }
 }
 

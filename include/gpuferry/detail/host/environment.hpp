@@ -15,7 +15,9 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-inline constexpr unsigned max_host_threads = 1024;
+inline constexpr unsigned max_count = 1024;  ///< Of threads, or of SMs.
+
+using cpu_mask = decltype(settings::host_cpus);
 
 [[nodiscard, gnu::cold, gnu::noinline]] inline bool is_any_of(
     std::string_view word, std::initializer_list<const char*> choices) noexcept {
@@ -59,16 +61,68 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   return std::nullopt;
 }
 
-[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<unsigned> parse_threads(
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<kernels> parse_kernels(
+    std::string_view text) noexcept {
+  if (text == "prefer") {
+    return kernels::prefer;
+  }
+  if (text == "never" || parse_switch(text) == false) {
+    return kernels::never;
+  }
+  return is_any_of(text, {"auto", "automatic"}) || parse_switch(text)
+             ? std::optional{kernels::automatic}
+             : std::nullopt;
+}
+
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<unsigned> parse_count(
     std::string_view text) noexcept {
   if (text == "auto") {
     return 0;
   }
   const long double count = value_of(take_digits(text));
-  if (!text.empty() || count > max_host_threads) {
+  if (!text.empty() || count > max_count) {
     return std::nullopt;
   }
   return static_cast<unsigned>(count);
+}
+
+/// A list as `taskset -c` takes it, such as "0-3,8,16-31:2". Spaces may separate its parts too.
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<cpu_mask> parse_cpus(
+    std::string_view text) noexcept {
+  cpu_mask cpus;
+  if (is_any_of(text, {"auto", "all"})) {
+    return cpus;
+  }
+  const auto skip_spaces = [&] {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  };
+  const auto take = [&](char mark) {
+    const bool found = text.starts_with(mark);
+    text.remove_prefix(found ? 1 : 0);
+    return found;
+  };
+  // Gives the mask's size for anything but a number below that.
+  const auto take_number = [&] {
+    skip_spaces();
+    const std::string_view digits = take_digits(text);
+    skip_spaces();
+    return digits.empty() || value_of(digits) > cpus.size()
+               ? cpus.size()
+               : static_cast<std::size_t>(value_of(digits));
+  };
+  do {
+    const std::size_t first = take_number();
+    const std::size_t last = take('-') ? take_number() : first;
+    const std::size_t step = take(':') ? take_number() : 1;
+    if (first > last || std::max(last, step) == cpus.size() || step == 0) {
+      return std::nullopt;
+    }
+    for (std::size_t cpu = first; cpu <= last; cpu += step) {
+      cpus[cpu] = true;
+    }
+    take(',');
+  } while (!text.empty());
+  return cpus;
 }
 
 /// Units are powers of 1,024 however they are spelt. The decimal mark is a point in any locale.
@@ -140,15 +194,21 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
     }
   };
   constexpr const char* a_size = "a size such as 512M, 512MiB or 1.5G";
+  constexpr const char* a_count = "auto, or from 0 to 1024";
   settings chosen;
   read("GPUFERRY_P2P", chosen.peer, parse_peer_mode, "verify (or on), trust or off");
-  read("GPUFERRY_HOST_THREADS", chosen.host_threads, parse_threads, "auto, or from 0 to 1024");
+  read("GPUFERRY_HOST_THREADS", chosen.host_threads, parse_count, a_count);
   read("GPUFERRY_PINNED_BUDGET", chosen.pinned_budget, parse_size, a_size);
   read("GPUFERRY_PINNED_CACHE", chosen.pinned_cache, parse_size, a_size);
   read("GPUFERRY_LOG", chosen.log_routes, parse_switch, "on or off");
   read("GPUFERRY_FORK_PINNED_BUFFERS", chosen.fork_pinned_buffers, parse_switch, "on or off");
   read("GPUFERRY_RELEASE_THRESHOLD", chosen.release_threshold, parse_limit,
        "unlimited, or a size such as 0, 512M or 1.5G");
+  read("GPUFERRY_KERNELS", chosen.kernels, parse_kernels,
+       "automatic (or on), never (or off) or prefer");
+  read("GPUFERRY_MAX_SMS", chosen.max_sms, parse_count, a_count);
+  read("GPUFERRY_HOST_CPUS", chosen.host_cpus, parse_cpus,
+       "auto, or a list of CPUs from 0 to 1023, such as 0-3,8");
   return chosen;
 }
 

@@ -8,11 +8,13 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <utility>
 
-#include <gpuferry/detail/base/light_std.hpp>
+#include <gpuferry/detail/base/tuning.hpp>
 #include <gpuferry/detail/host/host_memory.hpp>
+#include <gpuferry/options.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -51,17 +53,26 @@ struct handshake {
 /// Polls on the CPU for a short while, which is quicker than being woken.
 class spinner {
  public:
-  /// Pauses briefly. False once `timeout` has passed since the first pause after a `reset`.
-  bool pause(std::chrono::microseconds timeout) noexcept {
+  /// False once `timeout` has passed since the first call after a `reset`.
+  [[nodiscard]] bool has_time(std::chrono::microseconds timeout) noexcept {
     const auto now = steady_clock::now();
     if (!std::exchange(waiting_, true)) {
       since_ = now;
     }
-    if (now - since_ >= timeout) {
-      return false;
-    }
-    sched_yield();
-    return true;
+    return now - since_ < timeout;
+  }
+
+  /// The same, and lets any other thread have the CPU, perhaps for a whole time slice.
+  bool yield(std::chrono::microseconds timeout) noexcept {
+    return has_time(timeout) && sched_yield() == 0;
+  }
+
+  /// The same, but keeps the CPU.
+  bool pause(std::chrono::microseconds timeout) noexcept {
+#if defined(__x86_64__)
+    _mm_pause();  // NOLINT(portability-simd-intrinsics)
+#endif
+    return has_time(timeout);
   }
 
   void reset() noexcept { waiting_ = false; }
@@ -74,6 +85,9 @@ class spinner {
   bool waiting_ = false;
 };
 
+/// Names the stream that a job belongs to: its context, and CUDA's id for it.
+using job_stream = std::pair<const void*, unsigned long long>;
+
 /// The host's half of a transfer. Any thread may take the next slice once the stream allows it;
 /// finished chunks are published in order. Only `fault` may call CUDA.
 class host_job {
@@ -83,29 +97,42 @@ class host_job {
         steps_{steps},
         slice_{std::min(slice, chunking.chunk)},
         slices_per_chunk_{ceil_div(chunking.chunk, slice_)},
-        slices_{(chunking.count() - 1) * slices_per_chunk_ + slices_in(chunking.count() - 1)} {}
+        slices_{(chunking.count() - 1) * slices_per_chunk_ + slices_in(chunking.count() - 1)} {
+    const std::size_t work = std::max(chunking.total, slices_ * tuning::smallest_slice);
+    while (threads_ < slices_ && threads_ * threads_ < work / tuning::bytes_for_one_thread) {
+      ++threads_;
+    }
+  }
 
   host_job(const host_job&) = delete;
   host_job& operator=(const host_job&) = delete;
   virtual ~host_job() = default;
 
-  /// Does one slice if any is ready, and says whether it did. `on_claim` runs just before.
+  // Set before the job is submitted.
+  gpuferry::priority priority = gpuferry::priority::normal;
+  job_stream stream{};
+
+  std::shared_ptr<host_job> next_on_ring;  ///< Guarded by the worker pool.
+
+  /// Does one slice if any is ready, and says whether it did. Just before, it tells `on_claim` how
+  /// many more are ready.
   template <class OnClaim>
   bool step(OnClaim on_claim) noexcept {
     if (stopped_) {
       // Releasing the waits any earlier would also release those of a job ahead on the ring.
-      if (!finished_ && running_ == 0 && stream_allows(0)) {
+      if (!finished_ && running_ == 0 && has_started()) {
         release_stream();
       }
       return false;
     }
+    const std::size_t allowed = slices_allowed();
     std::size_t index = next_.load(std::memory_order_relaxed);
     do {
-      if (index >= slices_ || !is_ready(index / slices_per_chunk_)) {
+      if (index >= allowed) {
         return false;
       }
     } while (!next_.compare_exchange_weak(index, index + 1, std::memory_order_relaxed));
-    on_claim(slices_ - index - 1);
+    on_claim(allowed - index - 1);
     run_slice(index);
     return true;
   }
@@ -127,6 +154,12 @@ class host_job {
     }
   }
 
+  /// Ends a job of which the stream has been told nothing.
+  void cancel() noexcept {
+    const std::lock_guard lock{mutex_};
+    stopped_ = finished_ = true;
+  }
+
   void wait_until_finished() noexcept {
     std::unique_lock lock{mutex_};
     while (!finished_) {
@@ -135,10 +168,21 @@ class host_job {
   }
 
   [[nodiscard]] bool finished() const noexcept { return finished_; }
-  [[nodiscard]] steady_clock::duration age() const noexcept { return steady_clock::now() - born_; }
+  [[nodiscard]] steady_clock::time_point born() const noexcept { return born_; }
   [[nodiscard]] int failure() const noexcept { return failure_; }
-  [[nodiscard]] std::size_t slices() const noexcept { return slices_; }
+  /// How many threads the job is worth.
+  [[nodiscard]] std::size_t threads() const noexcept { return threads_; }
   [[nodiscard]] std::size_t slices_left() const noexcept { return slices_ - next_; }
+
+  /// Whether the stream has reached the job.
+  [[nodiscard]] bool has_started() const noexcept {
+    return steps_.stream_side == nullptr || steps_.stream_side->has_reached(steps_.stream_value(0));
+  }
+
+  /// Such jobs can only run in the order in which they were submitted.
+  [[nodiscard]] bool shares_ring_with(const host_job& other) const noexcept {
+    return steps_.stream_side != nullptr && steps_.stream_side == other.steps_.stream_side;
+  }
 
   /// Whether the job has still to use any of this host memory.
   [[nodiscard]] virtual bool touches(const address_range& /*memory*/) const noexcept {
@@ -160,13 +204,17 @@ class host_job {
     return ceil_div(chunking_.size_of(chunk), slice_);
   }
 
-  [[nodiscard]] bool stream_allows(std::size_t chunks_done) const noexcept {
-    return steps_.stream_side == nullptr ||
-           steps_.stream_side->has_reached(steps_.stream_value(chunks_done));
-  }
-
-  [[nodiscard]] bool is_ready(std::size_t chunk) const noexcept {
-    return stream_allows(chunk < steps_.lead ? 0 : chunk + 1 - steps_.lead);
+  /// How many slices, from the first, the stream's progress allows.
+  [[nodiscard]] std::size_t slices_allowed() const noexcept {
+    if (steps_.stream_side == nullptr) {
+      return slices_;
+    }
+    const auto chunks_done = static_cast<std::int32_t>(
+        steps_.stream_side->load(std::memory_order_acquire) - steps_.stream_value(0));
+    return chunks_done < 0
+               ? 0
+               : std::min(slices_, (static_cast<std::size_t>(chunks_done) + steps_.lead) *
+                                       slices_per_chunk_);
   }
 
   void run_slice(std::size_t index) noexcept {
@@ -213,6 +261,7 @@ class host_job {
   const std::size_t slice_;
   const std::size_t slices_per_chunk_;
   const std::size_t slices_;
+  std::size_t threads_ = 1;
   const steady_clock::time_point born_ = steady_clock::now();
 
   std::atomic<std::size_t> next_{0};

@@ -1,93 +1,83 @@
 #pragma once
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
+#include <bit>
 #include <csignal>
-#include <cstddef>
-#include <cstdlib>
-#include <string>
+#include <cstdint>
+#include <new>
 
-#include <gpuferry/detail/base/errors.hpp>
-#include <gpuferry/options.hpp>
+#include <gpuferry/detail/host/cpus.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// The first few kilobytes of a file under /proc or /sys; empty if it cannot be read.
-[[gnu::cold, gnu::noinline]] inline std::string read_system_file(const std::string& path) {
-  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) {
-    return {};
+/// How a thread is scheduled: Linux's `sched_attr`, which glibc declares only from 2.41.
+struct scheduling {
+  std::uint32_t size = sizeof(scheduling);
+  std::uint32_t policy = SCHED_OTHER;
+  std::uint64_t flags = 0;
+  std::int32_t nice = 0;
+  std::uint32_t real_time_priority = 0;
+  std::uint64_t slice_ns = 0;
+  std::uint64_t deadline_ns = 0;
+  std::uint64_t period_ns = 0;
+
+  /// 0 is the calling thread.
+  [[nodiscard]] static scheduling of(pid_t thread) noexcept {
+    scheduling found;
+    syscall(SYS_sched_getattr, thread, &found, sizeof found, 0);
+    return found;
   }
-  std::array<char, 4096> text{};
-  const ssize_t length = ::read(file, text.data(), text.size());
-  ::close(file);
-  return {text.data(), length > 0 ? static_cast<std::size_t>(length) : 0};
-}
 
-/// The CPUs of the process. The calling thread's own mask may have been narrowed to one core.
-[[nodiscard]] inline cpu_set_t process_affinity() noexcept {
-  cpu_set_t allowed;
-  CPU_ZERO(&allowed);
-  sched_getaffinity(getpid(), sizeof allowed, &allowed);
-  return allowed;
-}
+  /// For the calling thread. Without privileges, the system refuses a rise in priority.
+  void apply() const noexcept { syscall(SYS_sched_setattr, 0, this, 0); }
 
-/// The process's group in the hierarchy whose line in /proc/self/cgroup contains `marker`.
-[[gnu::cold, gnu::noinline]] inline std::string cgroup_path(const std::string& membership,
-                                                            const char* marker) {
-  const std::size_t line = membership.find(marker);
-  const std::size_t start = membership.find('/', line);
-  if (start == std::string::npos) {
-    return {};
+  /// Above 0 for a background thread, and the higher the less CPU time it gets.
+  [[nodiscard]] int niceness() const noexcept {
+    constexpr int beyond_nice = 21;
+    return policy == SCHED_IDLE ? beyond_nice : nice + (policy == SCHED_BATCH ? 1 : 0);
   }
-  return membership.substr(start, membership.find('\n', start) - start);
+};
+
+/// A new thread inherits the priority of whichever thread started it, so it takes the first
+/// thread's if that is higher. From Linux 6.12, a short time slice lets it run as soon as it is
+/// woken, even on a CPU where another thread spins.
+[[gnu::cold, gnu::noinline]] inline void set_own_scheduling() noexcept {
+  constexpr std::uint64_t short_slice_ns = 200'000;
+  if (const scheduling first = scheduling::of(getpid());
+      first.niceness() < scheduling::of(0).niceness() && first.real_time_priority == 0) {
+    first.apply();
+  }
+  if (scheduling own = scheduling::of(0); own.policy == SCHED_OTHER) {
+    own.slice_ns = short_slice_ns;
+    own.apply();
+  }
 }
 
-/// `cpus`, lowered to the tightest CPU quota from the process's cgroup (v2 or v1) up to `root`.
-[[gnu::cold, gnu::noinline]] inline long within_cgroup_quota(long cpus,
-                                                             const std::string& membership,
-                                                             const char* root) {
-  const auto apply = [&](const std::string& quota_and_period) {
-    char* rest = nullptr;
-    const long quota = std::strtol(quota_and_period.c_str(), &rest, 10);  // "max" reads as 0.
-    const long period = std::strtol(rest, nullptr, 10);
-    if (quota > 0 && period > 0) {
-      cpus = std::min(cpus, std::max(1L, quota / period));
+/// Starts a detached thread that calls `body(argument, number)`, and takes none of the
+/// application's signals. It runs on `cpus_for_threads(named)`.
+[[nodiscard, gnu::cold, gnu::noinline]] inline bool start_thread(
+    const char* name, void (*body)(void*, unsigned), void* argument, unsigned number = 0,
+    const cpu_mask& named = {}) noexcept try {
+  struct call {
+    void (*body)(void*, unsigned);
+    void* argument;
+    unsigned number;
+
+    static void* run(void* self) noexcept {
+      const call given = *static_cast<call*>(self);
+      delete static_cast<call*>(self);
+      set_own_scheduling();
+      given.body(given.argument, given.number);
+      return nullptr;
     }
   };
-  for (const char* marker : {"0::", ":cpu,", ":cpu:", ",cpu:"}) {
-    for (std::string group = cgroup_path(membership, marker);; group.resize(group.rfind('/'))) {
-      const char* path = group.c_str();
-      apply(read_system_file(format("%s%s/cpu.max", root, path)));
-      apply(format("%s%s",
-                   read_system_file(format("%s/cpu%s/cpu.cfs_quota_us", root, path)).c_str(),
-                   read_system_file(format("%s/cpu%s/cpu.cfs_period_us", root, path)).c_str()));
-      if (group.empty()) {
-        break;
-      }
-    }
-  }
-  return cpus;
-}
+  const auto cpus = std::bit_cast<cpu_set_t>(cpus_for_threads(named));
+  auto* const pending = new call{body, argument, number};
 
-/// How many threads can run at once, given the affinity mask and the cgroup quota.
-[[gnu::cold, gnu::noinline]] inline unsigned usable_cpus() {
-  const cpu_set_t allowed = process_affinity();
-  const long in_mask = CPU_COUNT(&allowed);
-  const long cpus = in_mask > 0 ? in_mask : std::max(1L, sysconf(_SC_NPROCESSORS_ONLN));
-  return static_cast<unsigned>(
-      within_cgroup_quota(cpus, read_system_file("/proc/self/cgroup"), "/sys/fs/cgroup"));
-}
-
-/// Starts a detached thread on the process's CPUs that takes none of the application's signals.
-[[nodiscard, gnu::cold, gnu::noinline]] inline bool start_thread(const char* name,
-                                                                 void* (*body)(void*),
-                                                                 void* argument) noexcept {
   sigset_t blocked;
   sigset_t previous;
   sigfillset(&blocked);
@@ -96,15 +86,18 @@ namespace GPUFERRY_NAMESPACE::detail {
   }
   pthread_sigmask(SIG_SETMASK, &blocked, &previous);
   pthread_t thread{};
-  const bool started = pthread_create(&thread, nullptr, body, argument) == 0;
+  const bool started = pthread_create(&thread, nullptr, call::run, pending) == 0;
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-  if (started) {
-    const cpu_set_t allowed = process_affinity();
-    pthread_setaffinity_np(thread, sizeof allowed, &allowed);
-    pthread_setname_np(thread, name);
-    pthread_detach(thread);
+  if (!started) {
+    delete pending;
+    return false;
   }
-  return started;
+  pthread_setaffinity_np(thread, sizeof cpus, &cpus);
+  pthread_setname_np(thread, name);
+  pthread_detach(thread);
+  return true;
+} catch (const std::bad_alloc&) {
+  return false;
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

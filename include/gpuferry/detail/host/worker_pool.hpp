@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,7 +13,7 @@
 #include <vector>
 
 #include <gpuferry/detail/base/tuning.hpp>
-#include <gpuferry/detail/host/host_job.hpp>
+#include <gpuferry/detail/host/job_queues.hpp>
 #include <gpuferry/detail/host/threads.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -20,67 +21,112 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// The threads that serve host jobs, each taking a slice of whichever job is ready.
 ///
 /// Workers never call CUDA: such a call could block behind a free that waits for a stream that
-/// waits for them. After a spell without work they sleep, but for one that polls while any job is
-/// pending. A separate watchdog, on which no progress depends, looks for GPU faults.
+/// waits for them. While any job is pending one worker polls, and whoever finds more slices ready
+/// than the threads awake can take wakes others, as far as the jobs are worth. A separate watchdog,
+/// on which no progress depends, looks for GPU faults.
 class worker_pool {
  public:
-  /// 0 chooses from the CPUs available.
-  void set_size(unsigned threads) {
+  /// With 0 threads, it chooses from the CPUs. Changes take effect at the next `start`, except that
+  /// threads beyond the number end now.
+  [[gnu::cold, gnu::noinline]] void configure(unsigned threads, const cpu_mask& cpus) noexcept {
     const std::lock_guard lock{mutex_};
-    wanted_ = threads;
-    wake_.notify_all();
+    outdated_ = outdated_ || cpus != named_cpus_;
+    named_cpus_ = cpus;
+    named_threads_ = wanted_ = threads;
+    cpu_count_ = 0;
+    wake(sleepers_);
+  }
+
+  /// Whether the workers and their callers all have to take turns on one CPU, and no number of
+  /// workers has been asked for.
+  [[nodiscard, gnu::noinline]] bool lack_cpus() {
+    const std::lock_guard lock{mutex_};
+    count_cpus();
+    return one_cpu_ && named_threads_ == 0;
   }
 
   /// Starts the threads if they are not running. False if the system allows none.
+  ///
+  /// A thread cannot raise its own priority without privileges. So workers that a background thread
+  /// started are replaced as soon as a thread of higher priority calls.
   [[nodiscard, gnu::noinline, gnu::cold]] bool start() {
     const std::lock_guard lock{mutex_};
-    if (wanted_ == 0) {
-      wanted_ = std::clamp(usable_cpus() * 3 / 4, 1U, tuning::max_workers);
+    count_cpus();
+    queues_.reserve(usual_streams);
+    const bool replace = outdated_ || (niceness_ > 0 && scheduling::of(0).niceness() < niceness_);
+    const unsigned generation = generation_ + (replace ? 1 : 0);
+    const unsigned kept = replace ? 0 : threads_;
+    unsigned running = kept;
+    while (running < wanted_ &&
+           start_thread("gpuferry-copy", serve, this, generation, named_cpus_)) {
+      ++running;
     }
-    jobs_.reserve(usual_backlog);
-    while (threads_ < wanted_ && start_thread("gpuferry-copy", run<&worker_pool::serve>, this)) {
-      ++threads_;
+    if (running != kept) {
+      niceness_ = std::max(kept != 0 ? niceness_ : 0, scheduling::of(0).niceness());
+      awake_ += running - kept;
+      threads_ = running;
+      generation_ = generation;
+      outdated_ = false;
+      wake(replace ? sleepers_.load() : 0);
     }
     return threads_ != 0;
   }
 
   /// Hands over a job, after a successful `start`.
-  [[gnu::noinline]] void submit(const std::shared_ptr<host_job>& job) {
-    {
-      const std::lock_guard lock{mutex_};
-      jobs_.push_back(job);
+  [[gnu::noinline]] void submit(const job_ptr& job) {
+    const std::lock_guard lock{mutex_};
+    review_jobs();
+    back_to_back_ = !queues_.empty() || job->born() - emptied_at_ < tuning::spin_between_jobs;
+    if (queues_.push(job)) {
       note_jobs_changed();
+      // That worker wakes any others, which keeps the caller's cost down.
+      wake(awake_ == 0 || (queues_.size() > 1 && !spinning_) ? 1 : 0);
     }
-    wake_.notify_one();  // That worker wakes the rest, which keeps the caller's cost down.
   }
 
-  /// Works on a submitted job until it has finished.
-  [[gnu::noinline]] static void help_until_finished(host_job& job) noexcept {
-    spinner idle;
-    while (!job.finished()) {
-      if (job.step([](std::size_t) {})) {
-        idle.reset();
-      } else if (!idle.pause(tuning::spin_while_pending)) {
-        job.wait_until_finished();
-      }
+  /// Works on a job until it has finished.
+  [[gnu::noinline]] void finish(host_job& job) noexcept {
+    if (!help(job)) {
+      job.wait_until_finished();
     }
   }
 
   /// Runs a job that needs no stream, with the workers' help if it is large enough.
-  [[gnu::noinline]] void run_now(const std::shared_ptr<host_job>& job) {
-    if (job->slices() >= tuning::slices_worth_waking && start()) {
+  [[gnu::noinline]] void run_now(const job_ptr& job) {
+    if (job->threads() > 1 && !lack_cpus() && start()) {
       submit(job);
+      finish(*job);
+    } else {
+      while (job->step([](std::size_t) {})) {
+      }
     }
-    help_until_finished(*job);
   }
+
+  /// For a thread that is about to spin until a stream is empty: it works on that stream's jobs
+  /// first, for as long as they keep it busy.
+  [[gnu::noinline]] void help_stream(const job_stream& stream) {
+    const auto now = steady_clock::now();
+    while (const job_ptr job = oldest_job_on(stream)) {
+      if (job->born() > now) {
+        return;
+      }
+      if (one_cpu_) {
+        finish(*job);
+      } else if (!help(*job)) {
+        return;
+      }
+    }
+  }
+
+  [[nodiscard]] bool has_jobs() const noexcept { return any_jobs_; }
 
   [[nodiscard, gnu::noinline]] bool has_job_on(const address_range& memory) {
     if (!any_jobs_) {
       return false;
     }
     const std::lock_guard lock{mutex_};
-    return any_where(jobs_,
-                     [&](const auto& job) { return !job->finished() && job->touches(memory); });
+    return queues_.oldest_where([&](const host_job& job) { return job.touches(memory); }) !=
+           nullptr;
   }
 
   /// Gives up the jobs whose streams have faulted. Afterwards no worker touches their memory.
@@ -122,111 +168,220 @@ class worker_pool {
   }
 
  private:
-  using job_list = std::vector<std::shared_ptr<host_job>>;
+  using job_list = std::vector<job_ptr>;
   using microseconds = std::chrono::microseconds;
 
-  static constexpr std::size_t usual_backlog = 64;
-  static constexpr microseconds shortest_poll{50};
+  static constexpr std::size_t usual_streams = 64;
+  static constexpr microseconds shortest_poll{20};
+  static constexpr unsigned long timer_slack_ns = 1000;  ///< By default, a poll may be 50 µs late.
   static constexpr microseconds longest_poll{1000};
   static constexpr std::chrono::milliseconds fault_check_interval{50};
   static constexpr std::chrono::seconds exit_timeout{2};
 
-  template <void (worker_pool::*Body)()>
-  static void* run(void* pool) noexcept {
-    (static_cast<worker_pool*>(pool)->*Body)();
-    return nullptr;
+  /// What one worker keeps to itself.
+  struct worker {
+    unsigned generation;
+    job_list jobs{};       ///< The first of each queue,
+    unsigned version = 0;  ///< as of this version.
+    spinner idle{};
+    bool spins = false;  ///< It is the one that spins on the streams' counters.
+    bool had_large_job = false;
+  };
+
+  // These need the lock.
+
+  void count_cpus() {
+    if (cpu_count_ != 0) {
+      return;
+    }
+    cpu_count_ = usable_cpus(cpus_for_threads(named_cpus_));
+    one_cpu_ = usable_cpus(cpus_for_threads() | cpus_for_threads(named_cpus_)) == 1;
+    if (wanted_ == 0) {
+      wanted_ =
+          std::clamp(named_cpus_.any() ? cpu_count_ : cpu_count_ * 3 / 4, 1U, tuning::max_workers);
+    }
   }
 
   void note_jobs_changed() noexcept {
-    any_jobs_ = !jobs_.empty();
+    any_jobs_ = !queues_.empty();
     ++version_;
   }
 
-  /// Drops the finished jobs, and starts the watchdog if one of the others is old.
-  [[gnu::noinline]] void review_jobs() {
-    if (erase_where(jobs_, [](const auto& job) { return job->finished(); }) != 0) {
+  [[gnu::noinline]] void review_jobs() noexcept {
+    if (queues_.drop_finished()) {
       note_jobs_changed();
-    }
-    if (!watching_ && !jobs_.empty() && jobs_.front()->age() > fault_check_interval) {
-      watching_ = start_thread("gpuferry-watch", run<&worker_pool::watch_for_faults>, this);
+      emptied_at_ = steady_clock::now();
     }
   }
 
-  [[gnu::noinline]] void read_jobs(job_list& into) {
-    const std::lock_guard lock{mutex_};
-    review_jobs();
-    into.clear();
-    for (const auto& job : jobs_) {
-      into.push_back(job);
+  [[gnu::noinline]] void wake(std::size_t threads) noexcept {
+    for (; threads > 0 && sleepers_ != 0; --threads) {
+      --sleepers_;
+      ++awake_;
+      ++wake_ups_;
+      wake_.notify_one();
     }
   }
+
+  // These take it.
 
   [[gnu::cold, gnu::noinline]] job_list snapshot() {
-    job_list jobs;
-    read_jobs(jobs);
-    return jobs;
+    const std::lock_guard lock{mutex_};
+    return queues_.all();
   }
 
-  void serve() {
-    spinner idle;
-    job_list jobs;
-    while (sleep(work_until_idle(jobs, idle), idle)) {
-    }
+  [[nodiscard]] job_ptr oldest_job_on(const job_stream& stream) {
+    const std::lock_guard lock{mutex_};
+    return queues_.oldest_where([&](const host_job& job) { return job.stream == stream; });
   }
 
-  /// Returns the version of the job list in which it found nothing to do.
-  unsigned work_until_idle(job_list& jobs, spinner& idle) {
-    const auto wake_others = [this](std::size_t slices_left) {
-      if (slices_left >= tuning::slices_worth_waking && sleepers_ != 0) {
-        wake_.notify_all();
-      }
+  [[gnu::noinline]] void read_jobs(worker& self) {
+    self.jobs.clear();
+    const std::lock_guard lock{mutex_};
+    review_jobs();
+    queues_.list_first(self.jobs);
+    self.version = version_;
+    const auto is_old = [](const job_ptr& job) {
+      return steady_clock::now() - job->born() > fault_check_interval;
     };
-    for (unsigned seen = version_ - 1;;) {
-      if (const unsigned now = version_; std::exchange(seen, now) != now) {
-        read_jobs(jobs);
-      }
-      bool worked = false;
-      bool pending = false;
-      for (const auto& job : jobs) {
-        worked = job->step(wake_others) || worked;
-        pending = pending || !job->finished();
-      }
-      if (worked) {
-        idle.reset();
-      } else if (!idle.pause(pending ? tuning::spin_while_pending : tuning::spin_after_work)) {
-        jobs.clear();
-        return seen;
-      }
+    if (!watching_ && any_where(self.jobs, is_old)) {
+      watching_ = start_thread(
+          "gpuferry-watch",
+          [](void* pool, unsigned) { static_cast<worker_pool*>(pool)->watch_for_faults(); }, this);
     }
   }
 
-  /// Sleeps until there may be work. False if this thread is one too many and should end.
-  [[gnu::cold, gnu::noinline]] bool sleep(unsigned seen, spinner& idle) {
+  /// For a thread that has claimed a slice and sees `ready` more. Each wakes at most two, so that
+  /// none is long kept from its slice.
+  [[gnu::noinline]] void wake_for(std::size_t ready, std::size_t worth) noexcept {
+    const auto missing = [&] {
+      const std::size_t wanted = std::min(worth, 1 + ready);
+      return wanted - std::min<std::size_t>(wanted, awake_ + helpers_);
+    };
+    if (sleepers_ != 0 && missing() != 0) {
+      const std::lock_guard lock{mutex_};
+      wake(std::min<std::size_t>(missing(), 2));
+    }
+  }
+
+  /// Works on a job on a caller's thread. False if it ran out of work before the job finished.
+  [[gnu::noinline]] bool help(host_job& job) noexcept {
+    ++helpers_;
+    for (spinner idle; !job.finished();) {
+      if (job.step([&](std::size_t ready) { wake_for(ready, job.threads()); })) {
+        idle.reset();
+      } else if (!idle.yield(tuning::spin_while_pending)) {
+        break;
+      }
+    }
+    --helpers_;
+    return job.finished();
+  }
+
+  static void serve(void* pool, unsigned generation) noexcept {
+    auto& own = *static_cast<worker_pool*>(pool);
+    worker self{generation};
+    prctl(PR_SET_TIMERSLACK, timer_slack_ns);
+    do {
+      own.work_until_idle(self);
+    } while (own.sleep(self));
+  }
+
+  [[gnu::noinline]] void work_until_idle(worker& self) {
+    for (read_jobs(self); self.generation == generation_;) {
+      if (step_each(self)) {
+        self.idle.reset();
+      } else if (self.version == version_ && !has_finished_job(self) && !wait_for_work(self)) {
+        break;
+      }
+      if (self.version != version_ || has_finished_job(self)) {
+        read_jobs(self);
+      }
+    }
+    stop_spinning(self);
+    self.jobs.clear();
+  }
+
+  [[nodiscard]] static bool has_finished_job(const worker& self) noexcept {
+    return any_where(self.jobs, [](const job_ptr& job) { return job->finished(); });
+  }
+
+  /// Does a slice of each job that is ready, among those of the highest priority that has any.
+  bool step_each(worker& self) noexcept {
+    std::size_t worth = 0;
+    for (const job_ptr& job : self.jobs) {
+      worth += job->has_started() ? job->threads() : 0;
+    }
+    const host_job* served = nullptr;
+    for (const job_ptr& job : self.jobs) {
+      if (served != nullptr && job->priority != served->priority) {
+        break;
+      }
+      const auto on_claim = [&](std::size_t ready) {
+        stop_spinning(self);
+        self.had_large_job = job->threads() > 1;
+        wake_for(ready, worth);
+      };
+      served = job->step(on_claim) ? job.get() : served;
+    }
+    return served != nullptr;
+  }
+
+  /// Pauses briefly. False if sleeping would cost less than to go on.
+  bool wait_for_work(worker& self) noexcept {
+    self.spins = self.spins || (!spinning_ && !spinning_.exchange(true));
+    const auto is_running = [](const job_ptr& job) {
+      return job->threads() > 1 && job->has_started();
+    };
+    microseconds limit{0};
+    if (self.spins && !self.jobs.empty()) {
+      limit = tuning::spin_while_pending;
+    } else if (any_where(self.jobs, is_running)) {
+      limit = tuning::spin_between_chunks;
+    } else if (back_to_back_ && (self.spins || self.had_large_job)) {
+      limit = tuning::spin_between_jobs;
+    }
+    return self.idle.pause(limit) && !one_cpu_;
+  }
+
+  void stop_spinning(worker& self) noexcept {
+    if (std::exchange(self.spins, false)) {
+      spinning_ = false;
+    }
+  }
+
+  /// Sleeps until there may be work. False if this thread is not wanted any more.
+  [[gnu::cold, gnu::noinline]] bool sleep(worker& self) {
     std::unique_lock lock{mutex_};
     review_jobs();
-    if (wanted_ != 0 && threads_ > wanted_) {
-      --threads_;
-      wake_.notify_one();  // Someone else may have to poll.
+    const bool replaced = self.generation != generation_;
+    if (replaced || (wanted_ != 0 && threads_ > wanted_)) {
+      threads_ -= replaced ? 0 : 1;
+      --awake_;
+      wake(1);  // Someone else may have to poll.
       return false;
     }
-    if (seen != version_) {
+    if (self.version != version_) {
       return true;
     }
+    --awake_;
     ++sleepers_;
-    if (jobs_.empty() || polling_) {
-      wake_.wait(lock);
-      idle.reset();
+    const auto is_woken = [&] { return wake_ups_ != 0; };
+    if (queues_.empty() || polling_ || spinning_) {
+      wake_.wait(lock, is_woken);
     } else {
-      const auto waited = idle.waited();
       polling_ = true;
-      const auto pause = std::chrono::duration_cast<microseconds>(waited / 16);
-      if (wake_.wait_for(lock, std::clamp(pause, shortest_poll, longest_poll)) ==
-          std::cv_status::no_timeout) {
-        idle.reset();
-      }
+      const auto pause = std::chrono::duration_cast<microseconds>(self.idle.waited() / 16);
+      wake_.wait_for(lock, std::clamp(pause, shortest_poll, longest_poll), is_woken);
       polling_ = false;
     }
-    --sleepers_;
+    if (is_woken()) {
+      --wake_ups_;
+      self.idle.reset();
+    } else {
+      --sleepers_;
+      ++awake_;
+    }
     return true;
   }
 
@@ -236,7 +391,7 @@ class worker_pool {
       abandon_faulted_jobs();
       usleep(microseconds{fault_check_interval}.count());
       const std::lock_guard lock{mutex_};
-      if (jobs_.empty()) {
+      if (queues_.empty()) {
         watching_ = false;
         return;
       }
@@ -245,14 +400,30 @@ class worker_pool {
 
   std::mutex mutex_;
   std::condition_variable wake_;
-  job_list jobs_;
+  job_queues queues_;
+  steady_clock::time_point emptied_at_;
+  unsigned named_threads_ = 0;
+  cpu_mask named_cpus_;
+  unsigned cpu_count_ = 0;  ///< 0 until counted.
   unsigned wanted_ = 0;
-  unsigned threads_ = 0;
-  bool polling_ = false;
+  unsigned threads_ = 0;   ///< Of the current generation.
+  unsigned wake_ups_ = 0;  ///< Signalled, and not yet taken by a sleeper.
+  int niceness_ = 0;       ///< Of the thread that started the workers.
+  bool outdated_ = false;
+  bool polling_ = false;  ///< A worker sleeps with a timeout.
   bool watching_ = false;
+
+  // Written under the lock.
+  std::atomic<unsigned> generation_{0};
   std::atomic<unsigned> version_{0};
   std::atomic<unsigned> sleepers_{0};
+  std::atomic<unsigned> awake_{0};
   std::atomic<bool> any_jobs_{false};
+  std::atomic<bool> back_to_back_{false};
+  std::atomic<bool> one_cpu_{false};
+
+  std::atomic<unsigned> helpers_{0};   ///< Callers that are working on a job.
+  std::atomic<bool> spinning_{false};  ///< A worker spins on the streams' counters.
 
   std::mutex fault_check_mutex_;
   bool shut_down_ = false;

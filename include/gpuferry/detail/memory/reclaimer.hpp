@@ -288,7 +288,7 @@ class reclaimer {
       if (block.uses.all_finished()) {
         return true;
       }
-      if (!waiting.pause(moment)) {
+      if (!waiting.yield(moment)) {
         break;
       }
     }

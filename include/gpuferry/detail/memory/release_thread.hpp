@@ -66,9 +66,8 @@ class release_thread {
     }
   }
 
-  [[gnu::cold]] static void* serve(void* self) noexcept {
+  [[gnu::cold]] static void serve(void* self, unsigned /*number*/) noexcept {
     static_cast<release_thread*>(self)->make_rounds();
-    return nullptr;
   }
 
   void make_rounds() noexcept {

@@ -98,13 +98,13 @@ class staging_pool {
   /// An idle ring, which the host may write at once; or none. A busy stream wants ever more of
   /// them, so they stop at a quarter of the budget and leave the rest to the pipelines.
   [[gnu::noinline]] lease acquire_table(std::size_t bytes, const cuda_context& gpu) {
-    const ring_request wanted{std::min(bytes, largest_table), &gpu};
+    const ring_request wanted{std::min(bytes, tuning::largest_table), &gpu};
     std::unique_lock lock{mutex_};
     if (ring_entry* idle = rings_.lease_next_idle(wanted)) {
       return {idle, {}};
     }
     rings_.drop_unpinned();
-    const std::size_t in_tables = rings_.bytes_in_rings(1, largest_table);
+    const std::size_t in_tables = rings_.bytes_in_rings(1, tuning::largest_table);
     if (in_tables < budget_ / 4 && next_ring_size(wanted, pinnable_) != 0) {
       return {allocate_if_better(lock, nullptr, wanted, budget_ / 4 - in_tables), {}};
     }
@@ -130,7 +130,6 @@ class staging_pool {
 
  private:
   static constexpr std::size_t smallest_ring = ring_request::smallest_ring;
-  static constexpr std::size_t largest_table = 256 * kib;
   static constexpr std::size_t largest_block = 64 * mib;
   /// Beyond this many rings, a call that can allocate takes the first that will do.
   static constexpr std::size_t few_rings = 32;

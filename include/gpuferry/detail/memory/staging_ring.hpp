@@ -50,14 +50,15 @@ class relay_buffer {
 
 /// A private stream beside the caller's, with an event for each slot of a ring.
 struct aux_stream {
-  [[gnu::cold, gnu::noinline]] aux_stream(const cuda_context& context, int number)
-      : index{number}, stream{make_stream(context)} {
+  [[gnu::cold, gnu::noinline]] aux_stream(const cuda_context& context, int number, int level)
+      : index{number}, cuda_priority{level}, stream{make_stream(context, level)} {
     for (owned_event& event : slot_done) {
       event = make_event(context);
     }
   }
 
   int index;
+  int cuda_priority;
   owned_stream stream;
   std::array<owned_event, chunk_plan::max_slots> slot_done;
   owned_event finished = make_event(stream.context());
@@ -145,14 +146,23 @@ class staging_ring {
     return steps;
   }
 
-  [[gnu::noinline]] aux_stream& aux_stream_on(const cuda_context& context, int index) {
+  /// About how many chunks the workers have still to do for the jobs queued on the ring.
+  [[nodiscard]] std::size_t backlog() const noexcept {
+    const staging_block::counter_pair& own = block_->counters()[index_];
+    const std::uint32_t behind = own.next_base - own.host_side.load(std::memory_order_relaxed);
+    return behind > 1 ? behind - 1 : 0;
+  }
+
+  [[gnu::noinline]] aux_stream& aux_stream_on(const cuda_context& context, int index,
+                                              int cuda_priority) {
     for (aux_stream& known : aux_streams_) {
-      if (&known.stream.context() == &context && known.index == index) {
+      if (&known.stream.context() == &context && known.index == index &&
+          known.cuda_priority == cuda_priority) {
         return known;
       }
     }
     forget_dead_contexts();
-    return aux_streams_.emplace_front(context, index);
+    return aux_streams_.emplace_front(context, index, cuda_priority);
   }
 
   /// Slots on a helper GPU. Growing keeps the smaller ones, since freeing them would block.

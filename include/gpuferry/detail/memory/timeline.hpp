@@ -57,8 +57,8 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
  public:
   explicit stream_timeline(const stream_key& borrowed) : key_{borrowed} {}
 
-  explicit stream_timeline(const cuda_context& context)
-      : stream_{make_stream(context)}, key_{stream_key::of(stream_.get(), context)} {
+  stream_timeline(const cuda_context& context, int cuda_priority)
+      : stream_{make_stream(context, cuda_priority)}, key_{stream_key::of(stream_.get(), context)} {
     listed_.list(stream_);
   }
 
@@ -237,8 +237,8 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
 
 /// A timeline with a new stream of its own.
 [[nodiscard, gnu::noinline]] inline std::shared_ptr<stream_timeline> make_timeline(
-    const cuda_context& context) {
-  return std::make_shared<stream_timeline>(context);
+    const cuda_context& context, int cuda_priority = 0) {
+  return std::make_shared<stream_timeline>(context, cuda_priority);
 }
 
 /// The stream must not be capturing.

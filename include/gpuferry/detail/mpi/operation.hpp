@@ -32,6 +32,7 @@ class operation : public std::enable_shared_from_this<operation> {
       const stream_scope caller{stream};
       memory_ = locate(given, role, &*caller);
       hold_ = memory_hold{memory_.owner};
+      cuda_priority_ = caller->cuda_priority();
       order_after(*caller);
     } catch (const invalid_argument&) {
       throw;
@@ -41,8 +42,9 @@ class operation : public std::enable_shared_from_this<operation> {
   }
 
   /// Takes memory that is free to use now, for a collective that may have failed already.
-  void take(const region& memory, const std::exception_ptr& failure) noexcept {
+  void take(const region& memory, const std::exception_ptr& failure, int cuda_priority) noexcept {
     memory_ = memory;
+    cuda_priority_ = cuda_priority;
     failure_ = failure;
   }
 
@@ -163,7 +165,9 @@ class operation : public std::enable_shared_from_this<operation> {
 
   /// Gets a stream and host memory for the planned chunks.
   void prepare_staging() {
-    attempt([&] { staging_.emplace(*memory_.gpu, chunk_bytes_ * std::min(chunks_, slots_)); });
+    attempt([&] {
+      staging_.emplace(*memory_.gpu, chunk_bytes_ * std::min(chunks_, slots_), cuda_priority_);
+    });
     host_ = {chunk_bytes_, staging_ ? &*staging_ : nullptr};
     slots_ = host_.count();
   }
@@ -215,6 +219,7 @@ class operation : public std::enable_shared_from_this<operation> {
   bool cancelled_ = false;
 
   region memory_;
+  int cuda_priority_ = 0;  ///< Of the caller's stream.
   memory_hold hold_;
   quota::share quota_;
   host_slots host_;

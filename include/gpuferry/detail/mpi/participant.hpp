@@ -47,6 +47,7 @@ class participant {
   region dst;
   region src;  ///< The same as `dst` for a broadcast.
   std::exception_ptr failure;
+  int cuda_priority = 0;  ///< Of the caller's stream, after `take`.
 
   template <class Work>
   void attempt(Work work) noexcept {
@@ -68,6 +69,7 @@ class participant {
               ? dst
               : locate(both.src, "source", &*caller);
     ranks->require_rank(call.root, "root");
+    cuda_priority = caller->cuda_priority();
     if (call.how > reduce_op::max) {
       throw_invalid_argument("%d is not a gpuferry::mpi::reduction", static_cast<int>(call.how));
     }

@@ -132,7 +132,7 @@ class receiving final : public operation {
     }
     plan_chunks(start_.chunk_bytes, mpi::transport::ipc);
     attempt([&] {
-      staging_.emplace(*memory_.gpu, 0);
+      staging_.emplace(*memory_.gpu, 0, cuda_priority_);
       if (!from_self()) {
         mapping_ = caches().mappings.open(start_.block, offer_.from, *memory_.gpu);
       }

@@ -110,9 +110,9 @@ class reduce_module : public kernel_loader {
  public:
   explicit reduce_module(const cuda_context& context) noexcept : kernel_loader{context, image} {}
 
-  void launch(const kernel::reduce_arguments& job, CUstream stream) const {
-    launch_entry(0, &job, std::min(std::max(job.words, job.singles), max_grid_stride_threads),
-                 stream);
+  void launch(const kernel::reduce_arguments& job, const resolved_stream& stream,
+              const launch_limits& limits) const {
+    launch_entry(0, &job, std::max(job.words, job.singles), stream, limits);
   }
 
  private:
@@ -136,7 +136,8 @@ inline namespace shared_v1 {
 /// Queues what `reduce_on_host` does, on memory that the stream's GPU can reach, aligned to the
 /// number. It is quickest if the three addresses are equal modulo 16.
 inline void enqueue_reduce(reduce_type type, reduce_op how, std::byte* out, const std::byte* a,
-                           const std::byte* b, std::size_t count, const resolved_stream& stream) {
+                           const std::byte* b, std::size_t count, const resolved_stream& stream,
+                           const launch_limits& limits = {}) {
   if (count == 0) {
     return;
   }
@@ -146,7 +147,7 @@ inline void enqueue_reduce(reduce_type type, reduce_op how, std::byte* out, cons
   }
   code.launch(
       kernel::reduce_arguments::of(type, how, address_of(out), address_of(a), address_of(b), count),
-      stream.handle);
+      stream, limits);
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -24,6 +24,9 @@ struct reducer {
     if (dst.gpu == nullptr || dst.gpu != src.gpu || over_link(dst) || over_link(src)) {
       return "the operands are not both on one GPU";
     }
+    if (process().kernel_use == kernels::never) {
+      return "kernels are ruled out by the settings (GPUFERRY_KERNELS)";
+    }
     if (!load_reduce_kernel(*dst.gpu)) {
       return "the library's kernel could not be loaded";
     }
@@ -110,7 +113,8 @@ class ring_collective {
         self.attempt([&] {
           resources.stream->run(0, resources.stream->stream(), [&](const resolved_stream& on) {
             enqueue_reduce(self.call.type, self.call.how, result.data, own.data, arrived.data,
-                           result.bytes / self.call.element_size, on);
+                           result.bytes / self.call.element_size, on,
+                           {.max_sms = process().max_sms});
           });
           advance_until([&] { return resources.stream->has_passed(0); });
         });
@@ -152,7 +156,7 @@ class ring_collective {
     const address neighbour{self_->ranks->traffic.get(), wrapped(other),
                             channel_numbers::for_collectives};
     auto made = std::make_shared<Side>(self_->ranks, neighbour, 0);
-    made->take(*memory, self_->failure);
+    made->take(*memory, self_->failure, self_->cuda_priority);
     return made;
   }
 

@@ -163,7 +163,7 @@ class sending final : public operation {
     }
     bounce_buffer_ = caches().bounce_buffers.acquire(*memory_.gpu);
     start_.block = share(*bounce_buffer_);
-    staging_.emplace(*memory_.gpu, 0);
+    staging_.emplace(*memory_.gpu, 0, cuda_priority_);
     start_.slots = slots_ = limits::bounce_buffer / limits::bounce_buffer_chunk;
     plan_chunks(limits::bounce_buffer_chunk, mpi::transport::ipc);
     return obstacle::none;

@@ -13,8 +13,9 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 /// asks the events how far the stream is, so no stream ever waits for MPI.
 class staging_stream {
  public:
-  staging_stream(const cuda_context& gpu, std::size_t pinned_bytes)
-      : ring_{acquire(gpu, pinned_bytes)}, aux_stream_{&ring_->aux_stream_on(gpu, 0)} {}
+  staging_stream(const cuda_context& gpu, std::size_t pinned_bytes, int cuda_priority = 0)
+      : ring_{acquire(gpu, pinned_bytes)},
+        aux_stream_{&ring_->aux_stream_on(gpu, 0, cuda_priority)} {}
 
   staging_stream(const staging_stream&) = delete;
   staging_stream& operator=(const staging_stream&) = delete;

@@ -202,9 +202,10 @@ struct unrelated_pairs {
       const auto leaves = [](operand& last, const operand& now) {
         return std::exchange(last.base, now.base) != now.base && now.kind != memory_kind::pageable;
       };
-      lists[group].leave_allocation(leaves(samples[group].dst, next.dst),
-                                    leaves(samples[group].src, next.src));
-      lists[group].add(at(index));
+      const bool leaves_dst = leaves(samples[group].dst, next.dst);
+      const bool leaves_src = leaves(samples[group].src, next.src);
+      lists[group].leave_allocation(leaves_dst, leaves_src);
+      lists[group].add(at(index), !leaves_dst && !leaves_src);
       for (const auto side : {&sample::dst, &sample::src}) {
         if (allocation* block = (next.*side).owner; block != (samples[group].*side).owner) {
           made.other_blocks.push_back(block);

@@ -19,7 +19,7 @@ class calibrator {
     for (const int id : devices) {
       participant& added = gpus_.emplace_back();
       added.device = id;
-      added.stream = open_stream(id);
+      added.stream = open_stream(id, stream_priority::normal);
       added.memory = storage{allocate_on_device(largest_copy, id)};
     }
   }

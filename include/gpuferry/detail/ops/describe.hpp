@@ -148,15 +148,9 @@ inline void detect_partly_pinned(operand& src, process_state& state) {
   }
 }
 
-/// As `describe`, for memory that is copied piecemeal, perhaps by a kernel.
-[[nodiscard]] inline operand describe_scattered(const memory_ref& given, const char* role,
-                                                const resolved_stream* stream,
-                                                process_state& state) {
-  operand side = describe(given, role, stream, state);
-  if (side.kind == memory_kind::pageable &&
-      state.memory.index.has_registration_in(side.data, side.bytes)) {
-    side.kind = memory_kind::partly_pinned;
-  }
+/// For an operand that a kernel may have to reach.
+[[gnu::noinline]] inline void detect_unreachable(operand& side, const resolved_stream* stream,
+                                                 process_state& state) {
   const bool may_be_unmapped =
       side.kind == memory_kind::gpu_only ||
       (side.kind == memory_kind::pinned &&
@@ -166,6 +160,18 @@ inline void detect_partly_pinned(operand& src, process_state& state) {
       side.over_link() ||
       (may_be_unmapped &&
        !is_mapped_in(stream != nullptr ? *stream->context : state.contexts.any(), side.data));
+}
+
+/// As `describe`, for memory that is copied piecemeal, perhaps by a kernel.
+[[nodiscard]] inline operand describe_scattered(const memory_ref& given, const char* role,
+                                                const resolved_stream* stream,
+                                                process_state& state) {
+  operand side = describe(given, role, stream, state);
+  if (side.kind == memory_kind::pageable &&
+      state.memory.index.has_registration_in(side.data, side.bytes)) {
+    side.kind = memory_kind::partly_pinned;
+  }
+  detect_unreachable(side, stream, state);
   return side;
 }
 

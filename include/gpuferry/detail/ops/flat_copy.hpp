@@ -14,13 +14,16 @@ namespace GPUFERRY_NAMESPACE::detail {
   }
   operation_name name{"copy", both.src.bytes, "bytes"};
   with_stream(arguments, name, [&](const call_context& call) {
-    const operand& dst =
-        name.dst.emplace(describe(both.dst, "destination", call.stream, call.state));
+    operand& dst = name.dst.emplace(describe(both.dst, "destination", call.stream, call.state));
     operand& src = name.src.emplace(describe(both.src, "source", call.stream, call.state));
     if (overlap(dst.data, dst.bytes, src.data, src.bytes)) {
       throw_invalid_argument("the source and the destination overlap; copy through a third buffer");
     }
     detect_partly_pinned(src, call.state);
+    if (arguments.options.priority == priority::urgent) [[unlikely]] {
+      detect_unreachable(dst, call.stream, call.state);
+      detect_unreachable(src, call.stream, call.state);
+    }
 
     transfer operation{dst, src, call};
     run(operation, call);

@@ -48,16 +48,27 @@ GPUFERRY_DETAIL_ENTRY void trim_memory() {
 
 GPUFERRY_DETAIL_ENTRY bool load_copy_kernels(int device) {
   process_state& state = process();
-  return state.kernels.of(state.contexts.primary(device)).load(true);
+  const cuda_context& gpu = state.contexts.primary(device);
+  static_cast<void>(host_link_rate(gpu));  // A kernel's first launch over that link needs it.
+  return state.kernels.of(gpu).load(true);
 }
 
 GPUFERRY_DETAIL_ENTRY settings read_settings() { return process().current_settings(); }
 
 GPUFERRY_DETAIL_ENTRY void apply_settings(const settings& chosen) {
-  if (chosen.host_threads > max_host_threads) {
+  if (chosen.host_threads > max_count) {
     throw_invalid_argument("gpuferry: host_threads is %u, but must be at most %u",
-                           chosen.host_threads, max_host_threads);
+                           chosen.host_threads, max_count);
   }
+  if (chosen.kernels < kernels::automatic || chosen.kernels > kernels::prefer) {
+    throw_invalid_argument("gpuferry: kernels is %d, which is not a gpuferry::kernels",
+                           static_cast<int>(chosen.kernels));
+  }
+  if (chosen.max_sms > max_count) {
+    throw_invalid_argument("gpuferry: max_sms is %u, but must be at most %u", chosen.max_sms,
+                           max_count);
+  }
+  require_given_cpu(chosen.host_cpus, "gpuferry: host_cpus");
   process_state& state = process();
   state.configure(chosen);
   state.memory.cache.shrink_to_capacity();

@@ -5,12 +5,11 @@
 #include <utility>
 
 #include <gpuferry/detail/ops/transfer.hpp>
-#include <gpuferry/detail/plan/choose_engine.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// A `transfer` of pieces or rows, which also chooses whether a kernel moves them. It is a class of
-/// its own so that a file with only contiguous copies compiles none of this.
+/// A `transfer` of pieces or rows, which also weighs a kernel against the driver's copies. It is a
+/// class of its own so that a file with only contiguous copies compiles none of this.
 class scattered_transfer : public transfer {
  public:
   /// A null `layout` stands for pieces that have merged into one range.
@@ -19,6 +18,13 @@ class scattered_transfer : public transfer {
                                        std::shared_ptr<const copy_layout> layout)
       : transfer{dst, src, call, std::move(layout)} {
     inputs_.scattered = layout_ ? &layout_->stats() : nullptr;
+    if (layout_ && !layout_->stats().rows) {
+      // A prepared batch gets its kernel ready, since it may be captured.
+      inputs_.has_batch_call = !dst.unreachable_by_kernels && !src.unreachable_by_kernels &&
+                               (stream_ != nullptr ? takes_batch_call(*stream_)
+                                                   : call.arguments.result != nullptr &&
+                                                         has_batch_call(working_context()));
+    }
   }
 
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): `run` is a template, so they need
@@ -31,9 +37,6 @@ class scattered_transfer : public transfer {
   }
 
   [[nodiscard, gnu::noinline]] bool acquire() {
-    if (plan_.uses_kernel && (inputs_.kernel_obstacle = find_kernel_obstacle()) != nullptr) {
-      return false;
-    }
     batches_ = batching_for_memory();
     return transfer::acquire();
   }
@@ -43,11 +46,14 @@ class scattered_transfer : public transfer {
     const std::size_t tiles = plan_.uses_kernel ? layout_->tiles_to_write() : 0;
     const bool lacks_table =
         tiles > few_tiles &&
-        !state_.staging.acquire_table(tiles * sizeof(kernel::tile), working_context());
+        !state_.staging.acquire_table(table_bytes_for(tiles, limits_), working_context());
     std::size_t operations = lacks_table ? tiles / few_tiles : 0;
     if (const layout_stats* stats = inputs_.scattered;
         stats != nullptr && !plan_.uses_kernel && gpu_sees_pieces(plan_, dst_, src_, *stats)) {
-      operations += stats->driver_copies;
+      const bool batched =
+          inputs_.has_batch_call && batches_ != batching::off &&
+          src_.bytes / stats->pieces >= tuning::kernel_against_batch_call.piece_bytes;
+      operations += stats->driver_copies / (batched ? tuning::batched_pieces_per_queue_entry : 1);
     }
     transfer::explain(result, operations, lacks_table);
   }
@@ -69,44 +75,6 @@ class scattered_transfer : public transfer {
   }
 
  private:
-  /// Loads the kernels, and returns null if they can run; otherwise a sentence that says why not.
-  [[nodiscard]] const char* find_kernel_obstacle() const {
-    const auto loads = [&](const cuda_context& context) {
-      return state_.kernels.of(context).load(false);
-    };
-    const bool on_both_gpus = plan_.executor == executor::gpu_pipeline;
-    if (on_both_gpus ? !loads(context_of(src_)) || !loads(context_of(dst_))
-                     : !loads(working_context())) {
-      return " The library's kernels could not be loaded, so the driver moves the pieces.";
-    }
-    if (dst_.over_link() || src_.over_link()) {
-      return " Only the copy engine's use of an imported mapping is verified, so the driver moves "
-             "the pieces.";
-    }
-    if (dst_.unreachable_by_kernels || src_.unreachable_by_kernels) {
-      return " A kernel cannot reach this memory at the address given.";
-    }
-    if (crosses_gpus() && !on_both_gpus &&
-        !(is_direct(inputs_.link) && kernels_may_access_peer(dst_, src_, state_))) {
-      return " Kernels' access to the peer did not pass verification, so the driver moves the "
-             "pieces.";
-    }
-    // Where a driver copy would only slow down, a kernel would fault.
-    const auto reaches = [&](const operand& side) {
-      if (!side.on_device()) {
-        return true;
-      }
-      const cuda_context& launcher = on_both_gpus ? context_of(side) : working_context();
-      return (side.owner != nullptr && side.owner->context == &launcher) ||
-             is_mapped_in(launcher, side.data);
-    };
-    if (!reaches(dst_) || !reaches(src_)) {
-      return " A kernel could not reach the memory from this context; if other code has disabled "
-             "peer access, call topology::refresh().";
-    }
-    return nullptr;
-  }
-
   [[nodiscard]] batching batching_for_memory() const noexcept {
     if (inputs_.scattered == nullptr || crosses_gpus() || dst_.unreachable_by_kernels ||
         src_.unreachable_by_kernels) {

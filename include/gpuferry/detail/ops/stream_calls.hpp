@@ -3,6 +3,7 @@
 #include <memory>
 
 #include <gpuferry/detail/api/entry_points.hpp>
+#include <gpuferry/detail/exec/worker_pipeline.hpp>
 #include <gpuferry/detail/ops/describe.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -21,9 +22,13 @@ GPUFERRY_DETAIL_ENTRY void dispose(stream_share* share) noexcept {
   });
 }
 
-GPUFERRY_DETAIL_ENTRY stream_owner open_stream(int device) try {
+GPUFERRY_DETAIL_ENTRY stream_owner open_stream(int device, stream_priority level) try {
+  if (level != stream_priority::normal && level != stream_priority::high) {
+    throw_invalid_argument("%d is not a gpuferry::stream_priority", static_cast<int>(level));
+  }
   const cuda_context& context = process().contexts.primary(device);
-  const auto timeline = make_timeline(context);
+  const auto timeline =
+      make_timeline(context, level == stream_priority::high ? context.highest_priority : 0);
   stream_owner owner{{}, {timeline->owned_handle(), &context, timeline.get()}};
   owner.share = opaque_ptr{new stream_share{timeline}};
   return owner;
@@ -45,6 +50,9 @@ GPUFERRY_DETAIL_ENTRY void synchronize_stream(const stream_handle& stream) {
   with_stream(stream, "synchronizing a stream", [](const resolved_stream& self) {
     require_not_capturing(self);
     const epoch queued = self.owner != nullptr ? self.owner->end_epoch() : 0;
+    if (worker_pool& workers = shared_state().workers; workers.has_jobs()) {
+      workers.help_stream(job_stream_of(self));
+    }
     self.synchronize();
     if (self.owner != nullptr) {
       self.owner->set_reached(queued);
@@ -69,6 +77,9 @@ GPUFERRY_DETAIL_ENTRY event_owner record_event(const stream_handle& stream) {
 
 GPUFERRY_DETAIL_ENTRY void wait_for_event(const stream_handle& stream, cudaEvent_t earlier) {
   with_stream(stream, "waiting for an event", [earlier](const resolved_stream& self) {
+    if (earlier == nullptr) {
+      throw_invalid_argument("the event is null");
+    }
     const context_guard guard{*self.context};
     driver().wait_event(self.handle, earlier, CU_EVENT_WAIT_DEFAULT);
   });

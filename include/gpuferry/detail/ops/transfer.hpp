@@ -11,8 +11,9 @@
 #include <gpuferry/detail/exec/driver_copy.hpp>
 #include <gpuferry/detail/exec/worker_pipeline.hpp>
 #include <gpuferry/detail/ops/flow.hpp>
+#include <gpuferry/detail/ops/kernel_use.hpp>
 #include <gpuferry/detail/ops/striped_transfer.hpp>
-#include <gpuferry/detail/plan/choose_path.hpp>
+#include <gpuferry/detail/plan/choose_engine.hpp>
 #include <gpuferry/detail/plan/stripes.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -45,20 +46,31 @@ class transfer {
         state_{call.state},
         layout_{std::move(layout)},
         inputs_{call.arguments.options, stream_ != nullptr && stream_->capturing} {
+    if (inputs_.options.kernels == kernels::automatic) {
+      inputs_.options.kernels = state_.kernel_use.load(std::memory_order_relaxed);
+    }
     if (crosses_gpus()) {
       describe_link();
     } else if (src_.is_pageable() || dst_.is_pageable()) {
-      inputs_.async_copy_pending = state_.workers.has_job_on(pageable_range());
+      inputs_.async_copy_pending =
+          !returns_early(dst_, src_, inputs_) && state_.workers.has_job_on(pageable_range());
+      inputs_.one_cpu = src_.bytes >= tuning::staged_download_from && state_.workers.lack_cpus();
       inputs_.gpu_reaches_pageable =
           stream_ != nullptr && stream_->context->reaches_pageable_memory;
     }
   }
 
-  void plan() { plan_ = make_plan(dst_, src_, inputs_); }
+  void plan() {
+    plan_ = make_plan(dst_, src_, inputs_);
+    if (inputs_.options.priority == priority::urgent) [[unlikely]] {
+      plan_urgent(plan_, dst_, src_, inputs_);
+    }
+  }
 
   /// False if something is missing; the next plan will do without it.
   [[nodiscard]] bool acquire() {
-    one_call_ = is_driver_call() && !layout_ && stream_suits();
+    one_call_ = is_driver_call() && !layout_ && stream_suits() &&
+                inputs_.options.priority == priority::normal;
     return one_call_ || acquire_resources();
   }
 
@@ -93,7 +105,9 @@ class transfer {
   /// `more_operations` are queue entries beside the pipeline's own.
   [[gnu::cold, gnu::noinline]] void explain(explanation& result, std::size_t more_operations,
                                             bool short_of_pinned) const {
-    std::size_t operations = 3 * plan_.chunking.count() + more_operations;
+    const std::size_t chunk = background_chunk();
+    std::size_t operations = 3 * plan_.chunking.count() + more_operations +
+                             (chunk != 0 && !plan_.uses_kernel ? 2 * (src_.bytes / chunk) : 0);
     result.via.clear();
     if (held_ && held_->stripes) {
       operations += 3 * held_->stripes->rounds();
@@ -119,6 +133,11 @@ class transfer {
                stands_in_for_pool(dst_) || stands_in_for_pool(src_)
                    ? " This GPU has no memory pools, so its pool buffers come from cudaMalloc."
                    : "");
+    result.sms = plan_.uses_kernel ? sms_used() : 0;
+    if (result.sms != 0) {
+      result.reason += format(" It uses at most %u SM%s.", result.sms, result.sms == 1 ? "" : "s");
+    }
+    result.reason += remark_on_priority();
     result.blocks_caller =
         plan_.blocks_caller || (!inputs_.capturing && operations > stream_queue_depth);
     result.engine = plan_.engine();
@@ -141,7 +160,7 @@ class transfer {
       stream.synchronize();
     }
     if (one_call_) {
-      enqueue_using(stream, owners(), [&] { call_driver(stream); });
+      enqueue_using(stream, owners(), [&] { call_driver(0, src_.bytes, stream); });
     } else {
       enqueue_with_resources(stream);
     }
@@ -167,6 +186,7 @@ class transfer {
   plan_inputs inputs_;
   copy_plan plan_;
   batching batches_ = batching::off;  ///< How the layout's pieces may go to the driver.
+  launch_limits limits_;
 
  private:
   /// About how many operations a stream holds before the next one blocks the caller.
@@ -217,6 +237,10 @@ class transfer {
 
   [[gnu::noinline]] bool acquire_resources() {
     held_.emplace();
+    limits_ = {.priority = inputs_.options.priority};
+    if (plan_.uses_kernel && !acquire_kernels()) {
+      return false;
+    }
     if (plan_.needs_schedule()) {
       return acquire_routes();
     }
@@ -227,6 +251,28 @@ class transfer {
       held_->ring = state_.staging.acquire_aux_streams(*stream_);
     }
     return true;
+  }
+
+  [[gnu::noinline]] bool acquire_kernels() {
+    inputs_.kernel_obstacle = find_kernel_obstacle(dst_, src_, sites(), state_);
+    if (inputs_.kernel_obstacle != nullptr) {
+      return false;
+    }
+    limits_.max_sms = max_sms_for(dst_, src_, sites(), load(), state_);
+    return true;
+  }
+
+  [[nodiscard]] kernel_load load() const noexcept {
+    return kernel_load_of(inputs_.scattered, src_.bytes,
+                          address_of(dst_.data) | address_of(src_.data));
+  }
+
+  [[nodiscard]] kernel_sites sites() const {
+    if (plan_.executor == executor::gpu_pipeline) {
+      return {&context_of(dst_), &context_of(src_), true};
+    }
+    const cuda_context* const gpu = &working_context();
+    return {gpu, gpu, false, is_direct(inputs_.link)};
   }
 
   [[gnu::cold, gnu::noinline]] bool acquire_routes() {
@@ -256,11 +302,39 @@ class transfer {
     if (held_->ring) {
       held_->ring_is_small = held_->ring->capacity() < plan_.chunking.ring_bytes();
       plan_.chunking = plan_.chunking.within(held_->ring->capacity());
+      if (plan_.executor == executor::worker_pipeline &&
+          held_->ring->backlog() >= tuning::long_backlog) {
+        plan_.chunking =
+            plan_.chunking.in_fewer_chunks(tuning::chunks_behind_backlog, held_->ring->capacity());
+      }
     }
     return static_cast<bool>(held_->ring);
   }
 
   // Explain.
+
+  [[nodiscard]] unsigned sms_used() const {
+    const launch_grid grid = launch_grid::of(load().threads, limits_.max_sms);
+    return std::min(grid.blocks, working_context().sm_count);
+  }
+
+  [[nodiscard]] const char* remark_on_priority() const {
+    const priority level = inputs_.options.priority;
+    if (level == priority::normal || plan_.uses_kernel || (dst_.on_host() && src_.on_host())) {
+      return "";
+    }
+    if (level == priority::urgent) {
+      return " Though urgent, it may queue behind other streams' copies.";
+    }
+    if (background_chunk() == 0) {
+      return "";
+    }
+    probe_value_waits(working_context());
+    return working_context().lacks_value_waits
+               ? " This platform has no stream memory operations, so a background copy holds the "
+                 "copy engine as any other does."
+               : " It lets other streams' copies through between its chunks.";
+  }
 
   [[nodiscard]] bool lacks_registration() const {
     if (plan_.needs_ring() ||
@@ -298,7 +372,7 @@ class transfer {
     }
     held_->ring = {};
     if (held_->job && plan_.blocks_caller) {
-      held_->job->finish();
+      held_->job->finish(state_.workers);
     }
   }
 
@@ -309,7 +383,7 @@ class transfer {
     if (held_->ring) {
       held_->ring.begin_use(caller);
     }
-    if (!layout_ && !is_driver_call()) {
+    if (!layout_ && (!is_driver_call() || plan_.uses_kernel)) {
       layout_ = contiguous_layout(dst_, src_);
     }
     switch (plan_.executor) {
@@ -319,7 +393,7 @@ class transfer {
         return copy_through_pageable(*layout_, src_.bytes, context_of(dst_), context_of(src_),
                                      caller);
       case executor::host_copy:
-        return copy_on_host_now(layout_, src_.bytes, state_.workers, caller);
+        return copy_on_host_now(layout_, src_.bytes, limits_.priority, state_.workers, caller);
       default:
         return on_device(working_context(), caller, held_->ring,
                          [&](const resolved_stream& stream) { execute_on(stream, caller); });
@@ -344,6 +418,10 @@ class transfer {
     if (plan_.needs_workers()) {
       using direction = copy_job::direction;
       const bool on_host = plan_.executor == executor::async_host_copy;
+      if (!on_host && src_.on_host() &&
+          upload_at_once(*layout_, plan_.chunking, *held_->ring, launch)) {
+        return;
+      }
       held_->job =
           make_copy_job(layout_,
                         on_host ? direction::host_to_host
@@ -353,8 +431,12 @@ class transfer {
     } else if (layout_) {
       layout_->enqueue({0, src_.bytes}, launch);
       plan_.drain_after = plan_.drain_after || (launch.met_pinned_part && !stream.capturing);
+    } else if (const std::size_t chunk = background_chunk(); chunk != 0) {
+      enqueue_in_background(
+          {src_.bytes, chunk}, stream,
+          [&](std::size_t offset, std::size_t bytes) { call_driver(offset, bytes, stream); });
     } else {
-      call_driver(stream);
+      call_driver(0, src_.bytes, stream);
     }
   }
 
@@ -362,12 +444,24 @@ class transfer {
     return plan_.executor == executor::driver_copy || plan_.executor == executor::peer_copy;
   }
 
-  void call_driver(const resolved_stream& stream) const {
+  void call_driver(std::size_t offset, std::size_t bytes, const resolved_stream& stream) const {
     if (plan_.executor == executor::peer_copy) {
-      copy_peer(dst_.data, context_of(dst_), src_.data, context_of(src_), src_.bytes, stream);
+      copy_peer(dst_.data + offset, context_of(dst_), src_.data + offset, context_of(src_), bytes,
+                stream);
     } else {
-      copy_by_driver(dst_, src_, stream);
+      copy_by_driver(dst_, src_, offset, bytes, stream);
     }
+  }
+
+  /// 0 unless it is a background copy that would hold the copy engine. The driver stages pageable
+  /// memory in small chunks anyway.
+  [[nodiscard]] std::size_t background_chunk() const noexcept {
+    const bool left_to_driver = (dst_.is_pageable() || src_.is_pageable()) && !plan_.needs_ring();
+    if (inputs_.options.priority != priority::background || left_to_driver ||
+        (dst_.on_host() && src_.on_host())) {
+      return 0;
+    }
+    return plan_.path == path::local ? tuning::background_chunk_on_gpu : tuning::background_chunk;
   }
 
   [[nodiscard, gnu::noinline]] launch_options options() const noexcept {
@@ -378,7 +472,9 @@ class transfer {
             .staging = &state_.staging,
             .batches = batches_,
             .pageable_dst = if_left_to_driver(dst_),
-            .pageable_src = if_left_to_driver(src_)};
+            .pageable_src = if_left_to_driver(src_),
+            .limits = limits_,
+            .background_chunk = background_chunk()};
   }
 
   bool one_call_ = false;  ///< It is one driver call on the caller's stream, and needs nothing.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include <gpuferry/detail/plan/choose_path.hpp>
@@ -10,9 +11,11 @@ namespace GPUFERRY_NAMESPACE::detail {
 enum class copy_direction { up, down, on_gpu };
 
 [[nodiscard]] inline bool kernel_beats_copies(const layout_stats& stats, std::size_t bytes,
-                                              copy_direction direction) noexcept {
-  const tuning::crossover& over_link =
-      direction == copy_direction::up ? tuning::kernel_up : tuning::kernel_down;
+                                              copy_direction direction,
+                                              bool has_batch_call) noexcept {
+  const tuning::crossover& over_link = has_batch_call && !stats.rows
+                                           ? tuning::kernel_against_batch_call
+                                           : tuning::kernel_over_host_link;
   const tuning::crossover& tuned =
       direction == copy_direction::on_gpu ? tuning::kernel_on_gpu : over_link;
   return stats.driver_copies >= tuned.fewest_pieces &&
@@ -37,7 +40,8 @@ enum class copy_direction { up, down, on_gpu };
 /// Whether a kernel would beat the copy engine at the GPU's part of this plan.
 [[nodiscard]] inline bool kernel_is_quicker(const copy_plan& chosen, const operand& dst,
                                             const operand& src,
-                                            const layout_stats& stats) noexcept {
+                                            const plan_inputs& inputs) noexcept {
+  const layout_stats& stats = *inputs.scattered;
   copy_direction direction = dst.on_host() ? copy_direction::down : copy_direction::on_gpu;
   if (src.on_host() || chosen.executor == executor::gpu_pipeline) {
     direction = copy_direction::up;
@@ -45,24 +49,59 @@ enum class copy_direction { up, down, on_gpu };
   const bool host_is_contiguous =
       chosen.needs_ring() ||
       (direction == copy_direction::up ? stats.src_contiguous : stats.dst_contiguous);
-  return kernel_beats_copies(stats, src.bytes, direction) ||
+  return kernel_beats_copies(stats, src.bytes, direction, inputs.has_batch_call) ||
          (stats.rows && kernel_beats_2d_copies(stats, src.bytes, direction, host_is_contiguous));
 }
 
-/// Whether the GPU has pieces to move, rather than whole chunks or nothing.
-[[nodiscard]] inline bool gpu_sees_pieces(const copy_plan& chosen, const operand& dst,
-                                          const operand& src, const layout_stats& stats) noexcept {
+/// Whether a kernel could do the GPU's part of the plan.
+[[nodiscard]] inline bool suits_kernel(const copy_plan& chosen, const operand& dst,
+                                       const operand& src) noexcept {
   switch (chosen.executor) {
     case executor::driver_copy:
     case executor::peer_copy:
       return !dst.is_pageable() && !src.is_pageable() && !(dst.on_host() && src.on_host());
     case executor::worker_pipeline:
-      return !(src.on_host() ? stats.dst_contiguous : stats.src_contiguous);
     case executor::gpu_pipeline:
-      return true;
+      return !chosen.needs_schedule();
     default:
       return false;
   }
+}
+
+/// Whether the GPU has pieces to move, rather than whole chunks or nothing.
+[[nodiscard]] inline bool gpu_sees_pieces(const copy_plan& chosen, const operand& dst,
+                                          const operand& src, const layout_stats& stats) noexcept {
+  return suits_kernel(chosen, dst, src) &&
+         (chosen.executor != executor::worker_pipeline ||
+          !(src.on_host() ? stats.dst_contiguous : stats.src_contiguous));
+}
+
+/// Why the plan can have no kernel, as a sentence; or null.
+[[nodiscard]] inline const char* obstacle_to_kernel(const plan_inputs& inputs) noexcept {
+  return inputs.options.kernels == kernels::never
+             ? " Kernels are ruled out by the options, or by the settings (GPUFERRY_KERNELS)."
+             : inputs.kernel_obstacle;
+}
+
+/// Gives the plan of an urgent copy a kernel, if it can have one.
+[[gnu::cold, gnu::noinline]] inline void plan_urgent(copy_plan& chosen, const operand& dst,
+                                                     const operand& src,
+                                                     const plan_inputs& inputs) noexcept {
+  const char* const obstacle = obstacle_to_kernel(inputs);
+  chosen.uses_kernel = obstacle == nullptr && suits_kernel(chosen, dst, src);
+  if (chosen.uses_kernel) {
+    chosen.remark = " A kernel moves the data, so it does not queue behind other streams' copies.";
+  } else if (obstacle != nullptr) {
+    chosen.remark = obstacle;
+  }
+}
+
+/// How many SMs keep a link busy. Threads with less in flight, as for narrow rows, take more.
+[[nodiscard]] inline unsigned sms_for_link(double link_rate, std::size_t bytes_in_flight) noexcept {
+  const std::size_t slowdown =
+      tuning::full_flight / std::clamp(bytes_in_flight, tuning::least_flight, tuning::full_flight);
+  return static_cast<unsigned>(ceil_div(static_cast<std::size_t>(link_rate) * slowdown,
+                                        static_cast<std::size_t>(tuning::rate_per_sm)));
 }
 
 /// Plans a transfer that is not contiguous: its path as for any other, then what moves the pieces.
@@ -72,17 +111,20 @@ enum class copy_direction { up, down, on_gpu };
                                                                   const plan_inputs& inputs) {
   const layout_stats& stats = *inputs.scattered;
   copy_plan chosen = make_plan(dst, src, inputs);
-  if (!gpu_sees_pieces(chosen, dst, src, stats)) {
+  if (inputs.options.priority == priority::urgent) {
+    plan_urgent(chosen, dst, src, inputs);
+  }
+  if (chosen.uses_kernel || !gpu_sees_pieces(chosen, dst, src, stats)) {
     return chosen;
   }
   const bool staged = chosen.needs_ring();
-  if (inputs.options.kernels != kernels::prefer && !kernel_is_quicker(chosen, dst, src, stats)) {
-    chosen.remark = " The copy engine is quickest for so few or so large pieces.";
+  if (inputs.options.kernels != kernels::prefer && !kernel_is_quicker(chosen, dst, src, inputs)) {
+    if (inputs.options.priority != priority::urgent) {
+      chosen.remark = " The copy engine keeps up with so few or so large pieces, and needs no SM.";
+    }
     return chosen;
   }
-  const char* obstacle = inputs.options.kernels == kernels::never
-                             ? " Kernels are ruled out by the options."
-                             : inputs.kernel_obstacle;
+  const char* const obstacle = obstacle_to_kernel(inputs);
   if (obstacle == nullptr) {
     chosen.uses_kernel = true;
     chosen.remark = " A kernel moves the GPU's pieces.";

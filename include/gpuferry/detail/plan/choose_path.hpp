@@ -23,6 +23,14 @@ struct plan_inputs {
   const char* striping_obstacle = nullptr;  ///< Why helpers cannot be used, as a clause.
   bool driver_may_stage = false;            ///< See the function of that name.
   per_path<double> measured{};              ///< By calibration, for this pair and size.
+  bool one_cpu = false;                     ///< Workers would only take turns with the caller.
+  bool has_batch_call = false;              ///< The stream takes cuMemcpyBatchAsync.
+
+  /// Whether the copy is to go as a kernel, past the copies that wait for the copy engine.
+  [[nodiscard]] bool overtakes() const noexcept {
+    return options.priority == priority::urgent && options.kernels != kernels::never &&
+           kernel_obstacle == nullptr;
+  }
 };
 
 /// The code in exec/ that enqueues a copy. A `path` says where the bytes go; this says what moves
@@ -144,7 +152,8 @@ struct copy_plan {
   const bool flat = inputs.scattered == nullptr;
   per_path<bool> available;
   available[path::peer] = is_direct(inputs.link);
-  available[path::uva] = flat && inputs.driver_may_stage && !inputs.capturing;
+  available[path::uva] = flat && inputs.driver_may_stage && !inputs.capturing &&
+                         !(inputs.overtakes() && inputs.can_stage);
   available[path::host_staged] = flat && inputs.can_stage;
   available[path::relay] = flat && inputs.striping_obstacle == nullptr;
 
@@ -253,10 +262,10 @@ struct copy_plan {
 }
 
 /// Whether the workers beat the driver's own staging of pageable memory.
-[[nodiscard]] inline bool workers_are_quicker(const operand& src,
-                                              const layout_stats* stats) noexcept {
+[[nodiscard]] inline bool workers_are_quicker(const operand& src, const layout_stats* stats,
+                                              bool one_cpu) noexcept {
   const bool up = src.on_host();
-  if (src.bytes >= (up ? tuning::staged_upload_from : tuning::staged_download_from)) {
+  if (!one_cpu && src.bytes >= (up ? tuning::staged_upload_from : tuning::staged_download_from)) {
     return true;
   }
   if (stats == nullptr) {
@@ -279,7 +288,7 @@ struct copy_plan {
   const bool partly_pinned = (upload ? src : dst).kind == memory_kind::partly_pinned;
   const bool early = returns_early(dst, src, inputs);
   const bool needs_stream_order = early || inputs.async_copy_pending || partly_pinned;
-  const bool large = workers_are_quicker(src, inputs.scattered);
+  const bool large = workers_are_quicker(src, inputs.scattered, inputs.one_cpu);
 
   if (inputs.capturing) {
     if (forced == path::host_staged) {
@@ -288,7 +297,8 @@ struct copy_plan {
     return {path::uva, executor::driver_copy, "A graph reaches pageable memory through the driver"};
   }
   const bool wants_staging =
-      forced == path::host_staged || (forced == path::automatic && (large || needs_stream_order));
+      forced == path::host_staged ||
+      (forced == path::automatic && (large || needs_stream_order || inputs.overtakes()));
   if (wants_staging && inputs.can_stage) {
     return plan_workers(src, !early);
   }
@@ -302,6 +312,8 @@ struct copy_plan {
         "the driver stages the pageable memory slowly";
   } else if (forced == path::uva) {
     reason = "The path was forced, so the driver stages the pageable memory";
+  } else if (inputs.one_cpu) {
+    reason = "This process has only one CPU to run on, so the driver stages the pageable memory";
   }
   // A driver that has to stage pageable memory is done with it on return; a sync would cost 15%.
   const bool may_outlast_call =
@@ -316,6 +328,10 @@ struct copy_plan {
   const bool temporary = dst.temporary || src.temporary;
   if (forced < path::automatic || forced > path::multipath) {
     throw_invalid_argument("%d is not a gpuferry::path", static_cast<int>(forced));
+  }
+  if (const priority level = inputs.options.priority;
+      level < priority::background || level > priority::urgent) {
+    throw_invalid_argument("%d is not a gpuferry::priority", static_cast<int>(level));
   }
   if (temporary && inputs.capturing) {
     throw_invalid_argument(

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <gpuferry/detail/plan/box.hpp>
@@ -27,7 +28,17 @@ class written_cells {
     return ceil_div((all.end - all.begin) >> shift, word_bits);
   }
 
-  conflict write(const address_range& range) noexcept { return visit(range, ~std::uint64_t{0}); }
+  conflict write(const address_range& range) noexcept {
+    if (range.end - range.begin != cell_bytes_) {
+      return visit(range, ~std::uint64_t{0});
+    }
+    const std::size_t cell = (range.begin - all_.begin) >> shift_;
+    const std::uint64_t before = words_[cell / word_bits];
+    const std::uint64_t after = words_[cell / word_bits] = before | std::uint64_t{1}
+                                                                        << cell % word_bits;
+    return before == after ? range.begin : conflict{};
+  }
+
   [[nodiscard]] static conflict finish_writing() noexcept { return {}; }
 
   conflict read(const address_range& range) noexcept {
@@ -59,6 +70,7 @@ class written_cells {
 
   address_range all_;
   int shift_;
+  std::size_t cell_bytes_ = std::size_t{1} << shift_;
   std::vector<std::uint64_t> words_;
 };
 
@@ -96,17 +108,24 @@ class written_ranges {
 template <class Written>
 [[nodiscard, gnu::noinline, gnu::flatten]] conflict find_conflict_with(
     Written written, std::span<const piece_list> lists, const address_range& destinations) {
+  Written own = std::move(written);  // A local one stays in registers.
   conflict found = 0;
+  const auto note = [&](conflict address) {
+    if (address != 0 && found == 0) [[unlikely]] {
+      found = address;
+    }
+    return found == 0;
+  };
   for (const piece_list& list : lists) {
-    list.for_each([&](const contiguous_copy& r) {
-      found = found != 0 ? found : written.write(address_range::of(r.dst, r.bytes));
+    list.for_each_while([&](const contiguous_copy& r) {
+      return note(own.write(address_range::of(r.dst, r.bytes)));
     });
   }
-  found = found != 0 ? found : written.finish_writing();
+  note(own.finish_writing());
   for (const piece_list& list : lists) {
     if (list.overall().src.overlaps(destinations)) {
-      list.for_each([&](const contiguous_copy& r) {
-        found = found != 0 ? found : written.read(address_range::of(r.src, r.bytes));
+      list.for_each_while([&](const contiguous_copy& r) {
+        return note(own.read(address_range::of(r.src, r.bytes)));
       });
     }
   }

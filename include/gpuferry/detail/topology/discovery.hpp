@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include <gpuferry/detail/cuda/driver.hpp>
-#include <gpuferry/detail/host/environment.hpp>
-#include <gpuferry/detail/host/threads.hpp>
+#include <gpuferry/detail/base/tuning.hpp>
+#include <gpuferry/detail/cuda/context.hpp>
+#include <gpuferry/detail/host/cpus.hpp>
 #include <gpuferry/detail/topology/links.hpp>
 #include <gpuferry/detail/topology/nvml.hpp>
 #include <gpuferry/link_kind.hpp>
@@ -52,6 +52,37 @@ struct peer_capability {
     text += format(starts_group ? "-%02x" : "%02x", static_cast<unsigned char>(uuid.bytes[i]));
   }
   return text;
+}
+
+[[nodiscard]] inline double pcie_rate(const std::array<double, 2>& port) noexcept {
+  const auto [gigatransfers, lanes] = port;
+  return gigatransfers * 1e9 * lanes * (gigatransfers < 8 ? 8.0 / 10 : 128.0 / 130) / 8;
+}
+
+[[gnu::cold, gnu::noinline]] inline std::array<double, 2> pcie_port_in_sysfs(int device) {
+  std::array<char, 32> bus_id{};
+  driver().device_bus_id(bus_id.data(), static_cast<int>(bus_id.size()), device);
+  const auto read = [port = normalised(bus_id.data())](const char* name) {
+    return std::strtod(
+        read_system_file(format("/sys/bus/pci/devices/%s/%s", port.c_str(), name)).c_str(),
+        nullptr);
+  };
+  return {read("max_link_speed"), read("current_link_width")};
+}
+
+/// The nominal rate of the GPU's link to the host, in bytes a second. The first call loads NVML.
+[[nodiscard, gnu::noinline]] inline double host_link_rate(const cuda_context& gpu) {
+  if (gpu.uses_host_page_tables) {
+    return tuning::coherent_link_rate;
+  }
+  if (gpu.host_link_rate == 0) [[unlikely]] {
+    const nvml library;
+    const nvml::gpu own = library.find(uuid_of(gpu.device).c_str());
+    const double rate =
+        pcie_rate(own != nullptr ? library.pcie_port(own) : pcie_port_in_sysfs(gpu.device));
+    gpu.host_link_rate = rate > 0 ? rate : tuning::pcie_5_rate;
+  }
+  return gpu.host_link_rate;
 }
 
 /// The machine's wiring, with nominal rates in bytes a second one way, 0 where unknown. Finding
@@ -101,22 +132,6 @@ struct machine_topology {
   }
 
  private:
-  static double pcie_rate(const std::array<double, 2>& port) noexcept {
-    const auto [gigatransfers, lanes] = port;
-    return gigatransfers * 1e9 * lanes * (gigatransfers < 8 ? 8.0 / 10 : 128.0 / 130) / 8;
-  }
-
-  [[gnu::cold, gnu::noinline]] static std::array<double, 2> pcie_port_in_sysfs(int device) {
-    std::array<char, 32> bus_id{};
-    driver().device_bus_id(bus_id.data(), static_cast<int>(bus_id.size()), device);
-    const auto read = [port = normalised(bus_id.data())](const char* name) {
-      return std::strtod(
-          read_system_file(format("/sys/bus/pci/devices/%s/%s", port.c_str(), name)).c_str(),
-          nullptr);
-    };
-    return {read("max_link_speed"), read("current_link_width")};
-  }
-
   /// Behind NVSwitch no link ends at a GPU, and all of them serve any peer.
   [[gnu::cold, gnu::noinline]] static link_properties over_nvlink(
       const nvml& library, const std::vector<nvml::nvlink>& nvlinks, nvml::gpu peer) noexcept {

@@ -179,8 +179,8 @@ class peer_pair {
         for (std::size_t from = 0; from < 2; ++from) {
           std::byte* const dst = test.expect(1 - from, seed + from, bytes);
           if (by_kernels != nullptr) {
-            by_kernels->kernels[sender]->copy({dst, test.sample(from), bytes},
-                                              test.stream(sender).handle);
+            by_kernels->kernels[sender]->launch(contiguous_copy{dst, test.sample(from), bytes},
+                                                test.stream(sender), {.max_sms = 1});
           } else {
             copy_peer(dst, *gpus_[1 - from], test.sample(from), *gpus_[from], bytes,
                       test.stream(sender));

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include <gpuferry/detail/ops/peer_link.hpp>
+#include <gpuferry/detail/plan/choose_engine.hpp>
+
+// Whether a copy's kernels can run, and on how many SMs.
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// Where a copy's kernels would run.
+struct kernel_sites {
+  const cuda_context* writes_dst;
+  const cuda_context* reads_src;
+  bool through_host;  ///< Each of the two moves only its own GPU's side.
+  bool has_direct_link = false;
+};
+
+/// Loads the kernels, and returns null if they can run; otherwise a sentence that says why not.
+[[nodiscard, gnu::noinline]] inline const char* find_kernel_obstacle(const operand& dst,
+                                                                     const operand& src,
+                                                                     const kernel_sites& sites,
+                                                                     process_state& state) {
+  const auto loads = [&](const cuda_context* gpu) { return state.kernels.of(*gpu).load(false); };
+  if (!loads(sites.reads_src) || (sites.through_host && !loads(sites.writes_dst))) {
+    return " The library's kernels could not be loaded, so the driver moves the data.";
+  }
+  if (dst.over_link() || src.over_link()) {
+    return " Only the copy engine's use of an imported mapping is verified, so the driver moves "
+           "the data.";
+  }
+  if (dst.unreachable_by_kernels || src.unreachable_by_kernels) {
+    return " A kernel cannot reach this memory at the address given.";
+  }
+  if (dst.on_device() && src.on_device() && dst.device != src.device && !sites.through_host &&
+      !(sites.has_direct_link && kernels_may_access_peer(dst, src, state))) {
+    return " Kernels' access to the peer did not pass verification, so the driver moves the data.";
+  }
+  // Where a driver copy would only slow down, a kernel would fault.
+  const auto reaches = [](const cuda_context* gpu, const operand& side) {
+    return !side.on_device() || (side.owner != nullptr && side.owner->context == gpu) ||
+           is_mapped_in(*gpu, side.data);
+  };
+  if (!reaches(sites.writes_dst, dst) || !reaches(sites.reads_src, src)) {
+    return " A kernel could not reach the memory from this context; if other code has disabled "
+           "peer access, call topology::refresh().";
+  }
+  return nullptr;
+}
+
+/// What a layout gives a kernel to do.
+struct kernel_load {
+  std::size_t threads;          ///< The most that it could keep busy.
+  std::size_t bytes_in_flight;  ///< In each of them.
+};
+
+/// Null `stats` stand for one range.
+[[nodiscard, gnu::noinline]] inline kernel_load kernel_load_of(const layout_stats* stats,
+                                                               std::size_t bytes,
+                                                               std::size_t address_bits) noexcept {
+  if (stats == nullptr) {
+    return {ceil_div(bytes, kernel::tile::max_bytes) << kernel::range_arguments::group_log2,
+            kernel::tile_loads * tiling::word_of({.word = widest_word(address_bits)})};
+  }
+  if (stats->rows) {
+    return {bytes / stats->word, kernel::box_loads * stats->word};
+  }
+  const tiling cuts = tiling::of(*stats, bytes);
+  return {(stats->pieces + bytes / cuts.tile_bytes) << cuts.group_log2,
+          std::min(bytes / stats->pieces, cuts.tile_bytes) >> cuts.group_log2};
+}
+
+/// The most SMs for the copy's kernels, or 0 for all: what its link needs, within the settings.
+[[nodiscard, gnu::noinline]] inline unsigned max_sms_for(const operand& dst, const operand& src,
+                                                         const kernel_sites& sites,
+                                                         const kernel_load& load,
+                                                         process_state& state) {
+  double link_rate = 0;
+  if (sites.through_host || dst.on_host() || src.on_host()) {
+    link_rate = std::max(host_link_rate(*sites.writes_dst), host_link_rate(*sites.reads_src));
+  } else if (dst.on_device() && src.on_device() && dst.device != src.device) {
+    const double nominal = state.peers.map()->links(src.device, dst.device).rate;
+    link_rate = nominal > 0 ? nominal : tuning::coherent_link_rate;
+  }
+  const unsigned needed = sms_for_link(link_rate, load.bytes_in_flight);
+  const unsigned allowed = state.max_sms;
+  return needed == 0 || allowed == 0 ? std::max(needed, allowed) : std::min(needed, allowed);
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail
