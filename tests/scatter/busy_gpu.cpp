@@ -118,6 +118,14 @@ TEST_CASE("batches and strided copies arrive at every priority", "[busy]") {
     if (each.options.kernels == gf::kernels::prefer) each.options.kernels = gf::kernels::automatic;
   }
   for (const job& work : every_form(10, 700)) check_ways(work, ways);
+
+  const gf::stream stream{gf::device{0}};
+  for (const form how : {form::pieces, form::pairs, form::prepared}) {
+    const job merging{how, {{{0, 0, 64}, {64, 64, 64}}}};
+    const scatter_transfer attempt{{gpu_side, pinned_side, {.priority = level}}, merging};
+    CHECK(attempt.explain(stream).sms == (level == gf::priority::urgent ? 1 : 0));
+    attempt.run(stream);
+  }
 }
 
 TEST_CASE("a background batch is cut between and within its pieces", "[busy]") {

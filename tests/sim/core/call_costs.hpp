@@ -29,6 +29,7 @@ inline double cost_of_call(std::string_view name) {
       {"cudaStreamGetId", lookup},
       {"cuStreamGetCtx", lookup},
       {"cudaStreamGetFlags", lookup},
+      {"cuStreamGetPriority", lookup},
       {"cuDeviceGetAttribute", lookup},
       {"cudaDeviceGetAttribute", lookup},
       {"cuPointerGetAttribute", pointer},

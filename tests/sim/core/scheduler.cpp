@@ -77,6 +77,7 @@ operation_ptr scheduler::submit(const stream_ptr& lane, command what,
   if (!lane->last || chance_.one_in(6)) lane->rank = chance_.below(ranks);
 
   auto work = std::make_shared<operation>();
+  work->entries_before = lane->entries;
   work->start = start;
   work->timed_after = timed_after;
   work->finish = modelled_finish(what, start, links_);
@@ -97,7 +98,8 @@ operation_ptr scheduler::submit(const stream_ptr& lane, command what,
 }
 
 void scheduler::make_room(const stream& lane) {
-  while (lane.queue.size() >= queue_depth && !lane.queue.front()->settled()) {
+  while (!lane.queue.empty() && lane.entries - lane.queue.front()->entries_before >= queue_depth &&
+         !lane.queue.front()->settled()) {
     wait_for(operation_ptr{lane.queue.front()});
   }
 }

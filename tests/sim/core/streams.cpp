@@ -78,7 +78,10 @@ operation_ptr enqueue(const stream_ptr& lane, command what, std::vector<operatio
   if (std::holds_alternative<copy_command>(what)) sim().last_copy_priority = lane->priority;
   sim().work.make_room(*lane);
   check_healthy(lane->device);
-  return sim().work.submit(lane, std::move(what), std::move(after));
+  const bool records_event = std::holds_alternative<marker>(what) && after.empty();
+  operation_ptr submitted = sim().work.submit(lane, std::move(what), std::move(after));
+  lane->entries += records_event ? 0 : 1;
+  return submitted;
 }
 
 void create_stream(CUstream* result, unsigned flags, int priority) {
@@ -170,7 +173,10 @@ void batch_value_operations(CUstream handle, unsigned count, CUstreamBatchMemOpP
       require(next.operation == CU_STREAM_MEM_OP_BARRIER, CUDA_ERROR_NOT_SUPPORTED);
     }
   }
-  for (command& next : commands) enqueue(lane, std::move(next));
+  for (command& next : commands) {
+    // The whole batch takes one place in the queue.
+    if (enqueue(lane, std::move(next)) && &next != &commands.back()) --lane->entries;
+  }
 }
 
 }  // namespace gpuferry_sim

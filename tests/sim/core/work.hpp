@@ -31,6 +31,7 @@ struct operation {
   stream* lane = nullptr;  ///< Valid until the operation is done.
   std::vector<operation_ptr> after;
   std::uint64_t sequence = 0;
+  std::uint64_t entries_before = 0;           ///< Its stream's `entries` when it was submitted.
   std::uint64_t rank = 0;                     ///< Of those that may run, the highest goes first.
   std::chrono::steady_clock::time_point due;  ///< When it may run although nobody waits for it.
   double start = 0, finish = 0;               ///< Modelled.
@@ -47,6 +48,7 @@ enum class stream_kind { legacy, blocking, non_blocking };
 
 struct stream {
   int device = 0;
+  std::uint64_t entries = 0;  ///< How many places its work has ever taken in CUDA's queue.
   context* made_in = nullptr;
   stream_kind kind = stream_kind::non_blocking;
   unsigned long long id = 0;

@@ -158,6 +158,7 @@ class host_job {
   void cancel() noexcept {
     const std::lock_guard lock{mutex_};
     stopped_ = finished_ = true;
+    done_.notify_all();
   }
 
   void wait_until_finished() noexcept {

@@ -63,11 +63,15 @@ class worker_pool {
     }
     if (running != kept) {
       niceness_ = std::max(kept != 0 ? niceness_ : 0, scheduling::of(0).niceness());
+      if (replace) {  // The old workers no longer count, and end as soon as they run.
+        sleepers_ = awake_ = wake_ups_ = 0;
+        polling_ = false;
+        wake_.notify_all();
+      }
       awake_ += running - kept;
       threads_ = running;
       generation_ = generation;
       outdated_ = false;
-      wake(replace ? sleepers_.load() : 0);
     }
     return threads_ != 0;
   }
@@ -354,10 +358,12 @@ class worker_pool {
   [[gnu::cold, gnu::noinline]] bool sleep(worker& self) {
     std::unique_lock lock{mutex_};
     review_jobs();
-    const bool replaced = self.generation != generation_;
-    if (replaced || (wanted_ != 0 && threads_ > wanted_)) {
-      threads_ -= replaced ? 0 : 1;
-      --awake_;
+    const auto is_replaced = [&] { return self.generation != generation_; };
+    if (is_replaced() || (wanted_ != 0 && threads_ > wanted_)) {
+      if (!is_replaced()) {
+        --threads_;
+        --awake_;
+      }
       wake(1);  // Someone else may have to poll.
       return false;
     }
@@ -366,14 +372,17 @@ class worker_pool {
     }
     --awake_;
     ++sleepers_;
-    const auto is_woken = [&] { return wake_ups_ != 0; };
+    const auto is_woken = [&] { return wake_ups_ != 0 || is_replaced(); };
     if (queues_.empty() || polling_ || spinning_) {
       wake_.wait(lock, is_woken);
     } else {
       polling_ = true;
       const auto pause = std::chrono::duration_cast<microseconds>(self.idle.waited() / 16);
       wake_.wait_for(lock, std::clamp(pause, shortest_poll, longest_poll), is_woken);
-      polling_ = false;
+      polling_ = polling_ && is_replaced();
+    }
+    if (is_replaced()) {
+      return false;
     }
     if (is_woken()) {
       --wake_ups_;

@@ -15,6 +15,7 @@ struct kernel_sites {
   const cuda_context* reads_src;
   bool through_host;  ///< Each of the two moves only its own GPU's side.
   bool has_direct_link = false;
+  const cuda_context* described_in = nullptr;  ///< What `unreachable_by_kernels` is true of.
 };
 
 /// Loads the kernels, and returns null if they can run; otherwise a sentence that says why not.
@@ -38,9 +39,13 @@ struct kernel_sites {
     return " Kernels' access to the peer did not pass verification, so the driver moves the data.";
   }
   // Where a driver copy would only slow down, a kernel would fault.
-  const auto reaches = [](const cuda_context* gpu, const operand& side) {
-    return !side.on_device() || (side.owner != nullptr && side.owner->context == gpu) ||
-           is_mapped_in(*gpu, side.data);
+  const auto reaches = [&](const cuda_context* gpu, const operand& side) {
+    if (side.on_device()) {
+      return (side.owner != nullptr && side.owner->context == gpu) || is_mapped_in(*gpu, side.data);
+    }
+    const bool foreign = side.kind == memory_kind::gpu_only ||
+                         (side.kind == memory_kind::pinned && side.owner == nullptr);
+    return !foreign || gpu == sites.described_in || is_mapped_in(*gpu, side.data);
   };
   if (!reaches(sites.writes_dst, dst) || !reaches(sites.reads_src, src)) {
     return " A kernel could not reach the memory from this context; if other code has disabled "

@@ -43,7 +43,7 @@ class scattered_transfer : public transfer {
 
   [[gnu::cold, gnu::noinline]] void explain(explanation& result) const {
     constexpr std::size_t few_tiles = kernel::inline_arguments::capacity;
-    const std::size_t tiles = plan_.uses_kernel ? layout_->tiles_to_write() : 0;
+    const std::size_t tiles = plan_.uses_kernel && layout_ ? layout_->tiles_to_write() : 0;
     const bool lacks_table =
         tiles > few_tiles &&
         !state_.staging.acquire_table(table_bytes_for(tiles, limits_), working_context());
@@ -71,7 +71,7 @@ class scattered_transfer : public transfer {
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   [[nodiscard]] bool uses_kernel_alone() const noexcept {
-    return plan_.uses_kernel && !plan_.needs_ring();
+    return layout_ && plan_.uses_kernel && !plan_.needs_ring();
   }
 
  private:

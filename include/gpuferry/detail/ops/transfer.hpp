@@ -272,7 +272,8 @@ class transfer {
       return {&context_of(dst_), &context_of(src_), true};
     }
     const cuda_context* const gpu = &working_context();
-    return {gpu, gpu, false, is_direct(inputs_.link)};
+    return {gpu, gpu, false, is_direct(inputs_.link),
+            stream_ != nullptr ? stream_->context : nullptr};
   }
 
   [[gnu::cold, gnu::noinline]] bool acquire_routes() {
