@@ -28,7 +28,7 @@ contender behind(const contender& large, contender small, const char* name) {
   small.name = name;
   small.set_up = [start = large.call] {
     start();
-    sleep_at_random();
+    wait_at_random();
   };
   small.tear_down = large.wait;
   return small;

@@ -37,7 +37,7 @@ void measure_compute_lost(benchmark::State& state, workspace& work, load kind, d
   for (contender& who : plan.contenders) {
     who.set_up = [&] {
       other.start();
-      sleep_at_random();
+      wait_at_random();
     };
     who.tear_down = [&, name = who.name] { load_seconds[name].push_back(other.seconds_taken()); };
   }
@@ -62,7 +62,7 @@ void measure_wait_for_sms(benchmark::State& state, workspace& work, load kind, d
     who.set_up = [&] {
       if (!other.is_running()) {
         other.start();
-        sleep_at_random();
+        wait_at_random();
       }
     };
   }

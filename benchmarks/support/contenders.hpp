@@ -7,7 +7,6 @@
 #include <chrono>
 #include <random>
 #include <string>
-#include <thread>
 #include <utility>
 
 #include "comparison.hpp"
@@ -35,10 +34,13 @@ inline contender no_copy() {
   return {.name = "nothing", .call = [] {}};
 }
 
-/// Sleeps for 0.5 to 1.5 ms, so that a copy meets other work at no fixed point of it.
-inline void sleep_at_random() {
+/// Spins for 0.5 to 1.5 ms, so that a copy meets other work at no fixed point of it.
+inline void wait_at_random() {
   static std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): runs should repeat.
-  std::this_thread::sleep_for(std::chrono::microseconds{500 + random() % 1000});
+  const auto end =
+      std::chrono::steady_clock::now() + std::chrono::microseconds{500 + random() % 1000};
+  while (std::chrono::steady_clock::now() < end) {
+  }
 }
 
 inline action plain_wait(cudaStream_t stream) {
