@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <iostream>
+#include <span>
 #include <vector>
 
 namespace gf = gpuferry;
@@ -30,48 +31,47 @@ std::vector<float> cells_of(std::size_t part, bool with_halos) {
   return cells;
 }
 
-struct part {
-  part(std::size_t which, gf::device gpu) : index{which}, stream{gpu}, cells(rows * pitch, gpu) {
-    gf::copy(cells, cells_of(index, false), stream);
-  }
-
-  // The slab, as thick as a halo, that starts at `x`.
-  gf::pitched_span<float> face(std::size_t x) {
-    const auto grid = gf::pitched(
-        cells,
-        {.width = width, .height = side, .depth = side, .pitch_bytes = pitch * sizeof(float)});
-    return grid.box({.x = x}, {.width = halo, .height = side, .depth = side});
-  }
-
-  void fetch_halos(part& neighbour) {
-    stream.wait(neighbour.stream);  // Whatever writes the neighbour's cells comes first.
-    gf::copy(face(0), neighbour.face(side), stream);
-    gf::copy(face(halo + side), neighbour.face(halo), stream);
-  }
-
-  bool is_correct() {
-    std::vector<float> received(cells.size());
-    gf::copy(received, cells, stream);
-    stream.synchronize();
-    return received == cells_of(index, true);
-  }
-
-  std::size_t index;
-  gf::stream stream;
-  gf::device_buffer<float> cells;
-};
+// The slab, as thick as a halo, that starts at `x`.
+gf::pitched_span<float> face(gf::device_buffer<float>& cells, std::size_t x) {
+  const auto grid = gf::pitched(
+      cells, {.width = width, .height = side, .depth = side, .pitch_bytes = pitch * sizeof(float)});
+  return grid.box({.x = x}, {.width = halo, .height = side, .depth = side});
+}
 
 }  // namespace
 
 int main() try {
-  part left{0, gf::device{0}};
-  part right{1, gf::device{gf::device_count() > 1 ? 1 : 0}};
+  std::vector<gf::stream> streams;  // One for each GPU.
+  streams.emplace_back(gf::device{0});
+  if (gf::device_count() > 1) {
+    streams.emplace_back(gf::device{1});
+  }
+  gf::device_buffer<float> left(rows * pitch, streams.front().device());
+  gf::device_buffer<float> right(rows * pitch, streams.back().device());
+  gf::copy(left, cells_of(0, false), streams.front());
+  gf::copy(right, cells_of(1, false), streams.back());
 
-  std::cout << gf::explain(left.face(0), right.face(side), left.stream) << '\n';
-  left.fetch_halos(right);
-  right.fetch_halos(left);
+  const gf::prepared_batch halos =
+      gf::prepare_batch({{face(left, 0), face(right, side)},
+                         {face(left, halo + side), face(right, halo)},
+                         {face(right, 0), face(left, side)},
+                         {face(right, halo + side), face(left, halo)}});
+  std::cout << gf::explain_exchange(halos, streams) << '\n';
+  for (int step = 0; step < 3; ++step) {
+    // Each GPU's stencil kernel would go here, on its stream. The exchange orders itself after them
+    // all.
+    gf::exchange(halos, streams);
+  }
 
-  const bool intact = left.is_correct() && right.is_correct();
+  std::vector<float> received(2 * rows * pitch);
+  gf::copy_batch({{std::span{received}.first(left.size()), left},
+                  {std::span{received}.last(right.size()), right}},
+                 streams.front());
+  std::vector<float> expected = cells_of(0, true);
+  for (const float cell : cells_of(1, true)) {
+    expected.push_back(cell);
+  }
+  const bool intact = received == expected;
   std::cout << (intact ? "The halos arrived intact.\n" : "The halos arrived WRONG.\n");
   return intact ? 0 : 1;
 } catch (const gf::error& error) {

@@ -1,6 +1,8 @@
 // The entry points of the copy kernels. `./run kernels` compiles them to PTX and embeds that.
+#include "box_logic.hpp"
 #include "copy_logic.hpp"
 #include "gpu_thread.hpp"
+#include "permute_logic.hpp"
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 
@@ -14,14 +16,29 @@ GPUFERRY_KERNEL gpuferry_copy_inline(const inline_arguments job) {
   copy_inline(memory, job, this_thread());
 }
 
+GPUFERRY_KERNEL gpuferry_copy_range(const range_arguments job) {
+  gpu_memory memory;
+  copy_range(memory, job, this_thread());
+}
+
+GPUFERRY_KERNEL gpuferry_copy_blocks(const blocks_arguments job) {
+  gpu_memory memory;
+  copy_blocks(memory, job, this_thread());
+}
+
 GPUFERRY_KERNEL gpuferry_copy_box(const box_arguments job) {
   gpu_memory memory;
   copy_box(memory, job, this_thread());
 }
 
-GPUFERRY_KERNEL gpuferry_copy_range(const range_arguments job) {
+GPUFERRY_KERNEL gpuferry_copy_boxes(const boxes_arguments job) {
   gpu_memory memory;
-  copy_range(memory, job, this_thread());
+  copy_boxes(memory, job, this_thread());
+}
+
+GPUFERRY_KERNEL gpuferry_permute(const permute_arguments job) {
+  gpu_memory memory;
+  permute(memory, job, gpu_block{});
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

@@ -1,6 +1,6 @@
 #pragma once
 
-// What each thread of the copy kernels does. Threads share nothing, and every access is aligned
+// What each thread does to copy tiles. Threads share nothing, and every access is aligned
 // and inside the bytes being copied.
 
 #include "kernel_code.hpp"
@@ -76,8 +76,8 @@ GPUFERRY_KERNEL_CODE void copy_tile(Memory& memory, tile work, u64 thread, u32 g
   }
 }
 
-/// Each group takes every so many tiles. It asks for the next before it copies one, since a table
-/// may lie across the link.
+/// Each group takes every so many tiles, and skips those with no destination. It asks for the next
+/// before it copies one, since a table may lie across the link.
 ///
 /// Stores to a link that are not `paced` back up into the GPU's crossbar, and slow every SM down.
 template <class Memory, class TileAt>
@@ -92,7 +92,9 @@ GPUFERRY_KERNEL_CODE void copy_tiles(Memory& memory, u64 count, u32 group_log2, 
     if (index < count) {
       next = tile_at(index);
     }
-    copy_tile(memory, work, me.thread, group_log2);
+    if (work.dst() != 0) {
+      copy_tile(memory, work, me.thread, group_log2);
+    }
     if (paced && work.bytes() >= smallest_paced_tile) {
       memory.fence();
     }
@@ -123,78 +125,48 @@ GPUFERRY_KERNEL_CODE void copy_range(Memory& memory, const range_arguments& job,
   });
 }
 
-struct word_addresses {
-  u64 dst;
-  u64 src;
+struct block_id {
+  u64 value;
+  bool is_padding;
 };
 
-GPUFERRY_KERNEL_CODE word_addresses locate_box_word(const box_arguments& job, u64 nth) {
-  const u64 word = job.first_word + nth;
-  u64 row = word / job.row_words;
-  u64 dst = (word - row * job.row_words) * job.word_bytes;
-  u64 src = dst;
-  GPUFERRY_NO_UNROLL
-  for (u32 axis = 0; axis < job.rank; ++axis) {
-    const u64 extent = job.dimensions[axis].extent;
-    const u64 outer = axis + 1 < job.rank ? row / extent : 0;
-    dst += (row - outer * extent) * job.dimensions[axis].dst_stride;
-    src += (row - outer * extent) * job.dimensions[axis].src_stride;
-    row = outer;
-  }
-  const u64 packed = nth * job.word_bytes;
-  return {job.dst + (job.dst_packed != 0 ? packed : dst),
-          job.src + (job.src_packed != 0 ? packed : src)};
-}
-
-// NOLINTBEGIN(modernize-avoid-c-arrays): kernels have no library.
-
-/// Skips the places whose addresses are 0.
-template <class Word, class Memory>
-GPUFERRY_KERNEL_CODE void copy_box_words(Memory& memory,
-                                         const word_addresses (&places)[box_loads]) {
-  Word words[box_loads]{};
-  for (u32 nth = 0; nth < box_loads; ++nth) {
-    if (places[nth].src != 0) {
-      words[nth] = memory.template load<Word>(places[nth].src);
-    }
-  }
-  for (u32 nth = 0; nth < box_loads; ++nth) {
-    if (places[nth].src != 0) {
-      memory.store(places[nth].dst, words[nth]);
-    }
-  }
-}
-
-/// Neighbouring threads take neighbouring words, so a contiguous side is accessed in long runs.
 template <class Memory>
-GPUFERRY_KERNEL_CODE void copy_box(Memory& memory, const box_arguments& job, grid_place me) {
-  for (u64 first = me.thread; first < job.words; first += box_loads * me.threads) {
-    word_addresses places[box_loads]{};
-    GPUFERRY_UNROLL
-    for (u32 nth = 0; nth < box_loads; ++nth) {
-      if (const u64 word = first + nth * me.threads; word < job.words) {
-        places[nth] = locate_box_word(job, word);
-      }
-    }
-    switch (job.word_bytes) {
-      case 16:
-        copy_box_words<u128>(memory, places);
-        break;
-      case 8:
-        copy_box_words<u64>(memory, places);
-        break;
-      case 4:
-        copy_box_words<u32>(memory, places);
-        break;
-      case 2:
-        copy_box_words<u16>(memory, places);
-        break;
-      default:
-        copy_box_words<u8>(memory, places);
-    }
+GPUFERRY_KERNEL_CODE block_id read_id(Memory& memory, const block_side& side, u64 pair) {
+  u64 value = 0;
+  if (side.id_bytes == 8) {
+    value = side.ids == 0 ? u64{side.listed[2 * pair + 1]} << 32 | side.listed[2 * pair]
+                          : memory.template load_cached<u64>(side.ids + 8 * pair);
+  } else {
+    const u32 narrow =
+        side.ids == 0 ? side.listed[pair] : memory.template load_cached<u32>(side.ids + 4 * pair);
+    value = side.ids_signed != 0 ? static_cast<u64>(i64{static_cast<int>(narrow)}) : narrow;
   }
+  return {value, side.ids_signed != 0 && static_cast<i64>(value) < 0};
 }
 
-// NOLINTEND(modernize-avoid-c-arrays)
+template <class Memory>
+GPUFERRY_KERNEL_CODE void copy_blocks(Memory& memory, const blocks_arguments& job, grid_place me) {
+  copy_tiles(memory, job.count(), job.group_log2, job.paced != 0, me, [&](u64 index) {
+    const u64 block = index / job.tiles_per_block;
+    const u64 at = (index - block * job.tiles_per_block) * job.tile_bytes;
+    const u64 pair = block / job.layers;
+    const u64 layer = block - pair * job.layers;
+    const block_id to = read_id(memory, job.dst, pair);
+    const block_id from = read_id(memory, job.src, pair);
+    if (to.is_padding || from.is_padding) {
+      return tile{};
+    }
+    if (const bool source = from.value >= job.src.blocks; source || to.value >= job.dst.blocks) {
+      const id_error found = id_error::of(source ? from.value : to.value, source,
+                                          job.first_pair + pair, job.error_tag);
+      memory.store(job.error, u128{found.id, found.detail});
+      return tile{};
+    }
+    const u64 left = job.block_bytes - at;
+    return tile::of(job.dst.layers[layer] + to.value * job.dst.stride + at,
+                    job.src.layers[layer] + from.value * job.src.stride + at,
+                    left < job.tile_bytes ? left : job.tile_bytes);
+  });
+}
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

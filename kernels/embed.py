@@ -17,7 +17,6 @@ ROOT = Path(__file__).resolve().parent.parent
 KERNELS = ROOT / "kernels"
 DETAIL = ROOT / "include/gpuferry/detail"
 NEWEST_PTX_OF_CUDA_12_0 = (8, 0)
-LONGEST_PORTABLE_STRING = 65535
 
 TEMPLATE = """\
 #pragma once
@@ -29,7 +28,10 @@ TEMPLATE = """\
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {{
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
 inline constexpr const char* {variable} = R"ptx({ptx})ptx";
+#pragma GCC diagnostic pop
 
 }}  // namespace GPUFERRY_NAMESPACE::detail::kernel
 """
@@ -75,8 +77,6 @@ def compile_ptx(module: Module, clang: str) -> str:
         sys.exit(f"{clang} wrote PTX that a CUDA 12.0 driver would refuse")
     if ".local" in ptx:
         sys.exit(f"{clang} copied the kernels' arguments to local memory, which is slow")
-    if len(ptx) > LONGEST_PORTABLE_STRING:
-        sys.exit(f"{clang} wrote more PTX than -Wpedantic allows in a string")
     return ptx
 
 

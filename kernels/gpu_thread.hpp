@@ -9,6 +9,8 @@ namespace GPUFERRY_NAMESPACE::detail::kernel {
 #define GPUFERRY_GLOBAL_SPACE __attribute__((address_space(1)))
 #define GPUFERRY_KERNEL extern "C" __attribute__((global, launch_bounds(max_block_threads))) void
 
+extern "C" __attribute__((shared, aligned(16))) u8 gpuferry_shared[];
+
 struct gpu_memory {
   /// Streaming loads: data that is read once leaves the cache to the partly written lines.
   template <class Word>
@@ -32,6 +34,22 @@ struct gpu_memory {
     *reinterpret_cast<GPUFERRY_GLOBAL_SPACE Word*>(address) = word;
   }
 
+  /// For what many threads read.
+  template <class Word>
+  GPUFERRY_KERNEL_CODE Word load_cached(u64 address) const {
+    return *reinterpret_cast<const GPUFERRY_GLOBAL_SPACE Word*>(address);
+  }
+
+  template <class Word>
+  GPUFERRY_KERNEL_CODE Word load_shared(u32 offset) const {
+    return *reinterpret_cast<const Word*>(gpuferry_shared + offset);
+  }
+
+  template <class Word>
+  GPUFERRY_KERNEL_CODE void store_shared(u32 offset, Word word) const {
+    *reinterpret_cast<Word*>(gpuferry_shared + offset) = word;
+  }
+
   GPUFERRY_KERNEL_CODE void fence() const { __nvvm_membar_gl(); }
 };
 
@@ -41,5 +59,16 @@ GPUFERRY_KERNEL_CODE grid_place this_thread() {
               static_cast<u32>(__nvvm_read_ptx_sreg_tid_x()),
           block * static_cast<u32>(__nvvm_read_ptx_sreg_nctaid_x())};
 }
+
+struct gpu_block {
+  u32 index = static_cast<u32>(__nvvm_read_ptx_sreg_ctaid_x());
+  u32 count = static_cast<u32>(__nvvm_read_ptx_sreg_nctaid_x());
+
+  template <class Body>
+  GPUFERRY_KERNEL_CODE void each_thread(Body body) const {
+    body(static_cast<u32>(__nvvm_read_ptx_sreg_tid_x()));
+    __syncthreads();
+  }
+};
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

@@ -1,16 +1,18 @@
 #pragma once
 
-// Kernels' logic reaches memory only through `Memory`, which has `load<Word>(address)`,
-// `store(address, word)` and `fence()`, so that the same code runs on a GPU and on a CPU.
+// Kernels' logic reaches memory only through `Memory`, which has the members of
+// `gpu_memory`, so that the same code runs on a GPU and on a CPU.
 
 #include <gpuferry/detail/cuda/kernel_arguments.hpp>
 
 #if defined(__CUDA__)
 #define GPUFERRY_KERNEL_CODE __attribute__((device, always_inline)) inline
+#define GPUFERRY_ALWAYS_INLINE __attribute__((always_inline))
 #define GPUFERRY_UNROLL _Pragma("unroll")
 #define GPUFERRY_NO_UNROLL _Pragma("nounroll")
 #else
 #define GPUFERRY_KERNEL_CODE inline
+#define GPUFERRY_ALWAYS_INLINE
 #define GPUFERRY_UNROLL
 #define GPUFERRY_NO_UNROLL
 #endif

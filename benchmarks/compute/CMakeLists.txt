@@ -5,9 +5,12 @@ if(NOT CMAKE_CUDA_COMPILER OR NOT TARGET CUDA::cublas)
 endif()
 
 add_executable(gpuferry_bench_compute
+  baseline_kernels.cu
   busy_gpu.cpp
+  layers.cpp
   load_kernels.cu
   main.cpp
+  permutations.cpp
   ../support/arguments.cpp
   ../support/comparison.cpp
   ../support/hardware.cpp
@@ -21,3 +24,5 @@ set_source_files_properties(../support/heap_counter.cpp PROPERTIES SKIP_UNITY_BU
 target_include_directories(gpuferry_bench_compute PRIVATE .. ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(gpuferry_bench_compute
   PRIVATE gpuferry_engine gpuferry::gpuferry benchmark::benchmark CUDA::cublas gpuferry_warnings)
+# CUB picks its tuning by the architecture that it is compiled for. Later GPUs compile this PTX.
+set_target_properties(gpuferry_bench_compute PROPERTIES CUDA_ARCHITECTURES "75-virtual;90")

@@ -15,4 +15,7 @@ std::vector<sample> measure_whole(const gpuferry_sim::machine& box);
 /// Automatic copies each way between two GPUs, with no other in use.
 std::vector<sample> measure_pair_alone(int first, int second);
 
+/// Halo exchanges among all the GPUs.
+std::vector<sample> measure_halo(const gpuferry_sim::machine& box);
+
 }  // namespace modelled

@@ -56,6 +56,7 @@ std::vector<sample> measure_machine(const std::string& name) {
   const gpuferry_sim::machine& box = gpuferry_sim::machine::named(name);
   std::vector<sample> samples;
   measure_in_child(name, samples, [&] { return measure_whole(box); });
+  if (box.devices > 1) measure_in_child(name, samples, [&] { return measure_halo(box); });
   if (box.devices <= 2) return samples;
   for (int first = 0; first < box.devices; ++first) {
     for (int second = first + 1; second < box.devices; ++second) {

@@ -14,7 +14,7 @@ struct goal {
   const char* of;
 };
 
-constexpr std::array<goal, 12> goals{{
+constexpr std::array<goal, 13> goals{{
     {target::relay, "each unlinked pair, relay", 0.9, "the best single relay"},
     {target::automatic_relay, "each unlinked pair, automatic", 0.9, "the best single relay"},
     {target::multipath, "every pair, multipath", 0.85, "the best flow"},
@@ -27,6 +27,7 @@ constexpr std::array<goal, 12> goals{{
     {target::all_in_use, "every pair and size, all GPUs in use", 0.95, "the driver"},
     {target::two_in_use, "every pair and size, two GPUs in use", 0.95, "the driver"},
     {target::one_gpu, "pinned and local, every size", 0.95, "the driver"},
+    {target::halo, "halo exchange at 192³", 1, "a loop of cudaMemcpy2DAsync"},
 }};
 
 double ratio(const sample& one) { return one.library / one.bound; }

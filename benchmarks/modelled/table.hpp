@@ -20,6 +20,7 @@ enum class target {
   all_in_use,
   two_in_use,
   one_gpu,
+  halo,
 };
 
 /// One measured case, in a form that can be passed between processes. Rates are in GiB/s.

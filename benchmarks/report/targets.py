@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import units
+from layout_targets import layout_targets
 from measures import Figure, Measure, Target, each, ratio_figure, speed_against
 from overlap_targets import bound_process_targets, busy_gpu_targets, neighbour_targets
 from results import GIB, KIB, MIB, Result
@@ -283,6 +284,7 @@ def mpi_targets() -> Iterator[Target]:
 def all_targets() -> Iterator[Target]:
     yield from contiguous_targets()
     yield from scattered_targets()
+    yield from layout_targets()
     yield from scaling_targets()
     yield from busy_gpu_targets()
     yield from neighbour_targets()

@@ -8,10 +8,12 @@
 #include <span>
 #include <type_traits>
 
+#include <gpuferry/blocks.hpp>
 #include <gpuferry/copy.hpp>
 #include <gpuferry/detail/api/pieces.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/prepared_batch.hpp>
+#include <gpuferry/strided.hpp>
 
 namespace GPUFERRY_NAMESPACE {
 
@@ -32,8 +34,21 @@ class copy_pair {
                   "gpuferry: a pair that borrows a temporary would dangle");
   }
 
+  /// The same with a strided view on either side. The batch checks that the extents are equal.
+  /// @throws invalid_argument for a temporary that owns its elements, such as a matrix.
+  template <class Dst, class Src>
+  requires detail::strided_pair<Dst, Src> &&
+      (!copy_operand<Dst> || !copy_operand<Src>)copy_pair(Dst&& dst, Src&& src)
+      : both_{{}, {detail::strided_endpoints_of<Dst, Src>(dst, src)}} {
+    static_assert(!detail::temporary_owner<Dst> && !detail::temporary_owner<Src>,
+                  "gpuferry: a pair that borrows a temporary would dangle");
+    if (both_.views[0].dst.memory.temporary || both_.views[0].src.memory.temporary) {
+      detail::throw_invalid_argument("gpuferry: a pair that borrows a temporary would dangle");
+    }
+  }
+
  private:
-  [[maybe_unused]] detail::endpoints both_;  ///< Read through a `detail::pair_list`.
+  detail::pair_ref both_;  ///< Read through a `detail::pair_list`.
 };
 
 namespace detail {
@@ -42,7 +57,8 @@ namespace detail {
 template <contiguous R>
 [[nodiscard]] auto readable(R& list) {
   static_assert(!device_container<R>,
-                "gpuferry: a list of pieces or ids must be in host memory, such as a std::vector");
+                "gpuferry: a list of pieces or ids must be in host memory, such as a std::vector; "
+                "for ids on a GPU, make the operands with gpuferry::blocks");
   const auto elements = detail::elements_of(list);
   constexpr bool built_by_host =
       vector_like<R> ||
@@ -124,7 +140,7 @@ template <class Dst, class Src, class DstIds, class SrcIds>
 }
 
 [[nodiscard]] inline pair_list pairs_of(std::span<const copy_pair> pairs) noexcept {
-  static_assert(std::is_standard_layout_v<copy_pair> && sizeof(copy_pair) == sizeof(endpoints));
+  static_assert(std::is_standard_layout_v<copy_pair> && sizeof(copy_pair) == sizeof(pair_ref));
   return {pairs.data(), pairs.size()};
 }
 
@@ -160,7 +176,7 @@ void copy_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces, stream_ref 
   detail::copy_on(detail::listed_pieces<Dst, Src>(dst, src, pieces), stream, options);
 }
 
-/// The same for pairs of unrelated memory, which may be of any kinds.
+/// The same for pairs of unrelated memory, which may be of any kinds, and flat or strided.
 /// @throws invalid_argument also if the two sides of a pair differ in size.
 inline void copy_batch(detail::list_of<copy_pair> pairs, stream_ref stream,
                        const copy_options& options = {}) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <gpuferry/operand.hpp>
@@ -21,11 +22,6 @@
 // the same graph capture, an operand is elsewhere, the sizes do not add up, or a destination
 // overlaps a source. It throws `cuda_error` if CUDA reports a failure.
 namespace GPUFERRY_NAMESPACE {
-
-/// A range of device buffers or spans, one for each GPU.
-template <class R>
-concept operand_range =
-    std::ranges::forward_range<R> && copy_operand<std::ranges::range_reference_t<R>>;
 
 /// A range of streams, or of anything that converts to `stream_ref`.
 template <class R>
@@ -60,16 +56,29 @@ struct side_of<Side> {
   }
 };
 
+template <null_stream Null, class Streams>
+[[nodiscard]] std::vector<stream_handle> handles_of(const Streams& streams) {
+  std::vector<stream_handle> handles;
+  for (const auto& stream : streams) {
+    handles.push_back(detail::handle_of(detail::to_stream_ref<Null>(stream)));
+  }
+  return handles;
+}
+
 template <class Dst, class Src, null_stream Null, class Streams>
 [[nodiscard]] collective_call collect(std::remove_reference_t<Dst>& dst,
                                       std::remove_reference_t<Src>& src, const Streams& streams) {
   using T = typename side_of<Dst>::element;
   require_copyable<T, typename side_of<Src>::element>();
-  collective_call call{side_of<Dst>::refer(dst), side_of<Src>::refer(src), {}, sizeof(T)};
-  for (const auto& stream : streams) {
-    call.streams.push_back(detail::handle_of(detail::to_stream_ref<Null>(stream)));
-  }
-  return call;
+  return {side_of<Dst>::refer(dst), side_of<Src>::refer(src), handles_of<Null>(streams), sizeof(T)};
+}
+
+[[nodiscard]] inline route explain_collective(void (*run)(const collective_call&),
+                                              collective_call call) {
+  return explained(nullptr, {}, [&](const request& explaining) {
+    call.result = explaining.result;
+    run(call);
+  });
 }
 
 }  // namespace detail
@@ -118,6 +127,54 @@ void all_to_all(Dsts&& dsts, Srcs&& srcs, std::span<const std::size_t> counts,
   detail::collective_call call = detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams);
   call.counts = counts;
   detail::run_all_to_all(call);
+}
+
+// Each of these returns the route that the same collective would take, as `explain` does for
+// `copy`. Its `path` is the one between GPUs that carries the most bytes, and its reason lists them
+// all.
+
+template <operand_range Dsts, copy_operand Src, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+route explain_broadcast(Dsts&& dsts, Src&& src, const Streams& streams) {
+  return detail::explain_collective(detail::run_broadcast,
+                                    detail::collect<Dsts, Src, Null>(dsts, src, streams));
+}
+
+template <operand_range Dsts, copy_operand Src, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+route explain_scatter(Dsts&& dsts, Src&& src, const Streams& streams) {
+  return detail::explain_collective(detail::run_scatter,
+                                    detail::collect<Dsts, Src, Null>(dsts, src, streams));
+}
+
+template <copy_operand Dst, operand_range Srcs, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+route explain_gather(Dst&& dst, Srcs&& srcs, const Streams& streams) {
+  return detail::explain_collective(detail::run_gather,
+                                    detail::collect<Dst, Srcs, Null>(dst, srcs, streams));
+}
+
+template <operand_range Dsts, operand_range Srcs, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+route explain_all_gather(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
+  return detail::explain_collective(detail::run_all_gather,
+                                    detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
+}
+
+template <operand_range Dsts, operand_range Srcs, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+route explain_all_to_all(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
+  return detail::explain_collective(detail::run_all_to_all,
+                                    detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
+}
+
+template <operand_range Dsts, operand_range Srcs, stream_range Streams,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+route explain_all_to_all(Dsts&& dsts, Srcs&& srcs, std::span<const std::size_t> counts,
+                         const Streams& streams) {
+  detail::collective_call call = detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams);
+  call.counts = counts;
+  return detail::explain_collective(detail::run_all_to_all, std::move(call));
 }
 
 GPUFERRY_DETAIL_HINT(broadcast, pass_a_range_with_one_stream_for_each_gpu, ...);

@@ -20,7 +20,7 @@ concept tensor_operand = detail::tensor<R>;
 namespace detail {
 
 template <class R>
-concept any_operand = tensor_operand<R> || strided_operand<R> || copy_operand<R>;
+concept any_operand = tensor_operand<R> || flat_or_strided<R>;
 
 template <class Dst, class Src>
 concept tensor_pair = any_operand<Dst> && any_operand<Src> &&

@@ -7,6 +7,7 @@
 
 #include <gpuferry/operand.hpp>
 #include <gpuferry/stream.hpp>
+#include <gpuferry/strided.hpp>
 
 namespace GPUFERRY_NAMESPACE {
 
@@ -21,6 +22,18 @@ void fill(Dst&& dst, const typename detail::view_t<Dst>::value_type& value, stre
                 "gpuferry: the destination of a fill must not be const");
   detail::fill_bytes(detail::refer_to<Dst>(dst), std::as_bytes(std::span{&value, 1}),
                      detail::handle_of(stream));
+}
+
+/// The same for a strided view, whose padding is not written.
+/// @throws invalid_argument also if the view's elements overlap.
+template <strided_operand Dst>
+requires(!copy_operand<Dst>) void fill(
+    Dst&& dst, const std::remove_const_t<detail::strided_element_t<Dst>>& value,
+    stream_ref stream) {
+  static_assert(!std::is_const_v<detail::strided_element_t<Dst>>,
+                "gpuferry: the destination of a fill must not be const");
+  detail::fill_strided(detail::refer_to_strided<Dst>(dst), std::as_bytes(std::span{&value, 1}),
+                       detail::handle_of(stream));
 }
 
 GPUFERRY_DETAIL_HINT(fill, pass_dst_then_a_value_then_a_stream_and_no_count, ...);

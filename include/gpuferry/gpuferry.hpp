@@ -3,6 +3,7 @@
 #include <gpuferry/version.hpp>
 
 #include <gpuferry/batch.hpp>
+#include <gpuferry/blocks.hpp>
 #include <gpuferry/calibrate.hpp>
 #include <gpuferry/collectives.hpp>
 #include <gpuferry/copy.hpp>
@@ -12,6 +13,7 @@
 #include <gpuferry/element.hpp>
 #include <gpuferry/error.hpp>
 #include <gpuferry/event.hpp>
+#include <gpuferry/exchange.hpp>
 #include <gpuferry/fill.hpp>
 #include <gpuferry/host_registration.hpp>
 #include <gpuferry/link_kind.hpp>

@@ -13,6 +13,7 @@
 #include <gpuferry/mpi/types.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/stream.hpp>
+#include <gpuferry/strided.hpp>
 
 /// GPU memory between the ranks of any MPI, CUDA-aware or not.
 namespace GPUFERRY_NAMESPACE::mpi {
@@ -21,7 +22,8 @@ namespace GPUFERRY_NAMESPACE::mpi {
 template <class T>
 concept reducible = detail::has_reduce_type<T>;
 
-/// Sends any operand of `copy` between the ranks of an MPI communicator.
+/// Sends any operand of `copy` between the ranks of an MPI communicator. A message may come from or
+/// go to a strided view, and holds its elements in row-major order.
 ///
 /// An operation starts after the work that is on its stream at the call. When a blocking call or a
 /// wait returns, the memory is ready for any stream. No stream ever waits for MPI, so later work
@@ -45,7 +47,7 @@ class communicator {
 
   /// Sends `src` to rank `to`, which may be MPI_PROC_NULL. It may wait for the receive, as MPI_Send
   /// does.
-  template <copy_operand Src>
+  template <detail::flat_or_strided Src>
   status send(Src&& src, int to, int tag, stream_ref stream) const {
     return complete(prepare_send<Src>(src, to, tag, stream));
   }
@@ -53,18 +55,17 @@ class communicator {
   /// Receives into `dst` from rank `from`; takes MPI_ANY_SOURCE, MPI_ANY_TAG and MPI_PROC_NULL. A
   /// shorter message fills the front. One that is longer, or of another element size, is dropped
   /// and throws `invalid_argument`.
-  template <copy_operand Dst>
+  template <detail::flat_or_strided Dst>
   status recv(Dst&& dst, int from, int tag, stream_ref stream) const {
     return complete(prepare_receive<Dst>(dst, from, tag, stream));
   }
 
   /// Sends `src` and receives `dst` at once, and returns the status of the receive.
-  template <copy_operand Dst, copy_operand Src>
+  template <detail::flat_or_strided Dst, detail::flat_or_strided Src>
   status sendrecv(Dst&& dst, Src&& src, const partners& with, stream_ref stream) const {
-    const detail::memory_ref in = detail::refer_to<Dst>(dst);
-    const detail::memory_ref out = detail::refer_to<Src>(src);
-    if (in.bytes != 0 && out.bytes != 0 && with.to != MPI_PROC_NULL && with.from != MPI_PROC_NULL &&
-        detail::overlap(in.data, in.bytes, out.data, out.bytes)) {
+    if (with.to != MPI_PROC_NULL && with.from != MPI_PROC_NULL &&
+        detail::views_overlap(typed<Dst>(dst).view, element_size<Dst>, typed<Src>(src).view,
+                              element_size<Src>)) {
       detail::throw_invalid_argument(
           "gpuferry: the source and the destination of sendrecv overlap");
     }
@@ -80,17 +81,17 @@ class communicator {
 
   /// `send` without waiting. A buffer may be destroyed meanwhile, unless it only borrows a memory
   /// resource; other memory must stay.
-  template <copy_operand Src>
+  template <detail::flat_or_strided Src>
   request isend(Src&& src, int to, int tag, stream_ref stream) const {
-    static_assert(!detail::temporary_container<Src>, "gpuferry: a temporary would dangle");
+    require_lasting<Src>(src);
     return detail::access::make<request>(
         detail::mpi_impl::launch(prepare_send<Src>(src, to, tag, stream)));
   }
 
   /// `recv` without waiting.
-  template <copy_operand Dst>
+  template <detail::flat_or_strided Dst>
   request irecv(Dst&& dst, int from, int tag, stream_ref stream) const {
-    static_assert(!detail::temporary_container<Dst>, "gpuferry: a temporary would dangle");
+    require_lasting<Dst>(dst);
     return detail::access::make<request>(
         detail::mpi_impl::launch(prepare_receive<Dst>(dst, from, tag, stream)));
   }
@@ -151,12 +152,20 @@ class communicator {
                 static_cast<int>(reduction::max) == static_cast<int>(detail::reduce_op::max));
 
   template <class R>
-  static constexpr std::size_t element_size = sizeof(detail::element_t<R>);
+  static constexpr std::size_t element_size = sizeof(detail::strided_element_t<R>);
 
   template <class R>
   static detail::mpi_impl::typed_memory typed(std::remove_reference_t<R>& memory) {
-    constexpr bool untyped = std::is_same_v<const detail::element_t<R>, const std::byte>;
-    return {detail::refer_to<R>(memory), untyped ? 0 : element_size<R>};
+    return {detail::refer_to_strided<R>(memory), element_size<R>,
+            std::is_same_v<const detail::strided_element_t<R>, const std::byte>};
+  }
+
+  template <class R>
+  static void require_lasting(std::remove_reference_t<R>& memory) {
+    static_assert(!detail::temporary_container<R>, "gpuferry: a temporary would dangle");
+    if (typed<R>(memory).view.memory.temporary) {
+      detail::throw_invalid_argument("gpuferry: a temporary would dangle in a request; name it");
+    }
   }
 
   template <class Src>
@@ -171,7 +180,7 @@ class communicator {
   [[nodiscard]] detail::mpi_impl::operation_ptr prepare_receive(std::remove_reference_t<Dst>& dst,
                                                                 int from, int tag,
                                                                 stream_ref stream) const {
-    static_assert(!std::is_const_v<detail::element_t<Dst>>,
+    static_assert(!std::is_const_v<detail::strided_element_t<Dst>>,
                   "gpuferry: the destination of a receive must not be const");
     return detail::mpi_impl::prepare_receive(running(), typed<Dst>(dst), from, tag,
                                              detail::handle_of(stream));

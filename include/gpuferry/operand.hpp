@@ -48,6 +48,11 @@ concept temporary_container =
 template <class R>
 concept copy_operand = detail::library_memory<R> || detail::foreign_range<R>;
 
+/// A range of operands, such as one buffer for each GPU or each layer.
+template <class R>
+concept operand_range =
+    std::ranges::forward_range<R> && copy_operand<std::ranges::range_reference_t<R>>;
+
 namespace detail {
 
 template <copy_operand R>
@@ -177,6 +182,7 @@ struct keep_the_list_in_host_memory_such_as_a_std_vector;
 struct pass_dst_then_src_then_a_stream_and_no_count;
 struct pass_dst_then_a_value_then_a_stream_and_no_count;
 struct pass_the_memory_then_a_pitched_layout;
+struct pass_the_memory_then_a_block_layout;
 struct pass_a_range_with_one_stream_for_each_gpu;
 
 /// Stands before a braced list, which `...` cannot take.

@@ -34,9 +34,18 @@ class prepared_batch {
                  const copy_options& options) noexcept
       : pieces_{std::move(pieces)}, options_{options} {}
 
-  void submit(const detail::request& call) const {
+  struct parts {
+    const detail::prepared_pieces* pieces;
+    copy_options options;
+  };
+
+  [[nodiscard]] parts contents() const {
     static_cast<void>(move_marker_.block());
-    if (const detail::prepared_pieces* pieces = pieces_.get()) {
+    return {pieces_.get(), options_};
+  }
+
+  void submit(const detail::request& call) const {
+    if (const detail::prepared_pieces* pieces = contents().pieces) {
       detail::copy_pieces(*pieces, call);
     }
   }

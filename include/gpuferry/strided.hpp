@@ -27,14 +27,40 @@ concept shaped_like_mdspan = requires(const R& view) {
   view.stride(0);
 };
 
+/// An Eigen matrix, array, map or block that has its elements in memory.
+template <class R>
+concept shaped_like_matrix = !copy_operand<R> && requires(const R& matrix) {
+  requires std::is_pointer_v<decltype(matrix.data())>;
+  matrix.rowStride();
+  matrix.colStride();
+  R::IsVectorAtCompileTime;
+  typename R::PlainObject;
+};
+
+/// A Kokkos view.
+template <class R>
+concept shaped_like_kokkos_view = !copy_operand<R> && requires(const R& view) {
+  typename R::array_layout;
+  requires std::is_pointer_v<decltype(view.data())>;
+  view.extent(0);
+  view.stride(0);
+  view.use_count();
+};
+
 }  // namespace detail
 
-/// A `pitched_span`, or a view shaped like `std::mdspan` with any strided layout, in any memory.
+/// A `pitched_span`, a view shaped like `std::mdspan` with any strided layout, an Eigen matrix or
+/// block, or a Kokkos view, in any memory.
 template <class R>
 concept strided_operand = detail::is_pitched_span<std::remove_cvref_t<R>> ||
-    detail::shaped_like_mdspan<std::remove_cvref_t<R>>;
+    detail::shaped_like_mdspan<std::remove_cvref_t<R>> ||
+    detail::shaped_like_matrix<std::remove_cvref_t<R>> ||
+    detail::shaped_like_kokkos_view<std::remove_cvref_t<R>>;
 
 namespace detail {
+
+template <class R>
+concept flat_or_strided = copy_operand<R> || strided_operand<R>;
 
 template <class Dst, class Src>
 concept strided_pair = (strided_operand<Dst> && (strided_operand<Src> || copy_operand<Src>)) ||
@@ -55,39 +81,75 @@ template <class R>
 template <class R>
 using strided_element_t = std::remove_pointer_t<decltype(first_element(std::declval<R&>()))>;
 
-template <shaped_like_mdspan View>
-[[nodiscard]] strided_ref refer_to_mdspan(const View& view) {
-  using T = strided_element_t<View>;
-  static_assert(View::rank() <= max_axes, "gpuferry: a strided copy has at most 8 dimensions");
-  if constexpr (requires { typename View::reference; }) {
+template <class View>
+[[nodiscard]] std::size_t rank_of(const View& view) {
+  if constexpr (requires { view.rank(); }) {
+    return static_cast<std::size_t>(view.rank());
+  } else {
+    return static_cast<std::size_t>(View::rank);
+  }
+}
+
+template <class T>
+[[nodiscard]] strided_ref refer_to_element(T* first) {
+  return {access::contents(host_span<T>{first, 0})};
+}
+
+/// For a view that has `extent(axis)` and `stride(axis)`.
+template <class View>
+[[nodiscard]] strided_ref refer_to_axes(const View& view) {
+  using T = strided_element_t<const View>;
+  if constexpr (shaped_like_mdspan<View> && requires { typename View::reference; }) {
     static_assert(std::is_same_v<typename View::reference, T&>,
                   "gpuferry: the view's accessor must give plain references to its elements");
   }
-  strided_ref found{access::contents(host_span<T>{view.data_handle(), 0})};
-  if constexpr (View::rank() > 0) {
-    for (auto axis = View::rank(); axis-- > 0;) {
+  strided_ref found = refer_to_element(first_element(view));
+  if constexpr (!requires {
+                  requires View::rank()
+                  == 0;
+                }) {
+    for (std::size_t axis = rank_of(view); axis-- > 0;) {
       const auto extent = static_cast<std::size_t>(view.extent(axis));
-      const auto stride = static_cast<std::ptrdiff_t>(extent > 1 ? view.stride(axis) : 0);
-      if (stride < 0) {
-        throw_invalid_argument("gpuferry: a strided copy cannot take the negative stride %td",
-                               stride);
-      }
-      found.add_outer_axis(extent, checked_bytes(static_cast<std::size_t>(stride), sizeof(T)));
+      found.add_outer_axis(extent, extent > 1 ? static_cast<std::ptrdiff_t>(view.stride(axis)) : 0,
+                           sizeof(T));
     }
   }
+  return found;
+}
+
+template <class Matrix>
+[[nodiscard]] strided_ref refer_to_matrix(Matrix& matrix) {
+  strided_ref found = refer_to_element(matrix.data());
+  found.is_vector = Matrix::IsVectorAtCompileTime != 0;
+  found.add_outer_axis(static_cast<std::size_t>(matrix.cols()), matrix.colStride(),
+                       sizeof *matrix.data());
+  found.add_outer_axis(static_cast<std::size_t>(matrix.rows()), matrix.rowStride(),
+                       sizeof *matrix.data());
   return found;
 }
 
 /// `R` is the type that a forwarding reference deduced for `memory`.
 template <class R>
 [[nodiscard]] strided_ref refer_to_strided(std::remove_reference_t<R>& memory) {
-  if constexpr (shaped_like_mdspan<std::remove_cvref_t<R>>) {
-    return refer_to_mdspan(memory);
+  using view = std::remove_cvref_t<R>;
+  if constexpr (shaped_like_kokkos_view<view>) {
+    strided_ref found = refer_to_axes(memory);
+    found.memory.temporary = !std::is_lvalue_reference_v<R> && memory.use_count() == 1;
+    return found;
+  } else if constexpr (shaped_like_mdspan<view>) {
+    return refer_to_axes(memory);
+  } else if constexpr (shaped_like_matrix<view>) {
+    strided_ref found = refer_to_matrix(memory);
+    found.memory.temporary =
+        !std::is_lvalue_reference_v<R> && (std::is_same_v<view, typename view::PlainObject> ||
+                                           !std::is_trivially_destructible_v<view>);
+    return found;
   } else if constexpr (strided_operand<R>) {
     strided_ref found{access::contents(memory)};
-    found.add_outer_axis(memory.width(), sizeof(strided_element_t<R>));
-    found.add_outer_axis(memory.height(), memory.layout().pitch_bytes);
-    found.add_outer_axis(memory.depth(), memory.layout().slice_pitch_bytes);
+    found.add_outer_axis(memory.width(), 1, sizeof(strided_element_t<R>));
+    found.add_outer_axis(memory.height(), static_cast<std::ptrdiff_t>(memory.layout().pitch_bytes));
+    found.add_outer_axis(memory.depth(),
+                         static_cast<std::ptrdiff_t>(memory.layout().slice_pitch_bytes));
     return found;
   } else {
     return {refer_to<R>(memory), true};
@@ -95,11 +157,10 @@ template <class R>
 }
 
 template <class Dst, class Src>
-void copy_strided(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
-                  const request& call) {
+[[nodiscard]] strided_endpoints strided_endpoints_of(std::remove_reference_t<Dst>& dst,
+                                                     std::remove_reference_t<Src>& src) {
   require_copyable<strided_element_t<Dst>, strided_element_t<Src>>();
-  copy_strided(refer_to_strided<Dst>(dst), refer_to_strided<Src>(src),
-               sizeof(strided_element_t<Dst>), call);
+  return {refer_to_strided<Dst>(dst), refer_to_strided<Src>(src), sizeof(strided_element_t<Dst>)};
 }
 
 }  // namespace detail
@@ -107,13 +168,14 @@ void copy_strided(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src
 /// Copies between strided views as a contiguous `copy` does, and writes no padding.
 /// @param dst, src Views with equal extents, leading extents of 1 aside. One may be a contiguous
 /// operand instead, which holds the elements in row-major order.
-/// @throws invalid_argument if the extents differ, a stride is negative, or the destination
-/// overlaps itself or the source; otherwise as a contiguous `copy` throws.
+/// @throws invalid_argument if the extents differ, more than 8 axes remain once the contiguous ones
+/// are merged, or the destination overlaps itself or the source; otherwise as a contiguous `copy`
+/// throws.
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
   const detail::stream_handle handle = detail::handle_of(stream);
-  detail::copy_strided<Dst, Src>(dst, src, {&handle, options});
+  detail::copy_strided(detail::strided_endpoints_of<Dst, Src>(dst, src), {&handle, options});
 }
 
 /// The route that this strided `copy` would take; see the contiguous `explain`.
@@ -122,7 +184,7 @@ requires detail::strided_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stre
                                                       const copy_options& options = {}) {
   const detail::stream_handle handle = detail::handle_of(stream);
   return detail::explained(&handle, options, [&](const detail::request& call) {
-    detail::copy_strided<Dst, Src>(dst, src, call);
+    detail::copy_strided(detail::strided_endpoints_of<Dst, Src>(dst, src), call);
   });
 }
 
@@ -131,7 +193,7 @@ template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
                                                       const copy_options& options = {}) {
   return detail::explained(nullptr, options, [&](const detail::request& call) {
-    detail::copy_strided<Dst, Src>(dst, src, call);
+    detail::copy_strided(detail::strided_endpoints_of<Dst, Src>(dst, src), call);
   });
 }
 

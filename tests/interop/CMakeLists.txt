@@ -20,6 +20,25 @@ endif()
 
 set(GPUFERRY_INTEROP_INCLUDES ${includes} PARENT_SCOPE) # For the manual's code.
 
+find_path(GPUFERRY_EIGEN_DIR Eigen/Core PATH_SUFFIXES eigen3)
+if(GPUFERRY_EIGEN_DIR)
+  add_interop_suite(gpuferry_eigen ${runs} SOURCES eigen.cpp)
+  target_include_directories(gpuferry_eigen_objects SYSTEM PRIVATE ${GPUFERRY_EIGEN_DIR})
+  set(GPUFERRY_INTEROP_INCLUDES ${includes} ${GPUFERRY_EIGEN_DIR} PARENT_SCOPE)
+else()
+  gpuferry_add_test_if(gpuferry_eigen NEEDS GPUFERRY_EIGEN_DIR)
+endif()
+
+# Debian has Kokkos as a part of Trilinos.
+find_path(GPUFERRY_KOKKOS_DIR Kokkos_Core.hpp PATH_SUFFIXES trilinos kokkos)
+find_library(GPUFERRY_KOKKOS_LIBRARY NAMES kokkoscore trilinos_kokkoscore)
+if(GPUFERRY_KOKKOS_DIR AND GPUFERRY_KOKKOS_LIBRARY)
+  add_interop_suite(gpuferry_kokkos ${runs} SOURCES kokkos.cpp LIBRARIES ${GPUFERRY_KOKKOS_LIBRARY})
+  target_include_directories(gpuferry_kokkos_objects SYSTEM PRIVATE ${GPUFERRY_KOKKOS_DIR})
+else()
+  gpuferry_add_test_if(gpuferry_kokkos NEEDS GPUFERRY_KOKKOS_DIR GPUFERRY_KOKKOS_LIBRARY)
+endif()
+
 # add_rmm_suite(<name> <folder> [ONLY <Catch2 test spec>]) also sets <name>_includes, for the
 # manual's code. RMM's CMake package would bring a second CUDA runtime, so its parts are named here.
 function(add_rmm_suite name folder)

@@ -109,13 +109,13 @@ TEST_CASE_METHOD(numbers, "a bad tensor is refused", "[dlpack]") {
   const auto refused = [&](const test_tensor& bad, std::size_t size, const char* words) {
     CHECK_ERROR(gf::invalid_argument, read(bad.dl, size), words);
   };
-  refused({data + 1, gpu, {2}, {-1}}, 2, "negative stride -1 on axis 0");
+  CHECK(read(test_tensor{data + 2, gpu, {3}, {-1}}.dl, 3) == std::vector{2, 1, 0});
   refused({data, gpu, {-2}}, 2, "negative extent");
   refused({data, gpu, {2}}, 3, "equal sizes");
   refused({data, gpu, {25}}, 25, "past the end");
   refused({data, gpu, {INT64_MAX, 4}}, 1, "overflows");
   refused({data, gpu, {2}, {INT64_MAX}}, 2, "overflows");
-  refused({data, gpu, dimensions(9, 1)}, 1, "9 dimensions");
+  CHECK(read(test_tensor{data + 5, gpu, dimensions(12, 1)}.dl, 1) == std::vector{5});
   refused({data, {kDLVulkan, 0}, {1}}, 1, "device type 7");
   refused({&on_host, gpu, {1}}, 1, "host pointer");
 

@@ -70,8 +70,6 @@ class PythonExample(unittest.TestCase):
 
     def test_refusals_become_exceptions(self) -> None:
         values = np.zeros(4, dtype=np.float32)
-        with self.assertRaisesRegex(RuntimeError, "negative stride"):
-            ferry.copy(ferry.Buffer(4), values[::-1])
         with self.assertRaisesRegex(RuntimeError, "float32 and the source int16"):
             ferry.copy(ferry.Buffer(4), values.astype(np.int16))
         with self.assertRaisesRegex(RuntimeError, "device 99"):

@@ -3,7 +3,7 @@ include(add_mpi_test.cmake)
 # One object file, linked against the simulator and the CUDA runtime, each with MPI as it is and
 # behind the layer that makes it CUDA-aware.
 if(TARGET gpuferry::mpi)
-  add_library(gpuferry_mpi_objects OBJECT data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp transports.cpp)
+  add_library(gpuferry_mpi_objects OBJECT data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp transports.cpp views.cpp)
   target_link_libraries(gpuferry_mpi_objects PUBLIC gpuferry_test_main)
   target_compile_definitions(gpuferry_mpi_objects PRIVATE CATCH_CONFIG_EXTERNAL_INTERFACES)
   gpuferry_compile_with_mpi(gpuferry_mpi_objects)

@@ -18,6 +18,7 @@ gpuferry_add_test_suite(
           failure_sweep.cpp
           helpers.cpp
           layouts.cpp
+          pair_exchange.cpp
           planner.cpp
           promises.cpp
           topology.cpp)

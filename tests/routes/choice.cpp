@@ -105,12 +105,6 @@ TEST_CASE("relay and multipath are refused where they cannot be taken", "[choice
     check_refused({{kind::pageable}, {kind::device}, options}, stream);
     check_refused({{kind::pinned}, {kind::pinned}, options}, stream);
     if (gpu_count() == 2 && !direct(0, 1)) check_refused(between(0, 1, options), stream);
-
-    gf::device_buffer<byte> dst(100, gf::device{can_relay() ? 2 : second_gpu()});
-    const gf::device_buffer<byte> src(100, gf::device{0});
-    const std::vector<gf::piece> pieces{{0, 50, 10}, {50, 0, 10}};
-    CHECK_ERROR(gf::invalid_argument, gf::copy_batch(dst, src, pieces, stream, options),
-                gf::to_string(options.path));
   }
   check_refused({{kind::device}, {kind::pinned}, by_relay}, stream);
   // On cube8 these two are linked, and have no neighbour in common.

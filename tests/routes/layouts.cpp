@@ -1,49 +1,69 @@
-#include <gpuferry/detail/exec/box_layout.hpp>
-#include <gpuferry/detail/ops/flow.hpp>
-#include <gpuferry/detail/ops/striped_transfer.hpp>
-#include <gpuferry/detail/plan/stripes.hpp>
+// Batches and strided copies over relays and several routes.
 
 #include "routed_copy.hpp"
+#include "scatter/scatter_transfer.hpp"
+#include "scatter/view_pair.hpp"
 
 namespace gpuferry_test {
 namespace {
 
-TEST_CASE("the pipeline carries a strided layout over relays and stripes", "[routes]") {
-  namespace detail = gf::detail;
+TEST_CASE("every form of batch takes every route, with kernels or without", "[routes]") {
+  const gf::stream stream{gf::device{0}};
+  for (copy_case route : every_route()) {
+    for (const gf::kernels choice : {gf::kernels::never, gf::kernels::prefer}) {
+      route.options.kernels = choice;
+      for (const job& work : every_form(100, 2000, 16)) {
+        CAPTURE(route, work.how);
+        const scatter_transfer attempt{{{route.dst}, {route.src}, route.options}, work};
+        const gf::route taken = attempt.explain(stream);
+        CHECK(taken.path == route.options.path);
+        CHECK((taken.engine == gf::engine::kernel) == (choice == gf::kernels::prefer));
+        attempt.run(stream);
+      }
+    }
+  }
+}
+
+TEST_CASE("a large strided copy between unlinked GPUs is relayed unasked", "[routes]") {
   NEED_CUBE();
   add_helpers();
-  constexpr std::size_t width = 1000;
-  constexpr std::size_t rows = 6001;
-  constexpr std::size_t dst_pitch = 1024;
-  constexpr std::size_t src_pitch = 1200;
-  const bytes source = pattern(rows * src_pitch, 1);
-  bytes expected = pattern(rows * dst_pitch, 2);
-  const region src{{kind::foreign_device, 0}, source};
-  const region dst{{kind::foreign_device, 2}, expected};
-  for (std::size_t row = 0; row < rows; ++row) {
-    std::copy_n(&source[row * src_pitch], width, &expected[row * dst_pitch]);
-  }
-
-  const auto side = [](const region& memory) {
-    return detail::operand{{reinterpret_cast<std::byte*>(memory.data()), rows * width},
-                           detail::memory_kind::device,
-                           memory.where().device};
-  };
-  detail::described_copy whole{side(dst), side(src)};
-  whole.layout = std::make_shared<detail::box_layout>(
-      detail::box{whole.dst.data, whole.src.data, width, 1, {{{rows, dst_pitch, src_pitch}}}});
-
   const gf::stream stream{gf::device{0}};
-  const detail::stream_scope caller{detail::handle_of(stream)};
-  const detail::planner make = GENERATE(&detail::plan_relay, &detail::plan_stripes);
-  detail::striped_transfer stripes{
-      {&whole, 1}, make, detail::hops::any_links, &*caller, detail::process()};
-  detail::plan_and_acquire(stripes);
-  REQUIRE(stripes.bytes_by(gf::path::relay) > 0);
-  CHECK(stripes.rounds() > 1);
-  stripes.enqueue(*caller, {});
-  caller->synchronize();
-  CHECK_BYTES(dst.read(), expected);
+  for (const view_pair& views : {view_pair{16, {20'000, 4}, {.padding = 1}, {.padding = 2}},
+                                 view_pair{16, {300, 290}, {}, {{1, 0}}}}) {
+    const view_transfer attempt{{kind::device, 2}, {kind::device, 0}, views};
+    const gf::route route = attempt.explain(stream);
+    REQUIRE(route.path == gf::path::relay);
+    CHECK(route.engine == gf::engine::kernel);
+    if (simulated()) sim()->reset_traffic();
+    attempt.copy(stream);
+    stream.synchronize();
+    if (simulated()) CHECK(sim()->device_to_host_bytes(0) == 0);
+    CHECK_BYTES(attempt.dst.read(), attempt.after());
+  }
+}
+
+TEST_CASE("a relay whose link loses kernels' accesses is left to the copy engine", "[routes]") {
+  NEED_MACHINE("cube8");
+  IN_FRESH_PROCESS();
+  add_helpers({0, 2, 5});
+  sim()->break_link(5, 2, gpuferry_sim::link_fault::kernel_accesses);
+  const gf::stream stream{gf::device{0}};
+  const view_transfer attempt{
+      {kind::device, 2}, {kind::device, 0}, {4, {500, 3}, {.padding = 1}, {}}};
+  CHECK(mentions(attempt.explain(stream, by_relay).reason, "did not pass verification"));
+  attempt.copy(stream, by_relay);
+  stream.synchronize();
+  CHECK_BYTES(attempt.dst.read(), attempt.after());
+}
+
+TEST_CASE("an urgent copy has kernels on every route", "[routes]") {
+  const gf::stream stream{gf::device{0}};
+  for (copy_case route : every_route()) {
+    route.options.priority = gf::priority::urgent;
+    const transfer attempt{route, 2 * mib + 16};
+    CHECK(attempt.explain(stream).engine == gf::engine::kernel);
+    attempt.run(stream);
+  }
 }
 
 }  // namespace

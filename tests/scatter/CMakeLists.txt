@@ -14,9 +14,12 @@ gpuferry_add_test_suite(
           blocks_and_pairs.cpp
           busy_gpu.cpp
           failure_sweep.cpp
+          layers.cpp
           overlap.cpp
+          permutations.cpp
           pieces.cpp
           prepared.cpp
           promises.cpp
           routes.cpp
-          strided.cpp)
+          strided.cpp
+          view_operands.cpp)

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <gpuferry/detail/plan/overlap.hpp>
+#include <gpuferry/detail/plan/box_overlap.hpp>
 
 #include "scatter/scatter_transfer.hpp"
 
@@ -143,8 +143,10 @@ TEST_CASE("boxes with any strides in any order share a byte exactly when they ar
   int sharing = 0;
   constexpr int rounds = 20'000;
   for (int round = 0; round < rounds; ++round) {
-    box shape{&memory[random() % 100], &memory[random() % 100], 1 + random() % 3, 1 + random() % 3};
-    for (box::axis& each : shape.storage) each = {1 + random() % 4, random() % 60, random() % 60};
+    box shape{&memory[900 + random() % 100], &memory[900 + random() % 100], 1 + random() % 3,
+              1 + random() % 3};
+    const auto any_stride = [&] { return static_cast<std::ptrdiff_t>(random() % 90) - 30; };
+    for (box::axis& each : shape.storage) each = {1 + random() % 4, any_stride(), any_stride()};
     std::array<int, memory.size()> sides{};
     for (std::size_t row = 0; row < shape.rows(); ++row) {
       shape.for_each_in({row * shape.row_bytes, shape.row_bytes}, [&](const auto& one) {
@@ -157,19 +159,19 @@ TEST_CASE("boxes with any strides in any order share a byte exactly when they ar
     const bool expected = std::find(sides.begin(), sides.end(), 3) != sides.end();
     sharing += expected ? 1 : 0;
     CAPTURE(round);
-    REQUIRE(gf::detail::box_intersection{shape}.exists() == expected);
+    REQUIRE(intersect(shape, box::dst_side, shape, box::src_side) == expected);
   }
   CHECK(std::min(sharing, rounds - sharing) > rounds / 10);
 }
 
 TEST_CASE("a block of a trillion elements transposed into its own array is judged", "[overlap]") {
   constexpr std::size_t side = std::size_t{1} << 20;
-  constexpr std::size_t pitch = 8 * side;
+  constexpr std::ptrdiff_t pitch = 8 * side;
   const auto shares = [](std::size_t offset) {
     auto* const first = reinterpret_cast<std::byte*>(std::uintptr_t{4096});
     const gf::detail::box shape{
         first + offset, first, 4, 2, {{{side, 4, pitch}, {side, pitch, 4}}}};
-    return gf::detail::box_intersection{shape}.exists();
+    return intersect(shape, gf::detail::box::dst_side, shape, gf::detail::box::src_side);
   };
   CHECK_FALSE(shares(4 * side));
   CHECK(shares(4 * side - 1));

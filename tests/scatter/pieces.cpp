@@ -166,5 +166,35 @@ TEST_CASE("empty pieces and empty batches do nothing", "[pieces]") {
   CHECK(elements_of(values) == std::vector{1, 1});
 }
 
+TEST_CASE("very many small pieces take one launch, and a late oddity is still noticed",
+          "[pieces]") {
+  constexpr std::size_t count = 210'001;  // Enough for two threads.
+  shape what;
+  for (std::size_t index = 0; index < count; ++index) {
+    what.pieces.push_back(
+        {index * 7919 % count * 8, index * 31 % count * 4, index % 2 == 0 ? 4U : 8U});
+  }
+  const gf::stream stream{gf::device{0}};
+  if (simulated()) sim()->reset_calls();
+  scatter_transfer{{gpu_side, pinned_side}, {form::pieces, what}}.run(stream);
+  if (simulated()) CHECK(launches() == 1);
+
+  const gf::piece last = what.pieces.back();
+  for (const gf::piece& odd : {gf::piece{last.dst_offset + 1, 3, 2}, gf::piece{0, 0, 0},
+                               gf::piece{8 * count, 0, 20'000}}) {
+    what.pieces.back() = odd;
+    scatter_transfer{{gpu_side, gpu_side}, {form::pieces, what}}.run(stream);
+  }
+  gf::device_buffer<byte> dst(8 * count, stream), src(8 * count, stream);
+  for (const std::size_t shift : {0U, 2U}) {
+    what.pieces.back() = {what.pieces[2].dst_offset + shift, 0, 4};
+    CHECK_ERROR(gf::invalid_argument, gf::copy_batch(dst, src, what.pieces, stream),
+                "piece 2 and piece 210000");
+  }
+  what.pieces.back() = {8 * count - 3, 0, 4};
+  CHECK_ERROR(gf::invalid_argument, gf::copy_batch(dst, src, what.pieces, stream), "piece 210000",
+              "out of range");
+}
+
 }  // namespace
 }  // namespace gpuferry_test

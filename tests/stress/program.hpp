@@ -1,11 +1,12 @@
 #pragma once
 
-// A random program of flat, routed, scattered and strided copies, collectives, fills, graphs,
-// events and destructions, in host callbacks too, on streams of any context. It runs beside a plain
-// host model.
+// A random program of flat, routed, scattered, layered and strided copies, collectives, fills,
+// graphs, events and destructions, in host callbacks too, on streams of any context. It runs beside
+// a plain host model.
 
 #include <array>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <random>
 #include <sstream>
@@ -92,7 +93,11 @@ class random_program {
     const std::size_t roll = below(100);
     if (roll < 4) return collect();
     if (roll < 9) return copy_by_graph(any_of(slots_), any_of(slots_), any_of(lanes_));
-    if (roll < 34) return copy_between(any_of(slots_), any_of(slots_), any_of(lanes_));
+    if (roll < 11) return exchange();
+    if (roll < 17) return copy_views(any_of(slots_), any_of(slots_), any_of(lanes_));
+    if (roll < 21) return copy_layers(any_of(slots_), any_of(slots_), any_of(lanes_));
+    if (roll < 23) return fill_view(any_of(slots_), any_of(lanes_));
+    if (roll < 39) return copy_between(any_of(slots_), any_of(slots_), any_of(lanes_));
     if (roll < 52) return scatter(any_of(slots_), any_of(slots_), any_of(lanes_));
     if (roll < 58) return repeat_scatter(any_of(lanes_));
     if (roll < 64) return copy_shared(any_of(slots_), any_of(lanes_));
@@ -272,14 +277,10 @@ class random_program {
     if (&dst == &src) return;
     static constexpr std::array forms{form::pieces,         form::pairs,   form::prepared,
                                       form::prepared_pairs, form::strided, form::strided};
-    static constexpr std::array choices{gf::kernels::automatic, gf::kernels::never,
-                                        gf::kernels::prefer};
     const form how = any_of(forms);
     const std::size_t size = std::min(dst.model.size(), src.model.size());
     const shape what = (how == form::strided ? random_box : random_pieces)(random_, size);
-    gf::copy_options options = any_options(dst.memory->where(), src.memory->where());
-    options.kernels = any_of(choices);
-    if (scarce()) options.path = gf::path::automatic;
+    const gf::copy_options options = any_scattered_options(dst, src);
     log_ << name(src) << " to " << name(dst) << ", " << how << ": " << what;
     print_options(log_, options) << '\n';
     latest_.emplace(scatter_step{&dst, &src, what, {how, *dst.memory, *src.memory, what, options}});
@@ -297,40 +298,156 @@ class random_program {
     note(*latest_->dst, on, true);
   }
 
-  /// Runs a collective on the first slots and streams, moving each to a GPU of its own if need be.
-  /// A slot's first half is the destination, and its second the source.
-  void collect() {
+  /// One strided copy, or a batch of two.
+  void copy_views(slot& dst, slot& src, lane& on) {
+    if (&dst == &src) return;
+    const std::size_t size = std::min(dst.model.size(), src.model.size());
+    const gf::copy_options options = any_scattered_options(dst, src);
+    const std::size_t parts = 1 + below(2);
+    print_options(log_ << name(src) << " to " << name(dst) << " on " << on.id, options) << '\n';
+    order(src, on, false);
+    order(dst, on, true);
+    std::vector<gf::copy_pair> pairs;
+    for (std::size_t part = 0; part < parts; ++part) {
+      const view_pair views =
+          random_views(random_, part * (size / parts), (part + 1) * (size / parts));
+      log_ << "  " << views << '\n';
+      views.apply(dst.model, src.model);
+      views.add_to(pairs, dst.memory->data(), src.memory->data());
+      if (parts == 1) views.copy(dst.memory->data(), src.memory->data(), any_handle(on), options);
+    }
+    if (parts > 1 && below(2) == 0) {
+      gf::copy(gf::prepare_batch(pairs, options), any_handle(on));
+    } else if (parts > 1) {
+      gf::copy_batch(pairs, any_handle(on), options);
+    }
+    note(src, on, false);
+    note(dst, on, true);
+  }
+
+  void fill_view(slot& target, lane& on) {
+    if (!target.memory->where().on_gpu()) return;
+    const view_pair views = random_views(random_, 0, target.model.size());
+    const bytes value = pattern(16, random_());
+    log_ << "fill " << name(target) << " on " << on.id << ", " << views << '\n';
+    order(target, on, true);
+    views.fill(target.memory->data(), value.data(), any_handle(on));
+    views.apply_fill(target.model, value.data());
+    note(target, on, true);
+  }
+
+  /// From a layer-first pool to a block-first one. The source's ids may be on the GPU, in a buffer
+  /// that dies at once.
+  void copy_layers(slot& dst, slot& src, lane& on) {
+    if (&dst == &src) return;
+    const std::size_t layers = 1 + below(4);
+    const std::size_t count = 1 + below(90);
+    const std::size_t size =
+        any_count(std::min(dst.model.size(), src.model.size()) / layers / count);
+    std::vector<int> to(count);
+    std::vector<int> from(count);
+    std::iota(to.begin(), to.end(), 0);
+    std::shuffle(to.begin(), to.end(), random_);
+    for (int& id : from) id = static_cast<int>(below(count + 1)) - 1;
+    const gf::copy_options options = any_scattered_options(dst, src);
+    const bool on_gpu = below(2) == 0;
+    log_ << name(src) << " to " << name(dst) << ", " << layers << " layers of " << count
+         << " blocks of " << size << (on_gpu ? ", ids on the GPU," : "") << " on " << on.id;
+    print_options(log_, options) << '\n';
+    order(src, on, false);
+    order(dst, on, true);
+    const auto pool =
+        gf::blocks(std::span{dst.memory->data(), dst.model.size()},
+                   {.size = size, .stride = layers * size, .layers = layers, .layer_stride = size});
+    const auto cache = gf::blocks(std::span{src.memory->data(), layers * count * size},
+                                  {.size = size, .layers = layers});
+    if (on_gpu) {
+      gf::device_buffer<int> ids(count, on.stream->device());
+      gf::copy(ids, from, *on.stream);
+      gf::copy_blocks(pool, cache, to, ids, any_handle(on), options);
+    } else {
+      gf::copy_blocks(pool, cache, to, from, any_handle(on), options);
+    }
+    for (std::size_t block = 0; block < count * layers; ++block) {
+      const std::size_t pair = block / layers;
+      if (from[pair] < 0) continue;
+      std::memcpy(
+          &dst.model[(static_cast<std::size_t>(to[pair]) * layers + block % layers) * size],
+          &src.model[(block % layers * count + static_cast<std::size_t>(from[pair])) * size], size);
+    }
+    note(src, on, false);
+    note(dst, on, true);
+  }
+
+  /// Each of the first slots gets views from the second halves of two others.
+  void exchange() {
+    const stream_list streams = one_slot_on_each_gpu();
+    const std::size_t quarter = max_size_ / 8 / 48 * 48;  // A multiple of every element size.
+    std::vector<gf::copy_pair> pairs;
+    log_ << "exchange among " << streams.size() << '\n';
+    for (std::size_t part = 0; part < 2 * streams.size(); ++part) {
+      slot& dst = slots_[part / 2];
+      slot& src = slots_[below(streams.size())];
+      const view_pair views = random_views(random_, part % 2 * quarter, (part % 2 + 1) * quarter);
+      log_ << "  " << name(src) << " to " << name(dst) << ", " << views << '\n';
+      views.add_to(pairs, dst.memory->data(), src.memory->data() + 2 * quarter);
+      views.apply(dst.model,
+                  {src.model.begin() + static_cast<std::ptrdiff_t>(2 * quarter), src.model.end()});
+    }
+    const gf::copy_options options{.kernels =
+                                       below(3) == 0 ? gf::kernels::never : gf::kernels::automatic};
+    if (below(2) == 0) {
+      gf::exchange(pairs, streams, options);
+    } else {
+      gf::exchange(gf::prepare_batch(pairs, options), streams);
+    }
+    for (std::size_t i = 0; i < streams.size(); ++i)
+      note(slots_[i], lanes_[below(streams.size())], true);
+  }
+
+  /// Moves the first slots and streams each to a GPU of its own, and orders the slots' uses before
+  /// those streams.
+  stream_list one_slot_on_each_gpu() {
     std::vector<int> gpus;
     for (const int device : devices_) {
       if (std::count(gpus.begin(), gpus.end(), device) == 0) gpus.push_back(device);
     }
     std::shuffle(gpus.begin(), gpus.end(), random_);
-    const std::size_t half = max_size_ / 4;
-    const collective_call call{any_of(every_collective), gpus.size(), below(gpus.size()),
-                               [&] { return below(5) == 0 ? 0 : any_count(half / gpus.size()); }};
     lanes_.resize(std::max(lanes_.size(), gpus.size()));
     for (std::size_t i = 0; i < gpus.size(); ++i) {
       if (!lanes_[i].stream || lanes_[i].stream->device().id() != gpus[i]) open(lanes_[i], gpus[i]);
     }
-    span_list dsts;
-    span_list srcs;
     stream_list streams;
     for (std::size_t i = 0; i < gpus.size(); ++i) {
       if (const place now = slots_[i].memory->where(); !now.on_gpu() || now.device != gpus[i]) {
         allocate(slots_[i], below(2) == 0 ? kind::device : kind::pool, *lanes_[i].stream);
       }
-      const auto all = std::get<gf::device_span<byte>>(slots_[i].memory->all());
-      dsts.push_back(all.first(call.dst_sizes[i]));
-      srcs.push_back(all.subspan(half, call.src_sizes[i]));
       streams.push_back(any_handle(lanes_[i]));
       order(slots_[i], lanes_[below(gpus.size())], true);
     }
-    log_ << call.which << " among " << gpus.size() << ", root " << call.root << '\n';
+    return streams;
+  }
+
+  /// Runs a collective. A slot's first half is the destination, and its second the source.
+  void collect() {
+    const stream_list streams = one_slot_on_each_gpu();
+    const std::size_t gpus = streams.size();
+    const std::size_t half = max_size_ / 4;
+    const collective_call call{any_of(every_collective), gpus, below(gpus),
+                               [&] { return below(5) == 0 ? 0 : any_count(half / gpus); }};
+    span_list dsts;
+    span_list srcs;
+    for (std::size_t i = 0; i < gpus; ++i) {
+      const auto all = std::get<gf::device_span<byte>>(slots_[i].memory->all());
+      dsts.push_back(all.first(call.dst_sizes[i]));
+      srcs.push_back(all.subspan(half, call.src_sizes[i]));
+    }
+    log_ << call.which << " among " << gpus << ", root " << call.root << '\n';
     call.queue(dsts, srcs, streams);
     for (const auto& [from, src_offset, to, dst_offset, count] : call.moves) {
       std::memcpy(&slots_[to].model[dst_offset], &slots_[from].model[half + src_offset], count);
     }
-    for (std::size_t i = 0; i < gpus.size(); ++i) note(slots_[i], lanes_[below(gpus.size())], true);
+    for (std::size_t i = 0; i < gpus; ++i) note(slots_[i], lanes_[below(gpus)], true);
   }
 
   gf::stream_ref any_handle(const lane& on) {
@@ -357,6 +474,16 @@ class random_program {
     } else if (both_gpus && dst.device == src.device && below(3) == 0) {
       options.path = below(2) == 0 ? gf::path::peer : gf::path::uva;
     }
+    return options;
+  }
+
+  gf::copy_options any_scattered_options(const slot& dst, const slot& src) {
+    static constexpr std::array choices{gf::kernels::automatic, gf::kernels::never,
+                                        gf::kernels::prefer};
+    gf::copy_options options = any_options(dst.memory->where(), src.memory->where());
+    options.kernels = any_of(choices);
+    if (below(3) == 0) options.path = any_route(dst.memory->where(), src.memory->where());
+    if (scarce()) options.path = gf::path::automatic;
     return options;
   }
 

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <random>
 
 #include "scatter/shape.hpp"
+#include "scatter/view_pair.hpp"
 
 namespace gpuferry_test {
 
@@ -37,6 +40,31 @@ inline shape random_box(std::mt19937_64& random, std::size_t size) {
     *side = {unit * (random() % room), pitch, pitch * box.height + unit * (random() % 3)};
   }
   return rows_of(box);
+}
+
+/// Views with their axes in any order and direction, between bytes `first` and `end` of both sides.
+/// There must be 512 or more.
+inline view_pair random_views(std::mt19937_64& random, std::size_t first, std::size_t end) {
+  const std::size_t element = std::array<std::size_t, 6>{1, 2, 3, 4, 8, 16}[random() % 6];
+  const std::size_t skipped = (first + element - 1) / element;
+  std::size_t room = (end / element - skipped - 2) / 2;  // Padding may double the size.
+  std::vector<std::size_t> extents(1 + random() % 4);
+  for (std::size_t& extent : extents) {
+    extent = 1 + random() % (&extent == &extents.back()
+                                 ? room
+                                 : std::min<std::size_t>(room, 2U << random() % 7));
+    room /= extent;
+  }
+  const auto arrange = [&] {
+    arrangement how{std::vector<std::size_t>(extents.size()),
+                    random() % 3 == 0 ? static_cast<unsigned>(random()) : 0, random() % 2,
+                    skipped + random() % 3};
+    std::iota(how.order.begin(), how.order.end(), std::size_t{0});
+    if (random() % 3 != 0) std::shuffle(how.order.begin(), how.order.end(), random);
+    return how;
+  };
+  const arrangement dst = arrange();
+  return {element, extents, dst, arrange()};
 }
 
 }  // namespace gpuferry_test

@@ -7,10 +7,12 @@
 #if !defined(GPUFERRY_COMPILED) || defined(GPUFERRY_DETAIL_DEFINITIONS)
 #include <gpuferry/detail/ops/allocate.hpp>
 #include <gpuferry/detail/ops/batch_copy.hpp>
+#include <gpuferry/detail/ops/block_copy.hpp>
 #include <gpuferry/detail/ops/calibration.hpp>
 #include <gpuferry/detail/ops/collective.hpp>
 #include <gpuferry/detail/ops/fill_memory.hpp>
 #include <gpuferry/detail/ops/flat_copy.hpp>
+#include <gpuferry/detail/ops/pair_exchange.hpp>
 #include <gpuferry/detail/ops/prepared_copy.hpp>
 #include <gpuferry/detail/ops/process_calls.hpp>
 #include <gpuferry/detail/ops/stream_calls.hpp>

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include <gpuferry/detail/host/instrumentation.hpp>
+#include <gpuferry/detail/memory/id_error_log.hpp>
 #include <gpuferry/detail/plan/schedule.hpp>
 #include <gpuferry/detail/topology/peer_table.hpp>
 
@@ -26,6 +27,7 @@ class process_state {
   kernel_modules kernels;
   schedule_cache schedules;
   peer_table peers{contexts, memory};
+  id_error_log id_errors;
 
   std::atomic<peer_mode> peer{peer_mode::verify};
   std::atomic<bool> log_routes{false};

@@ -67,6 +67,7 @@ bool kernel_memory::begin_rehearsal() {
 
 void kernel_memory::end_rehearsal() {
   rehearsing_ = false;
+  cached_.clear();
   for (direction* way : {&loads_, &stores_}) {
     way->recent = {};
     way->host = {};

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <unordered_map>
 #include <vector>
 
 #include "core/machine.hpp"
@@ -38,6 +39,29 @@ class kernel_memory {
   void store(CUdeviceptr address, Word word) {
     std::byte* const bytes = access(stores_, address, sizeof word);
     if (bytes != nullptr && !rehearsing_) std::memcpy(bytes, &word, sizeof word);
+  }
+
+  /// What many threads read crosses a link once.
+  template <class Word>
+  Word load_cached(CUdeviceptr address) {
+    const auto [known, is_new] = cached_.try_emplace(address);
+    if (is_new) known->second = load<Word>(address);
+    return static_cast<Word>(known->second);
+  }
+
+  /// Gives the next block its shared memory, which starts with no particular contents.
+  void begin_block(std::size_t shared_bytes) { shared_.assign(shared_bytes, std::byte{0xEE}); }
+
+  template <class Word>
+  Word load_shared(unsigned offset) {
+    Word word;
+    std::memcpy(&word, shared_at(offset, sizeof word), sizeof word);
+    return word;
+  }
+
+  template <class Word>
+  void store_shared(unsigned offset, Word word) {
+    std::memcpy(shared_at(offset, sizeof word), &word, sizeof word);
   }
 
   /// Threads run one after another, so every store is complete at once.
@@ -97,6 +121,12 @@ class kernel_memory {
     return seen.traffic->moved <= seen.intact || rehearsing_ ? seen.bytes + offset : nullptr;
   }
 
+  std::byte* shared_at(std::size_t offset, std::size_t size) {
+    require(offset % size == 0, CUDA_ERROR_MISALIGNED_ADDRESS);
+    require(offset + size <= shared_.size(), CUDA_ERROR_ILLEGAL_ADDRESS);
+    return shared_.data() + offset;
+  }
+
   window translate(direction& way, CUdeviceptr address) const;
   [[nodiscard]] const allocation* owner_of(CUdeviceptr address) const;
 
@@ -107,6 +137,8 @@ class kernel_memory {
   std::vector<bool> table_read_;
   std::size_t table_size_ = 0;
   bool rehearsing_ = false;
+  std::vector<std::byte> shared_;
+  std::unordered_map<CUdeviceptr, std::uint64_t> cached_;
 };
 
 }  // namespace gpuferry_sim

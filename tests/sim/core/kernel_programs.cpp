@@ -2,8 +2,10 @@
 
 #include <gpuferry/detail/mpi/reduce.hpp>
 
+#include "box_logic.hpp"
 #include "copy_logic.hpp"
 #include "core/kernel_memory.hpp"
+#include "permute_logic.hpp"
 #include "reduce_logic.hpp"
 
 namespace gpuferry_sim {
@@ -41,6 +43,38 @@ void run_box(kernel_memory& memory, const logic::box_arguments& job, grid shape)
   for_each_thread(shape, [&](logic::grid_place me) { logic::copy_box(memory, job, me); });
 }
 
+void run_boxes(kernel_memory& memory, const logic::boxes_arguments& job, grid shape) {
+  require(job.count <= logic::boxes_arguments::capacity, CUDA_ERROR_ILLEGAL_ADDRESS);
+  for_each_thread(shape, [&](logic::grid_place me) { logic::copy_boxes(memory, job, me); });
+}
+
+void run_blocks(kernel_memory& memory, const logic::blocks_arguments& job, grid shape) {
+  require(job.layers <= logic::block_side::max_layers, CUDA_ERROR_ILLEGAL_ADDRESS);
+  for_each_thread(shape, [&](logic::grid_place me) { logic::copy_blocks(memory, job, me); });
+}
+
+/// A block whose threads each run up to the next barrier, in either order.
+struct thread_block {
+  unsigned index;
+  unsigned count;
+  unsigned threads;
+  bool backwards;
+
+  template <class Body>
+  void each_thread(Body body) const {
+    for (unsigned nth = 0; nth < threads; ++nth) body(backwards ? threads - 1 - nth : nth);
+  }
+};
+
+void run_permute(kernel_memory& memory, const logic::permute_arguments& job, grid shape) {
+  for (unsigned nth = 0; nth < shape.blocks; ++nth) {
+    memory.begin_block(shape.shared_bytes);
+    logic::permute(memory, job,
+                   thread_block{shape.backwards ? shape.blocks - 1 - nth : nth, shape.blocks,
+                                shape.block_threads, shape.backwards});
+  }
+}
+
 void run_combine(kernel_memory& memory, const logic::reduce_arguments& job, grid shape) {
   const gpuferry::detail::standard_arithmetic whatever_this_thread_chose;
   for_each_thread(shape, [&](logic::grid_place me) {
@@ -63,6 +97,9 @@ constexpr std::array programs{
     program<logic::inline_arguments, run_inline>("gpuferry_copy_inline"),
     program<logic::range_arguments, run_range>("gpuferry_copy_range"),
     program<logic::box_arguments, run_box>("gpuferry_copy_box"),
+    program<logic::boxes_arguments, run_boxes>("gpuferry_copy_boxes"),
+    program<logic::blocks_arguments, run_blocks>("gpuferry_copy_blocks"),
+    program<logic::permute_arguments, run_permute>("gpuferry_permute"),
     program<logic::reduce_arguments, run_combine>("gpuferry_combine"),
 };
 

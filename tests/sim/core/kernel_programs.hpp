@@ -15,6 +15,7 @@ struct grid {
   unsigned blocks = 0;
   unsigned block_threads = 0;
   bool backwards = false;  ///< Blocks have no order.
+  unsigned shared_bytes = 0;
 };
 
 /// A kernel with one parameter.

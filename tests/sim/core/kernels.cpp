@@ -102,7 +102,7 @@ void launch_kernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned
   sim().links.spend(link_model::copy_call_cost);
   enqueue(lane, kernel_command{function,
                                program,
-                               {grid_x, block_x, sim().dice.one_in(2)},
+                               {grid_x, block_x, sim().dice.one_in(2), shared_bytes},
                                {parameter, parameter + program->parameter_size},
                                ++sim().last_id});
   sim().last_launch = {grid_x, block_x, lane->priority};

@@ -175,7 +175,8 @@ void batch_value_operations(CUstream handle, unsigned count, CUstreamBatchMemOpP
   }
   for (command& next : commands) {
     // The whole batch takes one place in the queue.
-    if (enqueue(lane, std::move(next)) && &next != &commands.back()) --lane->entries;
+    const bool last = &next == &commands.back();
+    if (enqueue(lane, std::move(next)) && !last) --lane->entries;
   }
 }
 

@@ -9,7 +9,9 @@
 #include <utility>
 
 #include <gpuferry/detail/api/any_resource.hpp>
+#include <gpuferry/detail/api/blocks_ref.hpp>
 #include <gpuferry/detail/api/pieces.hpp>
+#include <gpuferry/detail/api/strided_ref.hpp>
 #include <gpuferry/link_kind.hpp>
 #include <gpuferry/settings.hpp>
 
@@ -91,13 +93,18 @@ class event_owner {
 
 /// Both sides have the same size.
 void copy_flat(const endpoints& both, const request& arguments);
-void copy_strided(strided_ref dst, strided_ref src, std::size_t element_size,
-                  const request& arguments);
+void copy_strided(const strided_endpoints& both, const request& arguments);
+/// Whether the two have a byte in common. They may differ in shape.
+[[nodiscard]] bool views_overlap(const strided_ref& a, std::size_t a_element_size,
+                                 const strided_ref& b, std::size_t b_element_size);
 void fill_bytes(const memory_ref& given, std::span<const std::byte> pattern,
                 const stream_handle& stream);
+void fill_strided(const strided_ref& given, std::span<const std::byte> pattern,
+                  const stream_handle& stream);
 
-// ops/batch_copy.hpp and ops/prepared_copy.hpp
+// ops/batch_copy.hpp, ops/block_copy.hpp and ops/prepared_copy.hpp
 
+void copy_layers(const blocks_call& given, const request& arguments);
 /// Throws `invalid_argument` if a list is in device memory.
 void require_list_on_host(const void* list);
 void copy_pieces(const any_pieces& pieces, const request& arguments);
@@ -109,7 +116,14 @@ void copy_pieces(const pair_list& pairs, const request& arguments);
                                                          const copy_options& options);
 void copy_pieces(const prepared_pieces& prepared, const request& arguments);
 
-// ops/collective.hpp
+// ops/collective.hpp and ops/pair_exchange.hpp
+
+/// The request has no stream of its own.
+void exchange_pairs(const pair_list& pairs, std::span<const stream_handle> streams,
+                    const request& arguments);
+/// Null stands for an empty batch.
+void exchange_pairs(const prepared_pieces* prepared, std::span<const stream_handle> streams,
+                    const request& arguments);
 
 void run_broadcast(const collective_call& call);
 void run_scatter(const collective_call& call);

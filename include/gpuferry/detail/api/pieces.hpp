@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,17 @@ struct layout_stats {
   bool rows = false;
   bool dst_contiguous = false;
   bool src_contiguous = false;
+  bool permuted = false;  ///< The two sides are dense along different axes, as in a transpose.
+  // For one box: how many of each side's bytes lie end to end, in the order of the copy.
+  std::size_t dst_run = 0;
+  std::size_t src_run = 0;
+
+  /// How many bytes of one side lie end to end, on average, in a transfer of `bytes`.
+  [[nodiscard]] std::size_t run_of(bool dst, std::size_t bytes) const noexcept {
+    return (dst ? dst_contiguous : src_contiguous)
+               ? bytes
+               : std::max(dst ? dst_run : src_run, bytes / pieces);
+  }
 };
 
 /// The widest access that suits all the addresses and sizes whose bits are gathered in `bits`.
@@ -188,8 +200,8 @@ class piece_list {
 
  private:
   struct entry {
-    entry() noexcept {
-    }  // NOLINT(*-member-init,*-equals-default): `resize` must not write them all.
+    // NOLINTNEXTLINE(*-member-init,modernize-use-equals-default): `resize` must not write them all.
+    entry() noexcept {}
     entry(std::byte* to, const std::byte* from, std::size_t total) noexcept
         : dst{to}, src{from}, end{total} {}
 
@@ -260,6 +272,14 @@ struct pieces_between {
             start(both.src, src_elements, given.src_offset, "source"), given.count * element_size};
   }
 
+  [[gnu::noinline, gnu::flatten]] void list(std::size_t first,
+                                            std::span<contiguous_copy> into) const {
+    const pieces_between self = *this;
+    for (contiguous_copy& each : into) {
+      each = self.at(first++);
+    }
+  }
+
   [[nodiscard, gnu::noinline, gnu::flatten]] piece_list merged() const {
     // A copy of this object stays in registers.
     return piece_list::of(count, [self = *this](std::size_t index) { return self.at(index); });
@@ -275,14 +295,21 @@ class any_pieces {
       : both{given.both},
         count{given.count},
         given_{&given},
-        at_{[](const void* self, std::size_t index) {
-          return static_cast<const pieces_between<RangeAt>*>(self)->at(index);
+        list_{[](const void* self, std::size_t first, std::span<contiguous_copy> into) {
+          static_cast<const pieces_between<RangeAt>*>(self)->list(first, into);
         }},
         merged_{[](const void* self) {
           return static_cast<const pieces_between<RangeAt>*>(self)->merged();
         }} {}
 
-  [[nodiscard]] contiguous_copy at(std::size_t index) const { return at_(given_, index); }
+  [[nodiscard]] contiguous_copy at(std::size_t index) const {
+    contiguous_copy found{};
+    list(index, {&found, 1});
+    return found;
+  }
+  void list(std::size_t first, std::span<contiguous_copy> into) const {
+    list_(given_, first, into);
+  }
   [[nodiscard]] piece_list merged() const { return merged_(given_); }
 
   const endpoints& both;
@@ -290,7 +317,7 @@ class any_pieces {
 
  private:
   const void* given_;
-  contiguous_copy (*at_)(const void*, std::size_t);
+  void (*list_)(const void*, std::size_t, std::span<contiguous_copy>);
   piece_list (*merged_)(const void*);
 };
 

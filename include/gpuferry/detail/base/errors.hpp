@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <string>
+#include <string_view>
 
 #include <gpuferry/error.hpp>
 
@@ -39,6 +40,12 @@ throw_invalid_argument(const char* pattern, ...) {
   const std::string text = vformat(pattern, arguments);
   va_end(arguments);
   throw invalid_argument{text};
+}
+
+/// A message without the library's name, for use inside another.
+[[nodiscard]] inline const char* without_prefix(const char* message) noexcept {
+  constexpr std::string_view prefix = "gpuferry: ";
+  return std::string_view{message}.starts_with(prefix) ? message + prefix.size() : message;
 }
 
 /// Rethrows the exception in hand, of the same type, with the operation's name in front.

@@ -82,6 +82,26 @@ inline constexpr std::size_t kernel_row_bytes = 64;
 inline constexpr std::size_t kernel_strided_host_row_bytes = 16;  ///< Up only.
 inline constexpr std::size_t kernel_narrow_words_on_gpu = 256 * kib;
 
+/// Between the host and a GPU, boxes go through device scratch from these sizes, if the host's side
+/// has long runs.
+inline constexpr std::size_t permuted_scratch_from = 256 * kib;
+inline constexpr std::size_t narrow_scratch_from = 4 * mib;
+inline constexpr std::size_t narrow_scratch_row = 16;  ///< Rows under this width.
+inline constexpr std::size_t scratch_host_run = 512;
+inline constexpr std::size_t largest_scratch = 64 * mib;
+
+/// Launches that take their ids along must each move this much, or the ids go in a table.
+inline constexpr std::size_t shortest_launch_of_blocks = 8 * mib;
+
+/// From this many small pieces, a batch is checked and written to one table in a single pass, by a
+/// thread for each so many.
+inline constexpr std::size_t single_pass_from = 32'768;
+inline constexpr std::size_t pieces_for_one_thread = 200'000;
+inline constexpr std::size_t max_single_pass_threads = 4;
+
+/// In a batch, a larger strided pair is planned by itself.
+inline constexpr std::size_t largest_listed_box = 4 * mib;
+
 /// From this width, one copy for each row beats a 2D copy.
 inline constexpr std::size_t widest_2d_row = 8 * mib;
 
@@ -98,6 +118,11 @@ inline constexpr std::size_t pinned_packed_from = 64;  ///< Only when there is n
 /// Between GPUs with no link. These and the striping constants come from the modelled clock.
 inline constexpr std::size_t relay_from = 1 * mib;
 inline constexpr std::size_t staged_peer_from = 8 * mib;  ///< Smaller copies go to the driver.
+
+/// An exchange with no more than this between any two GPUs goes in a few launches on each.
+inline constexpr std::size_t largest_small_exchange = 4 * mib;
+inline constexpr std::size_t exchange_round = 128 * kib;  ///< Through the host, from each GPU.
+inline constexpr std::size_t max_exchange_rounds = 4;
 
 inline constexpr std::size_t smallest_stripe = 1 * mib;
 inline constexpr std::size_t smallest_stripe_chunk = 256 * kib;

@@ -8,6 +8,7 @@ namespace GPUFERRY_NAMESPACE::detail::kernel {
 
 using u32 = unsigned;
 using u64 = unsigned long long;
+using i64 = long long;
 
 /// A kernel that may use the whole GPU has small blocks. One that is kept to a few SMs has a large
 /// block for each, whose threads loop over the work.
@@ -73,13 +74,14 @@ struct range_arguments {
 
 struct dimension {
   u64 extent;
-  u64 dst_stride;  ///< In bytes.
+  u64 dst_stride;  ///< In bytes, modulo 2 to the 64.
   u64 src_stride;
 };
 
-/// For `gpuferry_copy_box`: some of the words of a box, numbered row after row.
-struct box_arguments {
-  static constexpr u32 max_dimensions = 8;
+/// Some of the words of a box, numbered row after row.
+template <u32 MaxDimensions>
+struct box_words {
+  static constexpr u32 max_dimensions = MaxDimensions;
 
   u64 dst;
   u64 src;
@@ -87,10 +89,101 @@ struct box_arguments {
   u64 words;
   u64 row_words;
   u32 word_bytes;  ///< 1, 2, 4, 8 or 16.
-  u32 rank;        ///< At least 1.
+  u32 rank;
   u32 dst_packed;  ///< If set, that side holds just these words, one after the other.
   u32 src_packed;
   dimension dimensions[max_dimensions];  ///< Innermost first.
+};
+
+/// For `gpuferry_copy_box`.
+using box_arguments = box_words<8>;
+
+/// For `gpuferry_copy_boxes`: several boxes in one launch, as the faces of a grid.
+struct boxes_arguments {
+  static constexpr u32 capacity = 12;
+
+  u32 count;
+  box_words<3> boxes[capacity];
+};
+
+/// How many words each thread of `gpuferry_permute` moves for one tile.
+[[nodiscard]] constexpr u32 permute_loads(u32 word_bytes) { return word_bytes <= 8 ? 8 : 4; }
+
+/// One side of a tile. It is accessed in runs along the side's own axis, one for each step along
+/// the other side's.
+struct tile_side {
+  u64 start;
+  u64 extent;  ///< Of the whole box along the side's own axis,
+  u64 run_stride;
+  u64 word_stride;
+  u32 tile_extent;  ///< and of a whole tile.
+  u32 one_run;      ///< If set, the runs lie end to end, and count as one.
+  u32 threads_in_run_log2;
+  u32 along_runs;  ///< If set, a thread stays in its run, and otherwise at its place in the runs,
+  u32 step_log2;   ///< and goes on by 2 to this many words or runs.
+  u32 shared_run_stride;
+  u32 shared_element_stride;
+};
+
+/// For `gpuferry_permute`: a box that goes tile by tile through shared memory.
+struct permute_arguments {
+  tile_side sides[2];  ///< The source, and the destination.
+  u64 tiles;           ///< Under 2 to the 31.
+  u32 element_bytes;
+  u32 word_bytes;  ///< The element's, or 4 for several smaller elements.
+  u32 shared_bytes;
+  u32 rank;
+  dimension dimensions[box_arguments::max_dimensions];  ///< Of the grid of tiles, from the two
+                                                        ///< sides' axes on.
+};
+
+/// What a kernel leaves for the host when an id is out of range. It is written with one store.
+struct alignas(16) id_error {
+  static constexpr u32 tag_bits = 24;
+  static constexpr u64 tag_mask = (u64{1} << tag_bits) - 1;
+  static constexpr u64 of_source = u64{1} << 62;
+  static constexpr u64 is_set = u64{1} << 63;
+
+  u64 id;
+  u64 detail;  ///< The flags above, the number of the pair, and a tag that names the stream.
+
+  [[nodiscard]] static constexpr id_error of(u64 id, bool source, u64 pair, u64 tag) {
+    return {id, is_set | (source ? of_source : 0) | (pair << tag_bits & (of_source - 1)) | tag};
+  }
+
+  [[nodiscard]] constexpr u64 pair() const { return (detail & (of_source - 1)) >> tag_bits; }
+};
+
+/// One side of `blocks_arguments`.
+struct block_side {
+  static constexpr u32 max_layers = 96;
+  static constexpr u32 listed_bytes = 1024;
+
+  u64 ids;  ///< Their address, or 0 if they are `listed`.
+  u32 id_bytes;
+  u32 ids_signed;
+  u64 blocks;  ///< In each layer.
+  u64 stride;
+  u64 layers[max_layers];
+  u32 listed[listed_bytes / 4];
+};
+
+/// For `gpuferry_copy_blocks`: the same pairs of blocks in each layer.
+struct blocks_arguments {
+  u64 first_pair;  ///< Only for reporting an error.
+  u64 pairs;
+  u64 block_bytes;
+  u64 tiles_per_block;
+  u64 error;  ///< The address of an `id_error`, if either list is on the GPU.
+  u32 error_tag;
+  u32 layers;
+  u32 tile_bytes;
+  u32 group_log2;
+  u32 paced;
+  block_side dst;
+  block_side src;
+
+  [[nodiscard]] constexpr u64 count() const { return pairs * layers * tiles_per_block; }
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

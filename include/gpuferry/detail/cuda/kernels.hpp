@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <forward_list>
 #include <mutex>
+#include <span>
 #include <utility>
 
 #include <gpuferry/detail/api/pieces.hpp>
@@ -17,12 +18,10 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// Embedded PTX and its kernels, each of which takes one parameter.
-struct module_image {
-  static constexpr std::size_t max_entries = 4;
-
-  const char* ptx;
-  std::array<const char*, max_entries> entries;  ///< Null after the last.
+/// A kernel in embedded PTX. It takes one parameter.
+struct kernel_entry {
+  const char* name;
+  bool uses_shared_memory = false;
 };
 
 /// How much of the GPU a launch may take, and how soon.
@@ -36,6 +35,7 @@ struct launch_limits {
 struct launch_grid {
   unsigned blocks;
   unsigned block_threads = kernel::block_threads;
+  unsigned shared_bytes = 0;
 
   [[nodiscard]] static launch_grid of(kernel::u64 threads, unsigned max_sms) noexcept {
     constexpr std::size_t max_blocks = 1 << 14;
@@ -49,7 +49,7 @@ struct launch_grid {
   }
 };
 
-/// One image in one context.
+/// Some kernels in one context.
 class kernel_loader {
  public:
   [[nodiscard]] const cuda_context& context() const noexcept { return *context_; }
@@ -69,20 +69,31 @@ class kernel_loader {
   [[nodiscard]] bool loaded() const noexcept { return loaded_; }
 
  protected:
-  kernel_loader(const cuda_context& context, const module_image& image) noexcept
-      : context_{&context}, image_{image} {}
+  static constexpr std::size_t max_entries = 7;
 
-  [[gnu::noinline]] void launch_entry(std::size_t entry, const void* job, kernel::u64 threads,
+  kernel_loader(const cuda_context& context, const char* ptx,
+                std::span<const kernel_entry> entries) noexcept
+      : context_{&context}, ptx_{ptx}, entries_{entries} {}
+
+  /// 0 if the launch may take the whole GPU.
+  [[nodiscard]] unsigned max_sms_of(const launch_limits& limits) const noexcept {
+    return limits.max_sms < context_->sm_count ? limits.max_sms : 0;
+  }
+
+  void launch_entry(std::size_t entry, const void* job, kernel::u64 threads,
+                    const resolved_stream& stream, const launch_limits& limits) const {
+    launch_entry(entry, job, launch_grid::of(threads, max_sms_of(limits)), stream, limits);
+  }
+
+  [[gnu::noinline]] void launch_entry(std::size_t entry, const void* job, const launch_grid& grid,
                                       const resolved_stream& stream,
                                       const launch_limits& limits) const {
     const context_guard guard{*context_};
-    const launch_grid grid =
-        launch_grid::of(threads, limits.max_sms < context_->sm_count ? limits.max_sms : 0);
     CUlaunchAttribute level{};
     level.id = CU_LAUNCH_ATTRIBUTE_PRIORITY;
     level.value.priority = cuda_priority_for(limits.priority, stream);
-    const CUlaunchConfig config{grid.blocks,   1,      1, grid.block_threads, 1, 1, 0,
-                                stream.handle, &level, 1};
+    const CUlaunchConfig config{
+        grid.blocks, 1, 1, grid.block_threads, 1, 1, grid.shared_bytes, stream.handle, &level, 1};
     void* arguments = const_cast<void*>(job);
     driver().launch(&config, functions_[entry], &arguments, nullptr);
   }
@@ -101,23 +112,23 @@ class kernel_loader {
 
   /// Loads in flight are held in the L1 cache. Unless a kernel asks for all of that, it keeps the
   /// small share that a matrix product has left on its SM, and copies at a third of the rate.
-  bool find_entry(CUfunction& function, CUmodule code, const char* name) const noexcept {
-    return driver().find_kernel.succeeds(&function, code, name) &&
-           driver().set_kernel_attribute.succeeds(
-               function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
-               CU_SHAREDMEM_CARVEOUT_MAX_L1);
+  static bool find_entry(CUfunction& function, CUmodule code, const kernel_entry& entry) noexcept {
+    return driver().find_kernel.succeeds(&function, code, entry.name) &&
+           (entry.uses_shared_memory ||
+            driver().set_kernel_attribute.succeeds(
+                function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                CU_SHAREDMEM_CARVEOUT_MAX_L1));
   }
 
   [[gnu::cold, gnu::noinline]] bool load_now() noexcept {
     const context_guard guard{*context_};
     const relaxed_capture relaxed;
     CUmodule code = nullptr;
-    if (!driver().load_module.succeeds(&code, image_.ptx)) {
+    if (!driver().load_module.succeeds(&code, ptx_)) {
       return false;
     }
-    for (std::size_t entry = 0; entry < functions_.size(); ++entry) {
-      const char* const name = image_.entries[entry];
-      if (name != nullptr && !find_entry(functions_[entry], code, name)) {
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+      if (!find_entry(functions_[index], code, entries_[index])) {
         driver().unload_module.attempt(code);
         return false;
       }
@@ -126,11 +137,12 @@ class kernel_loader {
   }
 
   const cuda_context* context_;
-  module_image image_;
+  const char* ptx_;
+  std::span<const kernel_entry> entries_;
   std::mutex mutex_;
   bool tried_ = false;
   std::atomic<bool> loaded_{false};
-  std::array<CUfunction, module_image::max_entries> functions_{};
+  std::array<CUfunction, max_entries> functions_{};
 };
 
 /// One module for each context, never removed. The one that was used last is found first.
@@ -193,32 +205,69 @@ struct tiling {
 /// The copy kernels in one context.
 class kernel_module : public kernel_loader {
  public:
-  explicit kernel_module(const cuda_context& context) noexcept : kernel_loader{context, image} {}
+  explicit kernel_module(const cuda_context& context) noexcept
+      : kernel_loader{context, kernel::copy_ptx, entries} {}
 
   void launch(kernel::table_arguments job, const resolved_stream& stream,
               const launch_limits& limits) const {
     job.paced = limits.stores_to_host ? 1 : 0;
-    launch_entry(0, &job, kernel::u64{job.count} << job.group_log2, stream, limits);
+    launch_entry(table, &job, kernel::u64{job.count} << job.group_log2, stream, limits);
   }
   void launch(const kernel::inline_arguments& job, const resolved_stream& stream,
               const launch_limits& limits) const {
-    launch_entry(1, &job, kernel::u64{job.count} << job.group_log2, stream, limits);
+    launch_entry(few_tiles, &job, kernel::u64{job.count} << job.group_log2, stream, limits);
   }
   void launch(const kernel::box_arguments& job, const resolved_stream& stream,
               const launch_limits& limits) const {
-    launch_entry(2, &job, job.words, stream, limits);
+    launch_entry(one_box, &job, job.words, stream, limits);
   }
   void launch(const contiguous_copy& whole, const resolved_stream& stream,
               const launch_limits& limits) const {
     const kernel::range_arguments job{address_of(whole.dst), address_of(whole.src), whole.bytes,
                                       limits.stores_to_host ? 1U : 0U};
-    launch_entry(3, &job, job.count() << kernel::range_arguments::group_log2, stream, limits);
+    launch_entry(range, &job, job.count() << kernel::range_arguments::group_log2, stream, limits);
+  }
+
+  void launch(kernel::blocks_arguments& job, const resolved_stream& stream,
+              const launch_limits& limits) const {
+    job.paced = limits.stores_to_host ? 1 : 0;
+    launch_entry(blocks, &job, job.count() << job.group_log2, stream, limits);
+  }
+  void launch(const kernel::boxes_arguments& job, const resolved_stream& stream,
+              const launch_limits& limits) const {
+    kernel::u64 words = 0;
+    for (const auto& each : std::span{job.boxes, job.count}) {
+      words += each.words;
+    }
+    launch_entry(boxes, &job, words, stream, limits);
+  }
+
+  /// `tiles.arguments(block_threads)` gives the `permute_arguments` for blocks of that size.
+  template <class Tiles>
+  requires requires(const Tiles& tiles) { tiles.arguments(1); }
+  void launch(const Tiles& tiles, const resolved_stream& stream,
+              const launch_limits& limits) const {
+    constexpr unsigned max_blocks = 1U << 20;
+    const unsigned sms = max_sms_of(limits);
+    const unsigned threads = sms != 0 ? kernel::max_block_threads : kernel::block_threads;
+    const kernel::permute_arguments job = tiles.arguments(threads);
+    const auto count =
+        static_cast<unsigned>(std::min<kernel::u64>(job.tiles, sms != 0 ? sms : max_blocks));
+    launch_entry(permute, &job, launch_grid{count, threads, job.shared_bytes}, stream, limits);
   }
 
  private:
-  static constexpr module_image image{.ptx = kernel::copy_ptx,
-                                      .entries = {"gpuferry_copy_table", "gpuferry_copy_inline",
-                                                  "gpuferry_copy_box", "gpuferry_copy_range"}};
+  enum position : std::size_t { table, few_tiles, range, blocks, one_box, boxes, permute };
+
+  static constexpr std::array<kernel_entry, max_entries> entries{{
+      {"gpuferry_copy_table"},
+      {"gpuferry_copy_inline"},
+      {"gpuferry_copy_range"},
+      {"gpuferry_copy_blocks"},
+      {"gpuferry_copy_box"},
+      {"gpuferry_copy_boxes"},
+      {"gpuferry_permute", true},
+  }};
 };
 
 using kernel_modules = module_table<kernel_module>;

@@ -5,8 +5,10 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include <gpuferry/strided.hpp>
 
@@ -33,7 +35,7 @@ template <class T>
 
 }  // namespace detail
 
-/// The DLPack type of an element; one with no LANES stands for none. Specialise it for a type of
+/// The DLPack type of an element; one with no lanes stands for none. Specialise it for a type of
 /// your own.
 template <class T>
 inline constexpr DLDataType dlpack_type{};
@@ -84,7 +86,7 @@ template <class T>
   return a.code == b.code && a.bits == b.bits && a.lanes == b.lanes;
 }
 
-/// Such as "float32", or "int8x4" with four LANES.
+/// Such as "float32", or "int8x4" with four lanes.
 [[nodiscard, gnu::cold]] inline std::string name_of(DLDataType type) {
   constexpr std::array kinds{"int", "uint", "float", "handle", "bfloat", "complex", "bool"};
   const std::string scalar = type.code < kinds.size()
@@ -134,43 +136,31 @@ struct typed_ref {
   }
 }
 
-/// Takes the extents and strides. Axes of one element keep no stride, since theirs may be anything.
+/// Takes the extents and strides. Those of an empty tensor's axes may be anything.
 inline void read_shape(strided_ref& found, const DLTensor& given, const char* role) {
-  if (given.ndim < 0 || given.ndim > static_cast<int>(max_axes)) {
-    throw_invalid_argument("gpuferry: the %s tensor has %d dimensions, but may have 0 to %zu", role,
-                           given.ndim, max_axes);
+  if (given.ndim < 0 || (given.ndim > 0 && given.shape == nullptr)) {
+    throw_invalid_argument("gpuferry: the %s tensor has %d dimensions%s", role, given.ndim,
+                           given.ndim < 0 ? "" : ", but its shape is null");
   }
-  if (given.ndim > 0 && given.shape == nullptr) {
-    throw_invalid_argument("gpuferry: the %s tensor has %d dimensions, but its shape is null", role,
-                           given.ndim);
-  }
-  for (int axis = given.ndim; axis-- > 0;) {
-    if (given.shape[axis] < 0) {
+  const std::span<const std::int64_t> extents{given.shape, static_cast<std::size_t>(given.ndim)};
+  bool empty = false;
+  for (const std::int64_t extent : extents) {
+    if (extent < 0) {
       throw_invalid_argument("gpuferry: the %s tensor has the negative extent %jd", role,
-                             std::intmax_t{given.shape[axis]});
+                             std::intmax_t{extent});
     }
-    found.add_outer_axis(static_cast<std::size_t>(given.shape[axis]), 0);
+    empty = empty || extent == 0;
   }
   const std::size_t element_size = bits_of(given.dtype) / 8;
-  if (found.bytes(element_size) == 0) {
-    return;
-  }
   std::size_t packed = element_size;
-  for (std::size_t inner = 0; inner < found.rank; packed *= found.extents[inner++]) {
-    const std::size_t axis = found.rank - 1 - inner;
-    if (found.extents[inner] == 1) {
-      continue;
-    }
-    if (given.strides == nullptr) {
-      found.strides[inner] = packed;
-    } else if (given.strides[axis] >= 0) {
-      found.strides[inner] =
-          checked_bytes(static_cast<std::size_t>(given.strides[axis]), element_size);
+  for (std::size_t axis = extents.size(); axis-- > 0;) {
+    const auto extent = static_cast<std::size_t>(extents[axis]);
+    if (empty) {
+      found.add_outer_axis(extent, 0);
+    } else if (given.strides != nullptr) {
+      found.add_outer_axis(extent, given.strides[axis], element_size);
     } else {
-      throw_invalid_argument(
-          "gpuferry: the %s tensor has the negative stride %jd on axis %zu; flip that axis on both "
-          "sides, or make the tensor contiguous",
-          role, std::intmax_t{given.strides[axis]}, axis);
+      found.add_outer_axis(extent, 1, std::exchange(packed, checked_bytes(extent, packed)));
     }
   }
 }
@@ -239,7 +229,7 @@ void copy_tensor(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>
         name_of(to.type).c_str(), name_of(from.type).c_str());
   }
   const DLDataType type = to.takes_any_type ? from.type : to.type;
-  copy_strided(to.place, from.place, bits_of(type) / 8, call);
+  copy_strided({to.place, from.place, bits_of(type) / 8}, call);
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -4,108 +4,219 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
+#include <utility>
+#include <vector>
 
-#include <gpuferry/detail/exec/copy_layout.hpp>
-#include <gpuferry/detail/plan/box.hpp>
+#include <gpuferry/detail/exec/box_launcher.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
+/// A `Width` known at compile time turns each row into one move.
+template <std::size_t Width>
+void copy_rows_on_host(const pitched_rows& rows) noexcept {
+  for (std::size_t row = 0; row < rows.rows; ++row) {
+    std::memcpy(rows.dst + times(row, rows.dst_pitch), rows.src + times(row, rows.src_pitch),
+                Width != 0 ? Width : rows.width);
+  }
+}
+
+[[gnu::noinline]] inline void copy_box_on_host(const box& shape,
+                                               const layout_window& part) noexcept {
+  shape.for_each_in(part, [](const pitched_rows& rows) {
+    switch (rows.width) {
+      case 1:
+        return copy_rows_on_host<1>(rows);
+      case 2:
+        return copy_rows_on_host<2>(rows);
+      case 4:
+        return copy_rows_on_host<4>(rows);
+      case 8:
+        return copy_rows_on_host<8>(rows);
+      default:
+        return copy_rows_on_host<0>(rows);
+    }
+  });
+}
+
+/// False if the rows do not suit a 2D copy, or the driver does not take their pitches.
+inline bool try_2d_copy(const pitched_rows& rows, const launch_context& launch) {
+  if (rows.rows < 2 || rows.width >= tuning::widest_2d_row ||
+      std::min(rows.dst_pitch, rows.src_pitch) < times(rows.width, 1) ||
+      std::max(rows.dst_pitch, rows.src_pitch) > INT32_MAX ||
+      launch.starts_in_pinned_part(rows.dst, rows.src)) {
+    return false;
+  }
+  CUDA_MEMCPY2D request{};
+  request.dstMemoryType = request.srcMemoryType = CU_MEMORYTYPE_UNIFIED;
+  request.dstDevice = device_address(rows.dst);
+  request.srcDevice = device_address(rows.src);
+  request.dstPitch = magnitude(rows.dst_pitch);
+  request.srcPitch = magnitude(rows.src_pitch);
+  request.WidthInBytes = rows.width;
+  request.Height = rows.rows;
+  const CUresult result = driver().copy_2d.attempt(&request, launch.stream.handle);
+  if (result != CUDA_ERROR_INVALID_VALUE) {
+    check(result, "cuMemcpy2DAsync");
+  }
+  return result == CUDA_SUCCESS;
+}
+
+[[gnu::noinline]] inline void copy_box_by_driver(const box& shape, const layout_window& part,
+                                                 launch_context& launch) {
+  shape.for_each_in(part, [&](const pitched_rows& rows) {
+    if (!try_2d_copy(rows, launch)) {
+      for (std::size_t row = 0; row < rows.rows; ++row) {
+        launch.copy_piece(rows.dst + times(row, rows.dst_pitch),
+                          rows.src + times(row, rows.src_pitch), rows.width);
+      }
+    }
+  });
+}
+
 /// The layout of a strided copy: a box of rows.
 class box_layout final : public copy_layout {
-  static_assert(max_axes == kernel::box_arguments::max_dimensions);
-
  public:
   explicit box_layout(const box& shape) noexcept
-      : copy_layout{shape.dst, address_range::of(shape.dst, shape.reach(&box::axis::dst_stride)),
-                    shape.src, address_range::of(shape.src, shape.reach(&box::axis::src_stride)),
-                    shape.stats()},
+      : copy_layout{shape.dst, shape.range(box::dst_side), shape.src, shape.range(box::src_side),
+                    stats_of(shape)},
         shape_{shape} {}
 
+  bool add_boxes(const layout_window& part, box_launcher& launcher) const override {
+    launcher.add(shape_, part);
+    return true;
+  }
+
  private:
-  /// A `Width` known at compile time turns each row into one move.
-  template <std::size_t Width>
-  static void copy_rows(const pitched_rows& rows) noexcept {
-    for (std::size_t row = 0; row < rows.rows; ++row) {
-      std::memcpy(rows.dst + row * rows.dst_pitch, rows.src + row * rows.src_pitch,
-                  Width != 0 ? Width : rows.width);
+  void copy_pieces_on_host(const layout_window& part) const noexcept override {
+    copy_box_on_host(shape_, part);
+  }
+
+  void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
+    if (launch.options.kernels == nullptr) {
+      copy_box_by_driver(shape_, part, launch);
+    } else if (launch.options.scratch != nullptr) {
+      enqueue_through_scratch(part, launch);
+    } else {
+      launch_for(part, launch);
+    }
+  }
+
+  void launch_for(const layout_window& part, const launch_context& launch) const {
+    box_launcher launcher{launch};
+    launcher.add(shape_, part);
+    launcher.flush();
+  }
+
+  /// The copy engine crosses the link in the host's order, and a kernel reorders each scratchful on
+  /// the GPU. The windows must come in order, on one stream.
+  [[gnu::noinline]] void enqueue_through_scratch(const layout_window& part,
+                                                 const launch_context& launch) const {
+    const bool up = launch.src_gpu == nullptr;
+    launch_context link{launch.options, launch.stream, launch.dst_gpu, launch.src_gpu};
+    link.options.kernels = nullptr;
+    const launch_context on_gpu{launch.options, launch.stream, launch.stream.context,
+                                launch.stream.context};
+
+    std::byte* const scratch = launch.options.scratch;
+    const chunk_plan segments{shape_.bytes(), tuning::largest_scratch};
+    for (std::size_t done = 0; done < part.bytes;) {
+      const std::size_t index = (part.offset + done) / segments.chunk;
+      const std::size_t start = segments.offset_of(index);
+      const std::size_t size = segments.size_of(index);
+      const std::size_t within = part.offset + done - start;
+      layout_window crossing = part.subwindow(done, std::min(part.bytes - done, size - within));
+      if (up) {
+        crossing.dst = scratch + within;
+        enqueue(crossing, link);
+        if (within + crossing.bytes == size) {
+          launch_for({start, size, nullptr, scratch}, on_gpu);
+        }
+      } else {
+        if (within == 0) {
+          launch_for({start, size, scratch, nullptr}, on_gpu);
+        }
+        crossing.src = scratch + within;
+        enqueue(crossing, link);
+      }
+      done += crossing.bytes;
+    }
+  }
+
+  box shape_;
+};
+
+/// The layout of several strided pairs, which share their launches.
+class box_list_layout final : public copy_layout {
+ public:
+  /// There are at least two. With the widest words first, each is aligned when they are packed.
+  [[nodiscard]] static std::shared_ptr<box_list_layout> of(const std::vector<box>& boxes) {
+    std::vector<entry> entries;
+    entries.reserve(boxes.size());
+    layout_stats stats{.word = 16, .rows = true};
+    address_range dst;
+    address_range src;
+    for (std::size_t word = 16; word != 0; word /= 2) {
+      for (const box& each : boxes) {
+        if (each.word() == word) {
+          entries.push_back({each, (entries.empty() ? 0 : entries.back().end) + each.bytes()});
+          stats.pieces += each.rows();
+          stats.driver_copies += driver_copies_of(each);
+          stats.word = word;
+          dst.include(each.range(box::dst_side));
+          src.include(each.range(box::src_side));
+        }
+      }
+    }
+    return std::shared_ptr<box_list_layout>{
+        new box_list_layout{std::move(entries), dst, src, stats}};
+  }
+
+  bool add_boxes(const layout_window& part, box_launcher& launcher) const override {
+    for_each_in(part, [&](const box& each, const layout_window& own) { launcher.add(each, own); });
+    return true;
+  }
+
+ private:
+  struct entry {
+    box shape;
+    std::size_t end;  ///< The bytes of this box and all before it.
+  };
+
+  box_list_layout(std::vector<entry>&& entries, const address_range& dst, const address_range& src,
+                  const layout_stats& stats) noexcept
+      : copy_layout{entries[0].shape.dst, dst, entries[0].shape.src, src, stats},
+        entries_{std::move(entries)} {}
+
+  template <class Visit>
+  void for_each_in(const layout_window& part, Visit visit) const {
+    auto current = std::partition_point(entries_.begin(), entries_.end(),
+                                        [&](const entry& each) { return each.end <= part.offset; });
+    for (std::size_t done = 0; done < part.bytes; ++current) {
+      layout_window own =
+          part.subwindow(done, std::min(current->end - part.offset, part.bytes) - done);
+      own.offset -= current->end - current->shape.bytes();
+      visit(current->shape, own);
+      done += own.bytes;
     }
   }
 
   void copy_pieces_on_host(const layout_window& part) const noexcept override {
-    shape_.for_each_in(part, [](const pitched_rows& rows) {
-      switch (rows.width) {
-        case 1:
-          return copy_rows<1>(rows);
-        case 2:
-          return copy_rows<2>(rows);
-        case 4:
-          return copy_rows<4>(rows);
-        case 8:
-          return copy_rows<8>(rows);
-        default:
-          return copy_rows<0>(rows);
-      }
-    });
+    for_each_in(part, copy_box_on_host);
   }
 
   void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
-    if (launch.options.kernels != nullptr) {
-      launch.launch_kernel(arguments_for(part));
-      return;
+    if (launch.options.kernels == nullptr) {
+      return for_each_in(part, [&](const box& each, const layout_window& own) {
+        copy_box_by_driver(each, own, launch);
+      });
     }
-    shape_.for_each_in(part, [&](const pitched_rows& rows) {
-      if (suits_2d_copy(rows, launch) && try_2d_copy(rows, launch.stream)) {
-        return;
-      }
-      for (std::size_t row = 0; row < rows.rows; ++row) {
-        launch.copy_piece(rows.dst + row * rows.dst_pitch, rows.src + row * rows.src_pitch,
-                          rows.width);
-      }
-    });
+    box_launcher launcher{launch};
+    add_boxes(part, launcher);
+    launcher.flush();
   }
 
-  static bool suits_2d_copy(const pitched_rows& rows, const launch_context& launch) {
-    return rows.rows > 1 && rows.width < tuning::widest_2d_row && rows.src_pitch >= rows.width &&
-           std::max(rows.dst_pitch, rows.src_pitch) <= INT32_MAX &&
-           !launch.starts_in_pinned_part(rows.dst, rows.src);
-  }
-
-  /// False if the driver does not take these pitches.
-  static bool try_2d_copy(const pitched_rows& rows, const resolved_stream& stream) {
-    CUDA_MEMCPY2D request{};
-    request.dstMemoryType = request.srcMemoryType = CU_MEMORYTYPE_UNIFIED;
-    request.dstDevice = device_address(rows.dst);
-    request.srcDevice = device_address(rows.src);
-    request.dstPitch = rows.dst_pitch;
-    request.srcPitch = rows.src_pitch;
-    request.WidthInBytes = rows.width;
-    request.Height = rows.rows;
-    const CUresult result = driver().copy_2d.attempt(&request, stream.handle);
-    if (result != CUDA_ERROR_INVALID_VALUE) {
-      check(result, "cuMemcpy2DAsync");
-    }
-    return result == CUDA_SUCCESS;
-  }
-
-  /// Windows start and end on multiples of 16 bytes, or at the box's end, so on whole words.
-  [[nodiscard]] kernel::box_arguments arguments_for(const layout_window& part) const noexcept {
-    const std::size_t word = stats().word;
-    kernel::box_arguments job{};
-    job.dst = address_of(part.dst != nullptr ? part.dst : shape_.dst);
-    job.src = address_of(part.src != nullptr ? part.src : shape_.src);
-    job.first_word = part.offset / word;
-    job.words = part.bytes / word;
-    job.row_words = shape_.row_bytes / word;
-    job.word_bytes = static_cast<kernel::u32>(word);
-    job.dst_packed = part.dst != nullptr ? 1 : 0;
-    job.src_packed = part.src != nullptr ? 1 : 0;
-    for (const box::axis& each : shape_.axes()) {
-      job.dimensions[job.rank++] = {each.extent, each.dst_stride, each.src_stride};
-    }
-    return job;
-  }
-
-  box shape_;
+  std::vector<entry> entries_;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -20,6 +20,8 @@ struct launch_options {
   const operand* pageable_src = nullptr;
   launch_limits limits{};
   std::size_t background_chunk = 0;  ///< If set, the copy engine is let go after so many bytes.
+  // Device memory in which a box lies packed on its way to or from the host, a part at a time.
+  std::byte* scratch = nullptr;
 };
 
 /// Stream, kernels and staging pool used to enqueue a copy over one link.
@@ -35,7 +37,7 @@ struct launch_context {
   std::size_t tiles_in_table = 0;
 
   template <class Job>
-  void launch_kernel(const Job& job) const {
+  void launch_kernel(Job&& job) const {
     launch_limits limits = options.limits;
     limits.stores_to_host = dst_gpu == nullptr;
     options.kernels->of(*stream.context).launch(job, stream, limits);
@@ -92,6 +94,8 @@ struct launch_context {
                   limits.max_sms != 0 ? tuning::largest_table : tuning::table_on_gpu);
 }
 
+class box_launcher;
+
 /// Where the bytes of a transfer lie, on both sides. Executors move a layout window by window
 /// without knowing its shape. This base class is one contiguous range.
 class copy_layout {
@@ -113,6 +117,12 @@ class copy_layout {
 
   /// About how many tile descriptions each copy by a kernel has to write.
   [[nodiscard]] virtual std::size_t tiles_to_write() const noexcept { return 0; }
+
+  /// Hands a window to a launcher that it may share with other layouts. False unless it is made of
+  /// boxes.
+  virtual bool add_boxes(const layout_window& /*part*/, box_launcher& /*launcher*/) const {
+    return false;
+  }
 
   /// Where a window starts in the destination, which must be contiguous or replaced by the window.
   [[nodiscard]] std::byte* dst_of(const layout_window& part) const noexcept {

@@ -147,7 +147,8 @@ class piece_layout final : public copy_layout {
   void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
     if (launch.options.kernels == nullptr) {
       enqueue_copies(part, launch);
-    } else if (kept_.count != 0 && part.dst == nullptr && part.src == nullptr) {
+    } else if (kept_.count != 0 && part.dst == nullptr && part.src == nullptr &&
+               part.bytes == pieces_.bytes()) {
       launch.launch_kernel(kept_);
     } else {
       enqueue_tiles(part, launch);

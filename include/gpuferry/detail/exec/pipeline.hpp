@@ -66,7 +66,8 @@ class stream_stage final : public pipeline_stage {
 };
 
 /// Part of a layout on one route: over one link, or over two with a ring in between. Each hop has
-/// an auxiliary stream on the GPU that sends, or on the one that receives from the host.
+/// an auxiliary stream on the GPU that sends, or on the one that receives from the host. A kernel
+/// that unpacks runs where the data goes, so that only packed data crosses the link.
 class stripe_pipeline {
  public:
   const copy_layout* layout = nullptr;
@@ -122,7 +123,8 @@ class stripe_pipeline {
                  stream_fork& fork, const launch_options& options) const {
     stage.layout = layout;
     stage.slots = chunking.slots;
-    stage.own = &fork.add(src_gpu != nullptr ? *src_gpu : *dst_gpu);
+    const bool unpacks = &stage == &second_ && options.kernels != nullptr && dst_gpu != nullptr;
+    stage.own = &fork.add(src_gpu != nullptr && !unpacks ? *src_gpu : *dst_gpu);
     stage.launch.options = options;
     stage.launch.stream = fork.resolve(*stage.own);
     stage.launch.dst_gpu = dst_gpu;

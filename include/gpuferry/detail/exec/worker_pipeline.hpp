@@ -136,7 +136,7 @@ class copy_job final : public host_job {
   /// Without a ring, the job may run at once.
   [[gnu::noinline]] copy_job(std::shared_ptr<const copy_layout> layout, direction moves,
                              const chunk_plan& chunking, staging_ring* ring)
-      : host_job{chunking, slice_for(chunking, layout->stats()),
+      : host_job{chunking, slice_for(chunking, layout->stats(), moves),
                  ring != nullptr
                      ? ring->next_handshake(chunking.count(),
                                             moves == direction::out_of_ring ? 0 : chunking.slots)
@@ -222,12 +222,15 @@ class copy_job final : public host_job {
     }
   }
 
-  /// A share of a chunk; less if the pieces are so small that their number sets the time.
-  static std::size_t slice_for(const chunk_plan& chunking, const layout_stats& stats) noexcept {
+  /// A share of a chunk; less if the host's pieces are so small that their number sets the time.
+  static std::size_t slice_for(const chunk_plan& chunking, const layout_stats& stats,
+                               direction moves) noexcept {
     const std::size_t share = std::clamp(chunking.chunk / tuning::slices_per_chunk,
                                          tuning::smallest_slice, tuning::largest_slice);
-    return std::min(share,
-                    std::min(share, chunking.total / stats.pieces) * tuning::pieces_per_slice);
+    const std::size_t piece = moves == direction::host_to_host
+                                  ? chunking.total / stats.pieces
+                                  : stats.run_of(moves == direction::out_of_ring, chunking.total);
+    return std::min(share, std::min(share, piece) * tuning::pieces_per_slice);
   }
 
   void process(std::size_t offset, std::size_t ring_offset, std::size_t bytes) noexcept override {

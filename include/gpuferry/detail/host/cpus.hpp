@@ -99,11 +99,19 @@ inline const given_cpus cpus_at_start;
 
 [[gnu::cold, gnu::noinline]] inline void require_given_cpu(const cpu_mask& named,
                                                            const char* setting) {
-  if (named.any() && cpus_for_threads(named).none()) {
-    throw_invalid_argument(
-        "%s names none of the CPUs that this process was given; see taskset -cp %d", setting,
-        getpid());
+  if (named.none() || cpus_for_threads(named).any()) {
+    return;
   }
+  const cpu_mask given = cpus_for_threads(~cpu_mask{});
+  std::string list;
+  for (std::size_t cpu = 0; cpu < given.size(); ++cpu) {
+    const bool continues = cpu != 0 && given[cpu - 1];
+    if (given[cpu] && (!continues || cpu + 1 == given.size() || !given[cpu + 1])) {
+      list += format("%s%zu", continues ? "-" : ",", cpu);
+    }
+  }
+  throw_invalid_argument("%s names none of the CPUs that this process was given (%s)", setting,
+                         list.empty() ? "" : &list[1]);
 }
 
 /// The process's group in the hierarchy whose line in /proc/self/cgroup contains `marker`.

@@ -86,6 +86,11 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   return static_cast<unsigned>(count);
 }
 
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<unsigned> parse_count_limit(
+    std::string_view text) noexcept {
+  return is_any_of(text, {"unlimited", "max", "inf"}) ? 0 : parse_count(text);
+}
+
 /// A list as `taskset -c` takes it, such as "0-3,8,16-31:2". Spaces may separate its parts too.
 [[nodiscard, gnu::cold, gnu::noinline]] inline std::optional<cpu_mask> parse_cpus(
     std::string_view text) noexcept {
@@ -206,7 +211,7 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
        "unlimited, or a size such as 0, 512M or 1.5G");
   read("GPUFERRY_KERNELS", chosen.kernels, parse_kernels,
        "automatic (or on), never (or off) or prefer");
-  read("GPUFERRY_MAX_SMS", chosen.max_sms, parse_count, a_count);
+  read("GPUFERRY_MAX_SMS", chosen.max_sms, parse_count_limit, a_count);
   read("GPUFERRY_HOST_CPUS", chosen.host_cpus, parse_cpus,
        "auto, or a list of CPUs from 0 to 1023, such as 0-3,8");
   return chosen;

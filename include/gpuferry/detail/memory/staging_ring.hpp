@@ -12,7 +12,8 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// A ring's slots on a helper GPU, counted in `total`. The destructor blocks behind queued work.
+/// A ring's slots on a helper GPU, or its scratch for reordering, counted in `total`. The
+/// destructor blocks behind queued work.
 class relay_buffer {
  public:
   [[gnu::cold, gnu::noinline]] relay_buffer(std::size_t bytes, const cuda_context& context,
@@ -165,7 +166,8 @@ class staging_ring {
     return aux_streams_.emplace_front(context, index, cuda_priority);
   }
 
-  /// Slots on a helper GPU. Growing keeps the smaller ones, since freeing them would block.
+  /// Slots on a helper GPU, or scratch. Growing keeps the smaller ones, since freeing them would
+  /// block.
   [[gnu::noinline, gnu::cold]] std::byte* slots_on(const cuda_context& helper, std::size_t bytes,
                                                    std::atomic<std::size_t>& total) {
     for (const relay_buffer& known : relay_slots_) {

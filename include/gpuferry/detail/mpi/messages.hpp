@@ -120,9 +120,16 @@ void advance_until(Done done) {
   return std::make_shared<group>(given, chosen);
 }
 
+/// One side of a message, flat or strided.
 struct typed_memory {
-  memory_ref memory;
-  std::size_t element_size;  ///< 0 for untyped bytes, which match any type.
+  strided_ref view;
+  std::size_t element_size;
+  bool untyped;  ///< Its elements are bytes, which match any type.
+
+  [[nodiscard]] std::size_t bytes() const {
+    return view.flat ? view.memory.bytes : view.bytes(element_size);
+  }
+  [[nodiscard]] std::size_t size_to_match() const noexcept { return untyped ? 0 : element_size; }
 };
 
 /// Null stands for an exchange with MPI_PROC_NULL.
@@ -138,11 +145,11 @@ using operation_ptr = std::shared_ptr<operation>;
   ranks->require_rank(to, "destination");
   ranks->require_tag(tag);
   auto made =
-      std::make_shared<sending>(ranks, address{ranks->offers.get(), to, tag}, src.element_size);
-  made->take(src.memory, "source", stream);
+      std::make_shared<sending>(ranks, address{ranks->offers.get(), to, tag}, src.size_to_match());
+  made->take(src.view, src.element_size, true, stream);
   return made;
 } catch (const error&) {
-  rethrow_from("send of %zu bytes", src.memory.bytes);
+  rethrow_from("send of %zu bytes", src.bytes());
 }
 
 [[nodiscard, gnu::noinline]] inline operation_ptr prepare_receive(
@@ -157,12 +164,12 @@ using operation_ptr = std::shared_ptr<operation>;
   if (tag != MPI_ANY_TAG) {
     ranks->require_tag(tag);
   }
-  auto made =
-      std::make_shared<receiving>(ranks, address{ranks->offers.get(), from, tag}, dst.element_size);
-  made->take(dst.memory, "destination", stream);
+  auto made = std::make_shared<receiving>(ranks, address{ranks->offers.get(), from, tag},
+                                          dst.size_to_match());
+  made->take(dst.view, dst.element_size, false, stream);
   return made;
 } catch (const error&) {
-  rethrow_from("receive of %zu bytes", dst.memory.bytes);
+  rethrow_from("receive of %zu bytes", dst.bytes());
 }
 
 /// Runs prepared operations to their ends.

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include <gpuferry/detail/mpi/group.hpp>
+#include <gpuferry/detail/mpi/packed_view.hpp>
 #include <gpuferry/detail/mpi/reduce_arithmetic.hpp>
 #include <gpuferry/detail/mpi/staging_stream.hpp>
 
@@ -39,6 +40,27 @@ class operation : public std::enable_shared_from_this<operation> {
     } catch (const std::exception&) {
       fail(std::current_exception());
     }
+  }
+
+  /// The same for a view, which goes by way of a buffer unless it is dense.
+  void take(const strided_ref& view, std::size_t element_size, bool sends,
+            const stream_handle& stream) {
+    const char* const role = sends ? "source" : "destination";
+    memory_ref flat = view.memory;
+    flat.bytes = view.flat ? flat.bytes : view.bytes(element_size);
+    if (flat.bytes == 0 || is_dense(view, element_size)) {
+      return take(flat, role, stream);
+    }
+    try {
+      packed_ = std::make_unique<packed_view>(view, element_size, sends, stream);
+    } catch (const invalid_argument&) {
+      throw;
+    } catch (const std::exception&) {
+      memory_.bytes = flat.bytes;
+      return fail(std::current_exception());
+    }
+    unpacks_ = !sends;
+    take(packed_->memory(), role, stream);
   }
 
   /// Takes memory that is free to use now, for a collective that may have failed already.
@@ -256,7 +278,13 @@ class operation : public std::enable_shared_from_this<operation> {
       moved = begun_ + transmitted_ + ended_ != before;
     }
     return agreed_ && ended_ == chunks_ && offer_message_.done() && reply_message_.done() &&
-           start_message_.done();
+           start_message_.done() && has_unpacked();
+  }
+
+  [[nodiscard]] bool has_unpacked() noexcept {
+    bool done = !unpacks_;
+    attempt([&] { done = done || packed_->unpack(status_.count, cuda_priority_); });
+    return done || failure_;
   }
 
   /// Runs `work`, which says whether the operation is over.
@@ -280,6 +308,7 @@ class operation : public std::enable_shared_from_this<operation> {
     release();
     quota_.reset();
     hold_ = {};
+    packed_.reset();
     finished_ = true;
   }
 
@@ -287,6 +316,8 @@ class operation : public std::enable_shared_from_this<operation> {
   std::atomic<bool> finished_{false};
   std::shared_ptr<operation> leaked_;
   owned_event stream_ready_;
+  std::unique_ptr<packed_view> packed_;
+  bool unpacks_ = false;
   bool posted_ = false;
   bool agreed_ = false;
   std::size_t transmitted_ = 0;

@@ -108,7 +108,8 @@ inline void reduce_on_host(reduce_type type, reduce_op how, std::byte* out, cons
 /// The reducing kernel in one context.
 class reduce_module : public kernel_loader {
  public:
-  explicit reduce_module(const cuda_context& context) noexcept : kernel_loader{context, image} {}
+  explicit reduce_module(const cuda_context& context) noexcept
+      : kernel_loader{context, kernel::reduce_ptx, {&entry, 1}} {}
 
   void launch(const kernel::reduce_arguments& job, const resolved_stream& stream,
               const launch_limits& limits) const {
@@ -116,7 +117,7 @@ class reduce_module : public kernel_loader {
   }
 
  private:
-  static constexpr module_image image{.ptx = kernel::reduce_ptx, .entries = {"gpuferry_combine"}};
+  static constexpr kernel_entry entry{"gpuferry_combine"};
 };
 
 inline namespace shared_v1 {

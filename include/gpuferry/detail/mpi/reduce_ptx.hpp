@@ -3,10 +3,12 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 7645a9a94bfc8ce268f5ebb194dcf9c9
+// Digest of the sources and of this PTX: 36985f0fcdf5ef3035d46f2baa95f260
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
 inline constexpr const char* reduce_ptx = R"ptx(
 .version 4.0
 .target sm_50
@@ -1939,5 +1941,6 @@ LBB0_107:
 ret;
 }
 )ptx";
+#pragma GCC diagnostic pop
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

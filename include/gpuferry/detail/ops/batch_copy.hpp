@@ -4,41 +4,16 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include <gpuferry/detail/api/entry_points.hpp>
 #include <gpuferry/detail/base/linked_list.hpp>
-#include <gpuferry/detail/exec/piece_layout.hpp>
-#include <gpuferry/detail/ops/scattered_transfer.hpp>
-#include <gpuferry/detail/plan/overlap.hpp>
+#include <gpuferry/detail/ops/batch_builder.hpp>
+#include <gpuferry/detail/ops/single_pass_batch.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
-
-/// The pieces of a batch that go between one kind of memory and another, and so take one route.
-struct batch_group {
-  operand dst;
-  operand src;
-  std::shared_ptr<piece_layout> layout;  ///< Null if the pieces merged into one flat copy.
-
-  /// `dst_side` and `src_side` describe memory that holds the first piece.
-  batch_group(const operand& dst_side, const operand& src_side, piece_list&& pieces)
-      : dst{dst_side}, src{src_side} {
-    dst.data = pieces.front().dst;
-    src.data = const_cast<std::byte*>(pieces.front().src);
-    dst.bytes = src.bytes = pieces.bytes();
-    // Part of a pageable operand may be pinned after all, which its layout finds out as it goes.
-    if (pieces.size() > 1 || dst.is_pageable() || src.is_pageable()) {
-      layout = std::make_shared<piece_layout>(std::move(pieces));
-    }
-  }
-};
-
-/// Pieces that have been described, checked and merged.
-struct batch {
-  std::vector<batch_group> groups;
-  std::vector<allocation*> other_blocks;  ///< In use beside those of the groups' operands.
-};
 
 /// The operation for a batch of several groups. All are planned before any is enqueued.
 class batch_operation {
@@ -114,19 +89,6 @@ class batch_operation {
   run(operation, call);
 }
 
-/// A span of other code's virtual memory may start and end where nothing is mapped, so only the
-/// part from the first piece to the last is described.
-[[nodiscard]] inline memory_ref part_in_use(memory_ref whole, const address_range& pieces) {
-  if (whole.owner == nullptr && whole.data != nullptr &&
-      (whole.declared_on_device ||
-       (pieces.begin != address_of(whole.data) && !has_static_storage(whole.data) &&
-        query_pointer(whole.data).unmapped()))) {
-    whole.data += pieces.begin - address_of(whole.data);
-    whole.bytes = pieces.end - pieces.begin;
-  }
-  return whole;
-}
-
 /// Pieces between two operands.
 struct related_pieces : any_pieces {
   /// The only piece as a flat copy, unless there are more or it overlaps itself. A device variable
@@ -156,10 +118,7 @@ struct related_pieces : any_pieces {
     batch made;
     if (pieces.size() != 0) {
       pieces.finish();
-      name.dst = describe_scattered(part_in_use(both.dst, pieces.overall().dst), "destination",
-                                    call.stream, call.state);
-      name.src = describe_scattered(part_in_use(both.src, pieces.overall().src), "source",
-                                    call.stream, call.state);
+      describe_sides(both, pieces.overall().dst, pieces.overall().src, name, call);
       require_no_conflict({&pieces, 1}, count, [&](std::size_t index) { return at(index); });
       made.groups.emplace_back(*name.dst, *name.src, std::move(pieces));
     }
@@ -167,91 +126,66 @@ struct related_pieces : any_pieces {
   }
 };
 
-/// Pairs of unrelated memory.
+/// Pairs of unrelated memory, flat or strided.
 struct unrelated_pairs {
   pair_list pairs;
+  const char* noun = pairs.has_views() ? "pair" : "piece";  ///< What messages call one.
   std::size_t count = pairs.count;
 
-  [[nodiscard]] contiguous_copy at(std::size_t index) const noexcept {
-    const endpoints& both = pairs[index];
-    return {both.dst.data, both.src.data, both.src.bytes};
-  }
-
   [[nodiscard]] batch describe(operation_name& /*name*/, const call_context& call) const {
-    std::vector<sample> samples;
-    std::vector<piece_list> lists;
-    batch made;
+    batch_builder builder;
+    std::vector<box> boxes(pairs.has_views() ? count : 0);
     for (std::size_t index = 0; index < count; ++index) {
-      const endpoints& both = pairs[index];
+      const endpoints& both = pairs[index].both;
       if (both.dst.bytes != both.src.bytes) {
         throw_invalid_argument(
-            "piece %zu needs equal sizes, but its destination has %zu bytes and its source %zu",
+            "%s %zu needs equal sizes, but its destination has %zu bytes and its source %zu", noun,
             index, both.dst.bytes, both.src.bytes);
       }
-      if (both.src.bytes == 0) {
-        continue;
-      }
-      const sample next = sample::of(both, index, call.stream, call.state);
-      const auto group = static_cast<std::size_t>(
-          std::find_if(samples.begin(), samples.end(), [&](auto& s) { return s.is_like(next); }) -
-          samples.begin());
-      if (group == samples.size()) {
-        samples.push_back(next);
-        lists.emplace_back();
-      }
-      const auto leaves = [](operand& last, const operand& now) {
-        return std::exchange(last.base, now.base) != now.base && now.kind != memory_kind::pageable;
-      };
-      const bool leaves_dst = leaves(samples[group].dst, next.dst);
-      const bool leaves_src = leaves(samples[group].src, next.src);
-      lists[group].leave_allocation(leaves_dst, leaves_src);
-      lists[group].add(at(index), !leaves_dst && !leaves_src);
-      for (const auto side : {&sample::dst, &sample::src}) {
-        if (allocation* block = (next.*side).owner; block != (samples[group].*side).owner) {
-          made.other_blocks.push_back(block);
+      try {
+        const auto select = [&](const endpoints& memory) {
+          builder.select({describe_scattered(memory.dst, "destination", call.stream, call.state),
+                          describe_scattered(memory.src, "source", call.stream, call.state)},
+                         index);
+        };
+        if (both.src.bytes != 0) {
+          select(both);
+          builder.add(flat_at(index));
+          if (!boxes.empty()) {
+            boxes[index] = {both.dst.data, both.src.data, both.src.bytes};
+          }
+        } else if (const strided_copy given = strided_at(index); given.bytes != 0) {
+          select(given.footprints);
+          require_distinct_rows(given.shape);
+          builder.add(boxes[index] = given.shape);
         }
+      } catch (const invalid_argument& cause) {
+        throw_invalid_argument("%s %zu: %s", noun, index, without_prefix(cause.what()));
       }
     }
-    remove_duplicates(made.other_blocks);
-    for (piece_list& list : lists) {
-      list.finish();
+    const std::span<const piece_list> lists = builder.finish_lists();
+    if (lists.empty()) {
+      return {};
     }
-    if (!lists.empty()) {
-      require_no_conflict(lists, count, [&](std::size_t index) { return at(index); });
+    if (boxes.empty()) {
+      require_no_conflict(
+          lists, count, [&](std::size_t index) { return flat_at(index); }, noun);
+    } else {
+      require_no_conflict(boxes);
     }
-    for (std::size_t group = 0; group < lists.size(); ++group) {
-      made.groups.emplace_back(samples[group].dst, samples[group].src, std::move(lists[group]));
-    }
-    return made;
+    return builder.take();
   }
 
  private:
-  /// A pair that stands for all those that can take its route.
-  struct sample {
-    operand dst;
-    operand src;
-    peer_visibility visibility = peer_visibility::with_peer_access;
+  [[nodiscard]] contiguous_copy flat_at(std::size_t index) const noexcept {
+    const endpoints& both = pairs[index].both;
+    return {both.dst.data, both.src.data, both.src.bytes};
+  }
 
-    static sample of(const endpoints& both, std::size_t index, const resolved_stream* stream,
-                     process_state& state) try {
-      sample made{describe_scattered(both.dst, "destination", stream, state),
-                  describe_scattered(both.src, "source", stream, state)};
-      if (made.dst.on_device() && made.src.on_device() && made.dst.device != made.src.device) {
-        made.visibility = least_visibility(made.dst, made.src);
-      }
-      return made;
-    } catch (const invalid_argument& cause) {
-      throw_invalid_argument("piece %zu: %s", index, cause.what());
-    }
-
-    [[nodiscard]] bool is_like(const sample& other) const noexcept {
-      const auto alike = [](const operand& a, const operand& b) {
-        return a.kind == b.kind && a.device == b.device && a.source == b.source &&
-               a.unreachable_by_kernels == b.unreachable_by_kernels;
-      };
-      return alike(dst, other.dst) && alike(src, other.src) && visibility == other.visibility;
-    }
-  };
+  [[nodiscard]] strided_copy strided_at(std::size_t index) const {
+    return pairs[index].views.empty() ? strided_copy{0}
+                                      : strided_copy::of(pairs[index].views.front());
+  }
 };
 
 /// Step 1 of a batch. Calls `use(batch, call)` unless all the pieces are empty.
@@ -273,7 +207,16 @@ GPUFERRY_DETAIL_ENTRY void copy_pieces(const any_pieces& pieces, const request& 
   if (const std::optional<endpoints> flat = related.as_flat()) {
     return copy_flat(*flat, arguments);
   }
-  with_batch(related, arguments, run_batch);
+  operation_name name{"batch", pieces.count, "pieces"};
+  bool done = false;
+  if (pieces.count >= tuning::single_pass_from) {
+    with_stream(arguments, name, [&](const call_context& call) {
+      done = single_pass_batch{pieces, name, call}.run();
+    });
+  }
+  if (!done) {
+    with_batch(related, arguments, run_batch);
+  }
 }
 
 GPUFERRY_DETAIL_ENTRY void copy_pieces(const pair_list& pairs, const request& arguments) {
@@ -282,7 +225,9 @@ GPUFERRY_DETAIL_ENTRY void copy_pieces(const pair_list& pairs, const request& ar
 
 GPUFERRY_DETAIL_ENTRY void require_list_on_host(const void* list) try {
   require_usable_process();
-  require_readable_by_host(list, "list of pieces or ids");
+  require_readable_by_host(
+      list, "list of pieces or ids",
+      "; copy_blocks takes ids on a GPU if its operands come from gpuferry::blocks");
 } catch (const error&) {
   rethrow_from("batch");
 }

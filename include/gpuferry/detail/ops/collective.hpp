@@ -1,40 +1,24 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdio>
-#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <gpuferry/detail/api/entry_points.hpp>
-#include <gpuferry/detail/ops/transfer.hpp>
+#include <gpuferry/detail/ops/collective_operation.hpp>
 #include <gpuferry/detail/plan/overlap.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// The operation for a collective. It starts with its GPUs, each known by its stream, and a pattern
-/// completes the description by adding the copies among them.
-class collective_operation {
+/// Step 1 of a collective of flat operands. It starts with its GPUs, each known by its stream, and
+/// a pattern adds the copies among them.
+class collective_copies {
  public:
-  [[gnu::noinline]] collective_operation(std::span<const stream_handle> streams,
-                                         process_state& state)
-      : state_{&state} {
-    for (const stream_handle& given : streams) {
-      const resolved_stream next = *stream_scope{given};
-      if (const auto earlier = position_of(next.device())) {
-        throw_invalid_argument("device %d is repeated: streams %zu and %zu are both on it",
-                               next.device(), *earlier, streams_.size());
-      }
-      streams_.push_back(next);
-      if (capture_id(next) != capture_id(streams_.front())) {
-        throw_invalid_argument("streams 0 and %zu are not in the same graph capture",
-                               streams_.size() - 1);
-      }
-    }
-  }
+  collective_copies(const stream_group& streams, process_state& state) noexcept
+      : streams_{&streams}, state_{&state} {}
 
-  [[nodiscard]] std::size_t size() const noexcept { return streams_.size(); }
+  [[nodiscard]] std::size_t size() const noexcept { return streams_->size(); }
 
   /// One operand for each GPU, in the order of the streams.
   [[nodiscard, gnu::noinline]] std::vector<operand> one_each(std::span<const memory_ref> given,
@@ -44,7 +28,7 @@ class collective_operation {
                              given.size(), size());
     }
     std::vector<operand> found;
-    for (const resolved_stream& stream : streams_) {
+    for (const resolved_stream& stream : streams_->all()) {
       const operand& next = found.emplace_back(on_gpu(given[found.size()], role));
       if (next.bytes != 0 && next.device != stream.device()) {
         throw_invalid_argument("%s %zu is on device %d, but its stream is on device %d", role,
@@ -57,7 +41,7 @@ class collective_operation {
   /// An operand on any one of the GPUs.
   [[nodiscard, gnu::noinline]] operand root(const memory_ref& given, const char* role) const {
     const operand found = on_gpu(given, role);
-    if (found.bytes != 0 && !position_of(found.device)) {
+    if (found.bytes != 0 && !streams_->position_of(found.device)) {
       throw_invalid_argument("the %s is on device %d, but no stream is", role, found.device);
     }
     return found;
@@ -76,67 +60,15 @@ class collective_operation {
     }
   }
 
-  /// Ends the description. `make` is the planner that suits the pattern.
-  void finish(planner make) {
+  /// Ends the description.
+  [[nodiscard]] std::vector<described_copy> take() {
     if (!copies_.empty()) {
       require_no_overlap();
-      stripes_.emplace(copies_, make, hops::fast_links, &streams_.front(), *state_);
     }
-  }
-
-  void plan() {
-    if (stripes_) {
-      stripes_->plan();
-    }
-  }
-
-  [[nodiscard]] bool acquire() { return !stripes_ || stripes_->acquire(); }
-
-  /// The first stream waits for the others and carries the work; then they wait for it. With
-  /// nothing to copy, the streams still wait for each other.
-  [[gnu::noinline]] void enqueue() {
-    if (streams_.empty()) {
-      return;
-    }
-    const resolved_stream& leader = streams_.front();
-    std::vector<allocation*> blocks;
-    for (const described_copy& each : copies_) {
-      blocks.insert(blocks.end(), {each.dst.owner, each.src.owner});
-    }
-    remove_duplicates(blocks);
-
-    const owned_event done = make_event(*leader.context);
-    for (const resolved_stream& other : std::span{streams_}.subspan(1)) {
-      const owned_event ready = make_event(*other.context);
-      other.record(ready);
-      leader.wait(ready);
-    }
-    try {
-      if (stripes_) {
-        enqueue_using(leader, blocks, [&] { enqueue_on(leader, *stripes_); });
-      }
-    } catch (...) {
-      release_others(done);
-      throw;
-    }
-    release_others(done);
+    return std::move(copies_);
   }
 
  private:
-  static std::optional<cuuint64_t> capture_id(const resolved_stream& stream) {
-    const context_guard guard{*stream.context};
-    return stream.capturing ? std::optional{capture_of(stream.handle).id} : std::nullopt;
-  }
-
-  [[nodiscard]] std::optional<std::size_t> position_of(int device) const noexcept {
-    for (std::size_t index = 0; index < size(); ++index) {
-      if (streams_[index].device() == device) {
-        return index;
-      }
-    }
-    return std::nullopt;
-  }
-
   [[nodiscard]] operand on_gpu(const memory_ref& given, const char* role) const {
     if (given.bytes == 0) {
       return {given};
@@ -170,63 +102,14 @@ class collective_operation {
     }
   }
 
-  void enqueue_on(const resolved_stream& leader, striped_transfer& stripes) const {
-    if (state_->log_routes) {
-      const char* how = stripes.goes_through_host() ? "some of them through the host"
-                                                    : "over direct links and relays";
-      static_cast<void>(std::fprintf(
-          stderr, "gpuferry: a collective of %zu copies, %s\n", copies_.size(),
-          stripes.is_possible() ? how : "one at a time, as pinned staging memory is short"));
-    }
-    if (stripes.is_possible()) {
-      return enqueue_and_count(leader, stripes);
-    }
-    for (const described_copy& each : copies_) {
-      const request automatic{};
-      transfer single{each.dst, each.src, {*state_, &leader, automatic}};
-      run(single);
-    }
-  }
-
-  void enqueue_and_count(const resolved_stream& leader, striped_transfer& stripes) const {
-    constexpr std::array paths{path::local, path::peer, path::relay, path::host_staged};
-    path busiest = paths.front();
-    std::size_t bytes = 0;
-    for (const path taken : paths) {
-      bytes += stripes.bytes_by(taken);
-      busiest = stripes.bytes_by(taken) > stripes.bytes_by(busiest) ? taken : busiest;
-    }
-    const trace_range traced{"collective", busiest, bytes};
-    stripes.enqueue(leader, {});
-    for (const path taken : paths) {
-      state_->counters.add(taken, leader.capturing, stripes.bytes_by(taken));
-    }
-  }
-
-  void release_others(const owned_event& done) const {
-    const resolved_stream& leader = streams_.front();
-    try {
-      leader.record(done);
-      for (const resolved_stream& other : std::span{streams_}.subspan(1)) {
-        other.wait(done);
-      }
-    } catch (const error&) {
-      if (leader.capturing) {
-        throw;
-      }
-      leader.synchronize();
-    }
-  }
-
+  const stream_group* streams_;
   process_state* state_;
-  std::vector<resolved_stream> streams_;
   std::vector<described_copy> copies_;
   std::vector<address_range> in_place_;
-  std::optional<striped_transfer> stripes_;  ///< Empty if there is nothing to copy.
 };
 
 /// Says what moves where, and returns the planner that suits it.
-using collective_pattern = planner (*)(const collective_call&, collective_operation&);
+using collective_pattern = planner (*)(const collective_call&, collective_copies&);
 
 /// Lays `parts` end to end over `whole`, calling `add(part, offset)` for each.
 template <class Add>
@@ -244,7 +127,7 @@ void concatenate(const collective_call& call, const std::vector<operand>& parts,
   }
 }
 
-inline planner describe_broadcast(const collective_call& call, collective_operation& all) {
+inline planner describe_broadcast(const collective_call& call, collective_copies& all) {
   const operand src = all.root(call.srcs[0], "source");
   std::size_t index = 0;
   for (const operand& dst : all.one_each(call.dsts, "destination")) {
@@ -254,21 +137,21 @@ inline planner describe_broadcast(const collective_call& call, collective_operat
   return plan_trees;
 }
 
-inline planner describe_scatter(const collective_call& call, collective_operation& all) {
+inline planner describe_scatter(const collective_call& call, collective_copies& all) {
   const operand src = all.root(call.srcs[0], "source");
   concatenate(call, all.one_each(call.dsts, "destination"), src, "source", 0,
               [&](const operand& dst, std::size_t at) { all.add(dst, 0, src, at, dst.bytes); });
   return plan_stripes;
 }
 
-inline planner describe_gather(const collective_call& call, collective_operation& all) {
+inline planner describe_gather(const collective_call& call, collective_copies& all) {
   const operand dst = all.root(call.dsts[0], "destination");
   concatenate(call, all.one_each(call.srcs, "source"), dst, "destination", 0,
               [&](const operand& src, std::size_t at) { all.add(dst, at, src, 0, src.bytes); });
   return plan_stripes;
 }
 
-inline planner describe_all_gather(const collective_call& call, collective_operation& all) {
+inline planner describe_all_gather(const collective_call& call, collective_copies& all) {
   const std::vector<operand> srcs = all.one_each(call.srcs, "source");
   std::size_t index = 0;
   for (const operand& dst : all.one_each(call.dsts, "destination")) {
@@ -278,7 +161,7 @@ inline planner describe_all_gather(const collective_call& call, collective_opera
   return plan_trees;
 }
 
-inline planner describe_all_to_all(const collective_call& call, collective_operation& all) {
+inline planner describe_all_to_all(const collective_call& call, collective_copies& all) {
   const std::size_t n = all.size();
   const std::vector<operand> srcs = all.one_each(call.srcs, "source");
   const std::vector<operand> dsts = all.one_each(call.dsts, "destination");
@@ -323,9 +206,12 @@ inline planner describe_all_to_all(const collective_call& call, collective_opera
                                              const collective_call& call) {
   process_state& state = process();
   try {
-    collective_operation all{call.streams, state};
-    all.finish(describe_copies(call, all));
-    run(all);
+    stream_group streams = resolve_all(call.streams);
+    collective_copies all{streams, state};
+    const planner make = describe_copies(call, all);
+    const request arguments{nullptr, {}, call.result};
+    collective_operation operation{streams, all.take(), make, {}, arguments, state};
+    run(operation, {state, nullptr, arguments});
   } catch (const error&) {
     rethrow_from("%s over %zu GPUs", name, call.streams.size());
   }

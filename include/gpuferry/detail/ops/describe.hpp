@@ -176,11 +176,11 @@ inline void detect_partly_pinned(operand& src, process_state& state) {
 }
 
 /// For a list beside the operands: a view of device memory looks like any other.
-inline void require_readable_by_host(const void* list, const char* role) {
+inline void require_readable_by_host(const void* list, const char* role, const char* remedy = "") {
   const pointer_attributes attributes = query_pointer(list);
   if (attributes.type == CU_MEMORYTYPE_DEVICE && attributes.managed == 0) {
-    throw_invalid_argument("the %s is on device %d, but must be in host memory", role,
-                           attributes.device);
+    throw_invalid_argument("the %s is on device %d, but must be in host memory%s", role,
+                           attributes.device, remedy);
   }
   if (attributes.type == CU_MEMORYTYPE_HOST && attributes.host_pointer == nullptr) {
     throw_invalid_argument("the %s is in host memory that the CPU has no access to", role);

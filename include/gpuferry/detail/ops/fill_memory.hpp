@@ -8,8 +8,11 @@
 #include <span>
 
 #include <gpuferry/detail/api/entry_points.hpp>
+#include <gpuferry/detail/exec/box_layout.hpp>
 #include <gpuferry/detail/exec/stream_fork.hpp>
 #include <gpuferry/detail/ops/flow.hpp>
+#include <gpuferry/detail/ops/kernel_use.hpp>
+#include <gpuferry/detail/plan/box_overlap.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -59,11 +62,38 @@ inline void fill_on_host(std::byte* dst, std::size_t bytes,
   }
 }
 
-/// The operation that repeats a pattern over a described operand.
+/// Copies a box's first row to all its others: with one kernel, or else by doubling along each
+/// axis.
+[[gnu::noinline]] inline void repeat_first_row(const box& shape, launch_context& launch) {
+  const context_guard guard{*launch.stream.context};
+  if (launch.options.kernels != nullptr) {
+    box repeated = shape;
+    for (box::axis& each : repeated.storage) {
+      each.src_stride = 0;
+    }
+    box_launcher launcher{launch};
+    launcher.add(repeated, {shape.row_bytes, shape.bytes() - shape.row_bytes});
+    return launcher.flush();
+  }
+  for (std::size_t depth = 0; depth < shape.rank; ++depth) {
+    const box::axis& along = shape.storage[depth];
+    for (std::size_t done = 1; done < along.extent; done *= 2) {
+      box step = shape;
+      step.rank = depth + 1;
+      step.storage[depth].extent = std::min(done, along.extent - done);
+      step.dst += times(done, along.dst_stride);
+      copy_box_by_driver(step, {0, step.bytes()}, launch);
+    }
+  }
+}
+
+/// The operation that repeats a pattern over the rows of a box, both of whose sides are the
+/// described operand.
 class fill_operation {
  public:
-  fill_operation(const operand& dst, std::span<const std::byte> pattern, const call_context& call)
-      : dst_{dst}, pattern_{pattern}, stream_{*call.stream}, state_{call.state} {
+  fill_operation(const operand& dst, const box& shape, std::span<const std::byte> pattern,
+                 const call_context& call)
+      : dst_{dst}, shape_{shape}, pattern_{pattern}, stream_{*call.stream}, state_{call.state} {
     if (dst.on_host() && stream_.capturing) {
       throw_invalid_argument("a graph cannot fill host memory; fill device memory, and copy that");
     }
@@ -79,31 +109,51 @@ class fill_operation {
     if (on_other_gpu_) {
       ring_ = state_.staging.acquire_aux_streams(stream_);
     }
+    uses_kernel_ = shape_.rank != 0 && !dst_.on_host() && state_.kernel_use != kernels::never &&
+                   find_kernel_obstacle(dst_, dst_, {&gpu(), &gpu(), false}, state_) == nullptr;
     return true;
   }
 
   void enqueue() {
     if (dst_.on_host()) {
       stream_.synchronize();
-      return fill_on_host(dst_.data, dst_.bytes, pattern_);
+      fill_on_host(shape_.dst, shape_.row_bytes, pattern_);
+      for (std::size_t row = 1, rows = shape_.rows(); row < rows; ++row) {
+        std::memcpy(shape_.dst + shape_.offset_of_row(row).dst_stride, shape_.dst,
+                    shape_.row_bytes);
+      }
+      return;
     }
     enqueue_using(stream_, std::array{dst_.owner}, [&] {
       if (ring_) {
         ring_.begin_use(stream_);
       }
-      on_device(on_other_gpu_ ? state_.contexts.primary(dst_.device) : *stream_.context, stream_,
-                ring_, [&](const resolved_stream& stream) {
-                  fill_pattern(dst_.data, dst_.bytes, pattern_, stream);
-                });
+      on_device(gpu(), stream_, ring_, [&](const resolved_stream& stream) {
+        fill_pattern(shape_.dst, shape_.row_bytes, pattern_, stream);
+        if (shape_.rank != 0) {
+          launch_context launch{{.kernels = uses_kernel_ ? &state_.kernels : nullptr,
+                                 .limits = {.max_sms = state_.max_sms}},
+                                stream,
+                                stream.context,
+                                stream.context};
+          repeat_first_row(shape_, launch);
+        }
+      });
     });
   }
 
  private:
+  [[nodiscard]] const cuda_context& gpu() const {
+    return on_other_gpu_ ? state_.contexts.primary(dst_.device) : *stream_.context;
+  }
+
   const operand& dst_;
+  const box& shape_;
   std::span<const std::byte> pattern_;
   const resolved_stream& stream_;
   process_state& state_;
   bool on_other_gpu_ = false;
+  bool uses_kernel_ = false;
   staging_pool::lease ring_;
 };
 
@@ -115,7 +165,24 @@ class fill_operation {
   }
   with_stream(request{&stream, {}}, {"fill", given.bytes, "bytes"}, [&](const call_context& call) {
     const operand dst = describe(given, "destination", call.stream, call.state);
-    fill_operation operation{dst, pattern, call};
+    const box one_row{dst.data, dst.data, dst.bytes};
+    fill_operation operation{dst, one_row, pattern, call};
+    run(operation);
+  });
+}
+
+[[gnu::noinline]] GPUFERRY_DETAIL_ENTRY void fill_strided(const strided_ref& given,
+                                                          std::span<const std::byte> pattern,
+                                                          const stream_handle& stream) {
+  const strided_copy view = strided_copy::of({given, given, pattern.size()});
+  if (view.bytes == 0) {
+    return;
+  }
+  with_stream(request{&stream, {}}, {"fill", view.bytes, "bytes"}, [&](const call_context& call) {
+    const operand dst =
+        describe_scattered(view.footprints.dst, "destination", call.stream, call.state);
+    require_distinct_rows(view.shape);
+    fill_operation operation{dst, view.shape, pattern, call};
     run(operation);
   });
 }

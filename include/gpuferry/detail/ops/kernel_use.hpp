@@ -18,6 +18,42 @@ struct kernel_sites {
   const cuda_context* described_in = nullptr;  ///< What `unreachable_by_kernels` is true of.
 };
 
+/// Why no kernel can run, as sentences for `explain`.
+namespace kernel_obstacle {
+inline constexpr const char* not_loaded =
+    " The library's kernels could not be loaded, so the driver moves the data.";
+inline constexpr const char* imported =
+    " Only the copy engine's use of an imported mapping is verified, so the driver moves the data.";
+inline constexpr const char* other_address =
+    " A kernel cannot reach this memory at the address given.";
+inline constexpr const char* unverified =
+    " Kernels' access to the peer did not pass verification, so the driver moves the data.";
+inline constexpr const char* unmapped =
+    " A kernel could not reach the memory from this context; if other code has disabled peer "
+    "access, call topology::refresh().";
+}  // namespace kernel_obstacle
+
+[[nodiscard]] inline const char* obstacle_in_memory(const operand& dst,
+                                                    const operand& src) noexcept {
+  if (dst.over_link() || src.over_link()) {
+    return kernel_obstacle::imported;
+  }
+  return dst.unreachable_by_kernels || src.unreachable_by_kernels ? kernel_obstacle::other_address
+                                                                  : nullptr;
+}
+
+/// Where a driver copy would only slow down, a kernel would fault. `described_in` may be null.
+[[nodiscard, gnu::noinline]] inline bool kernel_reaches(const cuda_context& gpu,
+                                                        const operand& side,
+                                                        const cuda_context* described_in) {
+  if (side.on_device()) {
+    return (side.owner != nullptr && side.owner->context == &gpu) || is_mapped_in(gpu, side.data);
+  }
+  const bool foreign = side.kind == memory_kind::gpu_only ||
+                       (side.kind == memory_kind::pinned && side.owner == nullptr);
+  return !foreign || &gpu == described_in || is_mapped_in(gpu, side.data);
+}
+
 /// Loads the kernels, and returns null if they can run; otherwise a sentence that says why not.
 [[nodiscard, gnu::noinline]] inline const char* find_kernel_obstacle(const operand& dst,
                                                                      const operand& src,
@@ -25,33 +61,18 @@ struct kernel_sites {
                                                                      process_state& state) {
   const auto loads = [&](const cuda_context* gpu) { return state.kernels.of(*gpu).load(false); };
   if (!loads(sites.reads_src) || (sites.through_host && !loads(sites.writes_dst))) {
-    return " The library's kernels could not be loaded, so the driver moves the data.";
+    return kernel_obstacle::not_loaded;
   }
-  if (dst.over_link() || src.over_link()) {
-    return " Only the copy engine's use of an imported mapping is verified, so the driver moves "
-           "the data.";
-  }
-  if (dst.unreachable_by_kernels || src.unreachable_by_kernels) {
-    return " A kernel cannot reach this memory at the address given.";
+  if (const char* const found = obstacle_in_memory(dst, src)) {
+    return found;
   }
   if (dst.on_device() && src.on_device() && dst.device != src.device && !sites.through_host &&
       !(sites.has_direct_link && kernels_may_access_peer(dst, src, state))) {
-    return " Kernels' access to the peer did not pass verification, so the driver moves the data.";
+    return kernel_obstacle::unverified;
   }
-  // Where a driver copy would only slow down, a kernel would fault.
-  const auto reaches = [&](const cuda_context* gpu, const operand& side) {
-    if (side.on_device()) {
-      return (side.owner != nullptr && side.owner->context == gpu) || is_mapped_in(*gpu, side.data);
-    }
-    const bool foreign = side.kind == memory_kind::gpu_only ||
-                         (side.kind == memory_kind::pinned && side.owner == nullptr);
-    return !foreign || gpu == sites.described_in || is_mapped_in(*gpu, side.data);
-  };
-  if (!reaches(sites.writes_dst, dst) || !reaches(sites.reads_src, src)) {
-    return " A kernel could not reach the memory from this context; if other code has disabled "
-           "peer access, call topology::refresh().";
-  }
-  return nullptr;
+  const bool reaches = kernel_reaches(*sites.writes_dst, dst, sites.described_in) &&
+                       kernel_reaches(*sites.reads_src, src, sites.described_in);
+  return reaches ? nullptr : kernel_obstacle::unmapped;
 }
 
 /// What a layout gives a kernel to do.
@@ -76,6 +97,13 @@ struct kernel_load {
           std::min(bytes / stats->pieces, cuts.tile_bytes) >> cuts.group_log2};
 }
 
+/// 0 stands for all the SMs.
+[[nodiscard]] inline unsigned within_settings(unsigned needed,
+                                              const process_state& state) noexcept {
+  const unsigned allowed = state.max_sms;
+  return needed == 0 || allowed == 0 ? std::max(needed, allowed) : std::min(needed, allowed);
+}
+
 /// The most SMs for the copy's kernels, or 0 for all: what its link needs, within the settings.
 [[nodiscard, gnu::noinline]] inline unsigned max_sms_for(const operand& dst, const operand& src,
                                                          const kernel_sites& sites,
@@ -88,9 +116,7 @@ struct kernel_load {
     const double nominal = state.peers.map()->links(src.device, dst.device).rate;
     link_rate = nominal > 0 ? nominal : tuning::coherent_link_rate;
   }
-  const unsigned needed = sms_for_link(link_rate, load.bytes_in_flight);
-  const unsigned allowed = state.max_sms;
-  return needed == 0 || allowed == 0 ? std::max(needed, allowed) : std::min(needed, allowed);
+  return within_settings(sms_for_link(link_rate, load.bytes_in_flight), state);
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -86,14 +86,17 @@ namespace GPUFERRY_NAMESPACE::detail {
 }
 
 /// Whether kernels may cross a link that works for copies. Verifies that on first use.
-[[nodiscard, gnu::noinline]] inline bool kernels_may_access_peer(const operand& dst,
-                                                                 const operand& src,
+[[nodiscard, gnu::noinline]] inline bool kernels_may_access_peer(int a, int b, bool pooled,
                                                                  process_state& state) {
-  const auto [lower, higher] = kernels_of_pair(dst.device, src.device, state);
-  const bool pooled = least_visibility(dst, src) == peer_visibility::granted;
+  const auto [lower, higher] = kernels_of_pair(a, b, state);
   return lower->load(false) && higher->load(false) &&
-         is_direct(state.peers.prepare(dst.device, src.device,
-                                       {state.peer, pooled, false, {lower, higher}}));
+         is_direct(state.peers.prepare(a, b, {state.peer, pooled, false, {lower, higher}}));
+}
+
+[[nodiscard]] inline bool kernels_may_access_peer(const operand& dst, const operand& src,
+                                                  process_state& state) {
+  return kernels_may_access_peer(dst.device, src.device,
+                                 least_visibility(dst, src) == peer_visibility::granted, state);
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

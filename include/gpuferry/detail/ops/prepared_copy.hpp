@@ -29,18 +29,22 @@ class prepared_pieces {
       watch(group.src.owner);
       scattered_transfer planned{group.dst, group.src, call, group.layout};
       plan_and_acquire(planned);
-      if (planned.uses_kernel_alone()) {
-        keep_tiles(*group.layout, call.state.contexts.primary(planned.working_context().device),
+      if (group.pieces != nullptr && planned.uses_kernel_alone()) {
+        keep_tiles(*group.pieces, call.state.contexts.primary(planned.working_context().device),
                    call.state.memory);
       }
     }
   }
 
   [[gnu::noinline]] void copy(const request& arguments) const {
-    with_stream(arguments, {"copy of a prepared batch", 0, nullptr}, [&](const call_context& call) {
-      require_usable_memory(call.stream);
-      run_batch(batch_, call);
-    });
+    with_stream(arguments, {"copy of a prepared batch", 0, nullptr},
+                [&](const call_context& call) { run_batch(checked(call.stream), call); });
+  }
+
+  /// Throws `invalid_argument` unless the batch can still be copied on that stream.
+  [[nodiscard]] const batch& checked(const resolved_stream* stream) const {
+    require_usable_memory(stream);
+    return batch_;
   }
 
  private:

@@ -43,6 +43,7 @@ GPUFERRY_DETAIL_ENTRY memory_report report_memory() {
 GPUFERRY_DETAIL_ENTRY void trim_memory() {
   process_state& state = process();
   state.peers.trim();
+  state.id_errors.trim();
   state.memory.trim();
 }
 

@@ -38,7 +38,9 @@ class scattered_transfer : public transfer {
 
   [[nodiscard, gnu::noinline]] bool acquire() {
     batches_ = batching_for_memory();
-    return transfer::acquire();
+    scratch_ = nullptr;
+    return transfer::acquire() &&
+           (!plan_.uses_scratch || (inputs_.can_have_scratch = acquire_scratch()));
   }
 
   [[gnu::cold, gnu::noinline]] void explain(explanation& result) const {
@@ -71,13 +73,31 @@ class scattered_transfer : public transfer {
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   [[nodiscard]] bool uses_kernel_alone() const noexcept {
-    return layout_ && plan_.uses_kernel && !plan_.needs_ring();
+    return layout_ && plan_.uses_kernel && !plan_.needs_ring() && !plan_.needs_schedule();
   }
 
  private:
+  /// The scratch belongs to a ring, which keeps it for this stream while the copy is in flight.
+  [[gnu::noinline]] bool acquire_scratch() try {
+    const cuda_context& gpu = state_.contexts.primary(working_context().device);
+    if (!held_->ring && !(held_->ring = state_.staging.acquire(0, stream_, gpu))) {
+      return false;
+    }
+    std::byte* const found = held_->ring->slots_on(
+        gpu, std::min(src_.bytes, tuning::largest_scratch), state_.staging.relay_bytes);
+    if (&working_context() != &gpu && !is_mapped_in(working_context(), found)) {
+      return false;
+    }
+    scratch_ = found;
+    limits_.max_sms = state_.max_sms;
+    return true;
+  } catch (const out_of_memory&) {
+    return false;
+  }
+
   [[nodiscard]] batching batching_for_memory() const noexcept {
-    if (inputs_.scattered == nullptr || crosses_gpus() || dst_.unreachable_by_kernels ||
-        src_.unreachable_by_kernels) {
+    if (inputs_.scattered == nullptr || crosses_gpus() || plan_.needs_schedule() ||
+        dst_.unreachable_by_kernels || src_.unreachable_by_kernels) {
       return plan_.needs_ring() ? batching::in_stream_order : batching::off;
     }
     if (plan_.needs_ring() || (!dst_.is_pageable() && !src_.is_pageable())) {

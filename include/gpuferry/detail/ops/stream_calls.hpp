@@ -57,6 +57,7 @@ GPUFERRY_DETAIL_ENTRY void synchronize_stream(const stream_handle& stream) {
     if (self.owner != nullptr) {
       self.owner->set_reached(queued);
     }
+    shared_state().id_errors.report(self);
   });
 }
 

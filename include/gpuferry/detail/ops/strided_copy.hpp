@@ -1,64 +1,54 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 
 #include <gpuferry/detail/api/entry_points.hpp>
 #include <gpuferry/detail/exec/box_layout.hpp>
 #include <gpuferry/detail/ops/scattered_transfer.hpp>
-#include <gpuferry/detail/plan/overlap.hpp>
+#include <gpuferry/detail/plan/box_overlap.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// The elements of two sides with equal extents, as one box.
-[[nodiscard]] inline box box_of(const strided_ref& dst, const strided_ref& src,
-                                std::size_t element_size) {
-  box shape{dst.memory.data, src.memory.data, element_size, std::max(dst.rank, src.rank)};
-  for (std::size_t axis = 0; axis < shape.rank; ++axis) {
-    if (dst.extent(axis) != src.extent(axis)) {
-      throw_invalid_argument(
-          "gpuferry: copy needs equal extents, but the destination has %s and the source %s",
-          dst.extents_text().c_str(), src.extents_text().c_str());
-    }
-    shape.storage[axis] = {dst.extent(axis), dst.strides[axis], src.strides[axis]};
-  }
-  return shape;
+/// A box comes in its destination's order, but the host's side is the one to visit in order.
+[[nodiscard]] inline box ordered_for(const box& shape, const operand& dst,
+                                     const operand& src) noexcept {
+  return src.on_host() && !dst.on_host() ? shape.simplified(box::src_side) : shape;
 }
 
-[[gnu::noinline]] GPUFERRY_DETAIL_ENTRY void copy_strided(strided_ref dst, strided_ref src,
-                                                          std::size_t element_size,
+[[gnu::noinline]] GPUFERRY_DETAIL_ENTRY void copy_strided(const strided_endpoints& both,
                                                           const request& arguments) {
-  if (dst.flat) {
-    dst.take_shape_of(src, element_size);
-  } else if (src.flat) {
-    src.take_shape_of(dst, element_size);
-  }
-  const box given = box_of(dst, src, element_size);
-  const std::size_t bytes = src.bytes(element_size);
-  if (bytes == 0) {
+  const strided_copy given = strided_copy::of(both);
+  if (given.bytes == 0) {
     return;
   }
-  dst.measure(element_size);
-  src.measure(element_size);
-  box shape = given.simplified(&box::axis::dst_stride);
-  if (shape.rank == 0) {
-    return copy_flat({dst.memory, src.memory}, arguments);
+  if (given.shape.rank == 0) {
+    return copy_flat(given.footprints, arguments);
   }
-  operation_name name{"strided copy", bytes, "bytes"};
+  operation_name name{"strided copy", given.bytes, "bytes"};
   with_stream(arguments, name, [&](const call_context& call) {
-    operand& to =
-        name.dst.emplace(describe_scattered(dst.memory, "destination", call.stream, call.state));
-    operand& from =
-        name.src.emplace(describe_scattered(src.memory, "source", call.stream, call.state));
-    require_no_conflict(shape);
-    if (from.on_host() && !to.on_host()) {  // The host's side is the one to visit in order.
-      shape = shape.simplified(&box::axis::src_stride);
-    }
-    to.bytes = from.bytes = bytes;
+    operand& dst = name.dst.emplace(
+        describe_scattered(given.footprints.dst, "destination", call.stream, call.state));
+    operand& src = name.src.emplace(
+        describe_scattered(given.footprints.src, "source", call.stream, call.state));
+    require_no_conflict(given.shape);
+    dst.bytes = src.bytes = given.bytes;
 
-    scattered_transfer operation{to, from, call, make_recycled<box_layout>(shape)};
+    scattered_transfer operation{dst, src, call,
+                                 make_recycled<box_layout>(ordered_for(given.shape, dst, src))};
     run(operation, call);
   });
+}
+
+GPUFERRY_DETAIL_ENTRY bool views_overlap(const strided_ref& a, std::size_t a_element_size,
+                                         const strided_ref& b, std::size_t b_element_size) {
+  const auto box_for = [](const strided_ref& view, std::size_t element_size) {
+    return view.flat ? box{view.memory.data, view.memory.data, view.memory.bytes}
+                     : strided_copy::of({view, view, element_size}).shape;
+  };
+  const box first = box_for(a, a_element_size);
+  const box second = box_for(b, b_element_size);
+  return first.row_bytes != 0 && second.row_bytes != 0 &&
+         intersect(first, box::dst_side, second, box::dst_side);
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -9,7 +10,7 @@
 
 #include <gpuferry/detail/exec/pipeline.hpp>
 #include <gpuferry/detail/host/recycling_allocator.hpp>
-#include <gpuferry/detail/ops/peer_link.hpp>
+#include <gpuferry/detail/ops/kernel_use.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -117,8 +118,90 @@ class striped_transfer {
     return bytes;
   }
 
-  [[gnu::noinline, gnu::cold]] void enqueue(const resolved_stream& caller,
-                                            const launch_options& options) {
+  /// After `acquire`: as the function of that name, for the kernels of every hop.
+  [[nodiscard, gnu::noinline, gnu::cold]] const char* find_kernel_obstacle() const {
+    pair_matrix<char> verified{net_.links.gpus()};
+    const auto verify = [&](int a, int b) {
+      return a < 0 || b < 0 || a == b ||
+             std::exchange(verified(std::min(a, b), std::max(a, b)), 1) != 0 || works(a, b, true);
+    };
+    for (const stripe& each : planned_.stripes) {
+      const described_copy& whole = copies_[each.demand];
+      const auto [reads, writes] = kernel_nodes(each);
+      const cuda_context& reader = *context_of(reads);
+      const cuda_context& writer = *context_of(writes);
+      if (!state_->kernels.of(reader).load(false) || !state_->kernels.of(writer).load(false)) {
+        return kernel_obstacle::not_loaded;
+      }
+      if (const char* const found = obstacle_in_memory(whole.dst, whole.src)) {
+        return found;
+      }
+      if (!(each.via == no_node ? verify(each.from, each.to)
+                                : verify(each.from, each.via) && verify(each.via, each.to))) {
+        return kernel_obstacle::unverified;
+      }
+      if (!kernel_reaches(reader, whole.src, nullptr) ||
+          !kernel_reaches(writer, whole.dst, nullptr) ||
+          (each.via >= 0 &&
+           !(is_mapped_in(reader, ring_on(each.via)) && is_mapped_in(writer, ring_on(each.via))))) {
+        return kernel_obstacle::unmapped;
+      }
+    }
+    return nullptr;
+  }
+
+  /// The SMs that a kernel needs for the fastest link in use, or 0 if none is.
+  [[nodiscard, gnu::noinline, gnu::cold]] unsigned sms_for_each_kernel(
+      std::size_t bytes_in_flight) const {
+    double fastest = 0;
+    for (const stripe& each : planned_.stripes) {
+      if (each.from != each.to) {
+        fastest = std::max(
+            fastest, 1 / network_route{net_, each.from, each.via, each.to}.seconds_per_byte());
+      }
+    }
+    return sms_for_link(fastest, bytes_in_flight);
+  }
+
+  /// The most kernels that may run on one GPU at once.
+  [[nodiscard, gnu::noinline, gnu::cold]] unsigned kernels_on_one_gpu() const {
+    std::vector<unsigned> counts(net_.gpus.size());
+    for (const stripe& each : planned_.stripes) {
+      const auto [reads, writes] = kernel_nodes(each);
+      ++counts[index_of(reads)];
+      counts[index_of(writes)] += each.via != no_node ? 1 : 0;
+    }
+    return *std::max_element(counts.begin(), counts.end());
+  }
+
+  void enqueue(const resolved_stream& caller, const launch_options& options) {
+    enqueue_with(caller, [&](std::span<stripe_pipeline> pipelines, staging_ring& ring) {
+      enqueue_stripes(pipelines, planned_.rounds, options, ring, caller);
+    });
+  }
+
+  /// `execute(pipelines, ring)` must leave all its work ordered on the caller's stream, even if it
+  /// throws.
+  template <class Execute>
+  [[gnu::noinline, gnu::cold]] void enqueue_with(const resolved_stream& caller, Execute execute) {
+    std::vector<stripe_pipeline> pipelines = make_pipelines();
+    ring_.begin_use(caller);
+    execute(std::span{pipelines}, *ring_);
+    pipelines.clear();  // Their tile tables are given back behind work on the ring's streams.
+    ring_ = {};
+  }
+
+ private:
+  /// The GPUs whose kernels read the stripe's source, and write its destination.
+  [[nodiscard]] static std::array<int, 2> kernel_nodes(const stripe& part) noexcept {
+    if (part.via == no_node) {
+      const int only = part.from >= 0 ? part.from : part.to;
+      return {only, only};
+    }
+    return {part.from >= 0 ? part.from : part.via, part.to >= 0 ? part.to : part.via};
+  }
+
+  [[nodiscard, gnu::noinline, gnu::cold]] std::vector<stripe_pipeline> make_pipelines() {
     std::vector<stripe_pipeline> pipelines(planned_.stripes.size());
     for (std::size_t index = 0; index < pipelines.size(); ++index) {
       const stripe& each = planned_.stripes[index];
@@ -136,13 +219,9 @@ class striped_transfer {
       pipeline.slots = each.via == no_node ? nullptr : ring_on(each.via) + each.ring_offset;
       pipeline.parent = each.after ? &pipelines[*each.after] : nullptr;
     }
-    ring_.begin_use(caller);
-    enqueue_stripes(pipelines, planned_.rounds, options, *ring_, caller);
-    pipelines.clear();  // Their tile tables are given back behind work on the ring's streams.
-    ring_ = {};
+    return pipelines;
   }
 
- private:
   static path path_of(const stripe& part) noexcept {
     if (part.via != no_node) {
       return part.via == host_node ? path::host_staged : path::relay;
@@ -163,7 +242,7 @@ class striped_transfer {
   }
 
   /// Whether the link works for all the operands on its two GPUs.
-  [[nodiscard, gnu::noinline]] bool works(int a, int b) const {
+  [[nodiscard, gnu::noinline]] bool works(int a, int b, bool for_kernels = false) const {
     auto least = peer_visibility::with_peer_access;
     for (const described_copy& each : copies_) {
       for (const operand* side : {&each.dst, &each.src}) {
@@ -172,9 +251,10 @@ class striped_transfer {
         }
       }
     }
+    const bool pooled = least == peer_visibility::granted;
     return least != peer_visibility::not_granted &&
-           is_direct(
-               state_->peers.prepare(a, b, {state_->peer, least == peer_visibility::granted}));
+           (for_kernels ? kernels_may_access_peer(a, b, pooled, *state_)
+                        : is_direct(state_->peers.prepare(a, b, {state_->peer, pooled})));
   }
 
   [[gnu::cold, gnu::noinline]] bool open_links() {

@@ -48,6 +48,7 @@ class transfer {
         inputs_{call.arguments.options, stream_ != nullptr && stream_->capturing} {
     if (inputs_.options.kernels == kernels::automatic) {
       inputs_.options.kernels = state_.kernel_use.load(std::memory_order_relaxed);
+      inputs_.kernels_by_settings = true;
     }
     if (crosses_gpus()) {
       describe_link();
@@ -106,8 +107,9 @@ class transfer {
   [[gnu::cold, gnu::noinline]] void explain(explanation& result, std::size_t more_operations,
                                             bool short_of_pinned) const {
     const std::size_t chunk = background_chunk();
-    std::size_t operations = 3 * plan_.chunking.count() + more_operations +
-                             (chunk != 0 && !plan_.uses_kernel ? 2 * (src_.bytes / chunk) : 0);
+    std::size_t operations =
+        3 * plan_.chunking.count() + more_operations +
+        (chunk != 0 && (!plan_.uses_kernel || plan_.uses_scratch) ? 2 * (src_.bytes / chunk) : 0);
     result.via.clear();
     if (held_ && held_->stripes) {
       operations += 3 * held_->stripes->rounds();
@@ -187,6 +189,8 @@ class transfer {
   copy_plan plan_;
   batching batches_ = batching::off;  ///< How the layout's pieces may go to the driver.
   launch_limits limits_;
+  std::byte* scratch_ = nullptr;
+  std::optional<transfer_resources> held_;
 
  private:
   /// About how many operations a stream holds before the next one blocks the caller.
@@ -238,11 +242,11 @@ class transfer {
   [[gnu::noinline]] bool acquire_resources() {
     held_.emplace();
     limits_ = {.priority = inputs_.options.priority};
+    if (plan_.needs_schedule()) {
+      return acquire_routes() && (!plan_.uses_kernel || acquire_kernels_on_routes());
+    }
     if (plan_.uses_kernel && !acquire_kernels()) {
       return false;
-    }
-    if (plan_.needs_schedule()) {
-      return acquire_routes();
     }
     if (plan_.needs_ring()) {
       return inputs_.can_stage = acquire_ring();
@@ -295,6 +299,13 @@ class transfer {
     return false;
   }
 
+  [[gnu::cold, gnu::noinline]] bool acquire_kernels_on_routes() {
+    inputs_.kernel_obstacle = held_->stripes->find_kernel_obstacle();
+    limits_.max_sms =
+        within_settings(held_->stripes->sms_for_each_kernel(load().bytes_in_flight), state_);
+    return inputs_.kernel_obstacle == nullptr;
+  }
+
   bool acquire_ring() {
     if (plan_.needs_workers() && !state_.start_workers()) {
       return false;
@@ -316,18 +327,23 @@ class transfer {
 
   [[nodiscard]] unsigned sms_used() const {
     const launch_grid grid = launch_grid::of(load().threads, limits_.max_sms);
-    return std::min(grid.blocks, working_context().sm_count);
+    const unsigned at_once = held_->stripes ? held_->stripes->kernels_on_one_gpu() : 1;
+    return std::min(at_once * grid.blocks, working_context().sm_count);
   }
 
   [[nodiscard]] const char* remark_on_priority() const {
     const priority level = inputs_.options.priority;
-    if (level == priority::normal || plan_.uses_kernel || (dst_.on_host() && src_.on_host())) {
+    if (level == priority::normal || (plan_.uses_kernel && !plan_.uses_scratch) ||
+        (dst_.on_host() && src_.on_host())) {
       return "";
     }
     if (level == priority::urgent) {
       return " Though urgent, it may queue behind other streams' copies.";
     }
     if (background_chunk() == 0) {
+      return " The driver stages it in small chunks, whatever its priority.";
+    }
+    if (src_.bytes <= background_chunk()) {
       return "";
     }
     probe_value_waits(working_context());
@@ -475,11 +491,11 @@ class transfer {
             .pageable_dst = if_left_to_driver(dst_),
             .pageable_src = if_left_to_driver(src_),
             .limits = limits_,
-            .background_chunk = background_chunk()};
+            .background_chunk = background_chunk(),
+            .scratch = scratch_};
   }
 
   bool one_call_ = false;  ///< It is one driver call on the caller's stream, and needs nothing.
-  std::optional<transfer_resources> held_;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

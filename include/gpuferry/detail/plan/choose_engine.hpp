@@ -37,20 +37,27 @@ enum class copy_direction { up, down, on_gpu };
               : direction == copy_direction::up && row <= tuning::kernel_strided_host_row_bytes);
 }
 
+[[nodiscard]] inline bool kernel_is_quicker(const layout_stats& stats, std::size_t bytes,
+                                            copy_direction direction, bool has_batch_call,
+                                            bool host_is_contiguous) noexcept {
+  return stats.permuted || kernel_beats_copies(stats, bytes, direction, has_batch_call) ||
+         (stats.rows && kernel_beats_2d_copies(stats, bytes, direction, host_is_contiguous));
+}
+
 /// Whether a kernel would beat the copy engine at the GPU's part of this plan.
 [[nodiscard]] inline bool kernel_is_quicker(const copy_plan& chosen, const operand& dst,
                                             const operand& src,
                                             const plan_inputs& inputs) noexcept {
   const layout_stats& stats = *inputs.scattered;
   copy_direction direction = dst.on_host() ? copy_direction::down : copy_direction::on_gpu;
-  if (src.on_host() || chosen.executor == executor::gpu_pipeline) {
+  if (src.on_host() || (chosen.executor == executor::gpu_pipeline && !chosen.needs_schedule())) {
     direction = copy_direction::up;
   }
   const bool host_is_contiguous =
       chosen.needs_ring() ||
       (direction == copy_direction::up ? stats.src_contiguous : stats.dst_contiguous);
-  return kernel_beats_copies(stats, src.bytes, direction, inputs.has_batch_call) ||
-         (stats.rows && kernel_beats_2d_copies(stats, src.bytes, direction, host_is_contiguous));
+  return kernel_is_quicker(stats, src.bytes, direction,
+                           inputs.has_batch_call && !chosen.needs_schedule(), host_is_contiguous);
 }
 
 /// Whether a kernel could do the GPU's part of the plan.
@@ -62,7 +69,7 @@ enum class copy_direction { up, down, on_gpu };
       return !dst.is_pageable() && !src.is_pageable() && !(dst.on_host() && src.on_host());
     case executor::worker_pipeline:
     case executor::gpu_pipeline:
-      return !chosen.needs_schedule();
+      return true;
     default:
       return false;
   }
@@ -78,9 +85,27 @@ enum class copy_direction { up, down, on_gpu };
 
 /// Why the plan can have no kernel, as a sentence; or null.
 [[nodiscard]] inline const char* obstacle_to_kernel(const plan_inputs& inputs) noexcept {
-  return inputs.options.kernels == kernels::never
-             ? " Kernels are ruled out by the options, or by the settings (GPUFERRY_KERNELS)."
-             : inputs.kernel_obstacle;
+  if (inputs.options.kernels != kernels::never) {
+    return inputs.kernel_obstacle;
+  }
+  return inputs.kernels_by_settings ? " Kernels are ruled out by the settings (GPUFERRY_KERNELS)."
+                                    : " Kernels are ruled out by the options.";
+}
+
+/// Whether the copy engine should cross the host's link in the host's order, and leave the kernel
+/// to reorder the data on the GPU.
+[[nodiscard]] inline bool scratch_is_quicker(const copy_plan& chosen, const operand& dst,
+                                             const operand& src,
+                                             const layout_stats& stats) noexcept {
+  if (stats.src_run == 0 || chosen.needs_schedule() || dst.on_host() == src.on_host() ||
+      dst.on_device() == src.on_device()) {
+    return false;
+  }
+  const bool narrow = src.bytes / stats.pieces < tuning::narrow_scratch_row;
+  return (chosen.needs_ring() ||
+          stats.run_of(dst.on_host(), src.bytes) >= tuning::scratch_host_run) &&
+         (stats.permuted ? src.bytes >= tuning::permuted_scratch_from
+                         : narrow && src.bytes >= tuning::narrow_scratch_from);
 }
 
 /// Gives the plan of an urgent copy a kernel, if it can have one.
@@ -90,7 +115,10 @@ enum class copy_direction { up, down, on_gpu };
   const char* const obstacle = obstacle_to_kernel(inputs);
   chosen.uses_kernel = obstacle == nullptr && suits_kernel(chosen, dst, src);
   if (chosen.uses_kernel) {
-    chosen.remark = " A kernel moves the data, so it does not queue behind other streams' copies.";
+    chosen.remark =
+        chosen.needs_workers()
+            ? " A kernel moves the GPU's side, so it does not queue behind other streams' copies."
+            : " A kernel moves the data, so it does not queue behind other streams' copies.";
   } else if (obstacle != nullptr) {
     chosen.remark = obstacle;
   }
@@ -120,14 +148,25 @@ enum class copy_direction { up, down, on_gpu };
   const bool staged = chosen.needs_ring();
   if (inputs.options.kernels != kernels::prefer && !kernel_is_quicker(chosen, dst, src, inputs)) {
     if (inputs.options.priority != priority::urgent) {
-      chosen.remark = " The copy engine keeps up with so few or so large pieces, and needs no SM.";
+      chosen.remark =
+          stats.rows ? " The copy engine keeps up with these rows in 2D copies, and needs no SM."
+                     : " The copy engine keeps up with so few or so large pieces, and needs no SM.";
     }
     return chosen;
   }
   const char* const obstacle = obstacle_to_kernel(inputs);
   if (obstacle == nullptr) {
     chosen.uses_kernel = true;
-    chosen.remark = " A kernel moves the GPU's pieces.";
+    chosen.remark = stats.permuted ? " A kernel permutes the elements in tiles."
+                                   : " A kernel moves the GPU's pieces.";
+    if (scratch_is_quicker(chosen, dst, src, stats)) {
+      chosen.uses_scratch = inputs.can_have_scratch;
+      chosen.remark = chosen.uses_scratch
+                          ? " The data crosses the link in the host's order, and a kernel reorders "
+                            "it in scratch memory on the GPU."
+                          : " The GPU has no memory to spare for scratch, so a kernel reorders the "
+                            "data across the link, which is slower.";
+    }
     return chosen;
   }
   const bool packing_helps =

@@ -25,6 +25,8 @@ struct plan_inputs {
   per_path<double> measured{};              ///< By calibration, for this pair and size.
   bool one_cpu = false;                     ///< Workers would only take turns with the caller.
   bool has_batch_call = false;              ///< The stream takes cuMemcpyBatchAsync.
+  bool can_have_scratch = true;
+  bool kernels_by_settings = false;  ///< The settings chose `options.kernels`, and not the call.
 
   /// Whether the copy is to go as a kernel, past the copies that wait for the copy engine.
   [[nodiscard]] bool overtakes() const noexcept {
@@ -56,6 +58,8 @@ struct copy_plan {
   chunk_plan chunking{0, 1};  ///< For the executors that need a ring.
   bool uses_kernel = false;
   const char* remark = "";
+  bool uses_scratch =
+      false;  ///< The kernel works on device scratch, and the copy engine crosses the link.
 
   [[nodiscard]] bool needs_ring() const noexcept { return chunking.total != 0; }
   /// Whether its routes still have to be chosen from the machine's topology.
@@ -117,9 +121,6 @@ struct copy_plan {
   }
   const bool pinned_and_gpu = (dst.on_device() && src.kind == memory_kind::pinned) ||
                               (src.on_device() && dst.kind == memory_kind::pinned);
-  if (inputs.scattered != nullptr) {
-    throw_unavailable_path(forced, "it takes only contiguous copies");
-  }
   if (!two_gpus && !(forced == path::multipath && pinned_and_gpu)) {
     throw_unavailable_path(forced, forced == path::relay
                                        ? "the operands are not on two different GPUs"
@@ -154,8 +155,8 @@ struct copy_plan {
   available[path::peer] = is_direct(inputs.link);
   available[path::uva] = flat && inputs.driver_may_stage && !inputs.capturing &&
                          !(inputs.overtakes() && inputs.can_stage);
-  available[path::host_staged] = flat && inputs.can_stage;
-  available[path::relay] = flat && inputs.striping_obstacle == nullptr;
+  available[path::host_staged] = inputs.can_stage;
+  available[path::relay] = inputs.striping_obstacle == nullptr;
 
   path usual = path::host_staged;
   if (available[path::peer]) {
@@ -321,18 +322,21 @@ struct copy_plan {
   return {path::uva, executor::driver_copy, reason, true, needs_stream_order, may_outlast_call};
 }
 
+inline void require_valid(const copy_options& options) {
+  if (options.path < path::automatic || options.path > path::multipath) {
+    throw_invalid_argument("%d is not a gpuferry::path", static_cast<int>(options.path));
+  }
+  if (options.priority < priority::background || options.priority > priority::urgent) {
+    throw_invalid_argument("%d is not a gpuferry::priority", static_cast<int>(options.priority));
+  }
+}
+
 /// Chooses how to copy. A pure function: it calls nothing in CUDA and changes nothing.
 [[nodiscard]] inline copy_plan make_plan(const operand& dst, const operand& src,
                                          const plan_inputs& inputs) {
   const path forced = inputs.options.path;
   const bool temporary = dst.temporary || src.temporary;
-  if (forced < path::automatic || forced > path::multipath) {
-    throw_invalid_argument("%d is not a gpuferry::path", static_cast<int>(forced));
-  }
-  if (const priority level = inputs.options.priority;
-      level < priority::background || level > priority::urgent) {
-    throw_invalid_argument("%d is not a gpuferry::priority", static_cast<int>(level));
-  }
+  require_valid(inputs.options);
   if (temporary && inputs.capturing) {
     throw_invalid_argument(
         "a graph keeps addresses, so it cannot copy a temporary container; name the container");

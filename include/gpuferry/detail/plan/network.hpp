@@ -156,6 +156,15 @@ class link_load {
     }
   }
 
+  /// When the route's busiest resource would be done, with these bytes added.
+  [[nodiscard]] double finish_with(const network_route& route, double bytes) const noexcept {
+    double busiest = 0;
+    for (const network_route::usage& each : route.usages()) {
+      busiest = std::max(busiest, busy_[each.resource] + bytes * each.seconds_per_byte);
+    }
+    return busiest;
+  }
+
   double operator[](std::size_t resource) const noexcept { return busy_[resource]; }
   [[nodiscard]] double longest() const noexcept {
     return *std::max_element(busy_.begin(), busy_.end());

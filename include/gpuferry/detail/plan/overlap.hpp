@@ -1,16 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include <gpuferry/detail/plan/box.hpp>
+#include <gpuferry/detail/api/pieces.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -37,6 +35,16 @@ class written_cells {
     const std::uint64_t after = words_[cell / word_bits] = before | std::uint64_t{1}
                                                                         << cell % word_bits;
     return before == after ? range.begin : conflict{};
+  }
+
+  /// Adds the cells of another with the same range and shift. False if the two share one.
+  [[nodiscard]] bool absorb(const written_cells& other) noexcept {
+    std::uint64_t shared = 0;
+    for (std::size_t word = 0; word < words_.size(); ++word) {
+      shared |= words_[word] & other.words_[word];
+      words_[word] |= other.words_[word];
+    }
+    return shared == 0;
   }
 
   [[nodiscard]] static conflict finish_writing() noexcept { return {}; }
@@ -154,10 +162,23 @@ template <class Written>
   return find_conflict_with(written_ranges{count}, lists, destinations);
 }
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_overlap(const char* noun,
+                                                                 std::size_t writer,
+                                                                 std::size_t other,
+                                                                 bool both_write) {
+  if (both_write) {
+    throw_invalid_argument("the destinations of %s %zu and %s %zu overlap", noun, writer, noun,
+                           other);
+  }
+  throw_invalid_argument("the destination of %s %zu and the source of %s %zu overlap", noun, writer,
+                         noun, other);
+}
+
 /// Throws `invalid_argument` for lists with a conflict, naming the pieces. `run_at(i)` gives piece
-/// `i` as it was given.
+/// `i` as it was given. Messages count so many pieces as one `noun`.
 template <class RunAt>
-void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, RunAt run_at) {
+void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, RunAt run_at,
+                         const char* noun = "piece", std::size_t pieces_in_one = 1) {
   const conflict found = find_conflict(lists);
   if (found == 0) {
     return;
@@ -173,133 +194,9 @@ void require_no_conflict(std::span<const piece_list> lists, std::size_t pieces, 
   };
   const std::size_t writer = first_from(0, true);
   if (const std::size_t second = first_from(writer + 1, true); second < pieces) {
-    throw_invalid_argument("the destinations of piece %zu and piece %zu overlap", writer, second);
+    throw_overlap(noun, writer / pieces_in_one, second / pieces_in_one, true);
   }
-  throw_invalid_argument("the destination of piece %zu and the source of piece %zu overlap", writer,
-                         first_from(0, false));
-}
-
-/// Finds out by arithmetic whether a box's two sides share a byte, whatever order each is visited
-/// in.
-///
-/// They do if the offset of some destination row, less that of some source row, is near the
-/// distance between their first bytes. That difference is a sum of multiples of the strides. The
-/// search fixes the largest stride's multiple first, and tries only those that the smaller ones can
-/// make up for.
-class box_intersection {
- public:
-  explicit box_intersection(const box& shape) noexcept {
-    const std::ptrdiff_t dst_row = add_side(shape, &box::axis::dst_stride);
-    const std::ptrdiff_t src_row = add_side(shape, &box::axis::src_stride);
-    const auto distance =
-        static_cast<std::ptrdiff_t>(address_of(shape.src) - address_of(shape.dst));
-    wanted_ = {distance - dst_row + 1, distance + src_row - 1};
-    for (std::size_t i = 0; i < count_; ++i) {
-      const term& own = terms_[i];
-      sums_[i + 1] = {sums_[i].first + own.steps.first * own.stride,
-                      sums_[i].last + own.steps.last * own.stride};
-      divisors_[i + 1] = std::gcd(divisors_[i], own.stride);
-    }
-  }
-
-  [[nodiscard]] bool exists() const noexcept { return reaches(count_, wanted_); }
-
- private:
-  struct interval {
-    std::ptrdiff_t first = 0;
-    std::ptrdiff_t last = 0;
-  };
-
-  struct term {
-    std::ptrdiff_t stride = 0;
-    interval steps;
-  };
-
-  static constexpr std::size_t max_terms = 2 * max_axes;
-
-  static std::ptrdiff_t floor_div(std::ptrdiff_t value, std::ptrdiff_t divisor) noexcept {
-    return value / divisor - (value % divisor < 0 ? 1 : 0);
-  }
-
-  /// Adds a side's axes, less those that only lengthen its rows, and returns the length of the
-  /// rows.
-  std::ptrdiff_t add_side(const box& shape, box::side side) noexcept {
-    const box in_order = shape.simplified(side);
-    auto row = static_cast<std::ptrdiff_t>(in_order.row_bytes);
-    for (const box::axis& each : in_order.axes()) {
-      const auto stride = static_cast<std::ptrdiff_t>(each.*side);
-      const auto steps = static_cast<std::ptrdiff_t>(each.extent - 1);
-      if (stride <= row) {
-        row += steps * stride;
-      } else if (side == &box::axis::dst_stride) {
-        term_of(stride).steps.last += steps;
-      } else {
-        term_of(stride).steps.first -= steps;
-      }
-    }
-    return row;
-  }
-
-  /// The terms are sorted by stride, and axes of equal stride share one.
-  term& term_of(std::ptrdiff_t stride) noexcept {
-    std::size_t at = 0;
-    while (at < count_ && terms_[at].stride < stride) {
-      ++at;
-    }
-    if (at == count_ || terms_[at].stride != stride) {
-      for (std::size_t later = count_++; later > at; --later) {
-        terms_[later] = terms_[later - 1];
-      }
-      terms_[at] = {stride, {}};
-    }
-    return terms_[at];
-  }
-
-  /// Whether the first `count` terms can sum to a number in `wanted`.
-  [[nodiscard]] bool reaches(std::size_t count, const interval& wanted) const noexcept {
-    if (count == 0) {
-      return wanted.first <= 0 && 0 <= wanted.last;
-    }
-    if (floor_div(wanted.last, divisors_[count]) * divisors_[count] < wanted.first) {
-      return false;
-    }
-    const auto& [stride, steps] = terms_[count - 1];
-    const interval& rest = sums_[count - 1];
-    const std::ptrdiff_t last = std::min(steps.last, floor_div(wanted.last - rest.first, stride));
-    for (auto step = std::max(steps.first, -floor_div(rest.last - wanted.first, stride));
-         step <= last; ++step) {
-      if (reaches(count - 1, {wanted.first - step * stride, wanted.last - step * stride})) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  std::array<term, max_terms> terms_{};
-  std::size_t count_ = 0;
-  // Of the first so many terms: the least and greatest sums, and the divisor of every sum.
-  std::array<interval, max_terms + 1> sums_{};
-  std::array<std::ptrdiff_t, max_terms + 1> divisors_{};
-  interval wanted_;
-};
-
-/// Throws `invalid_argument` for a box, simplified in its destination's order, that would write an
-/// element twice or write one that it reads. Two boxes may interleave in one array, as in a halo
-/// exchange.
-[[gnu::noinline]] inline void require_no_conflict(const box& shape) {
-  for (std::size_t depth = 0; depth < shape.rank; ++depth) {
-    const std::size_t inner = shape.reach(&box::axis::dst_stride, depth);
-    if (shape.storage[depth].dst_stride < inner) {
-      throw_invalid_argument(
-          "the destination's rows overlap: a pitch of %zu bytes is under the width of %zu bytes",
-          shape.storage[depth].dst_stride, inner);
-    }
-  }
-  if (overlap(shape.dst, shape.reach(&box::axis::dst_stride), shape.src,
-              shape.reach(&box::axis::src_stride)) &&
-      box_intersection{shape}.exists()) {
-    throw_invalid_argument("the source and the destination overlap; copy through a third buffer");
-  }
+  throw_overlap(noun, writer / pieces_in_one, first_from(0, false) / pieces_in_one, false);
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

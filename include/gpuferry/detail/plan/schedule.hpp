@@ -44,11 +44,12 @@ struct schedule {
   std::size_t rounds = 1;
   std::size_t host_ring = 0;             ///< The bytes of slots on the host,
   std::vector<std::size_t> gpu_rings{};  ///< and on each GPU.
+  bool uncut = false;                    ///< Each stripe is to be one chunk.
 
   /// Chooses the chunks and lays the slots out, within these ring sizes. False if they do not fit.
   [[gnu::noinline, gnu::cold]] bool cut(std::size_t gpus, std::size_t max_on_host) {
     std::size_t smallest = tuning::smallest_stripe_chunk;
-    for (rounds = best_rounds(); smallest >= tuning::shortest_useful_chunk;
+    for (rounds = uncut ? 1 : best_rounds(); smallest >= tuning::shortest_useful_chunk;
          rounds += rounds / 4 + 1) {
       lay_out(gpus, smallest);
       if (host_ring <= max_on_host &&
@@ -58,6 +59,9 @@ struct schedule {
           rounds = std::max(rounds, each.chunking.count());
         }
         return true;
+      }
+      if (uncut) {
+        return false;
       }
       if (all_where(stripes, [&](const stripe& s) { return s.chunking.chunk <= smallest; })) {
         smallest /= 2;

@@ -158,6 +158,36 @@ class stripe_planner {
   return spread;
 }
 
+/// Gives each demand one route: the direct one, or else the one that is least busy so far.
+[[nodiscard, gnu::noinline, gnu::cold]] inline schedule plan_uncut(
+    const network& net, std::span<const demand> demands) {
+  schedule made;
+  made.uncut = true;
+  link_load load{net};
+  for (const bool direct : {true, false}) {
+    for (std::size_t index = 0; index < demands.size(); ++index) {
+      const demand& each = demands[index];
+      const std::vector<network_route> routes = routes_between(net, each.from, each.to);
+      if ((routes.front().via == no_node) != direct) {
+        continue;
+      }
+      const auto bytes = static_cast<double>(each.bytes);
+      const network_route& best =
+          direct
+              ? routes.front()
+              : *std::min_element(routes.begin(), routes.end(),
+                                  [&](const network_route& a, const network_route& b) {
+                                    return load.finish_with(a, bytes) < load.finish_with(b, bytes);
+                                  });
+      load.add(best, bytes);
+      made.stripes.push_back(
+          {index, 0, best.from, best.via, best.to, chunk_plan::whole(each.bytes)});
+    }
+  }
+  made.seconds = load.longest();
+  return made;
+}
+
 /// Plans demands of which those from one node all want the same bytes, so that a GPU passes on
 /// what it has received. Each source gets a tree, and the trees take turns to add the edge that
 /// would be done first, given what the links already carry.
@@ -199,14 +229,10 @@ class tree_planner {
 
   [[nodiscard]] double finish_time(const holder& parent, const network_route& route,
                                    double bytes) const noexcept {
-    double busiest = 0;
-    for (const network_route::usage& use : route.usages()) {
-      busiest = std::max(busiest, load_[use.resource] + bytes * use.seconds_per_byte);
-    }
     const double chunk = std::min(
         bytes, std::max<double>(tuning::smallest_stripe_chunk, bytes / chunks_of_a_long_transfer));
     const double hop = chunk * route.seconds_per_byte() + tuning::seconds_between_chunks;
-    return busiest + static_cast<double>(parent.depth + route.hops()) * hop;
+    return load_.finish_with(route, bytes) + static_cast<double>(parent.depth + route.hops()) * hop;
   }
 
   void grow(const network& net, tree& own) {

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <gpuferry/version.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <initializer_list>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <gpuferry/operand.hpp>
+#include <gpuferry/options.hpp>
+#include <gpuferry/route.hpp>
+#include <gpuferry/stream.hpp>
+
+namespace GPUFERRY_NAMESPACE {
+
+/// Where the blocks of some layers lie, in elements.
+struct block_layout {
+  std::size_t size = 0;    ///< Of one block.
+  std::size_t stride = 0;  ///< From one block of a layer to the next; 0 stands for `size`.
+  std::size_t layers = 0;  ///< 0 stands for one in each operand.
+  /// From one layer to the next within an operand; 0 divides the operand into equal layers.
+  std::size_t layer_stride = 0;
+};
+
+/// Borrows layers of equal blocks, in any kind of memory. `blocks` makes one.
+template <class T>
+class block_span {
+ public:
+  using element_type = T;
+
+  /// No layers.
+  block_span() = default;
+
+  [[nodiscard]] std::size_t layers() const noexcept { return blocks_.layers; }
+
+  /// How many blocks each layer has at least, which is the limit for their ids.
+  [[nodiscard]] std::size_t size() const noexcept {
+    return layers() == 0 ? 0 : blocks_.blocks_in(blocks_.shortest_layer());
+  }
+
+ private:
+  friend detail::access;
+
+  explicit block_span(detail::blocks_ref blocks) noexcept : blocks_{std::move(blocks)} {}
+
+  [[nodiscard]] const detail::blocks_ref& contents() const noexcept { return blocks_; }
+
+  detail::blocks_ref blocks_;
+};
+
+/// Views one operand as layers of blocks: one after the other, or interleaved if `layer_stride` is
+/// under `stride`.
+/// @throws invalid_argument if the size is 0, or the blocks overlap, or the layers do not fit.
+template <copy_operand R>
+requires(!operand_range<R>)
+    [[nodiscard]] block_span<detail::element_t<R>> blocks(R&& memory, const block_layout& layout) {
+  static_assert(!detail::temporary_owner<R>, "gpuferry: a view of a temporary would dangle");
+  using T = detail::element_t<R>;
+  return detail::access::make<block_span<T>>(
+      detail::blocks_ref::of({detail::refer_to<R>(memory)}, sizeof(T), layout.size, layout.stride,
+                             layout.layers, layout.layer_stride));
+}
+
+namespace detail {
+
+/// `R` is the type that a forwarding reference deduced for `ids`.
+template <class R>
+[[nodiscard]] id_list refer_to_ids(std::remove_reference_t<R>& ids) {
+  static_assert(sizeof(element_t<R>) <= 8, "gpuferry: an id has at most 64 bits");
+  return {refer_to<R>(ids), sizeof(element_t<R>), std::is_signed_v<element_t<R>>};
+}
+
+template <class R>
+concept id_operand = copy_operand<R> && std::integral<element_t<R>>;
+
+template <class DstIds, class SrcIds, class T, class U>
+void copy_layers(const block_span<T>& dst, const block_span<U>& src,
+                 std::remove_reference_t<DstIds>& dst_ids, std::remove_reference_t<SrcIds>& src_ids,
+                 const request& call) {
+  require_copyable<T, U>();
+  copy_layers({access::contents(dst), access::contents(src), refer_to_ids<DstIds>(dst_ids),
+               refer_to_ids<SrcIds>(src_ids)},
+              call);
+}
+
+}  // namespace detail
+
+/// Views a range of operands as layers, one in each.
+/// @throws invalid_argument also if `layers` is set to another number, or `layer_stride` is set.
+template <operand_range Layers>
+[[nodiscard]] auto blocks(Layers&& layers, const block_layout& layout) {
+  using each = std::ranges::range_reference_t<Layers>;
+  static_assert(
+      !detail::temporary_owner<each> && (!detail::temporary_container<Layers> ||
+                                         !detail::temporary_owner<std::remove_cvref_t<each>>),
+      "gpuferry: a view of a temporary would dangle");
+  using T = detail::element_t<each>;
+  std::vector<detail::memory_ref> operands;
+  for (auto&& layer : layers) {
+    operands.push_back(detail::refer_to<each>(layer));
+  }
+  if (layout.layer_stride != 0 || (layout.layers != 0 && layout.layers != operands.size())) {
+    detail::throw_invalid_argument(
+        "gpuferry: each of the %zu operands is one layer, so leave out layers and layer_stride",
+        operands.size());
+  }
+  return detail::access::make<block_span<T>>(
+      detail::blocks_ref::of(std::move(operands), sizeof(T), layout.size, layout.stride, 0, 0));
+}
+
+/// Copies block `src_ids[i]` to block `dst_ids[i]` in every layer, as one operation on the stream.
+/// A negative id skips its pair.
+///
+/// @param dst_ids, src_ids Operands of integers. A list in host memory is read and checked by the
+/// call. One on a GPU, or in managed memory, has 32 or 64 bits and is read in stream order, by a
+/// graph at each launch. There, an id that is out of range moves nothing and makes the stream's
+/// next `synchronize` throw `invalid_argument`, and overlapping blocks are not detected.
+/// @throws invalid_argument, naming the layer or pair, if the sides differ in layers, block size or
+/// number of ids, an id in host memory is out of range, or destinations overlap; otherwise as
+/// `copy` throws.
+template <class T, class U, detail::id_operand DstIds = std::initializer_list<int>,
+          detail::id_operand SrcIds = std::initializer_list<int>>
+void copy_blocks(const block_span<T>& dst, const block_span<U>& src, DstIds&& dst_ids,
+                 SrcIds&& src_ids, stream_ref stream, const copy_options& options = {}) {
+  const detail::stream_handle handle = detail::handle_of(stream);
+  detail::copy_layers<DstIds, SrcIds>(dst, src, dst_ids, src_ids, {&handle, options});
+}
+
+/// The route that this `copy_blocks` would take. It says so if ids on a GPU have to be brought to
+/// the host.
+template <class T, class U, detail::id_operand DstIds = std::initializer_list<int>,
+          detail::id_operand SrcIds = std::initializer_list<int>>
+route explain_blocks(const block_span<T>& dst, const block_span<U>& src, DstIds&& dst_ids,
+                     SrcIds&& src_ids, stream_ref stream, const copy_options& options = {}) {
+  const detail::stream_handle handle = detail::handle_of(stream);
+  return detail::explained(&handle, options, [&](const detail::request& call) {
+    detail::copy_layers<DstIds, SrcIds>(dst, src, dst_ids, src_ids, call);
+  });
+}
+
+GPUFERRY_DETAIL_HINT(blocks, pass_the_memory_then_a_block_layout, detail::hint::anything,
+                     const block_layout&);
+
+}  // namespace GPUFERRY_NAMESPACE

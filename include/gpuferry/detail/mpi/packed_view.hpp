@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include <gpuferry/detail/api/basic_buffer.hpp>
+#include <gpuferry/detail/impl.hpp>
+#include <gpuferry/detail/mpi/group.hpp>
+#include <gpuferry/detail/mpi/staging_stream.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
+
+/// Whether a view's elements lie end to end, in row-major order.
+[[nodiscard]] inline bool is_dense(const strided_ref& view, std::size_t element_size) noexcept {
+  std::size_t packed = element_size;
+  for (std::size_t axis = 0; axis < view.rank; packed *= view[axis++].extent) {
+    if (view[axis].extent != 1 && view[axis].stride != static_cast<std::ptrdiff_t>(packed)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// A buffer that holds a strided view's elements in row-major order, and stands for it in a
+/// message.
+class packed_view {
+ public:
+  /// The view is not empty. For a send, this queues the packing on the stream.
+  packed_view(const strided_ref& view, std::size_t element_size, bool sends,
+              const stream_handle& stream)
+      : view_{view}, element_size_{element_size} {
+    const stream_scope caller{stream};
+    const region all =
+        locate(view.footprint(element_size), sends ? "source" : "destination", &*caller);
+    view_.memory.owner = all.owner;
+    hold_ = memory_hold{all.owner};
+    gpu_ = &process().contexts.primary(caller->device());
+    const std::size_t bytes = view.bytes(element_size);
+    buffer_ = storage{all.gpu != nullptr ? allocate_from_pool(bytes, stream, any_device)
+                                         : allocate_pinned(bytes, gpu_->device)};
+    buffer_.block()->untracked_stream.reset();  // None of the caller's kernels can use it.
+    if (sends) {
+      copy_strided({{memory(), true}, view_, element_size}, {&stream, {}});
+    } else {
+      explanation unused;  // This checks the view, and loads the kernels while waiting is harmless.
+      copy_strided({view_, {memory(), true}, element_size}, {&stream, {}, &unused});
+    }
+  }
+
+  [[nodiscard]] memory_ref memory() const {
+    return {buffer_.data(), buffer_.bytes(), buffer_.block()};
+  }
+
+  /// Copies the first elements to the view, on a private stream. Call it again until it returns
+  /// true.
+  [[nodiscard]] bool unpack(std::size_t elements, int cuda_priority) {
+    if (!stream_) {
+      stream_.emplace(*gpu_, 0, cuda_priority);
+      stream_->run(0, stream_->stream(), [&](const resolved_stream& on) {
+        enqueue_unpacking(elements, {on.handle, on.context});
+      });
+    }
+    return stream_->has_passed(0);
+  }
+
+ private:
+  /// A short message fills some whole slices of the outermost axis, then some of the next within
+  /// the slice after those, and so on.
+  void enqueue_unpacking(std::size_t elements, const stream_handle& stream) const {
+    strided_ref rest = view_;
+    memory_ref packed = memory();
+    for (std::size_t slice = packed.bytes / element_size_; elements != 0; elements %= slice) {
+      const auto [extent, stride] = view_[rest.rank - 1];
+      slice /= extent;
+      strided_ref inner{rest.memory};
+      for (std::size_t axis = 0; axis + 1 < rest.rank; ++axis) {
+        inner.add_outer_axis(view_[axis].extent, view_[axis].stride);
+      }
+      strided_ref whole_slices = inner;
+      whole_slices.add_outer_axis(elements / slice, stride);
+      packed.bytes = elements / slice * slice * element_size_;
+      copy_strided({whole_slices, {packed, true}, element_size_}, {&stream, {}});
+      packed.data += packed.bytes;
+      rest = inner;
+      rest.memory.data +=
+          elements % slice != 0 ? static_cast<std::ptrdiff_t>(elements / slice) * stride : 0;
+    }
+  }
+
+  strided_ref view_;
+  std::size_t element_size_;
+  memory_hold hold_;
+  const cuda_context* gpu_ = nullptr;
+  storage buffer_;
+  std::optional<staging_stream> stream_;  ///< Its destructor waits, so it goes first.
+};
+
+}  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

@@ -1,0 +1,199 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <gpuferry/detail/exec/piece_layout.hpp>
+#include <gpuferry/detail/ops/strided_copy.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// The pieces of a batch that go between one kind of memory and another, and so take one route.
+struct batch_group : described_copy {
+  piece_layout* pieces = nullptr;  ///< The layout, if it is one of those.
+  std::size_t first_pair = 0;      ///< One of the pairs in it, for messages.
+
+  /// `dst_side` and `src_side` describe memory that holds the first piece. Pieces that have merged
+  /// into one flat copy get no layout.
+  batch_group(const operand& dst_side, const operand& src_side, piece_list&& list)
+      : batch_group{dst_side, src_side, list.bytes(), nullptr} {
+    dst.data = list.front().dst;
+    src.data = const_cast<std::byte*>(list.front().src);
+    // Part of a pageable operand may be pinned after all, which its layout finds out as it goes.
+    if (list.size() > 1 || dst.is_pageable() || src.is_pageable()) {
+      auto made = std::make_shared<piece_layout>(std::move(list));
+      pieces = made.get();
+      layout = std::move(made);
+    }
+  }
+
+  batch_group(const operand& dst_side, const operand& src_side, std::size_t bytes,
+              std::shared_ptr<const copy_layout> made)
+      : described_copy{dst_side, src_side, std::move(made)} {
+    dst.bytes = src.bytes = bytes;
+  }
+};
+
+/// Pieces that have been described, checked and merged.
+struct batch {
+  std::vector<batch_group> groups;
+  std::vector<allocation*> other_blocks;  ///< In use beside those of the groups' operands.
+};
+
+/// A span of other code's virtual memory may start and end where nothing is mapped, so only the
+/// part from the first piece to the last is described.
+[[nodiscard]] inline memory_ref part_in_use(memory_ref whole, const address_range& pieces) {
+  if (whole.owner == nullptr && whole.data != nullptr &&
+      (whole.declared_on_device ||
+       (pieces.begin != address_of(whole.data) && !has_static_storage(whole.data) &&
+        query_pointer(whole.data).unmapped()))) {
+    whole.data += pieces.begin - address_of(whole.data);
+    whole.bytes = pieces.end - pieces.begin;
+  }
+  return whole;
+}
+
+/// Describes the two operands of pieces that lie in these ranges, and leaves them in `name`.
+inline void describe_sides(const endpoints& both, const address_range& dst,
+                           const address_range& src, operation_name& name,
+                           const call_context& call) {
+  name.dst = describe_scattered(part_in_use(both.dst, dst), "destination", call.stream, call.state);
+  name.src = describe_scattered(part_in_use(both.src, src), "source", call.stream, call.state);
+}
+
+/// Two operands that stand for all those that can take their route.
+struct route_sample {
+  operand dst;
+  operand src;
+  peer_visibility visibility = dst.on_device() && src.on_device() && dst.device != src.device
+                                   ? least_visibility(dst, src)
+                                   : peer_visibility::with_peer_access;
+
+  [[nodiscard]] bool is_like(const route_sample& other) const noexcept {
+    const auto alike = [](const operand& a, const operand& b) {
+      return a.kind == b.kind && a.device == b.device && a.source == b.source &&
+             a.unreachable_by_kernels == b.unreachable_by_kernels;
+    };
+    return alike(dst, other.dst) && alike(src, other.src) && visibility == other.visibility;
+  }
+};
+
+/// Sorts pieces and boxes of unrelated memory into groups.
+class batch_builder {
+ public:
+  /// Says between which operands the pieces lie that are added next.
+  void select(const route_sample& next, std::size_t pair) {
+    current_ = static_cast<std::size_t>(
+        find_where(kinds_, [&](const kind& each) { return each.sample.is_like(next); }) -
+        kinds_.begin());
+    if (current_ == kinds_.size()) {
+      kinds_.push_back({next, pair});
+      lists_.emplace_back();
+    }
+    route_sample& first = kinds_[current_].sample;
+    for (const auto side : {&route_sample::dst, &route_sample::src}) {
+      if (allocation* block = (next.*side).owner; block != (first.*side).owner) {
+        made_.other_blocks.push_back(block);
+      }
+    }
+    selected_ = {next.dst.base, next.src.base};
+  }
+
+  void add(const contiguous_copy& piece) {
+    kind& own = kinds_[current_];
+    const auto leaves = [&](std::size_t side, const operand& sample) {
+      return std::exchange(own.last_bases[side], selected_[side]) != selected_[side] &&
+             sample.kind != memory_kind::pageable && lists_[current_].size() != 0;
+    };
+    const bool leaves_dst = leaves(0, own.sample.dst);
+    const bool leaves_src = leaves(1, own.sample.src);
+    lists_[current_].leave_allocation(leaves_dst, leaves_src);
+    lists_[current_].add(piece, !leaves_dst && !leaves_src);
+  }
+
+  void add(const box& shape) {
+    kind& own = kinds_[current_];
+    if (shape.rank == 0) {
+      add(contiguous_copy{shape.dst, shape.src, shape.row_bytes});
+    } else {
+      own.boxes.push_back(ordered_for(shape, own.sample.dst, own.sample.src));
+    }
+  }
+
+  /// Call once, after the last `add`. A list is empty if its group has only boxes.
+  std::span<const piece_list> finish_lists() noexcept {
+    for (piece_list& list : lists_) {
+      if (list.size() != 0) {
+        list.finish();
+      }
+    }
+    return lists_;
+  }
+
+  /// Call after `finish_lists`.
+  [[nodiscard]] batch take() {
+    remove_duplicates(made_.other_blocks);
+    for (std::size_t index = 0; index < kinds_.size(); ++index) {
+      const std::size_t before = made_.groups.size();
+      add_groups(kinds_[index], lists_[index]);
+      for (batch_group& added : std::span{made_.groups}.subspan(before)) {
+        added.first_pair = kinds_[index].first_pair;
+      }
+    }
+    return std::move(made_);
+  }
+
+ private:
+  struct kind {
+    route_sample sample;
+    std::size_t first_pair;
+    std::array<std::uintptr_t, 2> last_bases{};  ///< Of the last piece's destination and source.
+    std::vector<box> boxes{};
+  };
+
+  /// Small boxes share a group, with a few small pieces too, so that one launch moves all the faces
+  /// of a grid.
+  void add_groups(const kind& own, piece_list& list) {
+    const auto add_group = [&](std::size_t bytes, std::shared_ptr<const copy_layout> layout) {
+      made_.groups.emplace_back(own.sample.dst, own.sample.src, bytes, std::move(layout));
+    };
+    std::vector<box> small;
+    std::size_t bytes = 0;
+    for (const box& each : own.boxes) {
+      if (each.bytes() > tuning::largest_listed_box ||
+          (each.bytes() >= tuning::permuted_scratch_from && permutation::of(each))) {
+        add_group(each.bytes(), make_recycled<box_layout>(each));
+      } else {
+        small.push_back(each);
+        bytes += each.bytes();
+      }
+    }
+    if (!small.empty() && list.size() <= kernel::boxes_arguments::capacity &&
+        list.bytes() <= tuning::largest_listed_box) {
+      list.for_each([&](const contiguous_copy& each) {
+        small.push_back({each.dst, each.src, each.bytes});
+      });
+      bytes += list.bytes();
+    } else if (list.size() != 0) {
+      made_.groups.emplace_back(own.sample.dst, own.sample.src, std::move(list));
+    }
+    if (small.size() == 1) {
+      add_group(bytes, make_recycled<box_layout>(small.front()));
+    } else if (!small.empty()) {
+      add_group(bytes, box_list_layout::of(small));
+    }
+  }
+
+  std::vector<kind> kinds_;
+  std::vector<piece_list> lists_;
+  std::size_t current_ = 0;
+  std::array<std::uintptr_t, 2> selected_{};
+  batch made_;
+};
+
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,0 +1,237 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include <gpuferry/detail/ops/batch_copy.hpp>
+#include <gpuferry/detail/ops/block_ids.hpp>
+
+namespace GPUFERRY_NAMESPACE::detail {
+
+/// Copies the same blocks in each of some layers. Where it can, one kernel finds the blocks from
+/// the ids. Otherwise the host lists them, as a batch.
+class block_copy {
+ public:
+  block_copy(const blocks_call& given, const call_context& call)
+      : dst_{given.dst},
+        src_{given.src},
+        call_{call},
+        pairs_{given.dst_ids.size()},
+        dst_ids_{given.dst_ids, dst_, false, call},
+        src_ids_{given.src_ids, src_, true, call} {
+    dst_ids_.check_range(src_ids_);
+    src_ids_.check_range(dst_ids_);
+    dst_layers_ = describe_layers(dst_, "destination");
+    src_layers_ = describe_layers(src_, "source");
+    require_distinct_layers(dst_);
+    if (!dst_ids_.on_gpu()) {
+      require_no_conflict(dst_, src_, dst_ids_.values, src_ids_.values);
+    }
+    if (!has_ids_on_gpu()) {
+      drop_padding();
+    }
+  }
+
+  [[nodiscard]] const operand& first_dst() const noexcept { return dst_layers_.front(); }
+  [[nodiscard]] const operand& first_src() const noexcept { return src_layers_.front(); }
+
+  void run() {
+    if (pairs_ != 0 && !run_by_kernel()) {
+      run_as_batch();
+    }
+  }
+
+ private:
+  [[nodiscard]] bool has_ids_on_gpu() const noexcept {
+    return dst_ids_.on_gpu() || src_ids_.on_gpu();
+  }
+
+  [[nodiscard]] std::vector<operand> describe_layers(const blocks_ref& side,
+                                                     const char* role) const {
+    std::vector<operand> found;
+    found.reserve(side.operands.size());
+    try {
+      for (const memory_ref& each : side.operands) {
+        found.push_back(describe_scattered(each, role, call_.stream, call_.state));
+      }
+    } catch (const invalid_argument& cause) {
+      throw_invalid_argument("layer %zu: %s", found.size(), cause.what());
+    }
+    return found;
+  }
+
+  [[nodiscard]] route_sample sample_of(std::size_t layer) const {
+    return {dst_layers_[dst_.operand_of(layer)], src_layers_[src_.operand_of(layer)]};
+  }
+
+  void drop_padding() {
+    std::size_t kept = 0;
+    for (std::size_t pair = 0; pair < pairs_; ++pair) {
+      if (!dst_ids_.is_padding(pair) && !src_ids_.is_padding(pair)) {
+        dst_ids_.values[kept] = dst_ids_.values[pair];
+        src_ids_.values[kept++] = src_ids_.values[pair];
+      }
+    }
+    pairs_ = kept;
+  }
+
+  /// False, with nothing enqueued, if no kernel is to move the blocks alone.
+  bool run_by_kernel() {
+    route_sample all = sample_of(0);
+    for (std::size_t layer = 1; layer < std::max(dst_layers_.size(), src_layers_.size()); ++layer) {
+      if (!sample_of(layer).is_like(all)) {
+        why_host_reads_ids_ = "the layers are in different kinds of memory";
+        return false;
+      }
+    }
+    if (all.dst.is_pageable() || all.src.is_pageable()) {
+      why_host_reads_ids_ = "no kernel can reach pageable memory";
+      return false;
+    }
+    all.dst.bytes = all.src.bytes =
+        checked_bytes(checked_bytes(pairs_, dst_.layers), dst_.block_bytes);
+    // The stream must be done with a temporary list, as with a temporary source.
+    all.src.temporary = any_where(std::array{&dst_ids_, &src_ids_}, [](const block_ids* ids) {
+      return ids->on_gpu() && ids->where().temporary;
+    });
+
+    request arguments = call_.arguments;
+    if (has_ids_on_gpu() && arguments.options.kernels == kernels::automatic &&
+        call_.state.kernel_use != kernels::never) {
+      arguments.options.kernels = kernels::prefer;
+    }
+    const auto layout = std::make_shared<layered_layout>(dst_, src_, dst_ids_.for_kernel(),
+                                                         src_ids_.for_kernel(), pairs_);
+    scattered_transfer operation{all.dst, all.src, {call_.state, call_.stream, arguments}, layout};
+    plan_and_acquire(operation);
+    if (!operation.uses_kernel_alone()) {
+      return false;
+    }
+    const cuda_context& gpu = operation.working_context();
+    const operand& local = all.src.on_device() && all.src.device == gpu.device ? all.src : all.dst;
+    if (!dst_ids_.readable_by(gpu, local, call_.state) ||
+        !src_ids_.readable_by(gpu, local, call_.state)) {
+      why_host_reads_ids_ = "the kernel's GPU cannot read them where they are";
+      return false;
+    }
+
+    std::vector<allocation*> blocks = owners();
+    id_error_log::slot errors{};
+    if (has_ids_on_gpu()) {
+      errors = call_.state.id_errors.slot_for(
+          *call_.stream, call_.state.contexts.primary(gpu.device), call_.state.workers);
+      layout->report_to(errors.address, errors.tag);
+      blocks.push_back(errors.table.get());
+    }
+    if (explanation* const result = call_.arguments.result) {
+      operation.explain(*result);
+      result->reason += has_ids_on_gpu() ? " It reads the ids on the GPU, in stream order." : "";
+    } else {
+      enqueue_using(*call_.stream, blocks, [&] { operation.enqueue(); });
+    }
+    return true;
+  }
+
+  /// Beside those of the first layer, which the transfer keeps.
+  [[nodiscard]] std::vector<allocation*> owners() const {
+    std::vector<allocation*> blocks;
+    for (const std::vector<operand>* side : {&dst_layers_, &src_layers_}) {
+      for (std::size_t layer = 1; layer < side->size(); ++layer) {
+        if ((*side)[layer].owner != (*side)[layer - 1].owner) {
+          blocks.push_back((*side)[layer].owner);
+        }
+      }
+    }
+    for (const block_ids* ids : {&dst_ids_, &src_ids_}) {
+      blocks.push_back(ids->on_gpu() ? ids->where().owner : nullptr);
+    }
+    return blocks;
+  }
+
+  void run_as_batch() {
+    const kernel::id_error found = has_ids_on_gpu() ? bring_ids_to_host() : kernel::id_error{};
+    batch_builder builder;
+    for (std::size_t layer = 0; pairs_ != 0 && layer < dst_.layers; ++layer) {
+      builder.select(sample_of(layer), layer);
+      for (std::size_t pair = 0; pair < pairs_; ++pair) {
+        builder.add(block_pair(dst_, src_, layer, dst_ids_.values[pair], src_ids_.values[pair]));
+      }
+    }
+    if (!builder.finish_lists().empty()) {
+      run_batch(builder.take(), call_);
+    }
+    if (found.detail != 0) {
+      call_.state.id_errors.add(*call_.stream, found);
+    }
+    if (explanation* const result = call_.arguments.result; result != nullptr && has_ids_on_gpu()) {
+      result->blocks_caller = true;
+      result->reason +=
+          format(" The call first waits for the stream and copies the ids to the host, since %s.",
+                 why_host_reads_ids_);
+    }
+  }
+
+  /// Returns an id that was out of range, if any was.
+  kernel::id_error bring_ids_to_host() {
+    if (call_.stream->capturing) {
+      throw_invalid_argument(
+          "a graph cannot read these ids on the GPU, since %s; pass them in host memory",
+          why_host_reads_ids_);
+    }
+    kernel::id_error found{};
+    if (call_.arguments.result != nullptr) {
+      dst_ids_.assume_scattered();
+      src_ids_.assume_scattered();
+    } else {
+      dst_ids_.fetch(*call_.arguments.stream);
+      src_ids_.fetch(*call_.arguments.stream);
+      found = dst_ids_.check_range(src_ids_);
+      const kernel::id_error of_source = src_ids_.check_range(dst_ids_);
+      found = of_source.detail != 0 ? of_source : found;
+      require_no_conflict(dst_, src_, dst_ids_.values, src_ids_.values);
+    }
+    drop_padding();
+    return found;
+  }
+
+  const blocks_ref& dst_;
+  const blocks_ref& src_;
+  const call_context& call_;
+  std::size_t pairs_;
+  block_ids dst_ids_;
+  block_ids src_ids_;
+  std::vector<operand> dst_layers_;  ///< One for each operand.
+  std::vector<operand> src_layers_;
+  const char* why_host_reads_ids_ = "no single kernel moves these blocks";
+};
+
+[[gnu::noinline]] GPUFERRY_DETAIL_ENTRY void copy_layers(const blocks_call& given,
+                                                         const request& arguments) {
+  operation_name name{"copy_blocks", given.dst_ids.size(), "pairs"};
+  with_stream(arguments, name, [&](const call_context& call) {
+    const auto require_equal = [](std::size_t dst, std::size_t src, const char* what,
+                                  const char* unit) {
+      if (dst != src) {
+        throw_invalid_argument(
+            "it needs equal %s, but the destination has %zu %s and the source %zu", what, dst, unit,
+            src);
+      }
+    };
+    require_equal(given.dst.layers, given.src.layers, "numbers of layers", "layers");
+    require_equal(given.dst.block_bytes / given.dst.element_size,
+                  given.src.block_bytes / given.src.element_size, "block sizes",
+                  "elements in a block");
+    require_equal(given.dst_ids.size(), given.src_ids.size(), "numbers of ids", "ids");
+    if (given.dst.layers != 0 && given.dst_ids.size() != 0) {
+      block_copy operation{given, call};
+      name.dst = operation.first_dst();
+      name.src = operation.first_src();
+      operation.run();
+    }
+  });
+}
+
+}  // namespace GPUFERRY_NAMESPACE::detail

@@ -1,0 +1,136 @@
+// Transposes, permutations, negative strides and many axes.
+
+#include "scatter/scatter_transfer.hpp"
+#include "scatter/view_pair.hpp"
+#include "support/sweep.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+const arrangement column_major{{1, 0}};
+const arrangement channels_last{{0, 2, 3, 1}};
+
+gf::route check_views(const way& by, const view_pair& views) {
+  CAPTURE(by, views);
+  const gf::stream stream{gf::device{0}};
+  const view_transfer attempt{by.dst.where, by.src.where, views};
+  gf::route route = attempt.explain(stream, by.options);
+  attempt.copy(stream, by.options);
+  stream.synchronize();
+  CHECK_BYTES(attempt.dst.read(), attempt.after());
+  return route;
+}
+
+TEST_CASE("transposes of every element size go in tiles, whole or cut", "[permute]") {
+  const unsigned max_sms = GENERATE(0U, 2U);
+  const scoped_settings limited{[&](gf::settings& values) { values.max_sms = max_sms; }};
+  for (const std::size_t element : {1U, 2U, 4U, 8U, 16U}) {
+    for (const std::vector<std::size_t>& extents :
+         {std::vector<std::size_t>{128, 256}, {131, 67}, {4, 1000}, {700, 3}}) {
+      const gf::route route =
+          check_views({gpu_side, gpu_side}, {element, extents, {}, column_major});
+      CHECK(mentions(route.reason, "tiles"));
+      CHECK((max_sms == 0 || route.sms <= max_sms));
+      check_views({gpu_side, gpu_side},
+                  {element, extents, {.padding = 4, .offset = 1}, {{1, 0}, 1, 3}});
+    }
+    for (const std::size_t channels : {2U, 3U, 5U, 64U}) {
+      check_views({gpu_side, gpu_side}, {element, {2, channels, 12, 25}, {}, channels_last});
+      check_views({gpu_side, gpu_side}, {element, {2, channels, 13, 23}, channels_last, {}});
+    }
+  }
+}
+
+TEST_CASE("permuted and flipped views are right in every way", "[permute]") {
+  for (const way& by : every_way()) {
+    check_views(by, {4, {20, 30}, {}, column_major});
+    check_views(by, {2, {3, 4, 5}, {{2, 0, 1}, 5, 1}, {{}, 2}});
+    check_views(by, {3, {9, 40}, {{}, 1}, {.padding = 2}});
+    check_views(by, {8, {50}, {}, {{}, 1}});
+  }
+}
+
+TEST_CASE("views that are flipped alike are one flat copy", "[permute]") {
+  CHECK(check_views({gpu_side, gpu_side}, {4, {20, 30}, {{}, 3}, {{}, 3}}).engine ==
+        gf::engine::copy_engine);
+}
+
+TEST_CASE("any number of axes is taken if they merge into eight", "[permute]") {
+  const std::vector<std::size_t> ten(10, 2);
+  check_views({gpu_side, gpu_side}, {4, ten, {}, {{5, 6, 7, 8, 9, 0, 1, 2, 3, 4}}});
+  check_views({gpu_side, gpu_side}, {4, ten, {}, {{7, 8, 9, 6, 5, 4, 3, 2, 1, 0}}});
+  CHECK_ERROR(gf::invalid_argument,
+              check_views({gpu_side, gpu_side}, {4, ten, {}, {{9, 8, 7, 6, 5, 4, 3, 2, 1, 0}}}),
+              "more than 8");
+}
+
+TEST_CASE("a dense host tensor crosses the link in its own order", "[permute]") {
+  const gf::copy_options options = GENERATE(gf::copy_options{}, async_form,
+                                            gf::copy_options{.priority = gf::priority::background});
+  for (const side& host : {pinned_side, pageable_side}) {
+    for (const view_pair& views : {view_pair{4, {700, 530}, {}, column_major},
+                                   view_pair{1, {3, 3, 200, 200}, channels_last, {}},
+                                   view_pair{8, {150, 300}, {.padding = 3}, {{1, 0}, 0, 5}}}) {
+      CHECK(mentions(check_views({gpu_side, host, options}, views).reason, "scratch"));
+      CHECK(mentions(check_views({host, gpu_side, options}, views).reason, "scratch"));
+    }
+  }
+  gf::trim();
+  CHECK(gf::held_memory().relay == 0);
+}
+
+TEST_CASE("a tensor larger than the scratch goes through it in parts", "[permute]") {
+  NEED(!simulated() || on_machine("single"), "a GPU, or the simulated machine single");
+  gf::trim();
+  const view_pair views{16, {2100, 2051}, {}, column_major};
+  check_views({gpu_side, pageable_side}, views);
+  check_views({pinned_side, gpu_side}, views);
+  CHECK(gf::held_memory().relay <= 2 * (64 * mib));  // One for each of the two streams at most.
+  gf::trim();
+}
+
+TEST_CASE("with no memory for scratch, a permutation is still right, and explain says so",
+          "[permute]") {
+  NEED_SIMULATOR();
+  const gf::stream stream{gf::device{0}};
+  const view_transfer attempt{{kind::device}, {kind::pinned}, {4, {300, 300}, {}, column_major}};
+  gf::trim();
+  sim()->limit_device_memory(0, sim()->live().device_bytes);
+  CHECK(mentions(attempt.explain(stream).reason, "no memory to spare"));
+  attempt.copy(stream);
+  sim()->limit_device_memory(0, gpuferry_sim::unlimited);
+  stream.synchronize();
+  CHECK_BYTES(attempt.dst.read(), attempt.after());
+}
+
+TEST_CASE("a graph keeps a permutation's scratch", "[permute]") {
+  const graphs_released_at_end released;
+  const gf::stream stream{gf::device{0}};
+  view_transfer attempt{{kind::device}, {kind::pinned}, {4, {300, 300}, {}, column_major}};
+  REQUIRE(gf::load_kernels(gf::device{0}));
+  const graph replay{stream, [&] { attempt.copy(stream); }};
+  gf::trim();
+  attempt.src.write(attempt.source = pattern(attempt.source.size(), 9));
+  replay.run();
+  CHECK_BYTES(attempt.dst.read(), attempt.after());
+}
+
+TEST_CASE("failing each call of a copy through scratch gives an error or the right bytes",
+          "[sweep]") {
+  NEED_MACHINE("nvlink2");
+  IN_FRESH_PROCESS();
+  for (const way& by : {way{gpu_side, pinned_side}, way{pageable_side, gpu_side}}) {
+    view_transfer attempt{by.dst.where, by.src.where, {16, {130, 130}, {}, column_major}};
+    const bytes expected = attempt.after();
+    const gf::stream stream{gf::device{0}};
+    sweep([&](injected_failure failure) {
+      attempt.dst.write(attempt.before);
+      const bool returned = failure.survives([&] { attempt.copy(stream.get()); });
+      stream.synchronize();
+      if (returned) CHECK_BYTES(attempt.dst.read(), expected);
+    });
+  }
+}
+
+}  // namespace
+}  // namespace gpuferry_test
