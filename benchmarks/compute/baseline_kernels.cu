@@ -7,7 +7,6 @@
 #include <cub/device/device_copy.cuh>
 #include <cub/device/device_for.cuh>
 #include <cub/device/device_memcpy.cuh>
-#include <cuda/std/mdspan>
 
 #include <cstdint>
 
@@ -73,16 +72,17 @@ struct channel_at {
   }
 };
 
-/// Is called with the indices of the destination.
+/// Is called with an index of the destination.
 template <class T>
 struct swap_last_axes {
   T* dst;
   const T* src;
-  int rows;
-  int columns;
+  unsigned rows;
+  unsigned columns;
 
-  __device__ void operator()(int index, int image, int row, int column) const {
-    dst[index] = src[(image * columns + column) * rows + row];
+  __device__ void operator()(unsigned index) const {
+    const unsigned line = index / columns;
+    dst[index] = src[(line / rows * columns + index % columns) * rows + line % rows];
   }
 };
 
@@ -101,12 +101,10 @@ void copy_channels(cub_storage storage, const images& job, cudaStream_t stream) 
 
 template <class T>
 void copy_elements(const images& job, cudaStream_t stream) {
-  const int rows = job.to_channels_last ? job.pixels : 3;
-  const int columns = job.to_channels_last ? 3 : job.pixels;
-  check(cub::DeviceFor::ForEachInExtents(
-      cuda::std::dextents<int, 3>{job.count, rows, columns},
-      swap_last_axes<T>{static_cast<T*>(job.dst), static_cast<T*>(job.src), rows, columns},
-      stream));
+  const auto pixels = static_cast<unsigned>(job.pixels);
+  const swap_last_axes<T> one{static_cast<T*>(job.dst), static_cast<T*>(job.src),
+                              job.to_channels_last ? pixels : 3, job.to_channels_last ? 3 : pixels};
+  check(cub::DeviceFor::Bulk(3 * pixels * static_cast<unsigned>(job.count), one, stream));
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ struct images {
 /// cub::DeviceCopy::Batched, with a range for each channel of each image.
 void cub_copy_channels(cub_storage storage, const images& job, cudaStream_t stream);
 
-/// cub::DeviceFor::ForEachInExtents, on which later versions of CUB build their copy of an mdspan.
+/// cub::DeviceFor::Bulk over the destination, much as later versions of CUB copy an mdspan.
 void cub_copy_elements(const images& job, cudaStream_t stream);
 
 }  // namespace bench

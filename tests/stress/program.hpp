@@ -216,6 +216,7 @@ class random_program {
     const bool indirect = below(2) == 0;
     log_ << name(src) << " to " << name(dst) << ", " << count << " by a graph"
          << (indirect ? " with a temporary" : "") << " on " << on.id << '\n';
+    if (src.memory->where().what == kind::pageable) wait_until_idle(src);  // The launch reads it.
     order(src, on, false);
     order(dst, on, true);
     const scoped_device current{on.stream->device().id()};

@@ -90,14 +90,19 @@ inline constexpr std::size_t narrow_scratch_row = 16;  ///< Rows under this widt
 inline constexpr std::size_t scratch_host_run = 512;
 inline constexpr std::size_t largest_scratch = 64 * mib;
 
+/// The driver takes up to 1 µs of CPU time for each block in its batch call, so a kernel moves
+/// layers of this many, up to this size.
+inline constexpr std::size_t kernel_blocks_from = 1024;
+inline constexpr std::size_t kernel_block_bytes = 64 * kib;
+
 /// Launches that take their ids along must each move this much, or the ids go in a table.
 inline constexpr std::size_t shortest_launch_of_blocks = 8 * mib;
 
 /// From this many small pieces, a batch is checked and written to one table in a single pass, by a
 /// thread for each so many.
 inline constexpr std::size_t single_pass_from = 32'768;
-inline constexpr std::size_t pieces_for_one_thread = 200'000;
-inline constexpr std::size_t max_single_pass_threads = 4;
+inline constexpr std::size_t pieces_for_one_thread = 125'000;
+inline constexpr std::size_t max_single_pass_threads = 8;
 
 /// In a batch, a larger strided pair is planned by itself.
 inline constexpr std::size_t largest_listed_box = 4 * mib;

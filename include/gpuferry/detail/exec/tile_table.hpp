@@ -76,29 +76,55 @@ class tile_table_job final : public host_job {
     }
   }
 
-  [[gnu::noinline, gnu::flatten]] void scan(share& own, std::size_t first, std::size_t end) const {
-    written_cells written = std::move(own.written);  // Locals stay in registers.
+  /// The pieces go through each step a few at a time, while they are in the cache.
+  void scan(share& own, std::size_t first, std::size_t end) const {
     summary found;
-    const std::uintptr_t base = address_of(pieces_->both.dst.data);
-    kernel::tile* next = table_ + first;
     std::array<contiguous_copy, 256> listed;
     for (; first < end; first += listed.size()) {
       const std::span some = std::span{listed}.first(std::min(listed.size(), end - first));
       pieces_->list(first, some);
-      for (const contiguous_copy each : some) {
-        const address_range dst = address_range::of(each.dst, each.bytes);
-        if (each.bytes - 1 >= kernel::tile::max_bytes || written.write(dst) != 0) [[unlikely]] {
-          return;
-        }
-        found.dst.include(dst);
-        found.src.include(address_range::of(each.src, each.bytes));
-        found.bytes += each.bytes;
-        found.dst_bits |= (dst.begin - base) | each.bytes;
-        found.src_bits |= address_of(each.src);
-        *next++ = kernel::tile::of(dst.begin, address_of(each.src), each.bytes);
+      if (!write_tiles(some, table_ + first, found) || !mark(some, own.written)) {
+        return;
       }
     }
-    own = {std::move(written), found};
+    own.found = found;
+  }
+
+  /// False if a piece is empty, or too large for a tile.
+  [[gnu::noinline]] bool write_tiles(std::span<const contiguous_copy> pieces, kernel::tile* next,
+                                     summary& all) const noexcept {
+    summary found = all;  // Locals stay in registers.
+    std::size_t sizes = 0;
+    for (const contiguous_copy& each : pieces) {
+      const std::uintptr_t dst = address_of(each.dst);
+      const std::uintptr_t src = address_of(each.src);
+      const std::size_t bytes = each.bytes;
+      found.dst.include({dst, dst + bytes});
+      found.src.include({src, src + bytes});
+      found.bytes += bytes;
+      found.src_bits |= src;
+      sizes |= bytes - 1;
+      prefetch_ahead(*next);
+      *next++ = kernel::tile::of(dst, src, bytes);
+    }
+    const std::uintptr_t base = address_of(pieces_->both.dst.data);
+    for (const contiguous_copy& each : pieces) {
+      found.dst_bits |= (address_of(each.dst) - base) | each.bytes;
+    }
+    all = found;
+    return sizes < kernel::tile::max_bytes;
+  }
+
+  /// False if a cell is written twice.
+  [[gnu::noinline, gnu::flatten]] static bool mark(std::span<const contiguous_copy> pieces,
+                                                   written_cells& cells) noexcept {
+    written_cells written = std::move(cells);
+    conflict found = 0;
+    for (const contiguous_copy& each : pieces) {
+      found |= written.write(address_range::of(each.dst, each.bytes));
+    }
+    cells = std::move(written);
+    return found == 0;
   }
 
   const any_pieces* pieces_;

@@ -99,7 +99,9 @@ class block_copy {
     });
 
     request arguments = call_.arguments;
-    if (has_ids_on_gpu() && arguments.options.kernels == kernels::automatic &&
+    const bool many = pairs_ * dst_.layers >= tuning::kernel_blocks_from &&
+                      dst_.block_bytes <= tuning::kernel_block_bytes;
+    if ((has_ids_on_gpu() || many) && arguments.options.kernels == kernels::automatic &&
         call_.state.kernel_use != kernels::never) {
       arguments.options.kernels = kernels::prefer;
     }

@@ -295,7 +295,10 @@ struct copy_plan {
     if (forced == path::host_staged) {
       throw_unavailable_path(forced, "a graph cannot replay the worker threads; use pinned memory");
     }
-    return {path::uva, executor::driver_copy, "A graph reaches pageable memory through the driver"};
+    return {path::uva, executor::driver_copy,
+            upload ? "The driver reads a graph's pageable source when the graph is launched, and "
+                     "not in stream order"
+                   : "A graph reaches pageable memory through the driver"};
   }
   const bool wants_staging =
       forced == path::host_staged ||
