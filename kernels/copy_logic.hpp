@@ -157,8 +157,8 @@ GPUFERRY_KERNEL_CODE void copy_blocks(Memory& memory, const blocks_arguments& jo
       return tile{};
     }
     if (const bool source = from.value >= job.src.blocks; source || to.value >= job.dst.blocks) {
-      const id_error found = id_error::of(source ? from.value : to.value, source,
-                                          job.first_pair + pair, job.error_tag);
+      const id_error found =
+          id_error::of(source ? from.value : to.value, source, job.first_pair + pair);
       memory.store(job.error, u128{found.id, found.detail});
       return tile{};
     }

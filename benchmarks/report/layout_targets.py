@@ -39,13 +39,33 @@ def layout_targets() -> Iterator[Target]:
         title, "layers/cache", kernel_call_microseconds, 50, at_most=True, bound_text="50 µs"
     )
     for title, family, reference, bound in (
-        ("1,000,000 blocks of 64 B, ids on the GPU: time against CUB", "layers/million/gpu_ids", "baseline", 1),
-        ("the same as pieces on the host, against CUB with an upload", "layers/million/host_pieces", "baseline", 1.5),
-        ("8,192² transposed, 1 to 8 B: time against a tiled kernel", "permute/transpose", "baseline", 1.15),
+        (
+            "1,000,000 blocks of 64 B, ids on the GPU: time against CUB",
+            "layers/million/gpu_ids",
+            "baseline",
+            1,
+        ),
+        (
+            "the same as pieces on the host, against CUB with an upload",
+            "layers/million/host_pieces",
+            "baseline",
+            1.5,
+        ),
+        (
+            "8,192² transposed, 1 to 8 B: time against a tiled kernel",
+            "permute/transpose",
+            "baseline",
+            1.15,
+        ),
         ("NHWC to NCHW and back: time against `cub::DeviceCopy`", "permute/images", "baseline", 1),
         ("the same against `cub::DeviceFor`", "permute/images", "for_each", 1),
         ("the same against a flat copy", "permute/images", "flat", 2),
-        ("pageable tensors, permuted: time against a flat copy", "permute/pageable", "baseline", 1.3),
+        (
+            "pageable tensors, permuted: time against a flat copy",
+            "permute/pageable",
+            "baseline",
+            1.3,
+        ),
         ("six faces of 256³, prepared: time against one kernel", "permute/faces", "baseline", 1.3),
     ):
         yield Target(title, family, time_against(reference), bound, at_most=True)

@@ -152,7 +152,7 @@ class ReportTest(unittest.TestCase):
     def test_a_simulated_run_covers_every_family_and_earns_no_verdict(self) -> None:
         run = load(Path(os.environ["SMOKE_RESULTS"]))
         for target in all_targets():
-            if target.family.startswith(("mpi/", "busy/", "binding/one_cpu/")):
+            if target.family.startswith(("mpi/", "busy/", "binding/one_cpu/", "layers/", "permute/")):
                 continue  # Other programs or processes measure these.
             self.assertTrue(
                 any(case.family.startswith(target.family) for case in run.results), target

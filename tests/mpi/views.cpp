@@ -4,6 +4,7 @@
 
 #include "mpi/ranks.hpp"
 #include "scatter/view_pair.hpp"
+#include "support/gate.hpp"
 
 namespace gpuferry_test {
 namespace {
@@ -32,6 +33,20 @@ TEST_CASE("views go between ranks in row-major order, in any memory", "[data][vi
         }
       }
     }
+  });
+}
+
+TEST_CASE("isend of a view of host memory does not wait for the stream", "[data][views]") {
+  in_each_mode([](const communicator& ranks, const gf::stream& stream) {
+    std::vector<int> cells(8, -1), found(4);
+    gate stalled{stream};
+    const gf::mpi::request sent =
+        ranks.isend(strided_view<int, 1>{cells.data(), {4}, {2}}, next_rank(), 0, stream);
+    std::iota(cells.begin(), cells.end(), 0);
+    stalled.open();
+    ranks.recv(found, previous_rank(), 0, stream);
+    sent.wait();
+    CHECK(found == std::vector{0, 2, 4, 6});
   });
 }
 

@@ -193,5 +193,23 @@ TEST_CASE("failing each call of an exchange gives an error or the right bytes", 
   });
 }
 
+TEST_CASE("an exchange among several GPUs refuses a graph allocation", "[exchange]") {
+  if (gpu_count() < 2) SKIP("needs two GPUs");
+  const std::array streams{gf::stream{gf::device{0}}, gf::stream{gf::device{1}}};
+  const gf::device_buffer<int> source(16, gf::device{0});
+  const scoped_device current{0};
+  must(cudaStreamBeginCapture(streams[0].get(), cudaStreamCaptureModeRelaxed));
+  streams[1].wait(streams[0]);
+  void* inside = nullptr;
+  must(cudaMallocAsync(&inside, 64, streams[1].get()));
+  const gf::device_span<int> target{static_cast<int*>(inside), 16};
+  CHECK_ERROR(gf::invalid_argument, gf::exchange({{target, source}}, streams), "destination");
+  must(cudaFreeAsync(inside, streams[1].get()));
+  streams[0].wait(streams[1]);
+  cudaGraph_t graph = nullptr;
+  must(cudaStreamEndCapture(streams[0].get(), &graph));
+  must(cudaGraphDestroy(graph));
+}
+
 }  // namespace
 }  // namespace gpuferry_test

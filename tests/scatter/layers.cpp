@@ -228,6 +228,19 @@ TEST_CASE_METHOD(
   dst.check();
 }
 
+TEST_CASE_METHOD(two_pools, "each of many streams reports its own id", "[layers]") {
+  const auto bad = ids_on_gpu<std::int32_t>({77}, stream);
+  stream.synchronize();
+  std::vector<gf::stream> streams;
+  for (int made = 0; made < 1100; ++made) {
+    const gf::stream& next = streams.emplace_back(gf::device{0});
+    gf::copy_blocks(dst.blocks(), src.blocks(), bad, {0}, next);
+    must(cudaStreamSynchronize(next.get()));
+  }
+  for (const gf::stream& each : streams)
+    CHECK_ERROR(gf::invalid_argument, each.synchronize(), "id 77");
+}
+
 TEST_CASE_METHOD(two_pools, "blocks move within one pool", "[layers]") {
   gf::copy_blocks(src.blocks(), src.blocks(), {0, 1}, {5, 5}, stream);
   stream.synchronize();

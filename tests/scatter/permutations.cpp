@@ -1,5 +1,7 @@
 // Transposes, permutations, negative strides and many axes.
 
+#include <numeric>
+
 #include "scatter/scatter_transfer.hpp"
 #include "scatter/view_pair.hpp"
 #include "support/sweep.hpp"
@@ -129,6 +131,35 @@ TEST_CASE("failing each call of a copy through scratch gives an error or the rig
       stream.synchronize();
       if (returned) CHECK_BYTES(attempt.dst.read(), expected);
     });
+  }
+}
+
+TEST_CASE("a transpose is right when a chunk ends inside one of its elements", "[permutations]") {
+  constexpr std::size_t side = 512, cells = 2 * side * side + 64;
+  const gf::stream stream{gf::device{0}};
+  std::vector<int> source(cells), expected(cells, -1), found(cells);
+  std::iota(source.begin(), source.end(), 0);
+  const auto views_of = [&](int* dst, int* src) {
+    using view = strided_view<int, 3>;
+    return std::array{view{dst, {1, 3, 1}, {0, 2, 1}}, view{src, {1, 3, 1}, {0, 2, 1}},
+                      view{dst + 33, {side, side, 2}, {2 * side, 2, 1}},
+                      view{src + 32, {side, side, 2}, {2, 2 * side, 1}}};
+  };
+  const auto model = views_of(expected.data(), source.data());
+  for (const std::size_t pair : {0U, 2U}) {
+    for (std::size_t nth = 0; nth < (pair == 0 ? 3 : 2 * side * side); ++nth)
+      model[pair].first[model[pair].offset_of(nth)] =
+          model[pair + 1].first[model[pair + 1].offset_of(nth)];
+  }
+  gf::device_buffer<int> from(cells, gf::device{gpu_count() - 1}), to(cells, stream);
+  gf::copy(from, source, stream);
+  for (const bool to_host : {false, true}) {
+    gf::fill(to, -1, stream);
+    std::ranges::fill(found, -1);
+    const auto views = views_of(to_host ? found.data() : to.data(), from.data());
+    gf::copy_batch({{views[0], views[1]}, {views[2], views[3]}}, stream);
+    if (!to_host) gf::copy(found, to, stream);
+    CHECK((found == expected));
   }
 }
 

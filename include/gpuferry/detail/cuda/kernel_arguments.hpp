@@ -139,19 +139,17 @@ struct permute_arguments {
 
 /// What a kernel leaves for the host when an id is out of range. It is written with one store.
 struct alignas(16) id_error {
-  static constexpr u32 tag_bits = 24;
-  static constexpr u64 tag_mask = (u64{1} << tag_bits) - 1;
   static constexpr u64 of_source = u64{1} << 62;
   static constexpr u64 is_set = u64{1} << 63;
 
   u64 id;
-  u64 detail;  ///< The flags above, the number of the pair, and a tag that names the stream.
+  u64 detail;  ///< The flags above, and the number of the pair.
 
-  [[nodiscard]] static constexpr id_error of(u64 id, bool source, u64 pair, u64 tag) {
-    return {id, is_set | (source ? of_source : 0) | (pair << tag_bits & (of_source - 1)) | tag};
+  [[nodiscard]] static constexpr id_error of(u64 id, bool source, u64 pair) {
+    return {id, is_set | (source ? of_source : 0) | pair};
   }
 
-  [[nodiscard]] constexpr u64 pair() const { return (detail & (of_source - 1)) >> tag_bits; }
+  [[nodiscard]] constexpr u64 pair() const { return detail & (of_source - 1); }
 };
 
 /// One side of `blocks_arguments`.
@@ -175,7 +173,6 @@ struct blocks_arguments {
   u64 block_bytes;
   u64 tiles_per_block;
   u64 error;  ///< The address of an `id_error`, if either list is on the GPU.
-  u32 error_tag;
   u32 layers;
   u32 tile_bytes;
   u32 group_log2;

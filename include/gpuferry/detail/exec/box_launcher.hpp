@@ -17,7 +17,8 @@ class box_launcher {
   explicit box_launcher(const launch_context& launch) noexcept : launch_{&launch} {}
 
   [[gnu::noinline]] void add(const box& shape, const layout_window& part) {
-    if (!permutation::of(shape.packed_as(part))) {
+    if ((part.offset | part.bytes) % shape.row_bytes != 0 ||
+        !permutation::of(shape.packed_as(part))) {
       return add_words(shape, part);
     }
     shape.for_each_box_in(part, [&](const box& each) {

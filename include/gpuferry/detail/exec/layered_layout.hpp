@@ -33,10 +33,7 @@ class layered_layout final : public copy_layout {
         pairs_{pairs} {}
 
   /// Where the kernel reports an id that is out of range.
-  void report_to(const kernel::id_error* slot, kernel::u32 tag) noexcept {
-    error_ = address_of(slot);
-    error_tag_ = tag;
-  }
+  void report_to(const kernel::id_error* slot) noexcept { error_ = address_of(slot); }
 
  private:
   static constexpr std::size_t max_layers = kernel::block_side::max_layers;
@@ -66,7 +63,6 @@ class layered_layout final : public copy_layout {
     job.tile_bytes = static_cast<kernel::u32>(cuts.tile_bytes);
     job.group_log2 = cuts.group_log2;
     job.error = error_;
-    job.error_tag = error_tag_;
     const std::size_t host_lists =
         (dst_ids_.on_gpu == nullptr ? 1U : 0U) + (src_ids_.on_gpu == nullptr ? 1U : 0U);
     const std::size_t pair_bytes = host_lists * id_bytes_;
@@ -133,7 +129,6 @@ class layered_layout final : public copy_layout {
   std::size_t id_bytes_ =
       std::max(limit_of(*dst_), limit_of(*src_)) <= INT32_MAX ? 4 : 8;  ///< For the host's ids.
   kernel::u64 error_ = 0;
-  kernel::u32 error_tag_ = 0;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -17,8 +17,8 @@ namespace GPUFERRY_NAMESPACE::detail {
 
 /// Block ids that were out of range, until a stream's `synchronize` reports them.
 ///
-/// Kernels write to a table in pinned memory, one for each GPU, in a slot that the stream's id
-/// chooses. A graph's kernels do not know their stream, so they have one slot, which any stream
+/// Kernels write to a table in pinned memory of their GPU, where each stream has a slot of its
+/// own. A graph's kernels do not know their stream, so they have one slot, which any stream
 /// reports.
 class id_error_log {
  public:
@@ -26,17 +26,25 @@ class id_error_log {
   struct slot {
     std::shared_ptr<allocation> table;
     kernel::id_error* address;
-    kernel::u32 tag;
   };
 
   /// `gpu` is a primary context.
   [[nodiscard, gnu::noinline]] slot slot_for(const resolved_stream& stream, const cuda_context& gpu,
                                              worker_pool& workers) {
     const kernel::u64 id = stream.capturing ? 0 : key_of(stream).id;
-    std::shared_ptr<allocation> table = table_of(gpu, workers);
-    kernel::id_error* const address =
-        slots_of(*table) + (stream.capturing ? 0 : index_of_stream(id));
-    return {std::move(table), address, static_cast<kernel::u32>(id & kernel::id_error::tag_mask)};
+    std::unique_lock lock{mutex_};
+    table* found = find_table(gpu, id, stream.capturing);
+    if (found == nullptr) {
+      lock.unlock();
+      std::shared_ptr<allocation> made = make_table(gpu, workers);
+      lock.lock();
+      in_use_ = true;
+      found = &tables_.emplace_back(table{std::move(made), {}});
+    }
+    if (!stream.capturing && found->index_of(id) == 0) {
+      found->streams.push_back(id);
+    }
+    return {found->memory, found->slots() + (stream.capturing ? 0 : found->index_of(id))};
   }
 
   /// For an id that the host has read from the GPU.
@@ -60,68 +68,90 @@ class id_error_log {
   /// queued work.
   [[gnu::cold, gnu::noinline]] void trim() {
     std::unique_lock lock{mutex_};
-    const std::vector<std::shared_ptr<allocation>> known = tables_;
+    std::vector<table> known = tables_;
     lock.unlock();
-    for (const auto& table : known) {
-      table->uses.wait();
-      const std::lock_guard again{mutex_};
-      if (table.use_count() == 2 && !table->graphs.any() && table->uses.all_finished() &&
-          is_blank(*table)) {
-        erase_where(tables_, [&](const auto& each) { return each == table; });
-      }
+    for (const table& each : known) {
+      each.memory->uses.wait();
     }
+    lock.lock();
+    erase_where(tables_, [&](const table& each) {
+      return any_where(known, [&](const table& kept) { return kept.memory == each.memory; }) &&
+             each.is_idle(2);
+    });
+    lock.unlock();  // `known` frees them.
   }
 
  private:
-  static constexpr std::size_t slots = 1024;
+  static constexpr std::size_t slots_in_table = 256;
 
   struct host_entry {
     kernel::u64 stream;
     kernel::id_error found;
   };
 
-  [[nodiscard]] static std::size_t index_of_stream(kernel::u64 id) noexcept {
-    return 1 + id % (slots - 1);
-  }
+  /// Slot 0 is the graphs', and the rest belong to `streams` in order.
+  struct table {
+    std::shared_ptr<allocation> memory;
+    std::vector<kernel::u64> streams;
 
-  [[nodiscard]] static kernel::id_error* slots_of(const allocation& table) noexcept {
-    return reinterpret_cast<kernel::id_error*>(table.data);
-  }
-
-  [[nodiscard]] static bool is_blank(const allocation& table) noexcept {
-    return !table.context->alive() ||
-           all_where(std::span{slots_of(table), slots},
-                     [](const kernel::id_error& each) { return each.detail == 0; });
-  }
-
-  std::shared_ptr<allocation> table_of(const cuda_context& gpu, worker_pool& workers) {
-    const auto is_of_gpu = [&](const auto& each) { return each->context == &gpu; };
-    std::unique_lock lock{mutex_};
-    if (const auto known = find_where(tables_, is_of_gpu); known != tables_.end()) {
-      return *known;
+    [[nodiscard]] kernel::id_error* slots() const noexcept {
+      return reinterpret_cast<kernel::id_error*>(memory->data);
     }
-    lock.unlock();
+
+    /// 0 if the stream has no slot here.
+    [[nodiscard]] std::size_t index_of(kernel::u64 id) const noexcept {
+      const auto at = find_where(streams, [&](kernel::u64 each) { return each == id; });
+      return at == streams.end() ? 0 : 1 + static_cast<std::size_t>(at - streams.begin());
+    }
+
+    /// Whether it has nothing to report, and no kernel will write it.
+    [[nodiscard]] bool is_idle(long known_owners) const {
+      return memory.use_count() == known_owners && !memory->graphs.any() &&
+             memory->uses.all_finished() &&
+             (!memory->context->alive() ||
+              all_where(std::span{slots(), slots_in_table},
+                        [](const kernel::id_error& each) { return each.detail == 0; }));
+    }
+  };
+
+  /// The table that has the stream's slot, or else room for it.
+  [[nodiscard]] table* find_table(const cuda_context& gpu, kernel::u64 id, bool for_graph) {
+    table* with_room = nullptr;
+    for (table& each : tables_) {
+      if (each.memory->context != &gpu) {
+        continue;
+      }
+      if (for_graph || each.index_of(id) != 0) {
+        return &each;
+      }
+      if (each.streams.size() + 1 == slots_in_table && each.is_idle(1)) {
+        each.streams.clear();
+      }
+      with_room = each.streams.size() + 1 < slots_in_table ? &each : with_room;
+    }
+    return with_room;
+  }
+
+  [[gnu::cold]] static std::shared_ptr<allocation> make_table(const cuda_context& gpu,
+                                                              worker_pool& workers) {
     std::shared_ptr<allocation> made =
-        make_allocation(origin::pinned, slots * sizeof(kernel::id_error), gpu);
+        make_allocation(origin::pinned, slots_in_table * sizeof(kernel::id_error), gpu);
     made->pages =
         std::make_unique<pinned_pages>(made->bytes, gpu, numa_node_of(gpu.device), workers);
     made->data = made->pages->data();
-    std::fill_n(slots_of(*made), slots, kernel::id_error{});
-    lock.lock();
-    in_use_ = true;
-    return tables_.emplace_back(
-        std::move(made));  // If another thread has added one too, both are read.
+    std::fill_n(reinterpret_cast<kernel::id_error*>(made->data), slots_in_table,
+                kernel::id_error{});
+    return made;
   }
 
   [[gnu::cold, gnu::noinline]] void report_any(kernel::u64 id) {
     const std::lock_guard lock{mutex_};
     kernel::id_error found{};
     bool of_graph = false;
-    for (const auto& table : tables_) {
-      for (const std::size_t index : {std::size_t{0}, index_of_stream(id)}) {
-        kernel::id_error& at = slots_of(*table)[index];
-        const kernel::u64 detail = table->context->alive() ? std::atomic_ref{at.detail}.load() : 0;
-        if (detail != 0 && (index == 0 || ((detail ^ id) & kernel::id_error::tag_mask) == 0)) {
+    for (const table& each : tables_) {
+      for (const std::size_t index : {std::size_t{0}, each.index_of(id)}) {
+        kernel::id_error& at = each.slots()[index];
+        if (each.memory->context->alive() && std::atomic_ref{at.detail}.load() != 0) {
           found = {std::atomic_ref{at.id}.load(), std::atomic_ref{at.detail}.exchange(0)};
           of_graph = index == 0;
         }
@@ -143,7 +173,7 @@ class id_error_log {
 
   std::atomic<bool> in_use_{false};
   std::mutex mutex_;
-  std::vector<std::shared_ptr<allocation>> tables_;
+  std::vector<table> tables_;
   std::vector<host_entry> from_host_;
 };
 

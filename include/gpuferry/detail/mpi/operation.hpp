@@ -157,7 +157,8 @@ class operation : public std::enable_shared_from_this<operation> {
 
   [[nodiscard]] bool stream_is_ready() noexcept {
     attempt([&] {
-      if (stream_ready_ && is_complete(query(stream_ready_), "cuEventQuery")) {
+      if (stream_ready_ && is_complete(query(stream_ready_), "cuEventQuery") &&
+          (!packed_ || unpacks_ || packed_->pack(cuda_priority_))) {
         stream_ready_ = {};
       }
     });

@@ -25,7 +25,7 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 /// message.
 class packed_view {
  public:
-  /// The view is not empty. For a send, this queues the packing on the stream.
+  /// The view is not empty. For a send from a GPU, this queues the packing on the stream.
   packed_view(const strided_ref& view, std::size_t element_size, bool sends,
               const stream_handle& stream)
       : view_{view}, element_size_{element_size} {
@@ -40,7 +40,11 @@ class packed_view {
                                          : allocate_pinned(bytes, gpu_->device)};
     buffer_.block()->untracked_stream.reset();  // None of the caller's kernels can use it.
     if (sends) {
-      copy_strided({{memory(), true}, view_, element_size}, {&stream, {}});
+      // A copy from host memory would wait for the stream, so that one is left to `pack`.
+      explanation unused;
+      packed_ = all.gpu != nullptr;
+      copy_strided({{memory(), true}, view_, element_size},
+                   {&stream, {}, packed_ ? nullptr : &unused});
     } else {
       explanation unused;  // This checks the view, and loads the kernels while waiting is harmless.
       copy_strided({view_, {memory(), true}, element_size}, {&stream, {}, &unused});
@@ -51,19 +55,33 @@ class packed_view {
     return {buffer_.data(), buffer_.bytes(), buffer_.block()};
   }
 
+  /// For a send whose stream is ready. Call it again until it returns true.
+  [[nodiscard]] bool pack(int cuda_priority) {
+    return packed_ || on_private_stream(cuda_priority, [&](const stream_handle& stream) {
+             copy_strided({{memory(), true}, view_, element_size_}, {&stream, {}});
+           });
+  }
+
   /// Copies the first elements to the view, on a private stream. Call it again until it returns
   /// true.
   [[nodiscard]] bool unpack(std::size_t elements, int cuda_priority) {
+    return on_private_stream(
+        cuda_priority, [&](const stream_handle& stream) { enqueue_unpacking(elements, stream); });
+  }
+
+ private:
+  /// Queues the work at the first call, and says whether it is over.
+  template <class Enqueue>
+  [[nodiscard]] bool on_private_stream(int cuda_priority, Enqueue enqueue) {
     if (!stream_) {
       stream_.emplace(*gpu_, 0, cuda_priority);
       stream_->run(0, stream_->stream(), [&](const resolved_stream& on) {
-        enqueue_unpacking(elements, {on.handle, on.context});
+        enqueue(stream_handle{on.handle, on.context});
       });
     }
     return stream_->has_passed(0);
   }
 
- private:
   /// A short message fills some whole slices of the outermost axis, then some of the next within
   /// the slice after those, and so on.
   void enqueue_unpacking(std::size_t elements, const stream_handle& stream) const {
@@ -92,6 +110,7 @@ class packed_view {
   memory_hold hold_;
   const cuda_context* gpu_ = nullptr;
   storage buffer_;
+  bool packed_ = false;
   std::optional<staging_stream> stream_;  ///< Its destructor waits, so it goes first.
 };
 

@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 36985f0fcdf5ef3035d46f2baa95f260
+// Digest of the sources and of this PTX: c8d74d63858114b41ed3e2926753ec76
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

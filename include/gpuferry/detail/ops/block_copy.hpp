@@ -125,7 +125,7 @@ class block_copy {
     if (has_ids_on_gpu()) {
       errors = call_.state.id_errors.slot_for(
           *call_.stream, call_.state.contexts.primary(gpu.device), call_.state.workers);
-      layout->report_to(errors.address, errors.tag);
+      layout->report_to(errors.address);
       blocks.push_back(errors.table.get());
     }
     if (explanation* const result = call_.arguments.result) {

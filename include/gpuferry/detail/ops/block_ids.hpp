@@ -94,7 +94,7 @@ class block_ids {
             "pair %zu has the %s id %llu, which is out of range: layer %zu has %zu blocks", pair,
             role(), id, blocks_->shortest_layer(), limit_);
       }
-      found = kernel::id_error::of(id, of_source_, pair, 0);
+      found = kernel::id_error::of(id, of_source_, pair);
       values[pair] = -1;
     }
     return found;

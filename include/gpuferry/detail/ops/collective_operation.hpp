@@ -71,7 +71,8 @@ class collective_operation {
     }
     plan_and_acquire(*stripes_);
     if (!stripes_->is_possible()) {
-      return !in_rounds_ || (may_go_in_rounds_ = false);
+      may_go_in_rounds_ = false;
+      return !in_rounds_;
     }
     return !uses_kernel_ || (inputs_.kernel_obstacle = stripes_->find_kernel_obstacle()) == nullptr;
   }

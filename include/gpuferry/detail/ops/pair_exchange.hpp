@@ -66,7 +66,11 @@ GPUFERRY_DETAIL_ENTRY void exchange_pairs(const pair_list& pairs,
                                           const request& arguments) {
   with_streams(streams, arguments, [&](stream_group& all, const call_context& call) {
     operation_name unused{};
-    run_exchange(unrelated_pairs{pairs, "pair"}.describe(unused, call), all, call);
+    // A graph allocation is taken to be on the capturing stream's GPU, which here may be any.
+    const bool refuses_graph_allocations = all.size() > 1 && call.stream->capturing;
+    const call_context describing{call.state, refuses_graph_allocations ? nullptr : call.stream,
+                                  arguments};
+    run_exchange(unrelated_pairs{pairs, "pair"}.describe(unused, describing), all, call);
   });
 }
 

@@ -343,14 +343,14 @@ class transfer {
     if (background_chunk() == 0) {
       return " The driver stages it in small chunks, whatever its priority.";
     }
-    if (src_.bytes <= background_chunk()) {
-      return "";
-    }
     probe_value_waits(working_context());
-    return working_context().lacks_value_waits
-               ? " This platform has no stream memory operations, so a background copy holds the "
-                 "copy engine as any other does."
-               : " It lets other streams' copies through between its chunks.";
+    if (working_context().lacks_value_waits) {
+      return " This platform has no stream memory operations, so a background copy holds the copy "
+             "engine as any other does.";
+    }
+    return src_.bytes > background_chunk()
+               ? " It lets other streams' copies through between its chunks."
+               : "";
   }
 
   [[nodiscard]] bool lacks_registration() const {
