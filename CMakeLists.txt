@@ -44,6 +44,9 @@ target_link_libraries(gpuferry INTERFACE
 gpuferry_add_compiled(${PROJECT_SOURCE_DIR}/src/gpuferry.cpp)
 add_library(gpuferry::compiled ALIAS gpuferry_compiled)
 
+gpuferry_add_c(${PROJECT_SOURCE_DIR}/src/c_interface.cpp ${PROJECT_SOURCE_DIR}/include)
+add_library(gpuferry::c ALIAS gpuferry_c)
+
 if(GPUFERRY_MPI)
   include(cmake/mpi.cmake)
 endif()
@@ -52,6 +55,8 @@ if(GPUFERRY_INSTALL)
   include(cmake/install.cmake)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(python)
+elseif(PROJECT_IS_TOP_LEVEL)
   include(cmake/developer.cmake)
 endif()

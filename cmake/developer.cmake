@@ -70,7 +70,15 @@ endif()
 add_library(gpuferry_analysis OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/analysis/library.cpp)
 target_compile_definitions(gpuferry_analysis PRIVATE GPUFERRY_NVTX)
 target_link_libraries(gpuferry_analysis PRIVATE gpuferry_headers $<TARGET_NAME_IF_EXISTS:gpuferry_mpi>)
-set_target_properties(gpuferry_compiled gpuferry_engine_object PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(gpuferry_compiled gpuferry_engine_object gpuferry_c PROPERTIES
+  EXPORT_COMPILE_COMMANDS OFF)
+
+# The C interface for tests and examples, on the engine and with no runtime.
+add_library(gpuferry_c_object OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/src/c_interface.cpp)
+target_link_libraries(gpuferry_c_object PUBLIC gpuferry_engine PRIVATE gpuferry_warnings)
+if(GPUFERRY_SANITIZERS)
+  set_target_properties(gpuferry_c PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(GPUFERRY_BUILD_TESTS)
   include(${CMAKE_CURRENT_LIST_DIR}/kernel_checks.cmake)

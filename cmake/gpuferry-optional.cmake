@@ -9,6 +9,9 @@ function(gpuferry_compile_once name kind source)
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
     CXX_SCAN_FOR_MODULES OFF)
+  if(NOT CMAKE_CXX_COMPILER_LOADED) # A project in C never builds it, but CMake must know this.
+    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE C)
+  endif()
 endfunction()
 
 # Defines gpuferry_compiled, which brings the CUDA runtime as gpuferry::gpuferry does.
@@ -17,6 +20,18 @@ function(gpuferry_add_compiled source)
   target_link_libraries(gpuferry_compiled INTERFACE gpuferry::gpuferry)
   # Copies keep their speed while the program is being debugged.
   target_compile_options(gpuferry_compiled PRIVATE "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>")
+endfunction()
+
+# Defines gpuferry_c, static or shared as BUILD_SHARED_LIBS says. Its users get the headers and a CUDA
+# runtime, but not the need for C++20.
+function(gpuferry_add_c source include_dir)
+  add_library(gpuferry_c EXCLUDE_FROM_ALL ${source})
+  target_include_directories(gpuferry_c SYSTEM INTERFACE ${include_dir} ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(gpuferry_c PRIVATE gpuferry::gpuferry INTERFACE $<LINK_ONLY:gpuferry::gpuferry>)
+  target_compile_options(gpuferry_c PRIVATE "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>")
+  set_target_properties(gpuferry_c PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+    CXX_SCAN_FOR_MODULES OFF SOVERSION 1)
 endfunction()
 
 # Makes the interface library `name` bring gpuferry and MPI, without MPI's obsolete C++ bindings.

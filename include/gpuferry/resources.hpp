@@ -27,7 +27,7 @@ inline bool load_kernels(device where) { return detail::load_copy_kernels(where.
 
 /// Replaces the settings, those from the environment included. Lowering a limit under what is held
 /// frees idle memory, and so may block as `trim` does.
-/// @throws invalid_argument if `host_threads` is over 1,024.
+/// @throws invalid_argument for a value out of range, naming the member.
 inline void configure(const settings& chosen) { detail::apply_settings(chosen); }
 
 }  // namespace GPUFERRY_NAMESPACE

@@ -11,7 +11,9 @@ endfunction()
 add_interop_suite(gpuferry_interop
   MACHINES nvlink2 no_p2p cube8
   SEEDS 1 2
-  SOURCES counters.cpp dlpack.cpp pinned_allocator.cpp resources.cpp standard_operands.cpp)
+  SOURCES c_functions.cpp counters.cpp dlpack.cpp pinned_allocator.cpp resources.cpp
+          standard_operands.cpp
+  LIBRARIES $<TARGET_OBJECTS:gpuferry_c_object>)
 find_path(GPUFERRY_DLPACK_INCLUDE dlpack/dlpack.h HINTS ${third_party}/dlpack/tvm_ffi/include)
 if(GPUFERRY_DLPACK_INCLUDE)
   target_include_directories(gpuferry_interop_objects SYSTEM PRIVATE ${GPUFERRY_DLPACK_INCLUDE})
@@ -111,41 +113,4 @@ if(GPUFERRY_NVTX_DIR)
   gpuferry_simulate(gpuferry_nvtx nvlink2 1)
 else()
   gpuferry_add_test_if(gpuferry_nvtx NEEDS GPUFERRY_NVTX_DIR)
-endif()
-
-# The Python example, with the system's dlpack.h if there is one: that is likely the oldest version.
-find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
-find_path(GPUFERRY_SYSTEM_DLPACK_DIR dlpack/dlpack.h PATHS ${third_party}/dlpack/tvm_ffi/include)
-set(example ${PROJECT_SOURCE_DIR}/examples/python)
-if(GPUFERRY_SANITIZERS AND NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  gpuferry_add_test_if(example.python.sim NEEDS SANITIZER_RUNTIME_OF_GCC)
-elseif(Python3_FOUND AND GPUFERRY_SYSTEM_DLPACK_DIR)
-  add_library(ferry_sim MODULE ${example}/ferry.cpp)
-  target_include_directories(ferry_sim SYSTEM PRIVATE ${GPUFERRY_SYSTEM_DLPACK_DIR})
-  target_compile_options(ferry_sim PRIVATE -O0)
-  target_link_libraries(ferry_sim PRIVATE gpuferry_engine gpuferry_warnings gpuferry_sim)
-  add_test(NAME example.python.sim
-           COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_python_example.py)
-  set_tests_properties(example.python.sim PROPERTIES
-    LABELS "example;sim" TIMEOUT 120 SKIP_RETURN_CODE 77
-    ENVIRONMENT "FERRY_LIBRARY=$<TARGET_FILE:ferry_sim>;PYTHONPATH=${example}:${third_party}/python")
-  gpuferry_simulate(example.python.sim nvlink2 1)
-  # Python is not instrumented, so the sanitizer's runtime is preloaded, with the C++ runtime whose
-  # exceptions it intercepts. Python does not free its memory at exit.
-  if(GPUFERRY_SANITIZERS MATCHES "address|thread")
-    set(runtime_address libasan.so)
-    set(runtime_thread libtsan.so)
-    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${runtime_${CMAKE_MATCH_0}}
-                    OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
-    set_property(TEST example.python.sim APPEND PROPERTY ENVIRONMENT
-      LD_PRELOAD=${sanitizer}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0)
-  endif()
-else()
-  gpuferry_add_test_if(example.python.sim NEEDS Python3_FOUND GPUFERRY_SYSTEM_DLPACK_DIR)
-endif()
-if(Python3_FOUND)
-  add_test(NAME example.python.gpu COMMAND ${Python3_EXECUTABLE} -B ${example}/tensors.py)
-  set_tests_properties(example.python.gpu PROPERTIES
-    LABELS "example;gpu" TIMEOUT 600 RESOURCE_LOCK gpu
-    SKIP_REGULAR_EXPRESSION "Neither PyTorch nor CuPy")
 endif()

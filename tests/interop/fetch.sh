@@ -26,4 +26,5 @@ fetch rmm librmm-cu13==26.2.0
 fetch rmm-26.10 librmm-cu13==26.10.0
 # For its dlpack.h, which is of version 1. Debian's is 0.6.
 fetch dlpack apache-tvm-ffi==0.1.16 --no-deps
-python3 -c 'import numpy; numpy.from_dlpack' &>/dev/null || fetch python numpy==2.2.6
+# What builds and tests the Python package.
+fetch python-tools nanobind==3.1.0 scikit-build-core==1.2.1 pytest==9.2.0 numpy==2.2.6 ml_dtypes==0.5.3

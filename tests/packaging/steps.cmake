@@ -14,10 +14,14 @@ set(configure ${CMAKE_COMMAND} -G ${GENERATOR} --no-warn-unused-cli
 set(configure_consumer ${configure} -S ${CMAKE_CURRENT_LIST_DIR}/consumer -B ${WORK}/consumer
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DSIMULATOR=${SIMULATOR} -DSIMULATED_NVML=${SIMULATED_NVML})
 
-# Leaves the package in WORK/moved, away from where it was built and installed.
+# Leaves the package in WORK/moved, away from where it was built and installed. Further arguments are
+# options for gpuferry.
 function(make_package method)
   run(${configure} -S ${GPUFERRY_SOURCE} -B ${WORK}/library
-    -DGPUFERRY_BUILD_TESTS=OFF -DGPUFERRY_BUILD_BENCHMARKS=OFF -DGPUFERRY_BUILD_EXAMPLES=OFF)
+    -DGPUFERRY_BUILD_TESTS=OFF -DGPUFERRY_BUILD_BENCHMARKS=OFF -DGPUFERRY_BUILD_EXAMPLES=OFF ${ARGN})
+  if(method STREQUAL "built")
+    run(${CMAKE_COMMAND} --build ${WORK}/library)
+  endif()
   if(method STREQUAL "archive")
     run(${CMAKE_COMMAND} --build ${WORK}/library --target package)
     file(GLOB archive ${WORK}/library/gpuferry-*.tar.gz)

@@ -146,6 +146,8 @@ inline constexpr int any_device = -1;
 /// Hands a block back, to be freed once its last use is over.
 void retire(const block_handle& held) noexcept;
 void retire_pinned_at(void* data) noexcept;
+/// Whether a block from `allocate_pinned` starts there, and has not been handed back.
+[[nodiscard]] bool is_pinned_allocation(const void* data);
 /// The same, counting the work now on the stream as a use.
 void retire_after(const block_handle& held, const stream_handle& stream);
 /// Counts the caller's own work on the stream as a use of the block.
@@ -161,7 +163,10 @@ void unregister_host(const block_handle& held) noexcept;
 [[nodiscard]] stream_owner open_stream(int device, stream_priority level);
 [[nodiscard]] stream_handle legacy_stream_of(int device);
 [[nodiscard]] int device_of_stream(const stream_handle& stream);
+[[nodiscard]] bool is_stream_capturing(const stream_handle& stream);
 void synchronize_stream(const stream_handle& stream);
+/// The part of that which throws for a block id that was out of range.
+void report_block_ids(const stream_handle& stream);
 [[nodiscard]] bool query_stream(const stream_handle& stream);
 void wait_for_event(const stream_handle& stream, cudaEvent_t earlier);
 void wait_for_stream(const stream_handle& stream, const stream_handle& earlier);
@@ -191,6 +196,10 @@ void calibrate_pairs(std::span<const int> devices, std::size_t largest_copy,
 // ops/process_calls.hpp
 
 [[nodiscard]] int count_gpus();
+/// The GPU that CUDA knows the address by, or `any_device` for host memory.
+[[nodiscard]] int device_of_pointer(const void* pointer);
+/// Whether it is a GPU's own memory, which the host cannot read.
+[[nodiscard]] bool is_device_only(const void* pointer);
 /// Throws `invalid_argument` unless the device exists, and notes that the program has named it.
 void name_device(int id);
 [[nodiscard]] std::uint64_t bytes_copied_by(path taken);

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gpuferry/detail/api/arguments.hpp>
@@ -30,6 +33,28 @@ struct strided_ref {
   std::size_t rank = 0;
   std::array<axis, max_axes> inner_axes{};
   std::vector<axis> outer_axes{};
+
+  /// Takes the axes outermost first, with strides in units of so many bytes. No strides stand for
+  /// row-major order.
+  template <class Extent, class Stride>
+  [[nodiscard]] static strided_ref of(const memory_ref& first, std::span<const Extent> extents,
+                                      std::span<const Stride> strides, std::size_t unit,
+                                      std::size_t element_size) {
+    strided_ref made{first};
+    const bool empty = std::count(extents.begin(), extents.end(), Extent{0}) != 0;
+    std::size_t packed = element_size;
+    for (std::size_t axis = extents.size(); axis-- > 0;) {
+      const auto extent = static_cast<std::size_t>(extents[axis]);
+      if (empty) {  // Its strides may be anything.
+        made.add_outer_axis(extent, 0);
+      } else if (strides.empty()) {
+        made.add_outer_axis(extent, 1, std::exchange(packed, checked_bytes(extent, packed)));
+      } else {
+        made.add_outer_axis(extent, strides[axis], unit);
+      }
+    }
+    return made;
+  }
 
   /// The stride is in units of so many bytes. That of an axis of one element may be anything.
   void add_outer_axis(std::size_t extent, std::ptrdiff_t stride, std::size_t unit = 1) {

@@ -8,7 +8,6 @@
 #include <span>
 #include <string>
 #include <type_traits>
-#include <utility>
 
 #include <gpuferry/strided.hpp>
 
@@ -136,33 +135,23 @@ struct typed_ref {
   }
 }
 
-/// Takes the extents and strides. Those of an empty tensor's axes may be anything.
+/// Takes the extents and strides.
 inline void read_shape(strided_ref& found, const DLTensor& given, const char* role) {
   if (given.ndim < 0 || (given.ndim > 0 && given.shape == nullptr)) {
     throw_invalid_argument("gpuferry: the %s tensor has %d dimensions%s", role, given.ndim,
                            given.ndim < 0 ? "" : ", but its shape is null");
   }
   const std::span<const std::int64_t> extents{given.shape, static_cast<std::size_t>(given.ndim)};
-  bool empty = false;
   for (const std::int64_t extent : extents) {
     if (extent < 0) {
       throw_invalid_argument("gpuferry: the %s tensor has the negative extent %jd", role,
                              std::intmax_t{extent});
     }
-    empty = empty || extent == 0;
   }
   const std::size_t element_size = bits_of(given.dtype) / 8;
-  std::size_t packed = element_size;
-  for (std::size_t axis = extents.size(); axis-- > 0;) {
-    const auto extent = static_cast<std::size_t>(extents[axis]);
-    if (empty) {
-      found.add_outer_axis(extent, 0);
-    } else if (given.strides != nullptr) {
-      found.add_outer_axis(extent, given.strides[axis], element_size);
-    } else {
-      found.add_outer_axis(extent, 1, std::exchange(packed, checked_bytes(extent, packed)));
-    }
-  }
+  const std::span<const std::int64_t> strides{given.strides,
+                                              given.strides != nullptr ? extents.size() : 0};
+  found = strided_ref::of(found.memory, extents, strides, element_size, element_size);
 }
 
 [[nodiscard]] inline typed_ref refer_to_tensor(const DLTensor& given, const char* role) {

@@ -108,6 +108,11 @@ GPUFERRY_DETAIL_ENTRY void retire(const block_handle& held) noexcept {
   held.source->retire_from_destructor(*held.block);
 }
 
+GPUFERRY_DETAIL_ENTRY bool is_pinned_allocation(const void* data) {
+  const allocation* const block = process().memory.index.pinned_at(data);
+  return block != nullptr && !block->ended;
+}
+
 GPUFERRY_DETAIL_ENTRY void retire_pinned_at(void* data) noexcept {
   if (data == nullptr || !may_clean_up()) {
     return;

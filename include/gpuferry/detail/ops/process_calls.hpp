@@ -12,6 +12,18 @@ GPUFERRY_DETAIL_ENTRY int count_gpus() {
   return driver().device_count;
 }
 
+GPUFERRY_DETAIL_ENTRY int device_of_pointer(const void* pointer) {
+  require_usable_process();
+  const pointer_attributes found = query_pointer(pointer);
+  return found.type == CU_MEMORYTYPE_DEVICE || found.managed != 0 ? found.device : any_device;
+}
+
+GPUFERRY_DETAIL_ENTRY bool is_device_only(const void* pointer) {
+  require_usable_process();
+  const pointer_attributes found = query_pointer(pointer);
+  return found.type == CU_MEMORYTYPE_DEVICE && found.managed == 0;
+}
+
 inline void require_device(int id) {
   if (const int count = count_gpus(); id < 0 || id >= count) {
     throw_invalid_argument(

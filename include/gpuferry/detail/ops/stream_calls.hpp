@@ -40,6 +40,11 @@ GPUFERRY_DETAIL_ENTRY int device_of_stream(const stream_handle& stream) {
   return find_context(stream).device;
 }
 
+GPUFERRY_DETAIL_ENTRY bool is_stream_capturing(const stream_handle& stream) {
+  return with_stream(stream, "querying a stream",
+                     [](const resolved_stream& self) { return self.capturing; });
+}
+
 inline void require_not_capturing(const resolved_stream& stream) {
   if (stream.capturing) {
     throw_invalid_argument("the stream is capturing a graph, so its work has not started");
@@ -59,6 +64,11 @@ GPUFERRY_DETAIL_ENTRY void synchronize_stream(const stream_handle& stream) {
     }
     shared_state().id_errors.report(self);
   });
+}
+
+GPUFERRY_DETAIL_ENTRY void report_block_ids(const stream_handle& stream) {
+  with_stream(stream, "synchronizing a stream",
+              [](const resolved_stream& self) { shared_state().id_errors.report(self); });
 }
 
 GPUFERRY_DETAIL_ENTRY bool query_stream(const stream_handle& stream) {

@@ -1,0 +1,157 @@
+// The C interface.
+
+#include <gpuferry/gpuferry.h>
+
+#include <numeric>
+
+#include "support/all.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+struct c_caller {
+  c_caller() {
+    std::iota(values.begin(), values.end(), 0);
+    REQUIRE(gpuferry_copy(on_gpu.data(), values.data(), on_gpu.size_bytes(), stream, nullptr) ==
+            GPUFERRY_SUCCESS);
+  }
+
+  static void check_refused(gpuferry_status status, const char* words) {
+    CAPTURE(gpuferry_last_error(), words);
+    CHECK(status == GPUFERRY_ERROR_INVALID_ARGUMENT);
+    CHECK(mentions(gpuferry_last_error(), words));
+  }
+
+  gf::stream owner{gf::device{0}};
+  cudaStream_t stream = owner.get();
+  std::vector<int> values = std::vector<int>(24);
+  gf::device_buffer<int> on_gpu{24, gf::device{0}};
+  gpuferry_options options = GPUFERRY_INIT(gpuferry_options);
+  gpuferry_route route = GPUFERRY_INIT(gpuferry_route);
+};
+
+TEST_CASE_METHOD(c_caller, "C copies batches and strided arrays, and explains them", "[c]") {
+  std::vector<int> found(6, -1);
+  const std::array<void*, 2> dsts{&found[4], found.data()};
+  const std::array<const void*, 2> srcs{on_gpu.data() + 9, on_gpu.data() + 20};
+  const std::array<std::size_t, 2> sizes{8, 4};
+  options.priority = GPUFERRY_PRIORITY_URGENT;
+  REQUIRE(gpuferry_explain_batch(dsts.data(), srcs.data(), sizes.data(), 2, stream, &options,
+                                 &route) == GPUFERRY_SUCCESS);
+  CHECK((route.path == GPUFERRY_PATH_HOST_STAGED && route.engine == GPUFERRY_ENGINE_WORKERS &&
+         route.blocks_caller == 1 && route.sms != 0));
+  CHECK(found[0] == -1);
+  CHECK(gpuferry_copy_batch(dsts.data(), srcs.data(), sizes.data(), 2, stream, &options) ==
+        GPUFERRY_SUCCESS);
+  CHECK(found == std::vector{20, -1, -1, -1, 9, 10});
+
+  const std::array<std::size_t, 2> extents{2, 3};
+  const std::array<std::ptrdiff_t, 2> strides{-4, 24};
+  CHECK(gpuferry_explain_strided(found.data(), nullptr, on_gpu.data() + 1, strides.data(),
+                                 extents.data(), 2, 4, stream, nullptr,
+                                 &route) == GPUFERRY_SUCCESS);
+  CHECK(gpuferry_copy_strided(found.data(), nullptr, on_gpu.data() + 1, strides.data(),
+                              extents.data(), 2, 4, stream, nullptr) == GPUFERRY_SUCCESS);
+  CHECK(found == std::vector{1, 7, 13, 0, 6, 12});
+}
+
+TEST_CASE_METHOD(c_caller, "C copies blocks to pinned memory, with ids on the GPU", "[c]") {
+  void* pinned = nullptr;
+  REQUIRE(gpuferry_alloc_pinned(&pinned, 8 * sizeof(int)) == GPUFERRY_SUCCESS);
+  int* const pool = static_cast<int*>(pinned);
+  const std::array<void*, 2> pool_layers{pool, pool + 2},
+      cache_layers{on_gpu.data(), on_gpu.data() + 12};
+  const std::array<std::int64_t, 2> slots{1, 0};
+  const gpuferry_blocks dst{sizeof dst, pool_layers.data(), 2, 2, 8, 16, slots.data(), 8};
+  gpuferry_blocks src{sizeof src, cache_layers.data(), 2, 6, 8,
+                      0,          on_gpu.data() + 3,   4};  // The ids 3 and 4.
+  CHECK(gpuferry_explain_blocks(&dst, &src, 2, stream, nullptr, &route) == GPUFERRY_SUCCESS);
+  CHECK(mentions(route.reason, "reads the ids on the GPU"));
+  CHECK(gpuferry_copy_blocks(&dst, &src, 2, stream, nullptr) == GPUFERRY_SUCCESS);
+  CHECK(gpuferry_synchronize(stream) == GPUFERRY_SUCCESS);
+  CHECK(std::vector<int>(pool, pool + 8) == std::vector{8, 9, 20, 21, 6, 7, 18, 19});
+
+  src.ids = on_gpu.data() + 5;
+  CHECK(gpuferry_copy_blocks(&dst, &src, 2, stream, nullptr) == GPUFERRY_SUCCESS);
+  CHECK(gpuferry_free_pinned(pinned) == GPUFERRY_SUCCESS);
+  check_refused(gpuferry_synchronize(stream), "id 6");
+  check_refused(gpuferry_free_pinned(pinned), "has been freed");
+  src.id_bytes = 2;
+  check_refused(gpuferry_copy_blocks(&dst, &src, 2, stream, nullptr), "id_bytes");
+  CHECK(gpuferry_trim() == GPUFERRY_SUCCESS);
+}
+
+TEST_CASE_METHOD(c_caller, "C's structures may be older or newer than the library's", "[c]") {
+  struct newer {
+    gpuferry_options known;
+    std::uint64_t added;
+  } later{{sizeof(newer), GPUFERRY_PATH_HOST_STAGED, 0, 0, 0}, 0};
+  const auto explain = [&](const gpuferry_options* given) {
+    return gpuferry_explain(on_gpu.data(), values.data(), 8, stream, given, &route);
+  };
+  CHECK(explain(&later.known) == GPUFERRY_SUCCESS);
+  CHECK(route.path == GPUFERRY_PATH_HOST_STAGED);
+  later.added = 1;
+  check_refused(explain(&later.known), "does not have");
+
+  options = {offsetof(gpuferry_options, kernels), 0, 0, 99, 99};
+  route.struct_size = offsetof(gpuferry_route, reason);
+  route.reason = nullptr;
+  CHECK(explain(&options) == GPUFERRY_SUCCESS);
+  CHECK((route.path == GPUFERRY_PATH_UVA && route.reason == nullptr));
+  options.struct_size = sizeof options;
+  check_refused(explain(&options), "99 is not a gpuferry_");
+  options = {};
+  check_refused(explain(&options), "GPUFERRY_INIT");
+}
+
+TEST_CASE("C reads and changes the settings", "[c]") {
+  const scoped_settings restored{[](gf::settings&) {}};
+  gpuferry_settings chosen = GPUFERRY_INIT(gpuferry_settings);
+  REQUIRE(gpuferry_get_settings(&chosen) == GPUFERRY_SUCCESS);
+  gf::settings expected = gf::current_settings();
+  expected.max_sms = chosen.max_sms = 3;
+  expected.pinned_cache = chosen.pinned_cache = mib;
+  std::fill_n(chosen.host_cpus, 15, ~std::uint64_t{0});
+  expected.host_cpus = expected.host_cpus.set() >> 64;
+  CHECK(gpuferry_set_settings(&chosen) == GPUFERRY_SUCCESS);
+  CHECK(gf::current_settings() == expected);
+
+  chosen.max_sms = 9999;
+  c_caller::check_refused(gpuferry_set_settings(&chosen), "max_sms");
+  chosen.struct_size = offsetof(gpuferry_settings, max_sms);
+  CHECK(gpuferry_set_settings(&chosen) == GPUFERRY_SUCCESS);
+  CHECK(gf::current_settings() == expected);
+  CHECK(gpuferry_version() == GPUFERRY_VERSION);
+}
+
+TEST_CASE_METHOD(c_caller, "C's failures are statuses, with a message for each thread", "[c]") {
+  const std::size_t size = 4;
+  void* pinned = &route;
+  check_refused(gpuferry_copy(nullptr, values.data(), 4, stream, nullptr), "null pointer");
+  check_refused(gpuferry_copy(on_gpu.data(), values.data(), SIZE_MAX, stream, nullptr),
+                "overflows");
+  check_refused(gpuferry_copy_batch(nullptr, nullptr, &size, 1, stream, nullptr), "dsts is a null");
+  check_refused(gpuferry_copy_batch(reinterpret_cast<void**>(on_gpu.data()), &pinned, &size, 1,
+                                    stream, nullptr),
+                "on a GPU");
+  check_refused(gpuferry_copy_strided(on_gpu.data(), nullptr, values.data(), nullptr, &size, 1, 0,
+                                      stream, nullptr),
+                "element_bytes");
+  check_refused(gpuferry_explain(on_gpu.data(), values.data(), 4, stream, nullptr, nullptr),
+                "route is a null");
+  check_refused(gpuferry_free_pinned(values.data()), "not from");
+  check_refused(gpuferry_load_kernels(99), "device 99");
+  std::string elsewhere = "unset";
+  on_threads(1, [&](std::size_t) { elsewhere = gpuferry_last_error(); });
+  CHECK(elsewhere.empty());
+  CHECK(gpuferry_alloc_pinned(&pinned, std::size_t{1} << 60) == GPUFERRY_ERROR_OUT_OF_MEMORY);
+  CHECK(pinned == nullptr);
+  if (!simulated()) return;
+  sim()->fail({.call = "cuMemcpyHtoDAsync"});
+  CHECK(gpuferry_copy(on_gpu.data(), values.data(), 4, stream, nullptr) == GPUFERRY_ERROR_CUDA);
+  sim()->clear_failure();
+}
+
+}  // namespace
+}  // namespace gpuferry_test

@@ -1,0 +1,244 @@
+"""copy, copy_many, copy_blocks and to, with NumPy and the protocols alone."""
+
+import array
+import collections
+import json
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+import gpuferry as gf
+
+
+def numbers(*shape, dtype="float32"):
+    count = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    return np.random.default_rng(count).integers(0, 256, count, np.uint8).view(dtype).reshape(shape)
+
+
+def same(found, expected):
+    found = gf.to(found, "cpu")
+    return (found.shape, found.dtype, found.tobytes()) == (
+        expected.shape,
+        expected.dtype,
+        expected.tobytes(),
+    )
+
+
+class OnlyDlpack:
+    def __init__(self, inner):
+        self.__dlpack_device__ = inner.__dlpack_device__
+        self.inner = inner
+
+    def __dlpack__(self, **keywords):
+        return self.inner.__dlpack__(**keywords)
+
+
+class OldDlpack(OnlyDlpack):
+    def __dlpack__(self, stream=None):
+        return self.inner.__dlpack__(stream=stream)
+
+
+class OnlyCudaInterface:
+    def __init__(self, inner, **changes):
+        self.inner = inner
+        self.__cuda_array_interface__ = {**inner.__cuda_array_interface__, **changes}
+
+
+DTYPES = [
+    "uint8",
+    "bool",
+    "int64",
+    "float16",
+    "complex128",
+    ">i4",
+    "datetime64[s]",
+    "i4,f8",
+    ml_dtypes.bfloat16,
+    ml_dtypes.float8_e4m3fn,
+]
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+@pytest.mark.parametrize("shape", [(), (0, 3), (5, 7)], ids=str)
+def test_any_dtype_goes_up_and_comes_back(dtype, shape):
+    source = numbers(*shape, dtype=dtype)
+    on_gpu = gf.to(source, "cuda")
+    assert (type(on_gpu), on_gpu.shape, on_gpu.dtype) == (gf.DeviceArray, shape, source.dtype)
+    assert same(on_gpu, source)
+
+
+@pytest.mark.parametrize(
+    "view", [np.transpose, np.flip, lambda x: x[1::2, :, ::-3], lambda x: x[:, None, 4]]
+)
+def test_any_strides_on_either_side(view):
+    source, target = numbers(40, 50, 60), np.zeros((40, 50, 60), np.float32)
+    gf.copy(view(target), gf.to(view(source), 0))
+    expected = np.zeros_like(target)
+    view(expected)[...] = view(source)
+    assert same(target, expected)
+
+
+def test_broadcast_read_only_and_mapped_sources(tmp_path):
+    repeated = np.broadcast_to(numbers(3), (4, 3))
+    assert same(gf.to(repeated, "cuda"), repeated)
+    np.save(tmp_path / "file.npy", numbers(1 << 20))
+    assert same(gf.to(np.load(tmp_path / "file.npy", mmap_mode="r"), "cuda"), numbers(1 << 20))
+
+
+@pytest.mark.parametrize("wrap", [OnlyDlpack, OldDlpack, OnlyCudaInterface])
+def test_each_protocol_is_enough(wrap):
+    on_gpu, found = gf.to(np.zeros((2, 3), np.float32), "cuda"), np.zeros((2, 3), np.float32)
+    gf.copy(wrap(on_gpu), OnlyDlpack(numbers(3, 2).T))
+    gf.copy(found, wrap(on_gpu))
+    assert same(found, numbers(3, 2).T)
+    assert same(wrap(on_gpu), found)
+
+
+@pytest.mark.parametrize("dtype", [ml_dtypes.bfloat16, ml_dtypes.float8_e5m2, bool])
+def test_dlpack_carries_narrow_types(dtype):
+    assert same(OnlyDlpack(gf.to(numbers(6, dtype=dtype), "cuda")), numbers(6, dtype=dtype))
+
+
+def test_bytes_match_any_array_of_their_size():
+    on_gpu, found = gf.to(np.zeros((2, 3), np.float32), "cuda"), bytearray(24)
+    gf.copy(on_gpu, numbers(2, 3).tobytes())
+    gf.copy(found, on_gpu)
+    assert found == numbers(2, 3).tobytes()
+    assert same(gf.to(b"abc", "cuda"), np.frombuffer(b"abc", np.uint8))
+    assert same(gf.to(array.array("h", [1, -2]), "cuda"), np.array([1, -2], np.int16))
+
+
+def test_a_nest_keeps_its_structure_and_its_ties():
+    tied, words = numbers(3), np.array(["a"])
+    point = collections.namedtuple("point", "x y")(numbers(2), 7)
+    state = collections.OrderedDict(
+        a=tied, b=[tied[:], (point, "text", b"raw", None)], c=words, d=np.float32(1)
+    )
+    state._metadata = {"version": 2}
+    moved = gf.to(state, "cuda:0")
+    assert (type(moved), moved._metadata, list(moved)) == (
+        type(state),
+        {"version": 2},
+        ["a", "b", "c", "d"],
+    )
+    assert moved["a"] is moved["b"][0] and same(moved["a"], tied) and state["a"] is tied
+    assert type(moved["b"][1][0]) is type(point) and same(moved["b"][1][0].x, point.x)
+    assert moved["b"][1][1:] == ("text", b"raw", None) and moved["c"] is words and moved["d"] == 1
+    assert gf.to(moved, 0)["a"] is moved["a"]
+
+
+@pytest.mark.parametrize("non_blocking", [False, True])
+def test_a_large_nest_arrives_whole(non_blocking):
+    sources = [numbers(size) for size in (3 << 20, 5, 9 << 20, 1 << 18, 7)]
+    gpus = len(gf.topology()["gpus"])
+    moved = gf.to(gf.to(sources, 0, non_blocking=non_blocking), gpus - 1, non_blocking=non_blocking)
+    assert all(map(same, gf.to(moved, "cpu"), sources))
+
+
+def test_copy_many_pairs_keys_and_copies_ties_once():
+    tied = numbers(4)
+    sources = {"w": tied, "tied": tied, "more": [numbers(2, 5).T], "step": 3}
+    targets = gf.to({"more": [np.zeros((5, 2), np.float32)], "step": 0}, "cuda")
+    targets["w"] = targets["tied"] = gf.to(np.zeros(4, np.float32), "cuda")
+    gf.copy_many(targets, sources, priority="background")
+    assert same(targets["w"], tied) and same(targets["more"][0], numbers(2, 5).T)
+
+
+def read_only():
+    return np.frombuffer(bytes(16), np.float32)
+
+
+@pytest.mark.parametrize(
+    ("dst", "src", "error", "words"),
+    [
+        (np.zeros(4, np.float32), numbers(5), ValueError, r"shape \(4,\), but the source \(5,\)"),
+        (np.zeros(4, np.int32), numbers(4), TypeError, "dtype int32, but the source float32"),
+        (read_only(), numbers(4), ValueError, "read-only"),
+        (bytes(16), numbers(4), ValueError, "read-only"),
+        (bytearray(3), numbers(4), ValueError, "3 bytes, but the source 16"),
+        (np.zeros(4, np.float32), "text", TypeError, "a str speaks neither"),
+        (np.zeros(4, np.float32), np.zeros(4, object), TypeError, "Python objects"),
+        (np.zeros(4, np.float32), np.ma.zeros(4, np.float32), TypeError, "mask"),
+        (np.zeros(4, np.float32), [1.0], ValueError, "but the source a list"),
+    ],
+)
+def test_a_bad_pair_is_named_and_nothing_is_copied(dst, src, error, words):
+    good = gf.to(np.zeros(2, np.float32), "cuda")
+    with pytest.raises(error, match=r"at \['layer'\]\[1\].*" + words):
+        gf.copy_many({"layer": [good, dst]}, {"layer": [numbers(2), src]})
+    assert same(good, np.zeros(2, np.float32))
+
+
+def test_other_bad_input_is_named():
+    on_gpu = gf.to(numbers(4), "cuda")
+    for error, words, call in [
+        (ValueError, r"no source at \['b'\]", lambda: gf.copy_many({"b": on_gpu}, {})),
+        (ValueError, "1 destinations but 0", lambda: gf.copy_many([on_gpu], [])),
+        (
+            gf.InvalidArgument,
+            r"\['a'\] and the pair at \['b'\] overlap",
+            lambda: gf.copy_many({"a": on_gpu, "b": on_gpu}, {"a": numbers(4), "b": numbers(4)}),
+        ),
+        (gf.InvalidArgument, "device 99", lambda: gf.to(numbers(4), "cuda:99")),
+        (ValueError, "'tpu'", lambda: gf.to(numbers(4), "tpu")),
+        (ValueError, "'fast'", lambda: gf.copy(on_gpu, numbers(4), priority="fast")),
+        (gf.InvalidArgument, "relay", lambda: gf.copy(on_gpu, numbers(4), path="relay")),
+        (TypeError, "stream must be", lambda: gf.copy(on_gpu, numbers(4), stream="side")),
+        (ValueError, "not the handle", lambda: gf.copy(on_gpu, numbers(4), stream=7)),
+        (
+            ValueError,
+            "read-only",
+            lambda: gf.copy(OnlyCudaInterface(on_gpu, data=(4096, True)), on_gpu),
+        ),
+        (gf.OutOfMemory, "allocating", lambda: gf.pinned_empty(1 << 58, "uint8")),
+        (TypeError, "on a GPU", lambda: np.asarray(on_gpu)),
+    ]:
+        with pytest.raises(error, match=words):
+            call()
+
+
+@pytest.mark.parametrize(
+    "ids", [list, np.array, lambda ids: gf.to(np.array(ids, np.int32), "cuda")]
+)
+@pytest.mark.parametrize("empty", [gf.pinned_empty, np.empty])
+def test_blocks_go_between_layers_and_a_block_first_pool(ids, empty):
+    layers = numbers(3, 6, 2, 4)
+    cache, pool = gf.to(list(layers), "cuda"), empty((4, 3, 2, 4), "float32")
+    pool[...] = 0
+    gf.copy_blocks(pool.swapaxes(0, 1), cache, [3, -1, 0], ids([5, 1, 2]))
+    expected = np.zeros_like(pool)
+    expected[[3, 0]] = layers[:, [5, 2]].swapaxes(0, 1)
+    assert same(pool, expected)
+    gf.copy_blocks(cache[1], pool[:, 2], ids([0]), range(3, 4))
+    layers[1, 0] = layers[2, 5]
+    assert same(cache[1], layers[1])
+
+
+def test_bad_blocks_are_named():
+    cache, pool = gf.to(list(numbers(2, 6, 4)), "cuda"), gf.pinned_empty((2, 6, 4))
+    for error, words, arguments in [
+        (ValueError, "1 layers, but the source 2", ([pool[0]], cache, [0], [0])),
+        (TypeError, "layer 0 of the source has the dtype", (pool.view("int32"), cache, [0], [0])),
+        (
+            ValueError,
+            "layer 1 of the destination has the shape",
+            ([pool[0], pool[1, :, :2]], cache, [0], [0]),
+        ),
+        (ValueError, "contiguous blocks", (pool[..., ::-1], cache, [0], [0])),
+        (TypeError, "integers", (pool, cache, np.zeros(1), [0])),
+        (gf.InvalidArgument, "pair 1 has the source id 6", (pool, cache, [0, 1], [0, 6])),
+        (gf.InvalidArgument, "source id 6", (pool, cache, [0], gf.to(np.array([6]), "cuda"))),
+    ]:
+        with pytest.raises(error, match=words):
+            gf.copy_blocks(*arguments)
+
+
+def test_explain_and_topology(run_python):
+    on_gpu = gf.to(np.zeros(1 << 21, np.float32), "cuda")
+    assert gf.explain(on_gpu, gf.pinned_empty(1 << 21)).path == "uva"
+    route = gf.explain(on_gpu, numbers(1 << 21), path="HOST_STAGED")
+    assert route.engine == "workers" and str(route) == f"host_staged: {route.reason}"
+    assert same(on_gpu, np.zeros(1 << 21, np.float32))
+    assert gf.topology()["gpus"][0]["name"] in run_python("-m", "gpuferry")
+    assert json.loads(run_python("-m", "gpuferry", "--json"))["version"] == 1
