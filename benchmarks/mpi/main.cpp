@@ -107,19 +107,36 @@ int lead(rank_state& own, const options& chosen) {
   const std::string where =
       gf::device_count() == 1 ? "2 ranks sharing one GPU" : "2 ranks on 2 GPUs";
   registry all{{.max_size = kib}};  // The ranks bring their own memory.
-  for (std::size_t nth = 0; nth < call_names.size(); ++nth) {
-    const auto what = static_cast<call>(nth);
-    all.add(std::string{"mpi/"} + call_names[nth], sizes_for(what, chosen.max_size),
-            [&, what](benchmark::State& state, workspace& unused, std::size_t bytes) {
-              job work{what, method::library, bytes / sizeof(float)};
+  const auto add = [&](const std::string& name, const job& first, method last, std::size_t least,
+                       std::size_t most) {
+    std::vector<std::size_t> wanted = sizes_for(first.what, most);
+    std::erase_if(wanted, [&](std::size_t bytes) { return bytes < least; });
+    all.add(name, wanted,
+            [&, first, last](benchmark::State& state, workspace& unused, std::size_t bytes) {
+              job work = first;
+              work.floats = bytes / sizeof(float);
               comparison plan;
-              for (std::size_t how = 0; how < method_names.size(); ++how) {
-                work.how = static_cast<method>(how);
-                plan.contenders.push_back(on_both_ranks(own, work));
+              for (job each = work; each.how <= last;
+                   each.how = static_cast<method>(static_cast<int>(each.how) + 1)) {
+                plan.contenders.push_back(on_both_ranks(own, each));
               }
               compare(state, plan, unused.data(), chosen.sample_time);
               state.SetLabel(where + "; " + to_string(own.transport(work)));
             });
+  };
+  for (std::size_t nth = 0; nth < call_names.size(); ++nth) {
+    add(std::string{"mpi/"} + call_names[nth], {static_cast<call>(nth), method::library, 0},
+        method::host, 0, chosen.max_size);
+  }
+  if (gf::detail::mpi_impl::mpi_takes_device_pointers()) {
+    for (const call what : {call::send, call::all_reduce}) {
+      for (std::size_t kind = 0; kind < memory_names.size(); ++kind) {
+        add(std::string{"mpi/aware/"} + call_names[static_cast<std::size_t>(what)] + '/' +
+                memory_names[kind],
+            {what, method::automatic, 0, static_cast<memory>(kind)}, method::unaware, 64'000,
+            std::min(chosen.max_size, 256 * mib));
+      }
+    }
   }
   const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

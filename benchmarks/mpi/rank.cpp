@@ -25,8 +25,11 @@ bool is_one_way(const job& work) { return work.what == call::send || work.what =
 rank_state::rank_state(std::size_t capacity)
     : source_(capacity, stream_.device()),
       pool_source_(capacity, stream_),
-      sink_(capacity, stream_.device()) {
+      sink_(capacity, stream_.device()),
+      pool_sink_(capacity, stream_) {
   check(cudaSetDevice(stream_.device().id()));
+  own_source_ = plain_device(capacity * sizeof(float));
+  own_sink_ = plain_device(capacity * sizeof(float));
   host_source_ = plain_pinned(capacity * sizeof(float));
   host_sink_ = plain_pinned(capacity * sizeof(float));
   float* const values = floats_in(host_source_);
@@ -34,27 +37,40 @@ rank_state::rank_state(std::size_t capacity)
   stream_.synchronize();
   copy_floats(source_.data(), values, capacity);
   copy_floats(pool_source_.data(), values, capacity);
+  copy_floats(floats_in(own_source_), values, capacity);
 }
 
 void rank_state::run(const job& work) {
   switch (work.how) {
     case method::library:
-      return run_library(work, with_ipc_, source_);
+    case method::window:
+    case method::unaware:
+      return run_library(work, with_ipc_);
     case method::baseline:
       return run_by_hand(work);
     case method::staged:
-      return run_library(work, without_ipc_, source_);
-    case method::window:
-      return run_library(work, with_ipc_, pool_source_);
+      return run_library(work, without_ipc_);
     case method::host:
       return call_mpi(work, floats_in(host_source_), floats_in(host_sink_));
+    case method::automatic:
+      return run_library(work, automatic_);
+    case method::forced:
+      return run_library(work, forced_);
   }
 }
 
-template <class Source>
-void rank_state::run_library(const job& work, const gf::mpi::communicator& ranks, Source& source) {
-  const auto src = source.first(work.floats);
-  const auto dst = sink_.first(floats_received(work));
+rank_state::operands rank_state::operands_of(const job& work) {
+  const std::size_t received = floats_received(work);
+  if (work.kind == memory::cuda_malloc) {
+    return {{floats_in(own_source_), work.floats}, {floats_in(own_sink_), received}};
+  }
+  const bool pool = work.kind == memory::pool;
+  return {(pool || work.how == method::window ? pool_source_ : source_).first(work.floats),
+          (pool ? pool_sink_ : sink_).first(received)};
+}
+
+void rank_state::run_library(const job& work, const gf::mpi::communicator& ranks) {
+  const auto [src, dst] = operands_of(work);
   switch (work.what) {
     case call::send:
       gives(work) ? ranks.send(src, other_, 0, stream_) : ranks.recv(dst, other_, 0, stream_);
@@ -123,9 +139,10 @@ bool rank_state::gives_right_result(const job& work) {
   const std::size_t count = floats_received(work);
   float* const result = floats_in(host_sink_);
   std::memset(result, poison, count * sizeof(float));
-  copy_floats(sink_.data(), result, count);
+  float* const sink = operands_of(work).sink.data();
+  copy_floats(sink, result, count);
   run(work);
-  if (work.how != method::host) copy_floats(result, sink_.data(), count);
+  if (work.how != method::host) copy_floats(result, sink, count);
   int wrong = 0;
   for (std::size_t index = 0; index < count; ++index) {
     if (result[index] != expected(work, index)) wrong = 1;
@@ -135,13 +152,14 @@ bool rank_state::gives_right_result(const job& work) {
 }
 
 gf::mpi::transport rank_state::transport(const job& work) {
-  const auto dst = sink_.first(floats_received(work));
-  if (work.what < call::broadcast) return with_ipc_.explain(dst, other_).transport;
+  const auto dst = operands_of(work).sink;
+  const gf::mpi::communicator& ranks = work.how == method::automatic ? automatic_ : with_ipc_;
+  if (work.what < call::broadcast) return ranks.explain(dst, other_).transport;
   using gf::mpi::collective;
   constexpr std::array collectives{collective::broadcast, collective::all_gather,
                                    collective::all_reduce};
   const auto nth = static_cast<std::size_t>(work.what) - static_cast<std::size_t>(call::broadcast);
-  return with_ipc_.explain(dst, collectives[nth]).transport;
+  return ranks.explain(dst, collectives[nth]).transport;
 }
 
 bool rank_state::gives(const job& work) const { return !is_one_way(work) || !leads(); }

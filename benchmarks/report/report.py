@@ -132,6 +132,8 @@ def ranks_row(case: Result) -> dict[str, str]:
     """One line for a call between ranks, with times in microseconds."""
     counters = case.counters
     row = {"Size": units.size(case.size), "Transport": case.label.rpartition("; ")[2]}
+    if case.family.startswith("mpi/aware/"):
+        return row | times_row(case)
     for key in ("library", "staged", "window", "baseline", "host"):
         row[{"library": "gpuferry"}.get(key, key)] = units.number(counters[f"{key}_s"] * 1e6)
     row["Ratio"] = units.number(units.ratio(counters["baseline_s"], counters["library_s"]))

@@ -263,6 +263,13 @@ def without_transport(measure: Measure) -> Measure:
     )
 
 
+@each
+def against_quicker_setting(case: Result) -> Figure:
+    ours = case.counters["automatic_s"]
+    best = min(case.counters["forced_s"], case.counters["unaware_s"])
+    return ratio_figure(units.duration(ours), units.duration(best), units.ratio(ours, best), case)
+
+
 def mpi_targets() -> Iterator[Target]:
     def at(size: int, title: str, call: str, measure: Measure, bound: float) -> Target:
         return Target(f"MPI {title}", f"mpi/{call}", measure, bound, smallest=size, largest=size)
@@ -279,6 +286,11 @@ def mpi_targets() -> Iterator[Target]:
     for call in ("send", "nonblocking", "sendrecv", "broadcast", "all_gather", "all_reduce"):
         title = f"{names.get(call, f'`{call}`')}, 16,000 floats, {by_hand}"
         yield at(64_000, title, call, times_faster, 0.9)
+    for call in ("send", "all_reduce"):
+        for memory in ("cuda_malloc", "plain", "pool"):
+            title = f"CUDA-aware MPI, `{call}`, {memory}: time against the quicker setting"
+            family = f"mpi/aware/{call}/{memory}"
+            yield Target(title, family, against_quicker_setting, 1.6, at_most=True)
 
 
 def all_targets() -> Iterator[Target]:

@@ -174,7 +174,8 @@ class ReportTest(unittest.TestCase):
     def test_simulated_ranks_cover_every_call(self) -> None:
         run = load(Path(os.environ["SMOKE_MPI_RESULTS"]))
         for target in mpi_targets():
-            self.assertEqual(bool(target.cases(run)), target.smallest <= MIB, target)
+            ran = target.smallest <= MIB and not target.family.startswith("mpi/aware/")
+            self.assertEqual(bool(target.cases(run)), ran, target)
         text = render(run, with_detail=True)
         self.assertIn("### `mpi/all_reduce`, µs, 2 ranks sharing one GPU, modelled", text)
         self.assertIn("| 1 MiB | host_staged |", text)

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include <gpuferry/copy.hpp>
-#include <gpuferry/detail/mpi/dispatch.hpp>
+#include <gpuferry/detail/mpi/explain.hpp>
 #include <gpuferry/detail/mpi/messages.hpp>
 #include <gpuferry/mpi/request.hpp>
 #include <gpuferry/mpi/types.hpp>

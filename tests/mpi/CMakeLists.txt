@@ -2,8 +2,9 @@ include(add_mpi_test.cmake)
 
 # One object file, linked against the simulator and the CUDA runtime, each with MPI as it is and
 # behind the layer that makes it CUDA-aware.
+set(sources data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp transports.cpp views.cpp)
 if(TARGET gpuferry::mpi)
-  add_library(gpuferry_mpi_objects OBJECT data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp transports.cpp views.cpp)
+  add_library(gpuferry_mpi_objects OBJECT ${sources})
   target_link_libraries(gpuferry_mpi_objects PUBLIC gpuferry_test_main)
   target_compile_definitions(gpuferry_mpi_objects PRIVATE CATCH_CONFIG_EXTERNAL_INTERFACES)
   gpuferry_compile_with_mpi(gpuferry_mpi_objects)
@@ -76,3 +77,26 @@ endforeach()
 gpuferry_add_mpi_test(mpi.aware.gpu.2ranks RANKS 2 PROGRAM gpuferry_mpi_aware_gpu)
 gpuferry_add_mpi_test(mpi.process.gpu.2ranks RANKS 2 PROGRAM gpuferry_mpi_gpu ARGUMENTS [process])
 gpuferry_add_mpi_test(mpi.huge.gpu.2ranks RANKS 2 PROGRAM gpuferry_mpi_gpu ARGUMENTS [huge])
+
+# The same sources with MPICH, if fetch_mpich.sh has fetched it. Warnings and lint are left to the
+# build above, and optimising would take longer than it saves.
+set(mpich ${PROJECT_SOURCE_DIR}/build/third_party/mpich)
+set(MPIEXEC_EXECUTABLE ${mpich}/bin/mpiexec)
+if(EXISTS ${MPIEXEC_EXECUTABLE})
+  add_executable(gpuferry_mpi_mpich ${sources})
+  target_compile_definitions(gpuferry_mpi_mpich PRIVATE CATCH_CONFIG_EXTERNAL_INTERFACES)
+  target_compile_options(gpuferry_mpi_mpich PRIVATE -Og)
+  target_include_directories(gpuferry_mpi_mpich SYSTEM PRIVATE ${mpich}/include)
+  target_link_libraries(gpuferry_mpi_mpich PRIVATE gpuferry_sim gpuferry_test_main ${mpich}/lib/libmpi.so)
+  target_link_options(gpuferry_mpi_mpich PRIVATE LINKER:--allow-shlib-undefined)
+  set_target_properties(gpuferry_mpi_mpich PROPERTIES
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
+endif()
+simulate(mpich.all mpich 2 nvlink2 1)
+simulate(mpich.process mpich 2 nvlink2 1 [process])
+# Between hosts, MPICH uses UCX or libfabric.
+foreach(network ucx ofi)
+  gpuferry_add_mpi_test(mpi.mpich.two_hosts.${network} RANKS 2 PROGRAM gpuferry_mpi_mpich
+    ARGUMENTS [hosts],[messages],[order],[errors]~[.] MACHINE nvlink2 LABELS sim SCRIPT on_two_hosts.sh)
+  set_property(TEST mpi.mpich.two_hosts.${network} APPEND PROPERTY ENVIRONMENT MPIR_CVAR_CH4_NETMOD=${network})
+endforeach()

@@ -190,8 +190,11 @@ TEST_CASE("from before MPI_Init to after MPI_Finalize", "[.process]") {
     const communicator doomed{world(), with_ipc.options};
     const pretence broken{{.calls_fail = true}};
     buffer room(1, own_gpu());
+    std::array<char, MPI_MAX_ERROR_STRING> mpi_s_words{};
+    int length = 0;
+    MPI_Error_string(MPI_ERR_INTERN, mpi_s_words.data(), &length);
     CHECK_ERROR(gf::mpi::error, doomed.sendrecv(room, data.first(1), {rank(), rank()}, stream),
-                "MPI_Get_count failed", "MPI_ERR_INTERN");
+                "MPI_Get_count failed", mpi_s_words.data());
     CHECK_ERROR(gf::mpi::error, doomed.all_reduce(room, reduction::max, stream),
                 "MPI_Op_create failed");
   }

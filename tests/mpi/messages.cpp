@@ -168,6 +168,25 @@ TEST_CASE("messages outnumber MPI's tags, and too many at once are refused", "[m
   });
 }
 
+TEST_CASE("a wildcard receive finds a message that came first, and keeps its place in line",
+          "[messages]") {
+  const communicator ranks{world(), with_ipc.options};
+  const gf::stream stream{own_gpu()};
+  std::array<buffer, 3> rooms{filled(10, 9), filled(10, 9), filled(10, 9)};
+  const std::array sends{ranks.isend(filled(10, 1), next_rank(), 5, stream),
+                         ranks.isend(filled(10, 2), next_rank(), 5, stream),
+                         ranks.isend(filled(10, 3), next_rank(), 6, stream)};
+  barrier();
+  barrier();
+  const std::array receives{ranks.irecv(rooms[0], MPI_ANY_SOURCE, MPI_ANY_TAG, stream),
+                            ranks.irecv(rooms[1], MPI_ANY_SOURCE, 6, stream)};
+  CHECK(ranks.recv(rooms[2], previous_rank(), 5, stream).tag == 5);
+  CHECK(receives[0].wait().rank == previous_rank());
+  CHECK(receives[1].wait().tag == 6);
+  gf::mpi::wait_all(sends);
+  CHECK((holds(rooms[0], 10, 1) && holds(rooms[1], 10, 3) && holds(rooms[2], 10, 2)));
+}
+
 TEST_CASE("calls spoil no capture of another stream, and leave the current context", "[order]") {
   const communicator ranks{world(), with_ipc.options};
   const gf::stream stream{own_gpu()};

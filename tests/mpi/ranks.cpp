@@ -101,8 +101,9 @@ extern "C" int MPI_Comm_get_attr(MPI_Comm comm, int key, void* value, int* found
 
 extern "C" int MPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info,
                                    MPI_Comm* made) {
-  return pretence::current.a_machine_each ? PMPI_Comm_split(comm, rank(), key, made)
-                                          : PMPI_Comm_split_type(comm, type, key, info, made);
+  const int together = pretence::current.ranks_on_a_machine;
+  return together != 0 ? PMPI_Comm_split(comm, rank() / together, key, made)
+                       : PMPI_Comm_split_type(comm, type, key, info, made);
 }
 
 extern "C" int MPI_Get_count(const MPI_Status* status, MPI_Datatype type, int* count) {
@@ -119,7 +120,9 @@ std::vector<mode> modes() {
   if (!gpuferry_aware_mpi::device_pointers()) all = {with_ipc, without_ipc};
   if (mpi_is_cuda_aware()) {
     all.push_back({"CUDA-aware", {}});
-    all.push_back({"CUDA-aware but for rank 1", {.cuda_aware = rank() != 1}});
+    all.push_back(forced);
+    all.push_back(
+        {"forced but for rank 1", {.cuda_aware = rank() != 1, .force_cuda_aware = rank() != 1}});
   }
   return all;
 }

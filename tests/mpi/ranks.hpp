@@ -71,9 +71,9 @@ inline bool mpi_is_cuda_aware() {
 class pretence {
  public:
   struct answers {
-    int largest_tag = 0;  ///< 0 for MPI's own.
-    bool a_machine_each = false;
-    bool calls_fail = false;  ///< One call that receives make, and one that reductions make.
+    int largest_tag = 0;         ///< 0 for MPI's own.
+    int ranks_on_a_machine = 0;  ///< 0 for as they are.
+    bool calls_fail = false;     ///< One call that receives make, and one that reductions make.
   };
   static answers current;
 
@@ -95,6 +95,7 @@ struct mode {
 
 inline constexpr mode with_ipc{"IPC", {.ipc = true, .cuda_aware = false}};
 inline constexpr mode without_ipc{"IPC off", {.ipc = false, .cuda_aware = false}};
+inline constexpr mode forced{"forced to be CUDA-aware", {.force_cuda_aware = true}};
 
 /// The modes that this program is for: the one with the CUDA-aware layer leaves the rest to the
 /// one without.

@@ -158,7 +158,7 @@ TEST_CASE("a GPU with no room for another peer receives through the host", "[tra
 }
 
 TEST_CASE("ranks on different machines go through the host", "[transport]") {
-  const pretence apart{{.a_machine_each = true}};
+  const pretence apart{{.ranks_on_a_machine = 1}};
   check_transport(with_ipc, transport::host_staged, "different machines");
 }
 
@@ -167,14 +167,64 @@ TEST_CASE("either rank can turn IPC off", "[transport]") {
                   transport::host_staged, "turned off");
 }
 
-TEST_CASE("a CUDA-aware MPI is given device pointers, unless it is not wanted", "[transport]") {
+TEST_CASE("MPI is given every device pointer if that is forced, and none if it is not wanted",
+          "[transport]") {
   NEED(mpi_is_cuda_aware(), "a CUDA-aware MPI");
   using gpuferry_aware_mpi::device_pointers;
   const auto at_first = device_pointers();
   check_transport(without_ipc, transport::host_staged, "turned off");
   CHECK(device_pointers() == at_first);
-  check_transport({"CUDA-aware", {}}, transport::cuda_aware, "CUDA-aware");
+  check_transport(forced, transport::cuda_aware, "CUDA-aware");
   if (at_first && rank() <= 1) CHECK(device_pointers() == *at_first + 12);
+  CHECK_ERROR(gf::invalid_argument,
+              (communicator{world(), {.cuda_aware = false, .force_cuda_aware = true}}),
+              "force_cuda_aware");
+}
+
+TEST_CASE("by default a CUDA-aware MPI gets what it moves best", "[transport]") {
+  NEED(mpi_is_cuda_aware(), "a CUDA-aware MPI");
+  const bool apart = GENERATE(false, true);
+  const pretence placed{{.ranks_on_a_machine = apart ? 1 : 0}};
+  const communicator ranks{world()};
+  const gf::stream stream{own_gpu()};
+  if (rank() > 1) return;
+  const auto expected = [&](kind sent, kind received, std::size_t size) {
+    if (apart)
+      return (rank() == 0 ? sent : received) == kind::pool ? transport::host_staged
+                                                           : transport::cuda_aware;
+    if (size == small_size || !can_map(0, 1)) return transport::host_staged;
+    return sent == kind::foreign_device && received != kind::pool ? transport::cuda_aware
+                                                                  : transport::ipc;
+  };
+  for (const kind sent : {kind::device, kind::foreign_device, kind::pool}) {
+    for (const kind received : {kind::device, kind::foreign_device, kind::pool}) {
+      for (const std::size_t size : {small_size, large_size}) {
+        CAPTURE(apart, here(sent), here(received), size);
+        region memory{here(rank() == 0 ? sent : received),
+                      pattern(size, static_cast<unsigned>(rank()))};
+        CHECK(pass(ranks, memory, 0, 1, stream) == expected(sent, received, size));
+        CHECK_BYTES(memory.read(), pattern(size, 0));
+        if (sent == received)
+          CHECK(explained(ranks, memory, 1 - rank()).transport == expected(sent, sent, size));
+      }
+    }
+  }
+}
+
+TEST_CASE("explain tells every rank that a ring leaves the machine", "[transport]") {
+  NEED(rank_count() > 2, "3 ranks");
+  const pretence two_machines{{.ranks_on_a_machine = rank_count() - 1}};
+  const communicator ranks{world(), with_ipc.options};
+  buffer data(static_cast<std::size_t>(rank_count()) * large_size, own_gpu());
+  const gf::mpi::route route = ranks.explain(data, gf::mpi::collective::all_reduce);
+  CAPTURE(route);
+  CHECK(route.transport == transport::host_staged);
+  CHECK(mentions(route.reason, "2 of its " + std::to_string(rank_count()) + " hops"));
+  CHECK(mentions(route.reason, "different machines"));
+}
+
+TEST_CASE("ranks on two real hosts find that out", "[.hosts]") {
+  check_transport(with_ipc, transport::host_staged, "different machines");
 }
 
 TEST_CASE("collectives go the way that explain says", "[transport]") {
@@ -192,8 +242,9 @@ TEST_CASE("collectives go the way that explain says", "[transport]") {
                             gf::mpi::collective::all_reduce}) {
       CHECK(ranks.explain(small, what).transport == transport::host_staged);
       CHECK(ranks.explain(large, what).transport ==
-            (chosen.options.ipc && can_map(rank(), next_rank()) ? transport::ipc
-                                                                : transport::host_staged));
+            (chosen.options.ipc && can_map(rank(), next_rank()) && can_map(previous_rank(), rank())
+                 ? transport::ipc
+                 : transport::host_staged));
     }
 
     sim()->reset_traffic();

@@ -194,7 +194,7 @@ TEST_CASE("failing each call of an exchange gives an error or the right bytes", 
 }
 
 TEST_CASE("an exchange among several GPUs refuses a graph allocation", "[exchange]") {
-  if (gpu_count() < 2) SKIP("needs two GPUs");
+  NEED(gpu_count() >= 2, "2 GPUs");
   const std::array streams{gf::stream{gf::device{0}}, gf::stream{gf::device{1}}};
   const gf::device_buffer<int> source(16, gf::device{0});
   const scoped_device current{0};

@@ -26,8 +26,11 @@ enum class collective : std::uint8_t { broadcast, all_gather, all_reduce };
 
 /// Members are only ever added at the end. Ranks may choose differently.
 struct options {
-  bool ipc = true;         ///< Use CUDA IPC between ranks on one machine.
-  bool cuda_aware = true;  ///< Give MPI device pointers if it says that it takes them.
+  bool ipc = true;  ///< Use CUDA IPC between ranks on one machine.
+  bool cuda_aware =
+      true;  ///< If MPI says that it takes device pointers, give it them where that is quicker.
+  bool force_cuda_aware =
+      false;  ///< Give MPI every device pointer, and do not ask whether it takes them.
 };
 
 /// The other ranks of a `sendrecv`. Either may be MPI_PROC_NULL.

@@ -51,6 +51,16 @@ struct pointer_attributes {
   return type != 0;
 }
 
+/// False for device memory from a pool, for virtual memory and for managed memory.
+[[nodiscard]] inline bool is_from_cuda_malloc(const void* pointer) noexcept {
+  unsigned exportable = 0;
+  CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE;
+  void* answer = &exportable;
+  return driver().pointer_attributes.attempt(1, &wanted, &answer, device_address(pointer)) ==
+             CUDA_SUCCESS &&
+         exportable != 0;
+}
+
 /// Whether the context can use this memory at this address.
 [[nodiscard, gnu::noinline]] inline bool is_mapped_in(const cuda_context& other,
                                                       const void* pointer) {

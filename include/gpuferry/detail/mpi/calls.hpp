@@ -151,20 +151,7 @@ class message {
     return complete != 0;
   }
 
-  /// Takes back a receive. False if a message has matched it.
-  [[nodiscard]] bool cancel() {
-    int cancelled = 0;
-    if (request_ != MPI_REQUEST_NULL) {
-      check_mpi(MPI_Cancel(&request_), "MPI_Cancel");
-      check_mpi(MPI_Wait(&request_, &status_), "MPI_Wait");
-      check_mpi(MPI_Test_cancelled(&status_, &cancelled), "MPI_Test_cancelled");
-    }
-    return cancelled != 0;
-  }
-
-  // Of a receive that is done:
-  [[nodiscard]] int source() const noexcept { return status_.MPI_SOURCE; }
-  [[nodiscard]] int tag() const noexcept { return status_.MPI_TAG; }
+  /// Of a receive that is done.
   [[nodiscard]] std::size_t received_bytes() const {
     int count = 0;
     check_mpi(MPI_Get_count(&status_, MPI_BYTE, &count), "MPI_Get_count");

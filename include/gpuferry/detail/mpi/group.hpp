@@ -11,6 +11,7 @@
 
 #include <gpuferry/detail/ipc/exporting.hpp>
 #include <gpuferry/detail/mpi/calls.hpp>
+#include <gpuferry/detail/mpi/offer_matcher.hpp>
 #include <gpuferry/detail/mpi/protocol.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
@@ -112,7 +113,8 @@ class quota {
 /// What a rank knows of another. Quotas are for each rank, so that one that is busy elsewhere holds
 /// up no transfer with the rest.
 struct peer {
-  bool on_this_machine = false;
+  int machine = 0;  ///< Its lowest rank.
+  bool allows_ipc = false;
   std::atomic<obstacle> last_obstacle{obstacle::untried};
   std::atomic<bool> time_sliced{false};  ///< With this rank, when they last tried IPC.
   quota small_sends;
@@ -172,7 +174,8 @@ class group {
       : offers{owned_comm::duplicate(original)},
         traffic{owned_comm::duplicate(original)},
         allows_ipc{chosen.ipc},
-        cuda_aware{chosen.cuda_aware && mpi_takes_device_pointers()},
+        forces_cuda_aware{chosen.force_cuda_aware},
+        cuda_aware{forces_cuda_aware || (chosen.cuda_aware && mpi_takes_device_pointers())},
         peers_(static_cast<std::size_t>(size)) {
     exchange_rank_info();
   }
@@ -183,8 +186,10 @@ class group {
   const int size = offers.size();
   const int largest_tag = find_largest_tag();
   const bool allows_ipc;
+  const bool forces_cuda_aware;
   const bool cuda_aware;
 
+  offer_matcher matcher{offers.get()};
   channel_numbers channels{largest_tag};
   std::atomic<bool> any_time_sliced{false};  ///< Whether any ever did, for `explain`.
 
@@ -192,17 +197,41 @@ class group {
     return peers_[static_cast<std::size_t>(other)];
   }
 
-  /// Whether MPI is given the memory as it is.
-  [[nodiscard]] bool passes(const region& memory) const noexcept {
-    return memory.gpu == nullptr || (cuda_aware && !memory.gpu_only);
+  [[nodiscard]] bool share_machine(int one, int other) const noexcept {
+    return peers_[static_cast<std::size_t>(one)].machine ==
+           peers_[static_cast<std::size_t>(other)].machine;
+  }
+
+  [[nodiscard]] bool spans_machines() const noexcept {
+    return any_where(peers_, [](const peer& each) { return each.machine != 0; });
+  }
+
+  /// Whether MPI is given the memory as it is, whatever the message.
+  [[nodiscard]] bool always_passes(const region& memory) const noexcept {
+    return memory.gpu == nullptr || (forces_cuda_aware && !memory.gpu_only);
+  }
+
+  /// Whether MPI could be. MPIs are slow with pool, virtual and managed memory, or abort.
+  [[nodiscard]] bool can_pass(const region& memory) const noexcept {
+    return always_passes(memory) ||
+           (cuda_aware && (memory.is_plain_buffer() || is_from_cuda_malloc(memory.data)));
+  }
+
+  /// Whether it is, for a message that does not go by IPC. Within a machine, MPI's own IPC would
+  /// meet most obstacles too, unchecked.
+  [[nodiscard]] bool passes(const region& memory, int other, obstacle against_ipc) const noexcept {
+    const bool mpi_does_better = !share_machine(rank, other) ||
+                                 against_ipc == obstacle::turned_off ||
+                                 against_ipc == obstacle::left_to_mpi;
+    return mpi_does_better ? can_pass(memory) : always_passes(memory);
   }
 
   /// What rules out IPC on this side, before anything is tried.
-  [[nodiscard]] obstacle own_obstacle(const region& memory, int other) noexcept {
-    if (passes(memory)) {
+  [[nodiscard]] obstacle own_obstacle(const region& memory, int other) const noexcept {
+    if (always_passes(memory)) {
       return obstacle::other_memory;
     }
-    if (!(*this)[other].on_this_machine) {
+    if (!share_machine(rank, other)) {
       return obstacle::other_machine;
     }
     return allows_ipc ? obstacle::none : obstacle::turned_off;
@@ -252,7 +281,8 @@ class group {
             "one version of gpuferry",
             other, all[other].version, rank, own.version);
       }
-      peers_[other].on_this_machine = all[other].machine == own.machine;
+      peers_[other].machine = all[other].machine;
+      peers_[other].allows_ipc = all[other].allows_ipc != 0;
       if (all[other].allows_ipc == 0) {
         peers_[other].last_obstacle = obstacle::turned_off;
       }
@@ -272,7 +302,8 @@ last_given_to_mpi() noexcept {
 }  // namespace shared_v1
 
 /// Makes a context current around MPI calls. A CUDA-aware MPI needs one in every call, even those
-/// about host memory, since any call may move the data of a pending request.
+/// about host memory, since any call may move the data of a pending request. Its own calls to CUDA
+/// must not spoil a graph capture on another stream.
 class mpi_context {
  public:
   mpi_context(const group& ranks, const region& memory) noexcept {
@@ -285,10 +316,14 @@ class mpi_context {
                last != nullptr && last->alive()) {
       guard_.emplace(*last);
     }
+    if (guard_) {
+      relaxed_.emplace();
+    }
   }
 
  private:
   std::optional<context_guard> guard_;
+  std::optional<relaxed_capture> relaxed_;
 };
 
 /// Whether processes on this GPU are time-sliced, as they are without MPS. A copy within a GPU is a

@@ -107,6 +107,10 @@ void advance_until(Done done) {
   if (given == MPI_COMM_NULL) {
     throw_invalid_argument("gpuferry: a communicator cannot be made from MPI_COMM_NULL");
   }
+  if (chosen.force_cuda_aware && !chosen.cuda_aware) {
+    throw_invalid_argument(
+        "gpuferry: the options have both force_cuda_aware and cuda_aware = false");
+  }
   int joins_two_groups = 0;
   check_mpi(MPI_Comm_test_inter(given, &joins_two_groups), "MPI_Comm_test_inter");
   if (joins_two_groups != 0) {

@@ -86,10 +86,14 @@ class native_collective {
     }
   }
 
-  /// A reduction's operator may be the library's own, which needs host memory.
+  /// A reduction's operator may be the library's own, which needs host memory. Within one machine,
+  /// a ring chooses its transports better than MPI does.
   [[nodiscard]] static bool passes_pointer(const group& ranks, mpi::collective what,
                                            const region& dst) noexcept {
-    return what == mpi::collective::all_reduce ? dst.gpu == nullptr : ranks.passes(dst);
+    if (what == mpi::collective::all_reduce) {
+      return dst.gpu == nullptr;
+    }
+    return ranks.spans_machines() ? ranks.can_pass(dst) : ranks.always_passes(dst);
   }
 
   /// Queues a small collective's download, which then overlaps the agreement.

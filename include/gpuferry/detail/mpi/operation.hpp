@@ -179,11 +179,19 @@ class operation : public std::enable_shared_from_this<operation> {
     status_.transport = way;
   }
 
+  /// Whether MPI is given this side's memory as it is, unless the message goes by IPC.
+  [[nodiscard]] bool passes() const noexcept { return passes_under(start_.against_ipc); }
+
+  [[nodiscard]] bool passes_under(obstacle against_ipc) const noexcept {
+    return group_->passes(memory_, other_.rank,
+                          offer_.bytes <= limits::small_message ? obstacle::none : against_ipc);
+  }
+
   [[nodiscard]] mpi::transport transport_without_ipc() const noexcept {
     if (memory_.gpu == nullptr) {
       return mpi::transport::host;
     }
-    return group_->passes(memory_) ? mpi::transport::cuda_aware : mpi::transport::host_staged;
+    return passes() ? mpi::transport::cuda_aware : mpi::transport::host_staged;
   }
 
   /// Gets a stream and host memory for the planned chunks.
@@ -205,7 +213,7 @@ class operation : public std::enable_shared_from_this<operation> {
       group_->any_time_sliced = true;
     }
     if (found != obstacle::other_memory && found != obstacle::time_sliced) {
-      other.last_obstacle = found;
+      other.last_obstacle = found == obstacle::left_to_mpi ? obstacle::none : found;
     }
   }
 

@@ -13,7 +13,7 @@
 /// `protocol_version`.
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl::limits {
 
-inline constexpr int protocol_version = 1;
+inline constexpr int protocol_version = 2;
 
 /// Up to here a message follows its offer unasked, in one piece, and never by IPC.
 inline constexpr std::size_t small_message = 256 * kib;
@@ -77,6 +77,7 @@ enum class obstacle : std::uint8_t {
   peer_access_off,
   cannot_open,
   corrupt,
+  left_to_mpi,
 };
 
 [[nodiscard]] constexpr obstacle obstacle_from(mapping_status status) noexcept {
@@ -101,15 +102,14 @@ enum class obstacle : std::uint8_t {
       return "the ranks share a machine; their first transfer checks the mapping, and goes through "
              "the host if that fails";
     case obstacle::other_machine:
-      return "the ranks are on different machines, and MPI is not CUDA-aware";
+      return "the ranks are on different machines";
     case obstacle::turned_off:
       return "IPC is turned off in the options of one of the ranks";
     case obstacle::other_memory:
       return "the other rank gives MPI its pointer";
     case obstacle::time_sliced:
       return "the ranks take turns on one time-sliced GPU, and switching contexts costs more than "
-             "IPC saves "
-             "on so little";
+             "IPC saves on so little";
     case obstacle::cannot_export:
       return "the sender could not allocate or export device memory for IPC the last time";
     case obstacle::cannot_check:
@@ -121,6 +121,9 @@ enum class obstacle : std::uint8_t {
       return to_string(mapping_status::cannot_open);
     case obstacle::corrupt:
       return to_string(mapping_status::corrupt);
+    case obstacle::left_to_mpi:
+      return "the sender's memory is no plain buffer that the receiver could map, and MPI needs no "
+             "bounce buffer for it";
   }
   return "";
 }
@@ -139,7 +142,7 @@ enum class answer : std::uint8_t { accepted, too_small, other_element, failed };
 struct reply {
   mpi_impl::answer answer = mpi_impl::answer::accepted;
   obstacle against_ipc = obstacle::none;
-  bool passes_pointer = false;     ///< Whether the receiver needs no staging.
+  bool can_pass = false;           ///< Whether the receiver's MPI could take its pointer.
   bool maps_user_buffers = false;  ///< Whether it will open any block but a bounce buffer.
   bool time_sliced = false;        ///< Whether it shares a time-sliced GPU with the sender.
   std::uint64_t room = 0;          ///< Its size and element size, for the sender's error message.

@@ -21,12 +21,31 @@ class receiving final : public operation {
  private:
   enum class stage { unmatched, matched, replied };
 
-  void post_offer() override { offer_message_.receive(&offer_, sizeof offer_, other_); }
+  void post_offer() override {
+    if (other_.comm == group_->offers.get()) {
+      ticket_ = group_->matcher.post(other_.rank, other_.tag);
+    } else {  // Within a collective.
+      offer_message_.receive(&offer_, sizeof offer_, other_);
+    }
+  }
+
+  bool has_offer() {
+    if (!ticket_) {
+      return offer_message_.done();
+    }
+    const auto match = group_->matcher.poll(*ticket_);
+    if (match) {
+      offer_ = match->contents;
+      status_.rank = other_.rank = match->source;
+      status_.tag = match->tag;
+    }
+    return match.has_value();
+  }
 
   bool agree() override {
     const bool may_write = stream_is_ready();
     if (stage_ == stage::unmatched) {
-      if (!offer_message_.done()) {
+      if (!has_offer()) {
         return false;
       }
       examine_offer();
@@ -45,8 +64,6 @@ class receiving final : public operation {
 
   void examine_offer() {
     stage_ = stage::matched;
-    status_.rank = other_.rank = offer_message_.source();
-    status_.tag = offer_message_.tag();
     reply_.room = memory_.bytes;
     reply_.element_size = static_cast<std::uint32_t>(element_size_);
     const bool same_elements =
@@ -60,15 +77,14 @@ class receiving final : public operation {
 
   /// A small message comes whatever the receiver thinks of it, and so must land somewhere.
   bool await_small_message() {
-    if (failure_ || (!group_->passes(memory_) && offer_.bytes != 0)) {
+    if (failure_ || (!passes() && offer_.bytes != 0)) {
       if (!(quota_ = (*group_)[other_.rank].small_receives.take(limits::small_receives))) {
         return false;
       }
       plan_chunks(offer_.bytes, mpi::transport::host_staged);
       prepare_staging();
     } else {
-      plan_chunks(offer_.bytes,
-                  group_->passes(memory_) ? transport_without_ipc() : mpi::transport::host);
+      plan_chunks(offer_.bytes, passes() ? transport_without_ipc() : mpi::transport::host);
     }
     return true;
   }
@@ -80,7 +96,8 @@ class receiving final : public operation {
     }
     if (reply_.answer == answer::accepted) {
       reply_.against_ipc = find_obstacle();
-      reply_.passes_pointer = group_->passes(memory_);
+      reply_.can_pass = passes_under(reply_.against_ipc == obstacle::none ? obstacle::left_to_mpi
+                                                                          : reply_.against_ipc);
       reply_.maps_user_buffers = caches().mappings.unclosed_bytes() < limits::max_unclosed_bytes;
       start_message_.receive(&start_, sizeof start_, to_receiver());
     }
@@ -119,13 +136,13 @@ class receiving final : public operation {
       fail_with_peer();
       return true;
     }
-    if (start_.against_ipc != obstacle::none && !group_->passes(memory_) && !take_receive_quota()) {
+    if (start_.against_ipc != obstacle::none && !passes() && !take_receive_quota()) {
       return false;
     }
     record_obstacle(start_.against_ipc);
     if (start_.against_ipc != obstacle::none) {
       plan_chunks(start_.chunk_bytes, transport_without_ipc());
-      if (!group_->passes(memory_)) {
+      if (!passes()) {
         prepare_staging();
       }
       return true;
@@ -203,7 +220,7 @@ class receiving final : public operation {
   }
 
   bool detach(bool) override {
-    cancelled_ = stage_ == stage::unmatched && offer_message_.cancel();
+    cancelled_ = stage_ == stage::unmatched && ticket_ && group_->matcher.cancel(ticket_);
     return cancelled_;
   }
 
@@ -215,6 +232,7 @@ class receiving final : public operation {
   [[nodiscard]] bool from_self() const noexcept { return other_.rank == group_->rank; }
 
   stage stage_ = stage::unmatched;
+  std::shared_ptr<offer_matcher::ticket> ticket_;
   std::size_t receipts_ = 0;
   /// A GPU has room for only so many peers. Any mapping keeps the sender's place among them, so
   /// this one is opened while the message can still go another way.

@@ -146,11 +146,11 @@ class sending final : public operation {
     if (start_.against_ipc == obstacle::none) {
       return;
     }
-    const bool passes = group_->passes(memory_);
-    plan_chunks(passes && reply_.passes_pointer ? limits::largest_mpi_message
-                                                : staged_chunk_for(memory_.bytes),
-                transport_without_ipc());
-    if (!passes) {
+    const bool stages = !passes();
+    plan_chunks(
+        !stages && reply_.can_pass ? limits::largest_mpi_message : staged_chunk_for(memory_.bytes),
+        transport_without_ipc());
+    if (stages) {
       prepare_staging();
     }
   }
@@ -160,6 +160,9 @@ class sending final : public operation {
       start_.offset = address_of(memory_.data) - (to_self() ? 0 : address_of(memory_.owner->data));
       plan_chunks(memory_.bytes, mpi::transport::ipc);
       return obstacle::none;
+    }
+    if (reply_.can_pass && group_->can_pass(memory_)) {
+      return obstacle::left_to_mpi;
     }
     bounce_buffer_ = caches().bounce_buffers.acquire(*memory_.gpu);
     start_.block = share(*bounce_buffer_);
