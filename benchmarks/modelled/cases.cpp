@@ -11,6 +11,7 @@
 
 #include "bounds.hpp"
 #include "control.hpp"
+#include "must.hpp"
 
 namespace modelled {
 namespace {
@@ -23,10 +24,6 @@ constexpr std::size_t largest_written = 384 * kib;
 
 using span = gf::device_span<std::byte>;
 using action = std::function<void()>;
-
-void must(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error{cudaGetErrorString(status)};
-}
 
 /// Every power of two from 4 KiB, and the sizes halfway between while call costs matter.
 std::vector<std::size_t> every_size() {
@@ -60,6 +57,24 @@ class rig {
   void automatic(target row) {
     for_each_pair([&](std::size_t from, std::size_t to) {
       for (const std::size_t size : every_size()) copy(row, from, to, size, gf::path::automatic, 0);
+    });
+  }
+
+  /// Slows each link in turn, one way, to fractions of the rate through the host. Automatic copies
+  /// of the pair, both ways, stand against the quickest path that can be forced, multipath aside.
+  void slowed(const machine& box) {
+    for_each_pair([&](std::size_t from, std::size_t to) {
+      const int a = ids_[from], b = ids_[to];
+      if (!gf::enable_peer_access(gf::device{a}, gf::device{b})) return;
+      for (const double share : {0.5, 0.05}) {
+        gpuferry_sim::find()->slow_link(a, b, share * box.host_rate);
+        gf::topology::refresh();
+        for (const std::size_t size : {large, 16 * mib, 4 * mib, mib, 128 * kib, 4 * kib}) {
+          against_forced(from, to, size, {gf::path::peer, gf::path::host_staged, gf::path::relay});
+        }
+        against_forced(to, from, large, {gf::path::peer, gf::path::host_staged});
+      }
+      gpuferry_sim::find()->slow_link(a, b, std::nullopt);
     });
   }
 
@@ -194,6 +209,32 @@ class rig {
     });
   }
 
+  void against_forced(std::size_t from, std::size_t to, std::size_t size,
+                      std::initializer_list<gf::path> ways) {
+    const span dst = destinations_[to].first(size), src = sources_[from].first(size);
+    const auto rate = [&](gf::path way) {
+      return warm_rate(size, [&] {
+        gf::copy(dst, src, streams_[from], {.path = way});
+        must(cudaStreamSynchronize(streams_[from].get()));
+      });
+    };
+    sample taken{target::slowed, {}, rate(gf::path::automatic), 0, 0};
+    for (const gf::path way : ways) {
+      try {
+        const double forced = rate(way);
+        taken.driver = way == gf::path::peer ? forced : taken.driver;
+        taken.bound = std::max(taken.bound, forced);
+      } catch (const gf::invalid_argument&) {  // NOLINT(bugprone-empty-catch): the pair has no such
+                                               // path.
+      }
+    }
+    const std::string name = std::to_string(ids_[from]) + " to " + std::to_string(ids_[to]) + ", " +
+                             size_name(size) + ", " +
+                             to_string(gf::explain(dst, src, streams_[from]).path);
+    name.copy(taken.name.data(), taken.name.size() - 1);
+    samples_.push_back(taken);
+  }
+
   void pinned(target row, gf::pinned_host_buffer<std::byte>& buffer, std::size_t gpu,
               std::size_t size, bool up, gf::path way) {
     const span memory = sources_[gpu].first(size);
@@ -224,16 +265,26 @@ class rig {
   std::vector<sample> samples_;
 };
 
-}  // namespace
-
-std::vector<sample> measure_whole(const machine& box) {
+std::vector<int> all_gpus_of(const machine& box) {
   std::vector<int> ids(static_cast<std::size_t>(box.devices));
   std::iota(ids.begin(), ids.end(), 0);
-  rig bench{ids};
+  return ids;
+}
+
+}  // namespace
+
+std::vector<sample> measure_slowed(const machine& box) {
+  rig bench{all_gpus_of(box)};
+  bench.slowed(box);
+  return bench.samples();
+}
+
+std::vector<sample> measure_whole(const machine& box) {
+  rig bench{all_gpus_of(box)};
   gf::pinned_host_buffer<std::byte> host(large);
   bench.automatic(target::all_in_use);
   bench.one_gpu(host);
-  if (box.between == gpuferry_sim::fabric::nvswitch) bench.pinned_multipath(host);
+  if (box.name == "nvswitch8") bench.pinned_multipath(host);
   if (box.between == gpuferry_sim::fabric::nvlink_cube) {
     bench.routes(box);
     bench.collectives(box);

@@ -12,6 +12,9 @@ namespace modelled {
 /// The targets that apply to the machine, with all its GPUs in use.
 std::vector<sample> measure_whole(const gpuferry_sim::machine& box);
 
+/// Automatic copies with each link slowed in turn.
+std::vector<sample> measure_slowed(const gpuferry_sim::machine& box);
+
 /// Automatic copies each way between two GPUs, with no other in use.
 std::vector<sample> measure_pair_alone(int first, int second);
 

@@ -12,6 +12,7 @@
 
 #include "cases.hpp"
 #include "control.hpp"
+#include "must.hpp"
 
 namespace modelled {
 namespace {
@@ -61,15 +62,11 @@ class halo_rig {
  private:
   static constexpr std::size_t inner = 192, side = inner + 2;
 
-  static void require(cudaError_t status) {
-    if (status != cudaSuccess) throw std::runtime_error{cudaGetErrorString(status)};
-  }
-
   void wait_for_neighbours() const {
     for (std::size_t gpu = 0; gpu < streams_.size(); ++gpu)
-      require(cudaEventRecord(events_[gpu].get(), streams_[gpu].get()));
+      must(cudaEventRecord(events_[gpu].get(), streams_[gpu].get()));
     for (const auto& [to, from] : neighbours_)
-      require(cudaStreamWaitEvent(streams_[to].get(), events_[from].get()));
+      must(cudaStreamWaitEvent(streams_[to].get(), events_[from].get()));
   }
 
   void add_face(std::size_t to, std::size_t to_layer, std::size_t from, std::size_t from_layer,
@@ -89,9 +86,9 @@ class halo_rig {
     const std::size_t width = (axis == 0 ? 1 : inner) * sizeof(Cell),
                       height = axis == 0 ? side * inner - 2 : inner;
     plain_copies_.emplace_back([=, stream = streams_[from].get()] {
-      require(cudaSetDevice(static_cast<int>(from)));
-      require(cudaMemcpy2DAsync(dst.data(), pitch, src.data(), pitch, width, height,
-                                cudaMemcpyDefault, stream));
+      must(cudaSetDevice(static_cast<int>(from)));
+      must(cudaMemcpy2DAsync(dst.data(), pitch, src.data(), pitch, width, height, cudaMemcpyDefault,
+                             stream));
     });
   }
 

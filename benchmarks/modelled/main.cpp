@@ -13,6 +13,7 @@
 
 #include "cases.hpp"
 #include "planner.hpp"
+#include "published.hpp"
 #include "table.hpp"
 
 namespace modelled {
@@ -21,8 +22,9 @@ namespace {
 constexpr const char* usage = R"(Usage: gpuferry_modelled [--detail] [name]...
 
 Prints rates on the simulator's modelled clock beside the driver's and their targets, as Markdown.
-A name is nvlink2, no_p2p, cube8, nvswitch8, pcie10, single, or planner for the planner's wall
-time. With none, it takes the machine in GPUFERRY_SIM if that is set, and otherwise all.
+It also prints the simulator's error against published measurements of real machines.
+A name is a simulated machine other than broken_p2p, or planner for the planner's wall time.
+With none, it takes the machine in GPUFERRY_SIM if that is set, and otherwise all.
 
   --detail   Adds a row for every case, ahead of the worst of each kind.
 
@@ -57,6 +59,10 @@ std::vector<sample> measure_machine(const std::string& name) {
   std::vector<sample> samples;
   measure_in_child(name, samples, [&] { return measure_whole(box); });
   if (box.devices > 1) measure_in_child(name, samples, [&] { return measure_halo(box); });
+  measure_in_child(name, samples, [&] { return measure_slowed(box); });
+  for (const bool peer_access : {true, false}) {
+    measure_in_child(name, samples, [&] { return measure_published(box, peer_access); });
+  }
   if (box.devices <= 2) return samples;
   for (int first = 0; first < box.devices; ++first) {
     for (int second = first + 1; second < box.devices; ++second) {
@@ -67,8 +73,9 @@ std::vector<sample> measure_machine(const std::string& name) {
 }
 
 int run(std::vector<std::string> names) {
-  const std::vector<std::string> known{"cube8",  "nvswitch8", "pcie10", "nvlink2",
-                                       "no_p2p", "single",    "planner"};
+  const std::vector<std::string> known{
+      "cube8",        "nvswitch8",     "pcie10",     "nvlink2",      "no_p2p", "single",
+      "a100_switch8", "a100_bridged4", "slow_peer6", "h100_switch8", "gh200",  "planner"};
   if (std::erase(names, "--help") > 0) {
     std::fputs(usage, stdout);
     return 0;
@@ -86,11 +93,13 @@ int run(std::vector<std::string> names) {
   const bool planner = std::erase(names, "planner") > 0;
   bool all_met = true;
   if (!names.empty()) print_heading();
+  std::vector<std::pair<std::string, std::vector<sample>>> machines;
   for (const std::string& name : names) {
-    const std::vector<sample> samples = measure_machine(name);
+    const std::vector<sample>& samples = machines.emplace_back(name, measure_machine(name)).second;
     if (detail) print_detail(name, samples);
     all_met = print_rows(name, samples) && all_met;
   }
+  all_met = print_errors(machines) && all_met;
   if (planner) print_planner_times();
   return all_met ? 0 : 1;
 }

@@ -1,6 +1,7 @@
 #include "table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <string>
 
@@ -14,7 +15,7 @@ struct goal {
   const char* of;
 };
 
-constexpr std::array<goal, 13> goals{{
+constexpr std::array<goal, 14> goals{{
     {target::relay, "each unlinked pair, relay", 0.9, "the best single relay"},
     {target::automatic_relay, "each unlinked pair, automatic", 0.9, "the best single relay"},
     {target::multipath, "every pair, multipath", 0.85, "the best flow"},
@@ -28,6 +29,7 @@ constexpr std::array<goal, 13> goals{{
     {target::two_in_use, "every pair and size, two GPUs in use", 0.95, "the driver"},
     {target::one_gpu, "pinned and local, every size", 0.95, "the driver"},
     {target::halo, "halo exchange at 192³", 1, "a loop of cudaMemcpy2DAsync"},
+    {target::slowed, "each link slowed in turn, automatic", 0.9, "the best forced path"},
 }};
 
 double ratio(const sample& one) { return one.library / one.bound; }
@@ -65,6 +67,42 @@ bool print_rows(std::string_view machine_name, const std::vector<sample>& sample
                 worst->library, ratio(*worst), aim.factor, aim.of, worst->bound,
                 verdict(*worst, aim), missed > 0 ? missed : count, count);
     all_met = all_met && missed == 0;
+  }
+  return all_met;
+}
+
+bool print_errors(const std::vector<std::pair<std::string, std::vector<sample>>>& machines) {
+  constexpr double largest_median = 0.15;
+  std::string figures, medians;
+  std::array<char, 256> row{};
+  bool all_met = true;
+  for (const auto& [name, samples] : machines) {
+    std::vector<double> errors;
+    for (const sample& one : samples) {
+      if (one.row != target::published) continue;
+      const double error = one.driver / one.bound - 1;
+      errors.push_back(std::abs(error));
+      std::snprintf(row.data(), row.size(), "| %s | %s | %.1f | %.1f | %+.0f%% |\n", name.c_str(),
+                    one.name.data(), one.bound, one.driver, 100 * error);
+      figures += row.data();
+    }
+    if (errors.empty()) continue;
+    std::sort(errors.begin(), errors.end());
+    const double median = (errors[errors.size() / 2] + errors[(errors.size() - 1) / 2]) / 2;
+    std::snprintf(row.data(), row.size(), "| %s | %zu | %.1f%% | %.0f%% | at most %.0f%% | %s |\n",
+                  name.c_str(), errors.size(), 100 * median, 100 * errors.back(),
+                  100 * largest_median, median <= largest_median ? "met" : "MISS");
+    medians += row.data();
+    all_met = all_met && median <= largest_median;
+  }
+  if (!figures.empty()) {
+    std::printf(
+        "\nPlain CUDA on the simulator, against what others measured on real machines, in GB/s. "
+        "\"0 and 1\"\nis the sum of both directions at once.\n\n"
+        "| Machine | Copy | Published | Modelled | Error |\n|---|---|--:|--:|--:|\n%s\n"
+        "| Machine | Figures | Median error | Largest | Target | Result "
+        "|\n|---|--:|--:|--:|---|---|\n%s",
+        figures.c_str(), medians.c_str());
   }
   return all_met;
 }

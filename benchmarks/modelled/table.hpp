@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace modelled {
@@ -21,6 +23,8 @@ enum class target {
   two_in_use,
   one_gpu,
   halo,
+  slowed,
+  published,  ///< `driver` is the simulator's rate, and `bound` the real one, both in GB/s.
 };
 
 /// One measured case, in a form that can be passed between processes. Rates are in GiB/s.
@@ -34,6 +38,8 @@ struct sample {
 void print_heading();
 /// Prints a row for each target that has samples, naming the worst. False if any is missed.
 bool print_rows(std::string_view machine_name, const std::vector<sample>& samples);
+/// The same for the simulator's errors against the published figures.
+bool print_errors(const std::vector<std::pair<std::string, std::vector<sample>>>& machines);
 void print_detail(std::string_view machine_name, const std::vector<sample>& samples);
 
 }  // namespace modelled

@@ -56,23 +56,30 @@ void follow(rank_state& own) {
 
 /// The time runs from when both ranks are ready until both have finished. A job that fits the CPU's
 /// caches first runs untimed, so that it finds them and the GPU as a loop would, and not as another
-/// contender left them.
+/// contender left them. So does a larger one that is short enough for a context switch to matter.
 contender on_both_ranks(rank_state& own, const job& work) {
   const auto start = [work] {
     share({order::time, work});
     meet();
   };
   const auto call = [&own, work] { in_step([&] { own.run(work); }); };
+  const auto run_untimed = [=] {
+    start();
+    const double begun = MPI_Wtime();
+    call();
+    meet();
+    return MPI_Wtime() - begun;
+  };
+  for (int trial = 0; work.how == method::automatic && trial < 8; ++trial) run_untimed();
+  const bool rehearses = work.how >= method::automatic
+                             ? std::min(run_untimed(), run_untimed()) < 5e-3
+                             : work.floats * sizeof(float) <= 16 * mib;
   return {.name = method_names[static_cast<std::size_t>(work.how)],
           .call = call,
           .wait = meet,
           .set_up =
               [=] {
-                if (work.floats * sizeof(float) <= 16 * mib) {
-                  start();
-                  call();
-                  meet();
-                }
+                if (rehearses) run_untimed();
                 start();
               },
           .verify =

@@ -27,7 +27,7 @@ class pinned_host_buffer : public detail::basic_buffer<T, detail::space::host> {
   explicit pinned_host_buffer(std::size_t size)
       : base{detail::allocate_pinned(detail::checked_bytes(size, sizeof(T)), detail::any_device)} {}
 
-  /// Pins through this device's context, and creates no other.
+  /// Lies on this device's NUMA node. It pins through that device's context, and creates no other.
   pinned_host_buffer(std::size_t size, device through)
       : base{detail::allocate_pinned(detail::checked_bytes(size, sizeof(T)), through.id())} {}
 

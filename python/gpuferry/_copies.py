@@ -9,7 +9,7 @@ from typing import Any
 from . import _native
 from ._errors import InvalidArgument
 from ._nests import Key, key_text, paired_leaves
-from ._operands import Operand, describe, is_array, is_buffer
+from ._operands import HOST, Operand, describe, is_array, is_buffer, is_plain_tensor, torch_stream
 from ._streams import Options, Order, Path, Priority, finish, options_of, order_for
 
 
@@ -93,6 +93,34 @@ def submit(
         finish(order, captured)
 
 
+def _copied_as_tensors(dst: Any, src: Any) -> bool:
+    """A short way for two contiguous tensors, which may be copied sooner than described."""
+    torch = sys.modules.get("torch")
+    if not (
+        torch is not None
+        and type(dst) is torch.Tensor is type(src)
+        and is_plain_tensor(dst)
+        and is_plain_tensor(src)
+        and dst.dtype is src.dtype
+        and dst.shape == src.shape
+        and dst.is_contiguous()
+        and src.is_contiguous()
+    ):
+        return False
+    to, source, to_device, from_device = (
+        dst.data_ptr(),
+        src.data_ptr(),
+        dst.get_device(),
+        src.get_device(),
+    )
+    device, within_gpu = max(to_device, from_device), to_device == from_device
+    if device == HOST or to == source or not (within_gpu or HOST in (to_device, from_device)):
+        return False
+    if not dst.is_inference():
+        torch.autograd.graph.increment_version(dst)
+    return _native.copy_at_once(to, source, src.nbytes, torch_stream(device), device, within_gpu)
+
+
 def copy(
     dst: Any,
     src: Any,
@@ -122,6 +150,11 @@ def copy(
         ValueError: If the shapes differ, `dst` is read-only, or the two overlap.
         Error: If there is no usable GPU, or CUDA fails.
     """
+    by_default = (
+        stream is None and not non_blocking and path == "automatic" and priority == "normal"
+    )
+    if by_default and _copied_as_tensors(dst, src):
+        return
     to, source = _matched(describe(dst, "destination"), describe(src, "source"), ())
     options = options_of(path, priority)
     order = order_for((to, source), stream, non_blocking)

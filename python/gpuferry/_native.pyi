@@ -21,6 +21,11 @@ class PinnedBuffer:
 def copy(dsts: list[Operand], srcs: list[Operand], order: Order, options: Options, /) -> bool:
     """Returns whether a graph captured the copy."""
 
+def copy_at_once(
+    dst: int, src: int, nbytes: int, stream: int, device: int, within_gpu: bool, /
+) -> bool:
+    """A contiguous copy whose operands need not be kept. Does nothing if it returns False."""
+
 def copy_blocks(dst: Layers, src: Layers, order: Order, options: Options, /) -> bool:
     """Returns whether a graph captured the copy."""
 

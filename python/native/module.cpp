@@ -143,6 +143,7 @@ void bind(nb::module_& module) {
     return device < 0 ? pinned_bytes(bytes) : pinned_bytes(bytes, gf::device{device});
   });
   module.def("copy", copy)
+      .def("copy_at_once", copy_at_once)
       .def("copy_blocks", copy_blocks)
       .def("explain", explain)
       .def("synchronize", synchronize)

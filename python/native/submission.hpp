@@ -136,10 +136,34 @@ struct order {
   nb::object keep;  ///< None if the streams' order alone keeps the operands alive.
 };
 
+/// A longer copy is waited for in a way that Ctrl-C can end.
+inline constexpr std::size_t longest_uninterrupted = std::size_t{64} << 20;
+
+/// A contiguous copy whose operands need not be kept: within one GPU on its framework's stream, or
+/// else short and on an idle stream, and then waited for. Does nothing if it returns false.
+inline bool copy_at_once(std::uintptr_t dst, std::uintptr_t src, std::size_t bytes,
+                         std::uintptr_t stream_handle, int device, bool within_gpu) {
+  const gf::stream_ref stream = stream_of({stream_handle, device});
+  const gf::detail::stream_handle handle = gf::detail::handle_of(stream);
+  bool copies = false;
+  without_gil([&] {
+    copies = within_gpu || (bytes <= longest_uninterrupted &&
+                            !gf::detail::is_stream_capturing(handle) && stream.ready());
+    if (copies) {
+      gf::detail::copy_flat(
+          {{reinterpret_cast<std::byte*>(dst), bytes}, {reinterpret_cast<std::byte*>(src), bytes}},
+          {&handle, {}});
+    }
+    if (copies && !within_gpu) {
+      stream.synchronize();
+    }
+  });
+  return copies;
+}
+
 /// Runs `submit(request)`, which copies about so many bytes. Returns whether a graph captured it.
 template <class Submit>
 bool submit_in_order(const order& how, gf::copy_options options, std::size_t bytes, Submit submit) {
-  constexpr std::size_t longest_uninterrupted = std::size_t{64} << 20;
   const gf::stream_ref stream = stream_of(how.stream);
   const gf::detail::stream_handle handle = gf::detail::handle_of(stream);
   const bool keeps = !how.keep.is_none();

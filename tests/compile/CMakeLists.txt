@@ -110,6 +110,18 @@ set(newer NEEDS GPUFERRY_CLANG_22 GPUFERRY_CUDA_13.2_INCLUDE
 add_compile_test(clang_22_cuda_13.2.header_only ${newer} every_header.cpp)
 add_compile_test(clang_22_cuda_13.2.compiled ${newer} -DGPUFERRY_COMPILED everything.cpp)
 
+find_path(GPUFERRY_NVML_INCLUDE nvml.h
+          HINTS ${PROJECT_SOURCE_DIR}/build/third_party/nvml/nvidia/cu13/include NO_DEFAULT_PATH)
+add_compile_test(nvml_types NEEDS GPUFERRY_NVML_INCLUDE
+  COMMAND ${any_cuda} -isystem${GPUFERRY_NVML_INCLUDE} -I${PROJECT_SOURCE_DIR}/tests -fsyntax-only
+          ${CMAKE_CURRENT_SOURCE_DIR}/nvml_types.cpp)
+
+find_program(GPUFERRY_AARCH64_COMPILER aarch64-linux-gnu-g++)
+find_program(GPUFERRY_QEMU qemu-aarch64)
+add_compile_test(aarch64 NEEDS GPUFERRY_AARCH64_COMPILER GPUFERRY_QEMU
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/aarch64.sh ${CUDAToolkit_INCLUDE_DIRS})
+set_tests_properties(compile.aarch64 PROPERTIES COST 90)
+
 # Under C++17 each public header gives one error, which says what to do, and no other.
 foreach(header IN LISTS available_headers)
   list(APPEND each_alone alone/${header}.cpp)

@@ -50,7 +50,7 @@ TEST_CASE("two devices with one bus id stay two devices", "[identity]") {
                                                              traffic::through_host(0, 1, 5001));
 }
 
-TEST_CASE("a GPU's staging buffers prefer its NUMA node", "[identity]") {
+TEST_CASE("a GPU's staging buffers and pinned buffers prefer its NUMA node", "[identity]") {
   NEED_SIMULATOR();
   NEED(CUDA_VERSION >= 12020, "a toolkit that can ask for the node");
   IN_FRESH_PROCESS();
@@ -69,6 +69,14 @@ TEST_CASE("a GPU's staging buffers prefer its NUMA node", "[identity]") {
        "a kernel that reports NUMA policies");
   CHECK(policy == preferred);
   CHECK(nodes[0] == 1);
+
+  const auto policy_of = [&](const gf::pinned_host_buffer<byte>& pinned) {
+    syscall(SYS_get_mempolicy, &policy, nodes.data(), nodes.size() * 64, pinned.data(), by_address);
+    return policy;
+  };
+  CHECK(policy_of(gf::pinned_host_buffer<byte>(mib)) != preferred);
+  INFO("the cache must not hand that one out for a GPU");
+  CHECK(policy_of(gf::pinned_host_buffer<byte>(mib, gf::device{0})) == preferred);
 }
 
 }  // namespace

@@ -19,8 +19,10 @@ TEST_CASE("a message that does not fit its receive is dropped", "[errors]") {
         const gf::mpi::request send = ranks.isend(sent, next_rank(), 0, stream);
         CHECK_ERROR(invalid_argument, ranks.recv(into, previous_rank(), 0, stream), cause,
                     std::to_string(size), "rank " + std::to_string(previous_rank()));
-        // A small message is sent unasked, so its sender never hears.
-        if (size <= limits::small_message) return static_cast<void>(send.wait());
+        // A small message is sent unasked, so its sender never hears, unless it is being timed.
+        const bool timed = size >= limits::timed_from &&
+                           mentions(ranks.explain(sent, next_rank()).reason, "time both ways");
+        if (size <= limits::small_message && !timed) return static_cast<void>(send.wait());
         CHECK_ERROR(invalid_argument, send.wait(), cause);
         CHECK_ERROR(invalid_argument, send.test(), cause);
       };

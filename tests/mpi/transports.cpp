@@ -181,34 +181,55 @@ TEST_CASE("MPI is given every device pointer if that is forced, and none if it i
               "force_cuda_aware");
 }
 
-TEST_CASE("by default a CUDA-aware MPI gets what it moves best", "[transport]") {
+TEST_CASE("by default a CUDA-aware MPI is tried on memory from cudaMalloc, and on no other",
+          "[transport]") {
   NEED(mpi_is_cuda_aware(), "a CUDA-aware MPI");
   const bool apart = GENERATE(false, true);
   const pretence placed{{.ranks_on_a_machine = apart ? 1 : 0}};
-  const communicator ranks{world()};
   const gf::stream stream{own_gpu()};
-  if (rank() > 1) return;
-  const auto expected = [&](kind sent, kind received, std::size_t size) {
-    if (apart)
-      return (rank() == 0 ? sent : received) == kind::pool ? transport::host_staged
-                                                           : transport::cuda_aware;
-    if (size == small_size || !can_map(0, 1)) return transport::host_staged;
-    return sent == kind::foreign_device && received != kind::pool ? transport::cuda_aware
-                                                                  : transport::ipc;
-  };
-  for (const kind sent : {kind::device, kind::foreign_device, kind::pool}) {
-    for (const kind received : {kind::device, kind::foreign_device, kind::pool}) {
-      for (const std::size_t size : {small_size, large_size}) {
-        CAPTURE(apart, here(sent), here(received), size);
-        region memory{here(rank() == 0 ? sent : received),
-                      pattern(size, static_cast<unsigned>(rank()))};
-        CHECK(pass(ranks, memory, 0, 1, stream) == expected(sent, received, size));
-        CHECK_BYTES(memory.read(), pattern(size, 0));
-        if (sent == received)
-          CHECK(explained(ranks, memory, 1 - rank()).transport == expected(sent, sent, size));
+  for (const auto& [sent, received] :
+       {std::pair{kind::foreign_device, kind::device}, std::pair{kind::device, kind::device},
+        std::pair{kind::pool, kind::device}, std::pair{kind::foreign_device, kind::pool}}) {
+    for (const std::size_t size : {100 * kib, limits::mapped_from}) {
+      CAPTURE(apart, here(sent), here(received), size);
+      const communicator ranks{world()};
+      if (rank() > 1) continue;
+      const bool mapped = !apart && sent == kind::device && size == limits::mapped_from;
+      const bool tried =
+          sent != kind::pool && received != kind::pool && !mapped && (apart || can_map(0, 1));
+      region memory{here(rank() == 0 ? sent : received), pattern(size, 99)};
+      for (unsigned nth = 0; nth < 8; ++nth) {
+        CAPTURE(nth);
+        if (rank() == 0) memory.write(pattern(size, nth));
+        const transport taken = pass(ranks, memory, 0, 1, stream);
+        CHECK_BYTES(memory.read(), pattern(size, nth));
+        if (nth < 5 || !tried) CHECK((taken == transport::cuda_aware) == (tried && nth >= 3));
+        if (nth == 7) CHECK(explained(ranks, memory, 1 - rank()).transport == taken);
       }
     }
   }
+}
+
+TEST_CASE("the quicker of MPI and the library keeps a size of message", "[transport]") {
+  using gf::detail::mpi_impl::preference;
+  gf::detail::mpi_impl::transport_trials trials;
+  // Gives the number of messages that MPI got. Its first one is slow.
+  const auto run = [&](std::size_t size, double by_mpi, double by_library) {
+    int given = 0;
+    for (int nth = 0; nth < 10; ++nth) {
+      const preference chosen = trials.choose(size);
+      const bool mpi = chosen == preference::mpi || chosen == preference::try_mpi;
+      trials.record(size, mpi, mpi ? by_mpi * (given++ == 0 ? 100 : 1) : by_library);
+    }
+    return given;
+  };
+  CHECK(run(64 * kib, 1, 2) == 7);
+  CHECK(run(256 * kib, 1, 1) == 3);
+  CHECK(run(mib, 9, 1) == 2);
+  CHECK(run(4 * mib, 9, 1) == 2);
+  CHECK(run(256 * mib, 9, 1) == 0);
+  CHECK(trials.verdict(64'000) == preference::mpi);
+  CHECK(trials.verdict(128 * kib) == preference::undecided);
 }
 
 TEST_CASE("explain tells every rank that a ring leaves the machine", "[transport]") {

@@ -37,5 +37,5 @@ set_tests_properties(python.install PROPERTIES LABELS "python;packaging" COST 30
 add_test(NAME python.gpu COMMAND sh -c "\"$0\" -m gpuferry || exit 77; exec \"$0\" -B -m pytest -q \"$1\""
   ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(python.gpu PROPERTIES LABELS "python;gpu" TIMEOUT 600 RESOURCE_LOCK gpu
-  SKIP_RETURN_CODE 77 FIXTURES_REQUIRED python_wheel
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} SKIP_RETURN_CODE 77 FIXTURES_REQUIRED python_wheel
   ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}/installed/site")

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "support/all.hpp"
+#include "support/stream_order.hpp"
 #include "support/untracked_work.hpp"
 
 /// Runs the rest of the test in two fresh processes, where `lack` is announced and where it is not.
@@ -154,6 +155,26 @@ TEST_CASE("where unregistering waits for nothing, memory is still not reused ear
                          gf::trim();
                        }};
   captured.run();
+}
+
+TEST_CASE("where the GPU uses the host's page tables, the driver moves pageable memory",
+          "[platforms]") {
+  NEED_SIMULATOR();
+  IN_FRESH_PROCESS("GPUFERRY_SIM=gh200");
+  const gf::stream stream{gf::device{0}};
+  for (const gf::copy_options options : {gf::copy_options{}, async_form}) {
+    for (const copy_case& what : {copy_case{{kind::device}, {kind::pageable}, options},
+                                  copy_case{{kind::pageable}, {kind::device}, options}}) {
+      const transfer attempt{what, 4 * mib};
+      const gf::route route = attempt.explain(stream);
+      CAPTURE(what, route);
+      CHECK(route.path == gf::path::uva);
+      CHECK(route.blocks_caller == !what.returns_early());
+      attempt.run(stream);
+      check_stream_order(what, 4 * mib, stream);
+    }
+  }
+  CHECK(gf::held_memory().staging == 0);
 }
 
 TEST_CASE("where registered memory has another address, kernels still run", "[platforms]") {

@@ -21,6 +21,7 @@ gpuferry_add_test_suite(
           pair_exchange.cpp
           planner.cpp
           promises.cpp
+          slow_links.cpp
           topology.cpp)
 
 # cube8 has the most kinds of route, so it runs in two more orders.

@@ -45,6 +45,7 @@ TEST_CASE("calibration steers copies off a slow link, until a refresh", "[calibr
   NEED_MACHINE("cube8");
   IN_FRESH_PROCESS();
   sim()->slow_link(0, 5, 1.0);
+  const scoped_settings untimed{[](gf::settings& all) { all.peer = gf::peer_mode::trust; }};
   const gf::stream stream{gf::device{0}};
   const auto check_nominal = [&] {
     CHECK(check_routed(between(0, 5), large, stream).path == gf::path::peer);

@@ -28,7 +28,7 @@ TEST_CASE("links have the kind, count and rate that NVML gives", "[topology]") {
       const bool nvlink =
           link.kind == gf::link_kind::nvlink || link.kind == gf::link_kind::nvswitch;
       CHECK((link.links > 0) == nvlink);
-      if (nvlink) CHECK(link.bandwidth == link.links * 25e9);
+      if (nvlink) CHECK(link.bandwidth == link.links * (on_machine("cube8") ? 25'781e6 : 25e9));
       if (on_machine("cube8")) {
         CHECK(link.links ==
               cube_links[static_cast<std::size_t>(from)][static_cast<std::size_t>(to)] - '0');
@@ -56,6 +56,17 @@ TEST_CASE("each GPU has a name, a UUID of its own and a host link", "[topology]"
   }
   CHECK_ERROR(gf::invalid_argument, table.gpu(gpu_count()), "device");
   CHECK_ERROR(gf::invalid_argument, table.gpu(-1), "device");
+}
+
+TEST_CASE("a host link is rated at its full width, though an idle GPU narrows it", "[topology]") {
+  NEED_MACHINE("nvlink2");
+  CHECK(std::abs(gf::topology::get().gpu(0).host_bandwidth - 31.5e9) < 0.1e9);
+}
+
+TEST_CASE("a coherent GPU's host link is NVLink-C2C, and not its PCIe port", "[topology]") {
+  NEED_MACHINE("nvlink2");
+  IN_FRESH_PROCESS("GPUFERRY_SIM=gh200");
+  CHECK(gf::topology::get().gpu(0).host_bandwidth == 10 * 44'712e6);
 }
 
 TEST_CASE("the JSON holds every GPU and pair, and making it makes no context", "[topology]") {

@@ -51,6 +51,7 @@ enum class behaviour {
   /// Memory pools are not supported, as on a fractional vGPU.
   no_memory_pools,
   /// The GPUs use the host's page tables, as beside a Grace CPU: unregistering waits for nothing.
+  /// It implies `reaches_pageable_memory`.
   host_page_tables,
   /// Kernels cannot use registered memory at its host address, as under WSL.
   registered_at_another_address,
@@ -116,7 +117,7 @@ class control {
  public:
   // The machine.
 
-  /// GPUFERRY_SIM, or "nvlink2". Besides the seven machines there are "no_driver" and "no_gpu".
+  /// GPUFERRY_SIM, or "nvlink2". Besides the machines there are "no_driver" and "no_gpu".
   [[nodiscard]] virtual std::string_view machine() const = 0;
   /// GPUFERRY_SIM_SEED, or 0. Seed 0 draws every behaviour as false.
   [[nodiscard]] virtual std::uint64_t seed() const = 0;
@@ -194,6 +195,9 @@ class control {
   [[nodiscard]] virtual launch last_launch() const = 0;
   /// The priority of the stream that was last given a copy outside a capture.
   [[nodiscard]] virtual int last_copy_priority() const = 0;
+
+  /// Gives each GPU from 1 to 8 copy engines; nullopt restores the machine's count.
+  virtual void set_copy_engines(std::optional<int> count) = 0;
 
  protected:
   ~control() = default;

@@ -1,4 +1,6 @@
 set(GPUFERRY_SIM_MACHINES nvlink2 no_p2p cube8 broken_p2p nvswitch8 pcie10 single)
+# These differ from those above mostly in their rates, so fewer suites run on them.
+set(GPUFERRY_SIM_PUBLISHED_MACHINES a100_switch8 a100_bridged4 slow_peer6 h100_switch8 gh200)
 
 # The suites that also run under the shim, and the machines that it makes of one real GPU for each.
 set(GPUFERRY_SHIM_MACHINES_gpuferry_tests nvlink2 no_p2p)

@@ -44,6 +44,17 @@ inline bool direct(int from, int to) {
   return gf::enable_peer_access(gf::device{from}, gf::device{to});
 }
 
+/// Waits for a timing of a link that has outlasted its call, so that it adds nothing to later
+/// traffic.
+inline void settle_link_timing() {
+  for (int gpu = 0; gpu < gpu_count(); ++gpu) {
+    if (sim()->has_context(gpu)) {
+      const scoped_device current{gpu};
+      must(cudaDeviceSynchronize());
+    }
+  }
+}
+
 /// Fixes one of the simulator's behaviours for a scope. It does nothing on a real GPU.
 class scoped_behaviour {
  public:

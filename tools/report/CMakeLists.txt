@@ -1,5 +1,6 @@
 add_library(gpuferry_report_objects OBJECT
-  arguments.cpp json.cpp main.cpp meter.cpp survey.cpp svg.cpp text.cpp warnings.cpp)
+  arguments.cpp checked_calls.cpp json.cpp main.cpp meter.cpp self_test.cpp survey.cpp svg.cpp
+  test_bed.cpp text.cpp warnings.cpp)
 set_target_properties(gpuferry_report_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(gpuferry_report_objects
   PRIVATE GPUFERRY_REPORT_VERSION="${PROJECT_VERSION}")

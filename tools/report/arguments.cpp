@@ -8,6 +8,7 @@ namespace machine_report {
 namespace {
 
 constexpr std::size_t least_copy = std::size_t{4} << 10U;
+constexpr std::size_t least_self_test = std::size_t{1} << 20U;
 constexpr std::size_t largest_copy = std::size_t{16} << 30U;
 
 /// Takes the same forms as the library's environment variables.
@@ -48,6 +49,8 @@ arguments parse_arguments(std::span<char* const> words) {
       asked.json = true;
     } else if (word == "--calibrate") {
       asked.calibrate = true;
+    } else if (word == "--self-test") {
+      asked.self_test = true;
     } else if (name == "--size") {
       asked.copy_bytes = parse_size(take_value(name, word, words));
     } else if (name == "--svg") {
@@ -56,11 +59,18 @@ arguments parse_arguments(std::span<char* const> words) {
       throw usage_error{"unknown argument '" + word + "'"};
     }
   }
+  if (asked.self_test && (asked.json || asked.calibrate || !asked.svg_file.empty())) {
+    throw usage_error{"--self-test takes no other flag but --size"};
+  }
+  if (asked.self_test && asked.copy_bytes < least_self_test) {
+    throw usage_error{"--self-test needs a --size of at least " + size_name(least_self_test)};
+  }
   return asked;
 }
 
 std::string_view usage() {
   return R"(Usage: gpuferry-report [--json] [--svg FILE] [--size SIZE] [--calibrate]
+       gpuferry-report --self-test [--size SIZE]
 
 Shows how the GPUs are connected, which path gpuferry takes between them and why, and how fast
 that is. Checks random data on every path it measures. Progress goes to standard error.
@@ -70,6 +80,8 @@ that is. Checks random data on every path it measures. Progress goes to standard
   --size SIZE   Bytes in each copy, from 4K to 16G (default 64M); K, M and G are powers of 1024.
                 It takes twice this on each GPU, and three times this in pinned memory.
   --calibrate   Call gpuferry::calibrate first, so that paths are chosen by measurement.
+  --self-test   Instead, run every path, layout and collective on verified data, beside plain
+                CUDA. It takes about a minute at most.
   -h, --help    Print this.
 
 CUDA_VISIBLE_DEVICES selects the GPUs, and the GPUFERRY_* variables apply as in any program.

@@ -12,6 +12,7 @@ struct arguments {
   bool help = false;
   bool json = false;
   bool calibrate = false;
+  bool self_test = false;
   std::size_t copy_bytes = std::size_t{64} << 20U;
   std::string svg_file;  ///< Empty for none.
 };

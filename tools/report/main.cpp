@@ -8,6 +8,7 @@
 
 #include "arguments.hpp"
 #include "output.hpp"
+#include "self_test.hpp"
 #include "survey.hpp"
 
 namespace machine_report {
@@ -26,6 +27,11 @@ exit_status run(const arguments& asked) {
   }
   // Fail before the long part, and leave an earlier picture whole until there is a new one.
   static_cast<void>(gpuferry::device_count());
+  if (asked.self_test) {
+    const bool passed = self_test(std::cout, asked.copy_bytes);
+    require_written(std::cout.flush(), "the report");
+    return passed ? success : data_wrong;
+  }
   if (!asked.svg_file.empty()) {
     require_written(std::ofstream{asked.svg_file, std::ios::app}, asked.svg_file);
   }

@@ -2,26 +2,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
 #include <cstring>
-#include <random>
+
+#include "random_data.hpp"
 
 namespace machine_report {
 namespace {
 
 namespace gf = gpuferry;
 
-/// Each end's data starts this much further into one random sequence.
-constexpr std::size_t data_stride = 4096;
 constexpr std::size_t latency_bytes = 8;
-
-void randomise(std::span<unsigned char> bytes) {
-  std::mt19937_64 random{std::random_device{}()};
-  for (std::size_t done = 0; done < bytes.size(); done += sizeof(std::uint64_t)) {
-    const std::uint64_t word = random();
-    std::memcpy(&bytes[done], &word, std::min(sizeof word, bytes.size() - done));
-  }
-}
 
 }  // namespace
 

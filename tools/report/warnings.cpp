@@ -110,6 +110,14 @@ std::vector<warning> diagnose(const findings& found) {
   for (const leg& way : found.legs) {
     if (way.capable && !way.verified && found.peer_mode == "verify") {
       add(all, unused_link(way), leg_name(way));
+    } else if (way.verified && way.path != "peer" &&
+               way.reason.find("is slower") != std::string::npos) {
+      add(all,
+          {"slow_peer_link",
+           "These links work, but are slower than the way through the host. gpuferry avoids them "
+           "for large copies.",
+           slow_link_remedy(way)},
+          leg_name(way));
     } else if (way.intact && uses_its_own_link(way)) {
       judge_rate(all, found, way);
     }

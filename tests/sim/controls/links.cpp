@@ -64,7 +64,7 @@ TEST_CASE("the clock models full-duplex and shared links") {
   CHECK(reach(12, {{-1, 0}, {-1, 1}}));
   CHECK(reach(24, {{-1, 0}, {-1, 2}}));
   CHECK(reach(24, {{-1, 0}, {0, -1}}));
-  CHECK(reach(10.5, {{0, 2}}));
+  CHECK(reach(10.9, {{0, 2}}));
   enable_both_ways(0, 1);
   enable_both_ways(0, 5);
   CHECK(reach(22.5, {{0, 1}}));
@@ -76,6 +76,17 @@ TEST_CASE("a switch limits what leaves each GPU") {
   enable_both_ways(0, 1);
   enable_both_ways(0, 2);
   CHECK(reach(243, {{0, 1}, {0, 2}}));
+}
+
+TEST_CASE("a GPU makes no more copies at once than it has copy engines") {
+  ON_MACHINE("cube8");
+  for (const int peer : {1, 4}) enable_both_ways(peer, 0);
+  enable_both_ways(4, 5);
+  const std::vector<std::pair<int, int>> driven_by_gpu_4{{4, 0}, {0, 4}};
+  CHECK(reach(45, driven_by_gpu_4));
+  sim.set_copy_engines(1);
+  CHECK(reach(22.5, driven_by_gpu_4));
+  CHECK(reach(45, {{0, 1}, {4, 5}}));
 }
 
 TEST_CASE("a link can be slowed in one direction") {
@@ -106,7 +117,7 @@ TEST_CASE("with only time modelled, large copies take their time and write nothi
   must(cudaStreamSynchronize(lane));
   float milliseconds = 0;
   must(cudaEventElapsedTime(&milliseconds, start, end));
-  CHECK((milliseconds > 250 / 10.5 && milliseconds < 251 / 10.5));
+  CHECK((milliseconds > 250 / 10.9 && milliseconds < 250 / 10.8));
   CHECK(sim.host_to_device_bytes(2) == size);
   CHECK(download(dst, page) != bytes(page, 1));
   must(copy(dst, src, page, lane));

@@ -12,7 +12,7 @@ namespace gpuferry_sim {
 /// Everything that the seed decides.
 class chance {
  public:
-  explicit chance(std::uint64_t seed) { reseed(seed); }
+  chance(std::uint64_t seed, bool coherent) : coherent_{coherent} { reseed(seed); }
 
   void reseed(std::uint64_t seed) {
     seed_ = seed;
@@ -27,8 +27,9 @@ class chance {
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
 
   [[nodiscard]] bool behaves(behaviour which) const {
-    const auto index = static_cast<std::size_t>(which);
-    return fixed_.at(index).value_or(drawn_.at(index));
+    if (which == behaviour::host_page_tables) return chosen(which) || coherent_;
+    if (which != behaviour::reaches_pageable_memory) return chosen(which);
+    return chosen(which) || chosen(behaviour::host_page_tables) || coherent_;
   }
   void fix(behaviour which, std::optional<bool> value) {
     fixed_.at(static_cast<std::size_t>(which)) = value;
@@ -39,6 +40,12 @@ class chance {
   bool one_in(std::uint64_t odds) { return below(odds) == 0; }
 
  private:
+  [[nodiscard]] bool chosen(behaviour which) const {
+    const auto index = static_cast<std::size_t>(which);
+    return fixed_.at(index).value_or(drawn_.at(index));
+  }
+
+  bool coherent_;
   std::uint64_t seed_ = 0;
   std::mt19937_64 engine_;
   std::array<bool, behaviour_count> drawn_{};

@@ -40,7 +40,7 @@ std::size_t begin_copy(const copy_command& copy, int device, link_model& links) 
 }
 
 double reserve_copy(const copy_command& copy, double start, link_model& links) {
-  double finish = links.reserve(copy.way, copy.size, start);
+  double finish = links.reserve(copy.way, copy.size, start, copy.driver);
   for (const route& hop : copy.further)
     finish = std::max(finish, links.reserve(hop, copy.size, start));
   return finish;

@@ -32,6 +32,7 @@ struct copy_command {
   rows shape;
   std::size_t size = 0;  ///< Of all rows, without padding.
   route way;
+  int driver = 0;              ///< The GPU of its stream.
   std::vector<route> further;  ///< The links behind imported operands, besides `way`.
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): its size is known only at the call.
   std::shared_ptr<std::byte[]> snapshot;  ///< The source's bytes, if they were read at the call.

@@ -46,8 +46,13 @@ route route_of(const copy_command& copy, int stream_device, bool peer_call) {
   if (dst.on_gpu() && src.on_gpu()) {
     return route_between_gpus(*dst.owner, *src.owner, stream_device, peer_call);
   }
-  if (dst.on_gpu()) return {route_kind::upload, 0, dst.owner->device, src.pageable()};
-  if (src.on_gpu()) return {route_kind::download, src.owner->device, 0, dst.pageable()};
+  // Host memory lies on the socket of the GPU that pinned it, or else on that of the copy's.
+  const auto near = [](const operand& host, const operand& gpu) {
+    return (host.pageable() ? gpu : host).owner->device;
+  };
+  if (dst.on_gpu()) return {route_kind::upload, near(src, dst), dst.owner->device, src.pageable()};
+  if (src.on_gpu())
+    return {route_kind::download, src.owner->device, near(dst, src), dst.pageable()};
   return {};
 }
 
@@ -118,6 +123,7 @@ copy_command checked_copy(CUdeviceptr dst, CUdeviceptr src, const rows& shape, i
   copy.size = shape.width * shape.height;
   require(copy.dst.pageable() || !copy.dst.owner->read_only);
   copy.way = route_of(copy, stream_device, form.peer_call);
+  copy.driver = stream_device;
   route_through_imports(copy, stream_device);
   for (const operand* side : {&copy.dst, &copy.src}) {
     if (side->on_gpu()) check_healthy(side->owner->device);

@@ -39,7 +39,8 @@ int attribute_value(CUdevice_attribute attribute, int device) {
       return sim().dice.behaves(behaviour::host_page_tables) ? 1 : 0;
 #if CUDA_VERSION >= 12020
     case CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID:
-      return sim().dice.behaves(behaviour::two_numa_nodes) ? device % 2 : 0;
+      return sim().dice.behaves(behaviour::two_numa_nodes) ? device % 2
+                                                           : sim().hardware.socket(device);
 #endif
     case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS:
       return sim().dice.behaves(behaviour::reaches_pageable_memory) ? 1 : 0;
@@ -48,7 +49,7 @@ int attribute_value(CUdevice_attribute attribute, int device) {
       return sim().dice.behaves(behaviour::served_by_mps) ? 1 : 0;
 #endif
     case CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT:
-      return 3;
+      return sim().links.copy_engines;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
       return 9;
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:

@@ -83,8 +83,8 @@ double kernel_memory::settle(double start) {
     links.count(way, size);
     finish = std::max(finish, links.reserve(way, size, start));
   };
-  carry({route_kind::upload, 0, device_}, loads_.host.moved);
-  carry({route_kind::download, device_, 0}, stores_.host.moved);
+  carry({route_kind::upload, device_, device_}, loads_.host.moved);
+  carry({route_kind::download, device_, device_}, stores_.host.moved);
   // As for a copy, bytes are local only if they both start and end on this GPU.
   carry({route_kind::local, device_, device_},
         std::min(loads_.gpus[device_].moved, stores_.gpus[device_].moved));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,7 +12,7 @@ namespace gpuferry_sim {
 
 enum class route_kind { within_host, upload, download, local, direct, staged };
 
-/// The way that a copy's bytes go. An end on the host has no meaningful ordinal.
+/// The way that a copy's bytes go. An end on the host has the ordinal of a GPU on its socket.
 struct route {
   route_kind kind = route_kind::within_host;
   int from = 0;
@@ -37,8 +38,9 @@ class link_model {
   [[nodiscard]] double now() const { return now_; }
   void spend(double seconds) { now_ += seconds; }
   void advance_to(double time) { now_ = time > now_ ? time : now_; }
-  /// Books the route for a transfer that may begin at `start`, and returns when it ends.
-  double reserve(const route& way, std::size_t size, double start);
+  /// Books the route for a transfer that may begin at `start`, and returns when it ends. A
+  /// copy also takes a copy engine of the GPU that drives it; a kernel has no `driver`.
+  double reserve(const route& way, std::size_t size, double start, std::optional<int> driver = {});
 
   void count(const route& way, std::size_t size);
   /// How many of a transfer's leading bytes arrive.
@@ -57,17 +59,30 @@ class link_model {
   per_device<per_device<std::optional<double>>> slowed;  ///< GiB/s.
   /// Set while only time is modelled: the largest copy or fill that still writes its bytes.
   std::optional<std::size_t> largest_written;
+  int copy_engines;  ///< Of each GPU.
+
+  static constexpr int max_copy_engines = 8;
 
  private:
   /// One direction of one link: the disjoint intervals in which it is busy, from start to end.
   using bookings = std::map<double, double>;
 
-  double book(bookings& link, double start, std::size_t size, double rate) const;
+  static double end_if_booked(const bookings& link, double start, double seconds);
+  double book(bookings& link, double start, double seconds) const;
+  double book_engine(std::optional<int> gpu, double start, double seconds);
+
+  [[nodiscard]] double host_link_rate(int gpu, int near, bool up) const;
+  double reserve_host_link(int gpu, int near, bool up, std::size_t size, double start);
+  double reserve_staged(const route& way, std::size_t size, double start);
+  double reserve_direct(const route& way, std::size_t size, double start,
+                        std::optional<int> driver);
 
   const machine& machine_;
   double now_ = 0;
-  per_device<bookings> up_, down_, within_, port_out_, port_in_;
+  per_device<bookings> up_, down_, within_, port_out_, port_in_, staging_;
   per_device<per_device<bookings>> pair_;
+  per_device<std::array<bookings, max_copy_engines>> engines_;
+  bookings between_sockets_;  ///< Both directions share it.
 };
 
 }  // namespace gpuferry_sim

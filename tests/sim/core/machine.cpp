@@ -13,6 +13,9 @@
 namespace gpuferry_sim {
 namespace {
 
+// What a copy engine gets from one link.
+constexpr double nvlink_3 = from_gb(22.8), nvlink_4 = from_gb(20.8);
+
 constexpr auto machines = std::to_array<machine>({
     {.name = "nvlink2", .devices = 2, .between = fabric::nvlink_pair, .link_rate = 243},
     {.name = "no_p2p", .devices = 2},
@@ -20,17 +23,58 @@ constexpr auto machines = std::to_array<machine>({
      .devices = 8,
      .between = fabric::nvlink_cube,
      .link_rate = 22.5,
-     .staged_rate = 10.5,
      .host_rate = 12,
+     .copy_engines = 6,
+     .shares_host_links = true,
      .memory = 16 * gibibyte},
     {.name = "broken_p2p",
      .devices = 2,
      .between = fabric::pcie,
      .link_rate = 24,
      .loses_writes_from_0_to_1 = true},
-    {.name = "nvswitch8", .devices = 8, .between = fabric::nvswitch, .link_rate = 243},
-    {.name = "pcie10", .devices = 10, .between = fabric::pcie, .link_rate = 24},
+    {.name = "nvswitch8",
+     .devices = 8,
+     .between = fabric::nvswitch,
+     .link_rate = 243,
+     .shares_host_links = true},
+    {.name = "pcie10",
+     .devices = 10,
+     .between = fabric::pcie,
+     .link_rate = 24,
+     .copy_engines = 2,
+     .shares_host_links = true},
     {.name = "single", .devices = 1, .host_rate = 50},
+    {.name = "a100_switch8",
+     .devices = 8,
+     .between = fabric::nvswitch,
+     .link_rate = 12 * nvlink_3,
+     .staging_latency = 24e-6,
+     .shares_host_links = true,
+     .socket_rate = from_gb(22)},
+    {.name = "a100_bridged4",
+     .devices = 4,
+     .between = fabric::nvlink_pair,
+     .link_rate = 12 * nvlink_3},
+    {.name = "slow_peer6",
+     .devices = 6,
+     .between = fabric::pcie,
+     .link_rate = from_gb(10),
+     .staging_latency = 16e-6,
+     .copy_engines = 2,
+     .memory = 24 * gibibyte},
+    {.name = "h100_switch8",
+     .devices = 8,
+     .between = fabric::nvswitch,
+     .link_rate = 18 * nvlink_4,
+     .nvlinks = 18,
+     .host_rate = 50},
+    {.name = "gh200",
+     .devices = 2,
+     .host_rate = from_gb(378),
+     .download_share = 0.79,
+     .socket_rate = from_gb(133),
+     .coherent = true,
+     .memory = 96 * gibibyte},
     {.name = "no_driver", .startup_error = 35},
     {.name = "no_gpu", .startup_error = 100},
 });
@@ -97,6 +141,7 @@ int machine::ordinal_in(int slot) const {
 
 int machine::links(int from, int to) const {
   if (from == to || between == fabric::none) return 0;
+  if (between == fabric::nvlink_pair) return slots[from] / 2 == slots[to] / 2 ? 1 : 0;
   if (between != fabric::nvlink_cube) return 1;
   return cube_links[static_cast<std::size_t>(slots[from])][static_cast<std::size_t>(slots[to])];
 }

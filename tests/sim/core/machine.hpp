@@ -18,16 +18,28 @@ struct per_device {
   const T& operator[](int device) const { return values[static_cast<std::size_t>(device)]; }
 };
 
+/// `nvlink_pair` joins GPUs 0 and 1, 2 and 3, and so on.
 enum class fabric { none, pcie, nvlink_pair, nvlink_cube, nvswitch };
+
+/// A rate that was published in GB/s, in GiB/s.
+constexpr double from_gb(double rate) { return rate * 1e9 / gibibyte; }
 
 /// A simulated machine. Rates are one way, in GiB/s.
 struct machine {
   std::string_view name;
   int devices = 0;
   fabric between = fabric::none;
-  double link_rate = 0;
-  double staged_rate = 12.6;  ///< Between GPUs, when the driver stages through the host.
+  double link_rate = 0;  ///< The payload of all the links of a pair; in a cube, of one link.
+  int nvlinks = 12;      ///< Of a GPU, except in a cube.
   double host_rate = 24;
+  double download_share = 1;       ///< Of `host_rate`.
+  double pageable_rate = 11.8;     ///< When the driver stages pageable memory.
+  double staging_latency = 17e-6;  ///< Of each chunk, when the driver stages between GPUs.
+  int copy_engines = 3;
+  bool shares_host_links = false;  ///< Each two GPUs are behind one PCIe switch.
+  /// If not 0, the second half of the GPUs is on another socket, and this is the link to it.
+  double socket_rate = 0;
+  bool coherent = false;  ///< The GPUs use the host's page tables, over NVLink-C2C.
   std::size_t memory = 80 * gibibyte;
   bool loses_writes_from_0_to_1 = false;
   int startup_error = 0;  ///< What every call returns, on a machine that cannot run CUDA.
@@ -55,9 +67,12 @@ struct machine {
     return between == fabric::pcie || between == fabric::nvswitch;
   }
   [[nodiscard]] int max_peers() const { return between == fabric::nvswitch ? installed() : 8; }
-  /// Which link joins a GPU to the host. On large machines each two GPUs share one.
+  /// Which link joins a GPU to the host.
   [[nodiscard]] int host_link(int device) const {
-    return installed() >= 8 ? slots[device] / 2 : device;
+    return shares_host_links ? slots[device] / 2 : device;
+  }
+  [[nodiscard]] int socket(int device) const {
+    return socket_rate != 0 && slots[device] >= installed() / 2 ? 1 : 0;
   }
 };
 

@@ -42,7 +42,7 @@ void after_fork_in_child() {
 
 state::state()
     : hardware{visible_machine()},
-      dice{seed_from_environment()},
+      dice{seed_from_environment(), hardware.coherent},
       unavailable{static_cast<CUresult>(hardware.startup_error)} {
   for (int device = 0; device < hardware.devices; ++device) {
     contexts[device].device = device;

@@ -101,6 +101,11 @@ class controller final : public control {
     if (gib_per_second.value_or(1) <= 0) abort_with("slow_link", "the rate must be positive");
     locked([&](state& all) { all.links.slowed[existing(from)][existing(to)] = gib_per_second; });
   }
+  void set_copy_engines(std::optional<int> count) override {
+    if (count.value_or(1) < 1 || count.value_or(1) > link_model::max_copy_engines)
+      abort_with("set_copy_engines", "the count must be from 1 to 8");
+    locked([&](state& all) { all.links.copy_engines = count.value_or(all.hardware.copy_engines); });
+  }
   void fail_nvml(bool fails) override { gpuferry_sim_fail_nvml(fails); }
   void limit_device_memory(int device, std::size_t bytes) override {
     locked([&](state& all) {

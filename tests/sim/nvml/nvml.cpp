@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdio>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct gpu {};
 
 namespace {
 
-constexpr unsigned link_numbers = 18;
+constexpr unsigned link_numbers = 19;
 constexpr int to_switch = -1, unplugged = -2;
 constexpr unsigned switch_count = 6, first_switch_bus = 0xC0;
 
@@ -30,7 +31,6 @@ const machine& hardware() { return machine::from_environment(); }
 /// What each of a GPU's NVLink ports leads to: an ordinal, `to_switch` or `unplugged`. The second
 /// port is unplugged, so a program must look past an inactive link.
 std::vector<int> ports_of(int device) {
-  constexpr std::size_t wide = 12;
   if (!hardware().has_nvlink()) return {};
   std::vector<int> ports;
   if (hardware().between == fabric::nvlink_cube) {
@@ -40,7 +40,8 @@ std::vector<int> ports_of(int device) {
       }
     }
   } else {
-    ports.assign(wide, hardware().between == fabric::nvswitch ? to_switch : 1 - device);
+    ports.assign(static_cast<std::size_t>(hardware().nvlinks),
+                 hardware().between == fabric::nvswitch ? to_switch : device ^ 1);
   }
   ports.insert(ports.begin() + 1, unplugged);
   return ports;
@@ -86,6 +87,24 @@ status about_port(const gpu* handle, unsigned link, T* result, bool needs_far_en
   if (link >= ports.size()) return status::invalid_argument;
   if (needs_far_end && ports[link] == unplugged) return status::not_supported;
   return answer(result, describe(ports[link]));
+}
+
+/// Speeds are in MB/s, as real GPUs report them; 0 stands for a field that this one lacks. Older
+/// GPUs have only the speed that all links have in common.
+unsigned value_of(field asked) {
+  const bool older = hardware().between == fabric::nvlink_cube;
+  switch (asked) {
+    case field::common_nvlink_speed:
+      return older ? 25'781 : 0;
+    case field::nvlink_speed:
+      if (older || !hardware().has_nvlink()) return 0;
+      return hardware().nvlinks > 12 ? 26'562 : 25'000;
+    case field::c2c_links:
+      return hardware().coherent ? 10 : 0;
+    case field::c2c_speed:
+      return hardware().coherent ? 44'712 : 0;
+  }
+  return 0;
 }
 
 }  // namespace
@@ -154,15 +173,33 @@ status nvmlDeviceGetNvLinkRemotePciInfo_v2(gpu* handle, unsigned link, pci_info*
   });
 }
 
+// Beside NVLink-C2C, a GPU has a PCIe port of one lane that carries no data.
 status nvmlDeviceGetMaxPcieLinkGeneration(gpu* handle, unsigned* generation) {
   // Sixteen lanes of the third generation carry under 15 GiB/s, and each later one doubles that.
   unsigned needed = 3;
   for (int rate = 15; rate < hardware().host_rate; rate *= 2) ++needed;
-  return answer(generation, needed, ordinal_of(handle) >= 0);
+  return answer(generation, hardware().coherent ? 4 : needed, ordinal_of(handle) >= 0);
 }
 
+status nvmlDeviceGetMaxPcieLinkWidth(gpu* handle, unsigned* width) {
+  return answer(width, hardware().coherent ? 1U : 16U, ordinal_of(handle) >= 0);
+}
+
+// An idle GPU may narrow its link.
 status nvmlDeviceGetCurrPcieLinkWidth(gpu* handle, unsigned* width) {
-  return answer(width, 16U, ordinal_of(handle) >= 0);
+  return answer(width, hardware().coherent ? 1U : 8U, ordinal_of(handle) >= 0);
+}
+
+status nvmlDeviceGetFieldValues(gpu* handle, int count, field_value* values) {
+  if (initialisations == 0) return status::uninitialized;
+  if (ordinal_of(handle) < 0 || values == nullptr) return status::invalid_argument;
+  for (field_value& each : std::span{values, static_cast<std::size_t>(count)}) {
+    const unsigned found = value_of(each.id);
+    each.type = unsigned_int;
+    each.result = found != 0 ? status::success : status::not_supported;
+    each.value = found;
+  }
+  return status::success;
 }
 
 status nvmlDeviceGetTopologyCommonAncestor(gpu* first, gpu* second, ancestor* level) {

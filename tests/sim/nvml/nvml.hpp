@@ -26,6 +26,25 @@ struct pci_info {
   std::array<char, 32> bus_id;  ///< With a domain of eight.
 };
 
+enum class field : unsigned {
+  common_nvlink_speed = 90,
+  nvlink_speed = 164,
+  c2c_links = 170,
+  c2c_speed = 172
+};
+
+inline constexpr int unsigned_int = 1;
+
+struct field_value {
+  field id;
+  unsigned scope;
+  long long timestamp, latency;
+  int type;
+  status result;
+  unsigned value;
+  unsigned rest_of_union;
+};
+
 struct gpu;
 
 }  // namespace gpuferry_sim::nvml

@@ -66,5 +66,12 @@ TEST_CASE("a link is not blamed for short copies, nor for a path that avoids it"
   CHECK(summary(found).empty());
 }
 
+TEST_CASE("a link that the library avoids for its slowness is reported") {
+  findings found = machine_with(20e9);
+  found.legs.front().path = "host_staged";
+  found.legs.front().reason = "But the direct link is slower for a copy of this size.";
+  CHECK(summary(found) == "slow_peer_link 0->1");
+}
+
 }  // namespace
 }  // namespace machine_report

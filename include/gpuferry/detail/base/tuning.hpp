@@ -13,6 +13,10 @@ namespace GPUFERRY_NAMESPACE::detail::tuning {
 inline constexpr std::size_t staged_upload_from = 3 * mib;
 inline constexpr std::size_t staged_download_from = 2 * mib;
 
+/// Where the GPU uses the host's page tables, the driver moves all pageable pieces from this size.
+/// That is an estimate: smaller ones are packed, and kept in stream order, as elsewhere.
+inline constexpr std::size_t coherent_piece_from = 256 * kib;
+
 struct pipeline {
   std::size_t chunks;  ///< The count to aim for: fewer lengthen the start, more cost calls.
   std::size_t smallest_chunk;
@@ -24,6 +28,8 @@ struct pipeline {
 inline constexpr pipeline upload{16, 1 * mib, 8 * mib, 32 * mib, 16};
 inline constexpr pipeline download{16, 512 * kib, 16 * mib, 64 * mib, 16};
 inline constexpr pipeline between_gpus{8, 1 * mib, 4 * mib, 16 * mib, 4};
+/// For a copy under the size of its ring; modelled.
+inline constexpr pipeline short_between_gpus{4, 256 * kib, 1 * mib, 4 * mib, 4};
 
 /// Once a ring has this many chunks queued, a copy takes as few as it can, to spare the queue.
 inline constexpr std::size_t long_backlog = 96;
@@ -123,6 +129,13 @@ inline constexpr std::size_t pinned_packed_from = 64;  ///< Only when there is n
 /// Between GPUs with no link. These and the striping constants come from the modelled clock.
 inline constexpr std::size_t relay_from = 1 * mib;
 inline constexpr std::size_t staged_peer_from = 8 * mib;  ///< Smaller copies go to the driver.
+
+/// A pair's first copy of this size times its link, with copies of these two sizes.
+inline constexpr std::size_t link_timed_from = 1 * mib;
+inline constexpr std::size_t large_timing_sample = 2 * mib;
+inline constexpr std::size_t small_timing_sample = 4 * kib;
+/// What a relay or the way through the host takes to start, beyond a copy over a direct link.
+inline constexpr double seconds_to_start_two_hops = 5e-6;
 
 /// An exchange with no more than this between any two GPUs goes in a few launches on each.
 inline constexpr std::size_t largest_small_exchange = 4 * mib;

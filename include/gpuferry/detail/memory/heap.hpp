@@ -109,12 +109,14 @@ class heap : public reclaimer {
     return block;
   }
 
-  /// Uses `pages` if they are given, else a block from the cache, and else pins new memory.
+  /// Uses `pages` if they are given, else a block from the cache, and else pins new memory,
+  /// on the GPU's NUMA node if it is to be `near`.
   [[gnu::cold, gnu::noinline]] std::shared_ptr<allocation> allocate_pinned(
-      std::size_t bytes, int device, pinned_cache::block pages = nullptr) {
+      std::size_t bytes, int device, bool near = false, pinned_cache::block pages = nullptr) {
+    const int node = near ? numa_node_of(device) : any_numa_node;
     const cuda_context& context = contexts_->primary(device);
-    if (!pages && !(pages = cache.take(bytes, context))) {
-      pages = std::make_unique<pinned_pages>(bytes, context, any_numa_node, *workers_);
+    if (!pages && !(pages = cache.take(bytes, context, node))) {
+      pages = std::make_unique<pinned_pages>(bytes, context, node, *workers_);
     }
     auto block = make_allocation(origin::pinned, bytes, pages->context());
     block->data = pages->data();

@@ -44,8 +44,8 @@ class pinned_cache {
 
   /// The tightest block that wastes at most an eighth, or null. Only a reset of `context` unpins
   /// it.
-  [[nodiscard, gnu::cold, gnu::noinline]] block take(std::size_t bytes,
-                                                     const cuda_context& context) {
+  [[nodiscard, gnu::cold, gnu::noinline]] block take(std::size_t bytes, const cuda_context& context,
+                                                     int numa_node) {
     constexpr int tries_in_a_class = 64;
     const std::size_t smallest = round_up(bytes, page_size());
     const std::size_t largest = round_up(bytes + bytes / 8, page_size());
@@ -56,6 +56,7 @@ class pinned_cache {
       for (int left = tries_in_a_class; known != nullptr && left > 0; --left) {
         const std::size_t size = known->pages->size();
         if (size >= smallest && size <= largest && &known->pages->context() == &context &&
+            (numa_node == any_numa_node || known->pages->numa_node() == numa_node) &&
             (best == nullptr || size < best->pages->size())) {
           best = known;
         }

@@ -65,7 +65,7 @@ class pinned_pages {
   /// `context` is a primary one.
   [[gnu::cold, gnu::noinline]] pinned_pages(std::size_t bytes, const cuda_context& context,
                                             int numa_node, worker_pool& workers)
-      : context_{&context} {
+      : context_{&context}, numa_node_{numa_node} {
     if (context.lacks_registration || !context.reaches_registered_by_host_address ||
         !map_and_register(bytes, numa_node, workers)) {
       allocate(round_up(bytes, page_size()));
@@ -86,6 +86,8 @@ class pinned_pages {
   [[nodiscard]] std::byte* data() const noexcept { return pages_->data(); }
   [[nodiscard]] std::size_t size() const noexcept { return pages_->size(); }
   [[nodiscard]] const cuda_context& context() const noexcept { return *context_; }
+
+  [[nodiscard]] int numa_node() const noexcept { return numa_node_; }
 
   void set_inherited_by_fork(bool inherited) const noexcept {
     pages_->set_inherited_by_fork(inherited);
@@ -150,6 +152,7 @@ class pinned_pages {
 
   std::shared_ptr<mapping> pages_;
   const cuda_context* context_;
+  int numa_node_;  ///< The one that was asked for.
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

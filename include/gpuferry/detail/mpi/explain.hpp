@@ -8,6 +8,24 @@
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
+/// The library's own way, for device memory.
+[[nodiscard]] inline mpi::route library_route_to(group& ranks, const region& memory, int other) {
+  if (memory.bytes <= limits::small_message) {
+    return {mpi::transport::host_staged, "A small message goes through the host in one piece."};
+  }
+  obstacle found = ranks.own_obstacle(memory, other);
+  if (found == obstacle::none) {
+    const bool not_worth_it =
+        ranks[other].time_sliced && memory.bytes < limits::time_sliced_ipc_from;
+    found = not_worth_it ? obstacle::time_sliced : ranks[other].last_obstacle.load();
+  }
+  if (found == obstacle::none || found == obstacle::untried) {
+    return {mpi::transport::ipc, format("The data stays on the GPUs: %s.", to_string(found))};
+  }
+  return {mpi::transport::host_staged,
+          format("The data goes through the host in a pipeline: %s.", to_string(found))};
+}
+
 /// Takes the other rank's memory to be like this one's.
 [[nodiscard]] inline mpi::route route_to(group& ranks, const region& memory, int other) {
   if (memory.gpu == nullptr) {
@@ -17,36 +35,35 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
     return {mpi::transport::cuda_aware,
             "MPI is given the device pointer: the options force it to be CUDA-aware."};
   }
-  obstacle found = ranks.own_obstacle(memory, other);
-  if (memory.bytes <= limits::small_message && !ranks.passes(memory, other, obstacle::none)) {
-    return {mpi::transport::host_staged, "A small message goes through the host in one piece."};
+  mpi::route own = library_route_to(ranks, memory, other);
+  const bool local = ranks.share_machine(ranks.rank, other);
+  const bool mapped =
+      local && ranks.allows_ipc && memory.is_plain_buffer() && memory.bytes >= limits::mapped_from;
+  if (!ranks.cuda_aware || other == ranks.rank || mapped ||
+      (local && memory.bytes < limits::timed_from)) {
+    return own;
   }
-  if (found == obstacle::none) {
-    const bool not_worth_it =
-        ranks[other].time_sliced && memory.bytes < limits::time_sliced_ipc_from;
-    found = not_worth_it ? obstacle::time_sliced : ranks[other].last_obstacle.load();
+  if (!ranks.can_pass(memory)) {
+    own.reason += " MPI is CUDA-aware, but is not given pool, virtual or managed memory.";
+    return own;
   }
-  if (found == obstacle::none || found == obstacle::untried) {
-    const bool mapped =
-        other == ranks.rank || (memory.is_plain_buffer() && memory.bytes >= limits::mapped_from);
-    if (mapped || !ranks.can_pass(memory)) {
-      return {mpi::transport::ipc, format("The data stays on the GPUs: %s.", to_string(found))};
-    }
-    found = obstacle::left_to_mpi;
+  if (memory.bytes < limits::timed_from) {
+    return {
+        mpi::transport::cuda_aware,
+        "MPI is CUDA-aware, and is given the device pointer of a small message between machines."};
   }
-  if (ranks.passes(memory, other, found)) {
+  preference known = ranks[other].verdicts[size_class_of(memory.bytes)];
+  known = known != preference::undecided ? known : ranks[other].trials.verdict(memory.bytes);
+  if (known == preference::mpi) {
     return {mpi::transport::cuda_aware,
-            format("MPI is CUDA-aware, and is given the device pointer: %s.", to_string(found))};
+            format("MPI is CUDA-aware, and is given the device pointer: %s.",
+                   to_string(obstacle::left_to_mpi))};
   }
-  mpi::route staged{mpi::transport::host_staged,
-                    format("The data goes through the host in a pipeline: %s", to_string(found))};
-  if (found == obstacle::other_machine) {
-    staged.reason += ranks.cuda_aware
-                         ? ", and MPI is given only memory from cudaMalloc or a plain buffer"
-                         : ", and MPI is not CUDA-aware";
-  }
-  staged.reason += '.';
-  return staged;
+  own.reason += known == preference::library
+                    ? " MPI is CUDA-aware, but was not found to be quicker."
+                    : " MPI is CUDA-aware, so a few messages of this size are given to it, to time "
+                      "both ways.";
+  return own;
 }
 
 /// A ring is as slow as its slowest hop, so this gives the transport of that one.
@@ -69,12 +86,11 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
   if (tells_all || ranks.always_passes(part)) {
     return slowest;
   }
-  const bool passes = ranks.can_pass(part);
-  return {passes && slowest.transport != mpi::transport::host_staged ? mpi::transport::cuda_aware
-                                                                     : mpi::transport::host_staged,
-          format("%d of its %d hops %s, as %s. To rank %d: %s",
+  return {slowest.transport == mpi::transport::cuda_aware ? slowest.transport
+                                                          : mpi::transport::host_staged,
+          format("%d of its %d hops go through the host%s, as %s. To rank %d: %s",
                  between_machines != 0 ? between_machines : ipc_off, ranks.size,
-                 passes ? "give MPI the device pointer" : "go through the host",
+                 ranks.can_pass(part) ? " or are left to MPI" : "",
                  to_string(between_machines != 0 ? obstacle::other_machine : obstacle::turned_off),
                  next, route_to(ranks, part, next).reason.c_str())};
 }

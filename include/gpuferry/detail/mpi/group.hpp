@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -13,6 +14,7 @@
 #include <gpuferry/detail/mpi/calls.hpp>
 #include <gpuferry/detail/mpi/offer_matcher.hpp>
 #include <gpuferry/detail/mpi/protocol.hpp>
+#include <gpuferry/detail/mpi/transport_trials.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
@@ -117,6 +119,8 @@ struct peer {
   bool allows_ipc = false;
   std::atomic<obstacle> last_obstacle{obstacle::untried};
   std::atomic<bool> time_sliced{false};  ///< With this rank, when they last tried IPC.
+  transport_trials trials;               ///< Of the messages from it.
+  std::array<std::atomic<preference>, size_classes> verdicts{};  ///< Its own, for messages to it.
   quota small_sends;
   quota small_receives;
   quota deferred_sends;  ///< Small ones that found the first quota full, and wait for a reply.
@@ -215,15 +219,6 @@ class group {
   [[nodiscard]] bool can_pass(const region& memory) const noexcept {
     return always_passes(memory) ||
            (cuda_aware && (memory.is_plain_buffer() || is_from_cuda_malloc(memory.data)));
-  }
-
-  /// Whether it is, for a message that does not go by IPC. Within a machine, MPI's own IPC would
-  /// meet most obstacles too, unchecked.
-  [[nodiscard]] bool passes(const region& memory, int other, obstacle against_ipc) const noexcept {
-    const bool mpi_does_better = !share_machine(rank, other) ||
-                                 against_ipc == obstacle::turned_off ||
-                                 against_ipc == obstacle::left_to_mpi;
-    return mpi_does_better ? can_pass(memory) : always_passes(memory);
   }
 
   /// What rules out IPC on this side, before anything is tried.

@@ -180,11 +180,10 @@ class operation : public std::enable_shared_from_this<operation> {
   }
 
   /// Whether MPI is given this side's memory as it is, unless the message goes by IPC.
-  [[nodiscard]] bool passes() const noexcept { return passes_under(start_.against_ipc); }
-
-  [[nodiscard]] bool passes_under(obstacle against_ipc) const noexcept {
-    return group_->passes(memory_, other_.rank,
-                          offer_.bytes <= limits::small_message ? obstacle::none : against_ipc);
+  [[nodiscard]] bool passes() const noexcept {
+    const bool agreed_on =
+        offer_.small ? offer_.can_pass : start_.against_ipc == obstacle::left_to_mpi;
+    return group_->always_passes(memory_) || (agreed_on && group_->can_pass(memory_));
   }
 
   [[nodiscard]] mpi::transport transport_without_ipc() const noexcept {
@@ -212,8 +211,9 @@ class operation : public std::enable_shared_from_this<operation> {
     if (reply_.time_sliced) {
       group_->any_time_sliced = true;
     }
-    if (found != obstacle::other_memory && found != obstacle::time_sliced) {
-      other.last_obstacle = found == obstacle::left_to_mpi ? obstacle::none : found;
+    if (found != obstacle::other_memory && found != obstacle::time_sliced &&
+        found < obstacle::small_message) {
+      other.last_obstacle = found;
     }
   }
 

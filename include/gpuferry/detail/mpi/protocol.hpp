@@ -18,6 +18,10 @@ inline constexpr int protocol_version = 2;
 /// Up to here a message follows its offer unasked, in one piece, and never by IPC.
 inline constexpr std::size_t small_message = 256 * kib;
 
+/// From here, messages that a CUDA-aware MPI could take are timed both ways. Their sender waits for
+/// a reply until that is settled, which under this size it would not in MPI either.
+inline constexpr std::size_t timed_from = 32 * kib;
+
 /// Up to here a collective of small parts is one call to MPI's own.
 inline constexpr std::size_t small_collective = 4 * mib;
 
@@ -34,7 +38,7 @@ inline constexpr std::size_t largest_mpi_message = 1 * gib;  ///< Counts are int
 /// goes through a bounce buffer: device memory that the library keeps. CUDA packs smaller blocks
 /// together.
 inline constexpr std::size_t mapped_from = 2 * mib;
-inline constexpr std::size_t bounce_buffer = 32 * mib;
+inline constexpr std::size_t bounce_buffer = 48 * mib;
 inline constexpr std::size_t bounce_buffer_chunk = bounce_buffer / 2;
 inline constexpr std::size_t cached_mappings = 256;
 
@@ -77,8 +81,20 @@ enum class obstacle : std::uint8_t {
   peer_access_off,
   cannot_open,
   corrupt,
+  small_message,
   left_to_mpi,
 };
+
+/// Who moves a message that a CUDA-aware MPI could take. The library does while it is undecided.
+enum class preference : std::uint8_t { undecided, try_mpi, library, mpi };
+
+inline constexpr std::size_t size_classes = 16;
+
+/// Each class holds the sizes up to twice those of the one before.
+[[nodiscard]] inline std::size_t size_class_of(std::size_t bytes) noexcept {
+  return std::min<std::size_t>(
+      static_cast<std::size_t>(std::bit_width((bytes - 1) / limits::timed_from)), size_classes - 1);
+}
 
 [[nodiscard]] constexpr obstacle obstacle_from(mapping_status status) noexcept {
   switch (status) {
@@ -121,9 +137,10 @@ enum class obstacle : std::uint8_t {
       return to_string(mapping_status::cannot_open);
     case obstacle::corrupt:
       return to_string(mapping_status::corrupt);
+    case obstacle::small_message:
+      return "the message is small";
     case obstacle::left_to_mpi:
-      return "the sender's memory is no plain buffer that the receiver could map, and MPI needs no "
-             "bounce buffer for it";
+      return "it has moved messages of this size sooner than the library";
   }
   return "";
 }
@@ -133,6 +150,7 @@ struct offer {
   std::uint32_t element_size = 0;  ///< 0 for untyped bytes.
   int channel = 0;                 ///< The tag of the sender's later messages; replies add 1.
   bool small = false;
+  bool can_pass = false;  ///< The sender could give MPI its device pointer. If `small`, it does.
   obstacle against_ipc = obstacle::none;
   exporter from;  ///< If there is no obstacle.
 };
@@ -142,7 +160,8 @@ enum class answer : std::uint8_t { accepted, too_small, other_element, failed };
 struct reply {
   mpi_impl::answer answer = mpi_impl::answer::accepted;
   obstacle against_ipc = obstacle::none;
-  bool can_pass = false;           ///< Whether the receiver's MPI could take its pointer.
+  bool passes_pointer = false;  ///< Whether the receiver needs no staging, whatever the message.
+  preference prefers = preference::undecided;  ///< If the sender can pass.
   bool maps_user_buffers = false;  ///< Whether it will open any block but a bounce buffer.
   bool time_sliced = false;        ///< Whether it shares a time-sliced GPU with the sender.
   std::uint64_t room = 0;          ///< Its size and element size, for the sender's error message.

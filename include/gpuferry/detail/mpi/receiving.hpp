@@ -96,12 +96,26 @@ class receiving final : public operation {
     }
     if (reply_.answer == answer::accepted) {
       reply_.against_ipc = find_obstacle();
-      reply_.can_pass = passes_under(reply_.against_ipc == obstacle::none ? obstacle::left_to_mpi
-                                                                          : reply_.against_ipc);
+      reply_.passes_pointer = group_->always_passes(memory_);
+      reply_.prefers = offer_.can_pass ? choose_mover() : preference::undecided;
       reply_.maps_user_buffers = caches().mappings.unclosed_bytes() < limits::max_unclosed_bytes;
       start_message_.receive(&start_, sizeof start_, to_receiver());
     }
     reply_message_.send(&reply_, sizeof reply_, to_sender());
+  }
+
+  /// MPI is kept from a link that is broken or unchecked, since its own IPC would use it.
+  preference choose_mover() {
+    const obstacle found = reply_.against_ipc;
+    const bool link_is_sound = found == obstacle::none || found == obstacle::time_sliced ||
+                               found == obstacle::small_message ||
+                               found == obstacle::other_machine || found == obstacle::turned_off;
+    if (!link_is_sound || !group_->can_pass(memory_)) {
+      return offer_.bytes <= limits::small_message ? preference::library : preference::undecided;
+    }
+    const preference chosen = (*group_)[other_.rank].trials.choose(offer_.bytes);
+    is_timed_ = chosen == preference::undecided || chosen == preference::try_mpi;
+    return chosen;
   }
 
   obstacle find_obstacle() try {
@@ -121,7 +135,9 @@ class receiving final : public operation {
     if (status == mapping_status::usable && !same_gpu) {
       link_ = caches().mappings.open(offer_.from.probe, offer_.from, *memory_.gpu);
     }
-    return obstacle_from(status);
+    return status == mapping_status::usable && offer_.bytes <= limits::small_message
+               ? obstacle::small_message
+               : obstacle_from(status);
   } catch (const cuda_error& refusal) {
     return refusal.code() == cudaErrorTooManyPeers ? obstacle::cannot_open : obstacle::cannot_check;
   } catch (const std::exception&) {
@@ -140,6 +156,7 @@ class receiving final : public operation {
       return false;
     }
     record_obstacle(start_.against_ipc);
+    started_ = is_timed_ ? steady_clock::now() : steady_clock::time_point{};
     if (start_.against_ipc != obstacle::none) {
       plan_chunks(start_.chunk_bytes, transport_without_ipc());
       if (!passes()) {
@@ -211,7 +228,11 @@ class receiving final : public operation {
       if (!gpu_is_done_with(chunk)) {
         return false;
       }
-      ++receipts_;
+      if (++receipts_ == chunks_ && is_timed_ && !failure_) {
+        (*group_)[other_.rank].trials.record(
+            offer_.bytes, uses(mpi::transport::cuda_aware),
+            std::chrono::duration<double>{steady_clock::now() - started_}.count());
+      }
       if (uses(mpi::transport::ipc)) {
         receipt.send(&signal, failure_ ? 0 : 1, to_sender());
       }
@@ -234,6 +255,8 @@ class receiving final : public operation {
   stage stage_ = stage::unmatched;
   std::shared_ptr<offer_matcher::ticket> ticket_;
   std::size_t receipts_ = 0;
+  bool is_timed_ = false;
+  steady_clock::time_point started_;
   /// A GPU has room for only so many peers. Any mapping keeps the sender's place among them, so
   /// this one is opened while the message can still go another way.
   mapping_cache::mapping link_;

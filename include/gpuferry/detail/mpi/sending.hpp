@@ -50,7 +50,8 @@ class sending final : public operation {
     if (!std::exchange(sized_, true)) {
       offer_.bytes = memory_.bytes;
       offer_.element_size = static_cast<std::uint32_t>(element_size_);
-      if (memory_.bytes <= limits::small_message) {
+      const bool awaits_verdict = choose_passing();
+      if (memory_.bytes <= limits::small_message && !awaits_verdict) {
         quota_ = (*group_)[other_.rank].small_sends.take(limits::small_sends);
       }
       offer_.small = quota_ != nullptr;
@@ -61,16 +62,36 @@ class sending final : public operation {
     return offer_.small;
   }
 
+  /// Says whether the receiver has yet to find out who should move messages of this size.
+  bool choose_passing() noexcept {
+    if (to_self() || group_->always_passes(memory_) || !group_->can_pass(memory_)) {
+      return false;
+    }
+    if (memory_.bytes < limits::timed_from) {
+      offer_.can_pass = !group_->share_machine(group_->rank, other_.rank);
+      return false;
+    }
+    const preference known = verdict();
+    offer_.can_pass = memory_.bytes > limits::small_message || known != preference::library;
+    return known == preference::undecided;
+  }
+
+  [[nodiscard]] std::atomic<preference>& verdict() const noexcept {
+    return (*group_)[other_.rank].verdicts[size_class_of(memory_.bytes)];
+  }
+
   void post_offer() override {
     if (!choose_size()) {
+      offer_.can_pass = offer_.can_pass && memory_.bytes >= limits::timed_from;
       offer_.against_ipc = offer_ipc();
+      offer_.can_pass = offer_.can_pass && start_.block.lease == 0;  // Nothing beats a mapping.
       reply_message_.receive(&reply_, sizeof reply_, to_sender());
     }
     offer_message_.send(&offer_, sizeof offer_, other_);
   }
 
   obstacle offer_ipc() {
-    if (failure_ || memory_.bytes <= limits::small_message) {
+    if (failure_ || (memory_.bytes <= limits::small_message && !offer_.can_pass)) {
       return obstacle::other_memory;
     }
     if (const obstacle known = group_->own_obstacle(memory_, other_.rank);
@@ -141,15 +162,24 @@ class sending final : public operation {
   }
 
   void choose_transport() {
-    start_.against_ipc = reply_.against_ipc == obstacle::none ? prepare_ipc() : reply_.against_ipc;
+    if (reply_.prefers == preference::library || reply_.prefers == preference::mpi) {
+      verdict() = reply_.prefers;
+    }
+    if (reply_.prefers == preference::try_mpi || reply_.prefers == preference::mpi) {
+      start_.against_ipc = obstacle::left_to_mpi;
+    } else {
+      start_.against_ipc =
+          reply_.against_ipc == obstacle::none ? prepare_ipc() : reply_.against_ipc;
+    }
     record_obstacle(start_.against_ipc);
     if (start_.against_ipc == obstacle::none) {
       return;
     }
     const bool stages = !passes();
-    plan_chunks(
-        !stages && reply_.can_pass ? limits::largest_mpi_message : staged_chunk_for(memory_.bytes),
-        transport_without_ipc());
+    plan_chunks(!stages && (reply_.passes_pointer || start_.against_ipc == obstacle::left_to_mpi)
+                    ? limits::largest_mpi_message
+                    : staged_chunk_for(memory_.bytes),
+                transport_without_ipc());
     if (stages) {
       prepare_staging();
     }
@@ -160,9 +190,6 @@ class sending final : public operation {
       start_.offset = address_of(memory_.data) - (to_self() ? 0 : address_of(memory_.owner->data));
       plan_chunks(memory_.bytes, mpi::transport::ipc);
       return obstacle::none;
-    }
-    if (reply_.can_pass && group_->can_pass(memory_)) {
-      return obstacle::left_to_mpi;
     }
     bounce_buffer_ = caches().bounce_buffers.acquire(*memory_.gpu);
     start_.block = share(*bounce_buffer_);

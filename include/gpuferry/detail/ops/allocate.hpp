@@ -79,14 +79,16 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_from_resource(std::size_t bytes,
 }
 
 [[nodiscard]] inline block_handle allocate_pinned_in(const cuda_context& primary, std::size_t bytes,
-                                                     heap& memory) {
+                                                     heap& memory, bool near = true) {
   memory.release_finished_pinned();
-  pinned_cache::block cached = memory.cache.take(bytes, primary);  // Before the cache shrinks.
+  // Before the cache shrinks.
+  pinned_cache::block cached =
+      memory.cache.take(bytes, primary, near ? numa_node_of(primary.device) : any_numa_node);
   memory.release_idle();
   return add_to_index(
       memory.allocate_with_retry(
           heap::host,
-          [&] { return memory.allocate_pinned(bytes, primary.device, std::move(cached)); }),
+          [&] { return memory.allocate_pinned(bytes, primary.device, near, std::move(cached)); }),
       memory);
 }
 
@@ -97,7 +99,7 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_pinned(std::size_t bytes, int device
   }
   const block_handle made = allocate_pinned_in(
       device != any_device ? state.contexts.primary(device) : state.contexts.any_primary(), bytes,
-      state.memory);
+      state.memory, device != any_device);
   made.block->pages->set_inherited_by_fork(state.current_settings().fork_pinned_buffers);
   return made;
 } catch (const error&) {

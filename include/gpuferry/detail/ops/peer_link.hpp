@@ -70,6 +70,17 @@ namespace GPUFERRY_NAMESPACE::detail {
                              {mode, least == peer_visibility::granted, forced == path::peer});
 }
 
+/// The rates of a link that works, for a copy of this size. The first large one times it, unless
+/// the settings trust the link.
+[[nodiscard]] inline link_rates rates_for(int from, int to, std::size_t bytes,
+                                          process_state& state) {
+  if (state.peer != peer_mode::verify) {
+    return {};
+  }
+  return bytes >= tuning::link_timed_from ? state.peers.timer.measure(from, to)
+                                          : state.peers.timer.known(from, to);
+}
+
 /// Whether the driver's own fallback is safe. It would take any link that is enabled, verified or
 /// not, so there must be none that could be; and it promises nothing for pool memory.
 [[nodiscard]] inline bool driver_may_stage(const operand& dst, const operand& src,

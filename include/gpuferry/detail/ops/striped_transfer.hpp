@@ -11,6 +11,7 @@
 #include <gpuferry/detail/exec/pipeline.hpp>
 #include <gpuferry/detail/host/recycling_allocator.hpp>
 #include <gpuferry/detail/ops/kernel_use.hpp>
+#include <gpuferry/detail/plan/choose_path.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -47,7 +48,7 @@ enum class hops { fast_links, any_links };
   for (int from = 0; from < count; ++from) {
     const machine_topology::host_port& port = map->host_ports[index_of(from)];
     net.gpus[index_of(from)] = {or_typical(port.rate, tuning::typical_pcie_rate), port.host_link,
-                                context_table::is_in_use(from)};
+                                context_table::is_in_use(from), port.copy_engines};
     for (int to = 0; to < count; ++to) {
       if (const machine_topology::link_properties& link = map->links(from, to);
           link.kind != link_kind::none) {
@@ -75,12 +76,19 @@ class striped_transfer {
       : copies_{copies.begin(), copies.end()},
         demands_(copies.size()),
         make_{make},
+        allowed_{allowed},
         stream_{stream},
         state_{&state},
         net_{nominal_topology(allowed, state)} {
     for (std::size_t index = 0; index < copies.size(); ++index) {
       const described_copy& each = copies[index];
       demands_[index] = {node_of(each.src), node_of(each.dst), each.src.bytes};
+      largest_demand_ = std::max(largest_demand_, each.src.bytes);
+    }
+    for (int from = 0; from < net_.links.gpus(); ++from) {
+      for (int to = 0; to < net_.links.gpus(); ++to) {
+        strike_if_slow(from, to, 0);
+      }
     }
   }
 
@@ -257,12 +265,25 @@ class striped_transfer {
                         : is_direct(state_->peers.prepare(a, b, {state_->peer, pooled})));
   }
 
+  /// Strikes one direction of a link if the way through the host is quicker, and says so. A link
+  /// that has not been timed yet is, if `bytes` make that worthwhile.
+  [[gnu::cold, gnu::noinline]] bool strike_if_slow(int from, int to, std::size_t bytes) {
+    const bool slow = allowed_ == hops::fast_links && net_.links(from, to).rate != 0 &&
+                      link_is_slow(rates_for(from, to, bytes, *state_), largest_demand_);
+    if (slow) {
+      net_.links(from, to) = {};
+    }
+    return slow;
+  }
+
   [[gnu::cold, gnu::noinline]] bool open_links() {
     pair_matrix<char> tried{net_.links.gpus()};
     const auto open = [&](int a, int b) {
-      if (a < 0 || b < 0 || a == b ||
-          std::exchange(tried(std::min(a, b), std::max(a, b)), 1) != 0 || works(a, b)) {
+      if (a < 0 || b < 0 || a == b) {
         return true;
+      }
+      if (std::exchange(tried(std::min(a, b), std::max(a, b)), 1) != 0 || works(a, b)) {
+        return !strike_if_slow(a, b, largest_demand_);
       }
       net_.links(a, b) = net_.links(b, a) = {};
       return false;
@@ -305,7 +326,9 @@ class striped_transfer {
 
   std::vector<described_copy> copies_;
   std::vector<demand> demands_;
+  std::size_t largest_demand_ = 0;
   planner make_;
+  hops allowed_;
   const resolved_stream* stream_;
   process_state* state_;
   network net_;

@@ -58,6 +58,8 @@ class transfer {
       inputs_.one_cpu = src_.bytes >= tuning::staged_download_from && state_.workers.lack_cpus();
       inputs_.gpu_reaches_pageable =
           stream_ != nullptr && stream_->context->reaches_pageable_memory;
+      inputs_.coherent = stream_ != nullptr ? stream_->context->uses_host_page_tables
+                                            : is_coherent_without_stream();
     }
   }
 
@@ -139,6 +141,13 @@ class transfer {
     if (result.sms != 0) {
       result.reason += format(" It uses at most %u SM%s.", result.sms, result.sms == 1 ? "" : "s");
     }
+    if (const link_rates timed =
+            crosses_gpus() ? state_.peers.timer.known(src_.device, dst_.device) : link_rates{};
+        timed.direct != 0) {
+      result.reason +=
+          format(" The link was timed at %.1f GB/s, and the way through the host at %.1f GB/s.",
+                 timed.direct / 1e9, timed.through_host / 1e9);
+    }
     result.reason += remark_on_priority();
     result.blocks_caller =
         plan_.blocks_caller || (!inputs_.capturing && operations > stream_queue_depth);
@@ -214,11 +223,31 @@ class transfer {
     if (const auto measured = state_.peers.calibration()) {
       inputs_.measured = (*measured)(src_.device, dst_.device).near(src_.bytes);
     }
+    if (is_direct(link) && inputs_.measured[path::peer] == 0) {
+      if (const link_rates rates = rates_for(src_.device, dst_.device, src_.bytes, state_);
+          rates.direct < rates.through_host) {
+        describe_slow_link(rates);
+      }
+    }
     const bool undecided = link == link_status::check_delayed || link == link_status::check_failed;
     if (undecided || link == link_status::switched_off ||
         (!is_direct(link) && !state_.peers.have_common_neighbour(src_.device, dst_.device))) {
       inputs_.striping_obstacle = no_helper;
     }
+  }
+
+  /// Only NVLinks are relayed over, and GPUs that are peers over PCIe seldom have any.
+  [[gnu::cold, gnu::noinline]] void describe_slow_link(const link_rates& rates) {
+    peer_table& peers = state_.peers;
+    inputs_.link_is_slow = link_is_slow(rates, src_.bytes);
+    inputs_.relay_is_quicker =
+        peers.capability_of(src_.device, dst_.device).native_atomics &&
+        peers.have_common_neighbour(src_.device, dst_.device) &&
+        relay_is_quicker(rates, peers.map()->links(src_.device, dst_.device).rate, src_.bytes);
+  }
+
+  [[nodiscard, gnu::cold]] bool is_coherent_without_stream() const {
+    return uses_host_page_tables(std::max({dst_.device, src_.device, 0}));
   }
 
   [[nodiscard]] address_range pageable_range() const noexcept {
@@ -473,7 +502,8 @@ class transfer {
   /// 0 unless it is a background copy that would hold the copy engine. The driver stages pageable
   /// memory in small chunks anyway.
   [[nodiscard]] std::size_t background_chunk() const noexcept {
-    const bool left_to_driver = (dst_.is_pageable() || src_.is_pageable()) && !plan_.needs_ring();
+    const bool left_to_driver =
+        (dst_.is_pageable() || src_.is_pageable()) && !plan_.needs_ring() && !inputs_.coherent;
     if (inputs_.options.priority != priority::background || left_to_driver ||
         (dst_.on_host() && src_.on_host())) {
       return 0;

@@ -27,6 +27,9 @@ struct plan_inputs {
   bool has_batch_call = false;              ///< The stream takes cuMemcpyBatchAsync.
   bool can_have_scratch = true;
   bool kernels_by_settings = false;  ///< The settings chose `options.kernels`, and not the call.
+  bool link_is_slow = false;         ///< See the function of that name.
+  bool relay_is_quicker = false;     ///< Likewise.
+  bool coherent = false;             ///< The GPU uses the host's page tables.
 
   /// Whether the copy is to go as a kernel, past the copies that wait for the copy engine.
   [[nodiscard]] bool overtakes() const noexcept {
@@ -91,13 +94,41 @@ struct copy_plan {
   return {bytes, chunk, std::min(tuned.ring / chunk, tuned.max_slots)};
 }
 
+[[nodiscard]] inline chunk_plan chunking_between_gpus(std::size_t bytes) noexcept {
+  return chunking_for(bytes, bytes < tuning::short_between_gpus.ring ? tuning::short_between_gpus
+                                                                     : tuning::between_gpus);
+}
+
+/// Whether a copy of this size is quicker through the host, by more than noise. The pipeline's last
+/// chunk crosses the two host links one after the other.
+[[nodiscard]] inline bool link_is_slow(const link_rates& rates, std::size_t bytes) noexcept {
+  constexpr double margin = 0.95;
+  if (rates.direct >= rates.through_host) {
+    return false;
+  }
+  const std::size_t last_chunk = std::min(bytes, chunking_between_gpus(bytes).chunk);
+  return tuning::seconds_to_start_two_hops +
+             static_cast<double>(bytes + last_chunk) / rates.through_host <
+         margin * static_cast<double>(bytes) / rates.direct;
+}
+
+/// The same for a relay round a link that is slower than the way through the host. Its two hops are
+/// taken to have the rate that the link should have.
+[[nodiscard]] inline bool relay_is_quicker(const link_rates& rates, double nominal,
+                                           std::size_t bytes) noexcept {
+  const std::size_t last_chunk = std::min(bytes, tuning::smallest_stripe_chunk);
+  return tuning::seconds_to_start_two_hops +
+             static_cast<double>(bytes + last_chunk) / std::max(nominal, rates.through_host) <
+         static_cast<double>(bytes) / rates.direct;
+}
+
 [[nodiscard, gnu::noinline]] inline copy_plan plan_through_host(const operand& src,
                                                                 const plan_inputs& inputs) {
   if (inputs.can_stage) {
     copy_plan staged{path::host_staged, executor::gpu_pipeline,
                      inputs.options.path == path::automatic ? "The data goes through the host"
                                                             : "The path was forced"};
-    staged.chunking = chunking_for(src.bytes, tuning::between_gpus);
+    staged.chunking = chunking_between_gpus(src.bytes);
     return staged;
   }
   if (inputs.capturing) {
@@ -159,9 +190,12 @@ struct copy_plan {
   available[path::relay] = inputs.striping_obstacle == nullptr;
 
   path usual = path::host_staged;
-  if (available[path::peer]) {
+  const bool relays =
+      available[path::relay] &&
+      (available[path::peer] ? inputs.relay_is_quicker : src.bytes >= tuning::relay_from);
+  if (available[path::peer] && !relays && !(inputs.link_is_slow && inputs.can_stage)) {
     usual = path::peer;
-  } else if (available[path::relay] && src.bytes >= tuning::relay_from) {
+  } else if (relays) {
     usual = path::relay;
   } else if (available[path::uva] && src.bytes < tuning::staged_peer_from) {
     usual = path::uva;
@@ -181,7 +215,11 @@ struct copy_plan {
     made = {path::uva, executor::driver_copy,
             "A graph cannot hold the peer call, and this one uses the same link"};
   }
-  made.remark = chosen != usual ? " Calibration found that quickest." : "";
+  if (chosen != usual) {
+    made.remark = " Calibration found that quickest.";
+  } else if (chosen != path::peer && available[path::peer]) {
+    made.remark = " But the direct link is slower for a copy of this size.";
+  }
   return made;
 }
 
@@ -299,6 +337,18 @@ struct copy_plan {
             upload ? "The driver reads a graph's pageable source when the graph is launched, and "
                      "not in stream order"
                    : "A graph reaches pageable memory through the driver"};
+  }
+  if (inputs.coherent && forced == path::automatic && !partly_pinned &&
+      !inputs.async_copy_pending && !inputs.overtakes() &&
+      src.bytes / (inputs.scattered != nullptr ? inputs.scattered->pieces : 1) >=
+          tuning::coherent_piece_from) {
+    return {
+        path::uva,
+        executor::driver_copy,
+        "The GPU uses the host's page tables, so it reaches pageable memory as quickly as pinned",
+        !early,
+        false,
+        !early};
   }
   const bool wants_staging =
       forced == path::host_staged ||

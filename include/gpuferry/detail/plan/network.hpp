@@ -19,8 +19,9 @@ inline constexpr int no_node = -2;
 struct network {
   struct gpu {
     double host_rate = 1;
-    int host_link = 0;   ///< An ordinal; GPUs with the same one share that link.
-    bool helps = false;  ///< It may carry other GPUs' data.
+    int host_link = 0;     ///< An ordinal; GPUs with the same one share that link.
+    bool helps = false;    ///< It may carry other GPUs' data.
+    int copy_engines = 0;  ///< How many hops it can drive at once; 0 for any number.
 
     friend bool operator==(const gpu&, const gpu&) = default;
   };
@@ -42,7 +43,7 @@ struct network {
 /// A route between two nodes, with at most one in between, and what a byte on it occupies.
 class network_route {
  public:
-  /// One direction of a link or port.
+  /// One direction of a link or port, or the copy engines of a GPU together.
   struct usage {
     std::size_t resource;
     double seconds_per_byte;
@@ -88,25 +89,30 @@ class network_route {
   }
 
  private:
-  enum port : std::size_t { out, in, up, down, port_kinds };
+  enum port : std::size_t { out, in, up, down, engines, port_kinds };
 
   void add_hop(const network& net, int a, int b) noexcept {
     const auto use_port = [&](port kind, int gpu, double rate) {
       usages_[count_++] = {(net.gpus.size() + kind) * net.gpus.size() + index_of(gpu), 1 / rate,
-                           kind <= in && (gpu == from || gpu == to)};
+                           (kind <= in || kind == engines) && (gpu == from || gpu == to)};
     };
+    const int driver = a == host_node ? b : a;
+    const network::gpu& driving = net.gpus[index_of(driver)];
+    double rate = driving.host_rate;
     if (a == host_node || b == host_node) {
-      const network::gpu& end = net.gpus[index_of(a == host_node ? b : a)];
-      use_port(a == host_node ? up : down, end.host_link, end.host_rate);
-    } else if (const network::link& link = net.links(a, b); link.switched) {
-      use_port(out, a, link.rate);
-      use_port(in, b, link.rate);
+      use_port(a == host_node ? up : down, driving.host_link, rate);
+    } else if (rate = net.links(a, b).rate; net.links(a, b).switched) {
+      use_port(out, a, rate);
+      use_port(in, b, rate);
     } else {
-      usages_[count_++] = {net.links.position(a, b), 1 / link.rate};
+      usages_[count_++] = {net.links.position(a, b), 1 / rate};
+    }
+    if (driving.copy_engines != 0) {
+      use_port(engines, driver, rate * driving.copy_engines);
     }
   }
 
-  std::array<usage, 4> usages_{};
+  std::array<usage, 6> usages_{};
   std::size_t count_ = 0;
 };
 

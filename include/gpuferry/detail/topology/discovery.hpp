@@ -54,6 +54,17 @@ struct peer_capability {
   return text;
 }
 
+[[nodiscard]] inline int attribute_of(int device, CUdevice_attribute which) {
+  int value = 0;
+  driver().device_attribute(&value, which, device);
+  return value;
+}
+
+[[nodiscard]] inline bool uses_host_page_tables(int device) {
+  return attribute_of(device, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES) !=
+         0;
+}
+
 [[nodiscard]] inline double pcie_rate(const std::array<double, 2>& port) noexcept {
   const auto [gigatransfers, lanes] = port;
   return gigatransfers * 1e9 * lanes * (gigatransfers < 8 ? 8.0 / 10 : 128.0 / 130) / 8;
@@ -67,19 +78,34 @@ struct peer_capability {
         read_system_file(format("/sys/bus/pci/devices/%s/%s", port.c_str(), name)).c_str(),
         nullptr);
   };
-  return {read("max_link_speed"), read("current_link_width")};
+  // The port that the card is plugged into may allow less. A virtual machine may not show it.
+  const auto within = [](double card, double slot) {
+    return slot > 0 ? std::min(card, slot) : card;
+  };
+  return {within(read("max_link_speed"), read("../max_link_speed")),
+          within(read("max_link_width"), read("../max_link_width"))};
 }
 
-/// The nominal rate of the GPU's link to the host, in bytes a second. The first call loads NVML.
-[[nodiscard, gnu::noinline]] inline double host_link_rate(const cuda_context& gpu) {
-  if (gpu.uses_host_page_tables) {
+/// The nominal rate of a GPU's link to the host, in bytes a second, or 0. `own` may be null. Beside
+/// NVLink-C2C a GPU has a PCIe port too, which carries no data.
+[[nodiscard, gnu::cold, gnu::noinline]] inline double find_host_link_rate(const nvml& library,
+                                                                          nvml::gpu own,
+                                                                          int device) {
+  if (const double c2c = own != nullptr ? library.c2c_rate(own) : 0; c2c > 0) {
+    return c2c;
+  }
+  if (uses_host_page_tables(device)) {
     return tuning::coherent_link_rate;
   }
+  return pcie_rate(own != nullptr ? library.pcie_port(own) : pcie_port_in_sysfs(device));
+}
+
+/// The same, cached, and never 0. The first call loads NVML.
+[[nodiscard, gnu::noinline]] inline double host_link_rate(const cuda_context& gpu) {
   if (gpu.host_link_rate == 0) [[unlikely]] {
     const nvml library;
-    const nvml::gpu own = library.find(uuid_of(gpu.device).c_str());
     const double rate =
-        pcie_rate(own != nullptr ? library.pcie_port(own) : pcie_port_in_sysfs(gpu.device));
+        find_host_link_rate(library, library.find(uuid_of(gpu.device).c_str()), gpu.device);
     gpu.host_link_rate = rate > 0 ? rate : tuning::pcie_5_rate;
   }
   return gpu.host_link_rate;
@@ -91,6 +117,7 @@ struct machine_topology {
   struct host_port {
     double rate = 0;
     int host_link = 0;  ///< The lowest ordinal among the GPUs that share its link to the host.
+    int copy_engines = 0;
   };
   struct link_properties {
     link_kind kind = link_kind::none;
@@ -113,7 +140,8 @@ struct machine_topology {
     for (int gpu = 0; gpu < peers.gpus(); ++gpu) {
       const nvml::gpu own = handles[index_of(gpu)];
       host_port& mine = host_ports[index_of(gpu)];
-      mine.rate = pcie_rate(from_nvml ? library.pcie_port(own) : pcie_port_in_sysfs(gpu));
+      mine.rate = find_host_link_rate(library, from_nvml ? own : nullptr, gpu);
+      mine.copy_engines = attribute_of(gpu, CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT);
       while (mine.host_link < gpu &&
              !(from_nvml && library.share_host_link(own, handles[index_of(mine.host_link)]))) {
         ++mine.host_link;

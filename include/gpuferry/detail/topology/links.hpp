@@ -105,6 +105,12 @@ enum class link_status {
   return "";
 }
 
+/// What the timing of a link found for one direction, in bytes a second; 0 until it has.
+struct link_rates {
+  double direct = 0;
+  double through_host = 0;  ///< The slower of the source's download and the destination's upload.
+};
+
 /// The paths between two GPUs that calibration times. `uva` stands for the driver's own staging.
 inline constexpr std::array calibrated_paths{path::peer, path::uva, path::host_staged, path::relay};
 

@@ -25,8 +25,21 @@ class nvml {
     }
   };
 
+  struct field_value {
+    unsigned id, scope;
+    long long timestamp, latency;
+    int type, result;
+    unsigned long long bits;  ///< A union, of the member that `type` names.
+  };
+
+  static constexpr unsigned common_nvlink_speed = 90, nvlink_speed = 164, c2c_links = 170,
+                            c2c_speed = 172;
+  static constexpr int unsigned_int_type = 1, unsigned_long_long_type = 3;
+  static constexpr int switch_type = 2;
+  static constexpr int several_switches = 20;
+
   struct nvlink {
-    double rate;  ///< One way, in bytes a second.
+    double rate;  ///< One way, in bytes a second; 0 if unknown.
     bool to_switch;
     pci_address far_end;
   };
@@ -59,49 +72,62 @@ class nvml {
   /// The active links.
   [[nodiscard, gnu::cold]] std::vector<nvlink> nvlinks(gpu which) const {
     constexpr unsigned max_links = 36;
-    constexpr int switch_type = 2;
     std::vector<nvlink> found;
     for (unsigned link = 0; link < max_links; ++link) {
       int active = 0;
       if (!call("nvmlDeviceGetNvLinkState", which, link, &active) || active == 0) {
         continue;
       }
-      unsigned version = 2;
       int far_type = 0;
       pci_address far_end{};
-      static_cast<void>(call("nvmlDeviceGetNvLinkVersion", which, link, &version));
       static_cast<void>(call("nvmlDeviceGetNvLinkRemoteDeviceType", which, link, &far_type));
       static_cast<void>(call("nvmlDeviceGetNvLinkRemotePciInfo_v2", which, link, &far_end));
-      found.push_back({rate_of(version), far_type == switch_type, far_end});
+      found.push_back({nvlink_rate(which, link), far_type == switch_type, far_end});
     }
     return found;
   }
 
-  /// In gigatransfers a second and LANES; either is 0 if unknown.
+  /// Of the NVLink-C2C links to the host together, in bytes a second; 0 if there are none.
+  [[nodiscard]] double c2c_rate(gpu which) const noexcept {
+    return 1e6 * field(which, c2c_speed, 0) * field(which, c2c_links, 0);
+  }
+
+  /// In gigatransfers a second and lanes; either is 0 if unknown. Both are the most that the GPU
+  /// and its slot allow, since an idle GPU lowers them.
   [[nodiscard]] std::array<double, 2> pcie_port(gpu which) const noexcept {
     constexpr std::array gigatransfers{0.0, 2.5, 5.0, 8.0, 16.0, 32.0, 64.0};
     unsigned generation = 0;
     unsigned lanes = 0;
     const bool known = call("nvmlDeviceGetMaxPcieLinkGeneration", which, &generation) &&
-                       call("nvmlDeviceGetCurrPcieLinkWidth", which, &lanes) &&
+                       call("nvmlDeviceGetMaxPcieLinkWidth", which, &lanes) &&
                        generation < gigatransfers.size();
     return {known ? gigatransfers[generation] : 0, static_cast<double>(lanes)};
   }
 
   /// Whether the two are behind one PCIe switch, and so share its link to the host.
   [[nodiscard]] bool share_host_link(gpu a, gpu b) const noexcept {
-    constexpr int several_switches = 20;
     int level = 0;
     return call("nvmlDeviceGetTopologyCommonAncestor", a, b, &level) && level <= several_switches;
   }
 
  private:
-  /// NVML numbers NVLink 1 as 1, NVLink 2 to 4 as 2 to 6, and NVLink 5 as 7.
-  static double rate_of(unsigned version) noexcept {
-    if (version <= 1) {
-      return 20e9;
+  /// 0 if the GPU or the driver lacks it.
+  [[nodiscard, gnu::cold, gnu::noinline]] double field(gpu which, unsigned id,
+                                                       unsigned scope) const noexcept {
+    field_value asked{id, scope, 0, 0, 0, 0, 0};
+    if (!call("nvmlDeviceGetFieldValues", which, 1, &asked) || asked.result != 0 ||
+        asked.type < unsigned_int_type || asked.type > unsigned_long_long_type) {
+      return 0;
     }
-    return version <= 6 ? 25e9 : 50e9;
+    return static_cast<double>(asked.type == unsigned_int_type ? asked.bits & 0xFFFF'FFFFU
+                                                               : asked.bits);
+  }
+
+  /// A link's version does not tell its rate: cards of one generation differ, as do drivers'
+  /// numbers.
+  [[nodiscard]] double nvlink_rate(gpu which, unsigned link) const noexcept {
+    const double own = field(which, nvlink_speed, link);
+    return 1e6 * (own > 0 ? own : field(which, common_nvlink_speed, 0));
   }
 
   template <class... Arguments>

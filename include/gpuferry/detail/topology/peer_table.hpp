@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <gpuferry/detail/topology/discovery.hpp>
+#include <gpuferry/detail/topology/link_timing.hpp>
 #include <gpuferry/detail/topology/peer_pair.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -14,7 +15,9 @@ namespace GPUFERRY_NAMESPACE::detail {
 class peer_table {
  public:
   peer_table(context_table& contexts, heap& memory) noexcept
-      : contexts_{&contexts}, memory_{&memory} {}
+      : timer{contexts, memory}, contexts_{&contexts}, memory_{&memory} {}
+
+  link_timer timer;
 
   /// Creates no context.
   [[nodiscard]] peer_capability capability_of(int from, int to) {
@@ -82,13 +85,17 @@ class peer_table {
 
   [[gnu::cold, gnu::noinline]] void forget() {
     for_each_pair(&peer_pair::forget);
+    timer.forget();
     const std::lock_guard lock{mutex_};
     capabilities_ = {};
     map_ = nullptr;
     calibration_ = nullptr;
   }
 
-  void trim() { for_each_pair(&peer_pair::trim); }
+  void trim() {
+    for_each_pair(&peer_pair::trim);
+    timer.trim();
+  }
 
  private:
   /// The matrix never changes once it is filled.
