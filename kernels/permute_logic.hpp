@@ -7,6 +7,9 @@
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 
+template <class Word, class Element>
+inline constexpr u32 elements_in = u32{sizeof(Word)} / u32{sizeof(Element)};
+
 /// The part of a tile that lies inside the box, on one side.
 struct tile_runs {
   u64 start;
@@ -29,7 +32,7 @@ GPUFERRY_KERNEL_CODE thread_words words_of_thread(const tile_side& side, const t
                                                   u32 thread) {
   const u32 run = thread >> side.threads_in_run_log2;
   const u32 word = thread - (run << side.threads_in_run_log2);
-  const u32 shared_word_stride = u32{sizeof(Word) / sizeof(Element)} * side.shared_element_stride;
+  const u32 shared_word_stride = elements_in<Word, Element> * side.shared_element_stride;
   const u32 left = side.along_runs != 0 ? part.words - word : part.runs - run;
   return {run < part.runs && word < part.words ? ((left - 1) >> side.step_log2) + 1 : 0,
           part.start + run * side.run_stride + word * side.word_stride,
@@ -92,8 +95,8 @@ GPUFERRY_KERNEL_CODE void write_tile(Memory& memory, const tile_side& side, cons
 template <class Element, class Word, class Memory, class Block>
 GPUFERRY_KERNEL_CODE void permute_tile(Memory& memory, const permute_arguments& job,
                                        const Block& block, tile_runs from, tile_runs to) {
-  from.words /= u32{sizeof(Word) / sizeof(Element)};
-  to.words /= u32{sizeof(Word) / sizeof(Element)};
+  from.words /= elements_in<Word, Element>;
+  to.words /= elements_in<Word, Element>;
   block.each_thread([&](u32 thread) GPUFERRY_ALWAYS_INLINE {
     read_tile<Element, Word>(memory, job.sides[0], from, thread);
   });

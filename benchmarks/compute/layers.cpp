@@ -40,6 +40,7 @@ comparison cache_plan(workspace& work, std::size_t block, direction way, bool id
   require_capacity(work, 2 * bytes);
   const std::size_t gpu_blocks = up ? pairs : 2 * pairs;
   std::vector<gf::device_span<std::byte>> tensors;
+  tensors.reserve(layers);
   for (std::size_t layer = 0; layer < layers; ++layer) {
     tensors.push_back((up ? work.device_sink() : work.device_source())
                           .subspan(layer * gpu_blocks * block, gpu_blocks * block));

@@ -64,7 +64,7 @@ contender permuting(const char* name, action call, const swapped_axes& shape, re
 
 /// On the GPU, beside a flat copy and what `baseline(dst, src, stream)` does.
 template <class Baseline>
-comparison on_gpu_plan(workspace& work, const swapped_axes& shape, Baseline baseline) {
+comparison on_gpu_plan(workspace& work, const swapped_axes& shape, const Baseline& baseline) {
   require_capacity(work, shape.bytes());
   const region dst = work.device_sink_region(shape.bytes());
   std::byte* const src = work.device_source().data();

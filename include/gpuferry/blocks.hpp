@@ -100,6 +100,7 @@ template <operand_range Layers>
   using T = detail::element_t<each>;
   std::vector<detail::memory_ref> operands;
   for (auto&& layer : layers) {
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the range need not know its size.
     operands.push_back(detail::refer_to<each>(layer));
   }
   if (layout.layer_stride != 0 || (layout.layers != 0 && layout.layers != operands.size())) {

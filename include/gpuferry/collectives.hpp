@@ -60,6 +60,7 @@ template <null_stream Null, class Streams>
 [[nodiscard]] std::vector<stream_handle> handles_of(const Streams& streams) {
   std::vector<stream_handle> handles;
   for (const auto& stream : streams) {
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the range need not know its size.
     handles.push_back(detail::handle_of(detail::to_stream_ref<Null>(stream)));
   }
   return handles;

@@ -5,7 +5,8 @@
  * function.
  *
  * Structures begin with their own size and only ever grow at the end, so a program keeps working
- * with later versions of the library. Start each from GPUFERRY_INIT, which leaves the defaults. */
+ * with later versions of the library. Start each from GPUFERRY_INIT, which sets that size and
+ * zeroes the rest. For gpuferry_options, that gives the defaults. */
 #ifndef GPUFERRY_GPUFERRY_H
 #define GPUFERRY_GPUFERRY_H
 

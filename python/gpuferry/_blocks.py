@@ -24,6 +24,8 @@ class Layers(NamedTuple):
 def _layers(given: Any, other: Any, role: str) -> list[Operand]:
     if isinstance(given, list | tuple):
         return [describe(layer, role, (index,)) for index, layer in enumerate(given)]
+    if isinstance(given, dict):
+        raise TypeError(f"gpuferry: the {role} must be an array or a list of layers, not a dict")
     whole = describe(given, role)
     listed = isinstance(other, list | tuple) and other
     if not listed or len(whole.shape) != len(describe(other[0], "first layer").shape) + 1:
@@ -34,9 +36,16 @@ def _layers(given: Any, other: Any, role: str) -> list[Operand]:
 
 
 def _ids(given: Any, name: str) -> Operand:
-    ids = describe(
-        array.array("q", given) if isinstance(given, list | tuple | range) else given, name
-    )
+    if isinstance(given, int):
+        raise TypeError(f"gpuferry: {name} must be a list or an array, not one number")
+    if isinstance(given, list | tuple | range):
+        if bool in map(type, given):
+            raise TypeError(f"gpuferry: {name} must be integers, not bool")
+        try:
+            given = array.array("q", given)
+        except (TypeError, OverflowError) as error:
+            raise TypeError(f"gpuferry: {name} must be integers of 64 bits: {error}") from None
+    ids = describe(given, name)
     if not ids.dtype.startswith(("int", "uint")):
         raise TypeError(f"gpuferry: {name} must be integers, not {ids.dtype}")
     if len(ids.shape) != 1 or not ids.is_row_major():
@@ -87,6 +96,7 @@ def copy_blocks(
     Args:
         dsts: A list with an array for each layer, whose first axis counts its blocks. One array
             stands for one layer, or for all of them if it has an axis more than those in `srcs`.
+            Each block must be contiguous.
         srcs: The same for the source.
         dst_ids: Integers in a list or an array. A negative one skips its pair. On a GPU they have
             32 or 64 bits and are read in stream order; one that is out of range then moves

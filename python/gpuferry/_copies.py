@@ -165,7 +165,12 @@ def copy(
 
 def _described_pairs(dsts: Any, srcs: Any) -> Iterator[tuple[Operand, Operand, Key]]:
     for dst, src, key in paired_leaves(dsts, srcs):
-        if is_array(dst) or is_array(src) or (is_buffer(dst) and not isinstance(dst, bytes)):
+        if (
+            not key
+            or is_array(dst)
+            or is_array(src)
+            or (is_buffer(dst) and not isinstance(dst, bytes))
+        ):
             both = describe(dst, "destination", key), describe(src, "source", key)
             yield *_matched(*both, key), key
 

@@ -16,6 +16,10 @@ def key_text(key: Key) -> str:
     return " at " + "".join(f"[{part!r}]" for part in key) if key else ""
 
 
+def is_nest(given: object) -> bool:
+    return isinstance(given, (*_MAPPINGS, list, tuple))
+
+
 def map_leaves(change: Callable[[Any, Key], Any], nest: Any, key: Key = ()) -> Any:
     """A nest of the same types. Attributes survive, such as the _metadata of a state dict."""
     if isinstance(nest, (*_MAPPINGS, list)):
@@ -43,7 +47,7 @@ def paired_leaves(dsts: Any, srcs: Any, key: Key = ()) -> Iterator[tuple[Any, An
             raise ValueError(f"gpuferry: there are {counts}{key_text(key)}")
         for index, (dst, src) in enumerate(zip(dsts, srcs, strict=True)):
             yield from paired_leaves(dst, src, (*key, index))
-    elif any(isinstance(side, (*_MAPPINGS, list, tuple)) for side in (dsts, srcs)):
+    elif is_nest(dsts) or is_nest(srcs):
         kinds = f"a {type(dsts).__name__}, but the source a {type(srcs).__name__}"
         raise ValueError(f"gpuferry: the destination{key_text(key)} is {kinds}")
     else:

@@ -29,7 +29,8 @@ class Order(NamedTuple):
     after: Sequence[Stream]
     """The streams that wait for the copy."""
     wait: bool
-    keep: Sequence[Operand] | None
+    keep: Sequence[tuple[Operand, object]] | None
+    """The operands, each with what keeps its memory alive."""
 
 
 @functools.cache
@@ -72,6 +73,14 @@ def current_stream() -> Stream:
     return cupy_stream(device) if "cupy" in sys.modules else LEGACY_STREAM, device
 
 
+def with_memory(operands: Sequence[Operand]) -> list[tuple[Operand, object]]:
+    """A tensor alone does not keep its memory, since `tensor.data = ...` gives it another."""
+    return [
+        (each, each.owner.untyped_storage() if each.kind == "torch" else each.owner)
+        for each in operands
+    ]
+
+
 def order_for(operands: Sequence[Operand], stream: Any, non_blocking: bool) -> Order:
     """Unless a stream is given, the copy takes that of the first operand on a GPU."""
     theirs: dict[Stream, bool] = {}  # For each stream: whether its users can only be waited for.
@@ -90,7 +99,7 @@ def order_for(operands: Sequence[Operand], stream: Any, non_blocking: bool) -> O
         return Order(chosen, (), (), False, None)
     # The caller of a copy on a stream of its choice orders PyTorch and CuPy after it.
     after = [name for name, other in theirs.items() if non_blocking and (other or stream is None)]
-    return Order(chosen, list(theirs), after, not non_blocking, operands)
+    return Order(chosen, list(theirs), after, not non_blocking, with_memory(operands))
 
 
 class _Releaser:
@@ -121,6 +130,7 @@ class _Releaser:
 
 _releaser = _Releaser()
 os.register_at_fork(after_in_child=_releaser.reset)
+_gpus_not_waited_for: set[int] = set()
 _used_by_graphs: dict[tuple[int, int], object] = {}
 
 
@@ -128,17 +138,35 @@ def finish(order: Order, captured: bool) -> None:
     """Call after each copy, even one that raised."""
     if order.keep is None:
         return
+    if not (order.wait or captured) and order.stream[1] != HOST:
+        _gpus_not_waited_for.add(order.stream[1])
     if captured:  # A graph may be launched at any time, so its host memory stays for good.
-        on_host = (each for each in order.keep if each.device == HOST)
-        _used_by_graphs.update({(each.address, each.nbytes): each.owner for each in on_host})
+        on_host = (pair for pair in order.keep if pair[0].device == HOST)
+        _used_by_graphs.update({(each.address, each.nbytes): memory for each, memory in on_host})
     _releaser.notify()
 
 
+def _default_streams() -> set[Stream]:
+    torch = sys.modules.get("torch")
+    streams = {current_stream()}
+    for device in tuple(_gpus_not_waited_for):
+        streams.add((LEGACY_STREAM, device))
+        if torch is not None and torch.cuda.is_initialized():
+            streams.add((torch_stream(device), device))
+        if "cupy" in sys.modules:
+            streams.add((cupy_stream(device), device))
+    return streams
+
+
 def synchronize(stream: Any = None) -> None:
-    """Waits for a stream, by default the current one of PyTorch or CuPy.
+    """Waits for a stream, or else for those that copies take by default.
+
+    Those are the current streams of PyTorch and CuPy and the legacy default stream, on the current
+    GPU and on every other that has had a copy with `non_blocking`.
 
     Raises:
         InvalidArgument: If `copy_blocks` has met an id on the GPU that was out of range.
     """
-    _native.synchronize(current_stream() if stream is None else _given_stream(stream, HOST))
+    for each in _default_streams() if stream is None else [_given_stream(stream, HOST)]:
+        _native.synchronize(each)
     _releaser.notify()

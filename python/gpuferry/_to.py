@@ -1,6 +1,7 @@
 """Moves nests of arrays to a device."""
 
 import importlib
+import numbers
 import re
 import sys
 from typing import Any
@@ -9,7 +10,7 @@ from . import _native
 from ._array import DeviceArray
 from ._copies import submit
 from ._dtypes import numpy_dtype
-from ._nests import Key, map_leaves
+from ._nests import Key, is_nest, map_leaves
 from ._operands import (
     HOST,
     Operand,
@@ -20,9 +21,19 @@ from ._operands import (
     is_tensor,
     plain_tensor,
 )
-from ._streams import Options, Path, Priority, Stream, current_stream, options_of, order_for
+from ._streams import (
+    Options,
+    Path,
+    Priority,
+    Stream,
+    current_stream,
+    options_of,
+    order_for,
+    with_memory,
+)
 
-_DEVICE = re.compile(r"(?:cpu|host)(?::\d+)?|(?P<gpu>cuda|gpu)(?::(?P<index>\d+))?")
+_DEVICE = re.compile(r"(?:cpu|host)(?::\d+)?|(?P<gpu>cuda|gpu)(?::(?P<index>-?\d{1,9}))?")
+_SCALARS = (numbers.Number, str, type(None))
 _FIRST_BATCH_BYTES = 8 << 20
 
 
@@ -31,8 +42,8 @@ def _device_number(device: Any) -> int:
         device = "cpu" if device.platform == "cpu" else device.local_hardware_id
     elif hasattr(device, "id"):  # CuPy and Numba
         device = int(device.id)
-    if isinstance(device, int) and not isinstance(device, bool):
-        return _native.require_device(device)
+    if isinstance(device, numbers.Integral) and not isinstance(device, bool):
+        device = f"cuda:{device}"
     found = _DEVICE.fullmatch(str(device).strip().lower())
     if found is None:
         raise ValueError(f'gpuferry: the device is {device!r}, but must be like "cuda:0" or "cpu"')
@@ -117,7 +128,7 @@ class _Move:
         if self._chosen is not None and self._chosen != order.stream:
             order = order._replace(before=[*order.before, self._chosen])
         if self._chosen is not None and not non_blocking:
-            order = order._replace(wait=True, keep=self._dsts + self._srcs)
+            order = order._replace(wait=True, keep=with_memory(self._dsts + self._srcs))
         self._chosen = order.stream
         submit(self._dsts, self._srcs, self._keys, order, self._options)
         self._dsts, self._srcs, self._keys = [], [], []
@@ -191,6 +202,10 @@ def to(
 
     The other arguments are those of `copy`. A nest with JAX arrays is always waited for.
     """
+    if not (is_nest(nest) or is_array(nest) or is_buffer(nest) or isinstance(nest, _SCALARS)):
+        raise TypeError(
+            f"gpuferry: a {type(nest).__name__} is no array of numbers, dict, list or tuple"
+        )
     move = _Move(_device_number(device), stream, options_of(path, priority))
     moved = map_leaves(move.leaf, nest)
     move.flush(non_blocking)

@@ -27,8 +27,19 @@ using stream_name = std::pair<std::uintptr_t, int>;
 
 inline gf::stream_ref stream_of(const stream_name& name) {
   const auto [handle, device] = name;
-  return handle <= 1 && device >= 0 ? gf::default_stream(gf::device{device})
-                                    : gf::stream_ref{reinterpret_cast<cudaStream_t>(handle)};
+  auto* const given = reinterpret_cast<cudaStream_t>(handle);
+  if (device < 0 ||
+      (given != nullptr && given != cudaStreamLegacy && given != cudaStreamPerThread)) {
+    return gf::stream_ref{given};
+  }
+  gf::detail::stream_handle bound = gf::detail::handle_of(gf::default_stream(gf::device{device}));
+  bound.handle = given == cudaStreamPerThread ? given : bound.handle;
+  return gf::detail::access::make<gf::stream_ref>(bound);
+}
+
+/// The legacy default stream never is, and cannot be asked while a blocking stream is.
+inline bool is_capturing(const stream_name& name) {
+  return name.first > 1 && gf::detail::is_stream_capturing(gf::detail::handle_of(stream_of(name)));
 }
 
 template <class Work>
@@ -176,20 +187,25 @@ bool submit_in_order(const order& how, gf::copy_options options, std::size_t byt
   };
   try {
     without_gil([&] {
-      if ((captured = gf::detail::is_stream_capturing(handle))) {
-        return submit(gf::detail::request{&handle, options});
-      }
+      captured = gf::detail::is_stream_capturing(handle);
       for (const stream_name& other : how.before) {
-        stream.wait(stream_of(other));
+        if (!captured || is_capturing(other)) {
+          stream.wait(stream_of(other));
+        }
       }
-      in_flight = !how.wait || bytes > longest_uninterrupted || !stream.ready();
+      // Waiting for a stream that is capturing joins its capture.
+      captured = captured || (!how.before.empty() && gf::detail::is_stream_capturing(handle));
+      in_flight = !captured && (!how.wait || bytes > longest_uninterrupted || !stream.ready());
       options.pageable = in_flight ? gf::pageable::async : gf::pageable::blocking;
       submit(gf::detail::request{&handle, options});
-      if (!in_flight) {
+      if (!in_flight && !captured) {
         stream.synchronize();
       }
-      for (const stream_name& other : how.after) {
-        stream_of(other).wait(stream);
+      // A graph cannot make the call wait, so the streams before it wait in its place.
+      for (const stream_name& other : captured&& how.wait ? how.before : how.after) {
+        if (!captured || is_capturing(other)) {
+          stream_of(other).wait(stream);
+        }
       }
     });
   } catch (const gf::invalid_argument&) {

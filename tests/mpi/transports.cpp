@@ -181,6 +181,27 @@ TEST_CASE("MPI is given every device pointer if that is forced, and none if it i
               "force_cuda_aware");
 }
 
+/// The library takes the first three messages, and MPI the next two if it is to be `tried`.
+void check_trials(const communicator& ranks, place own, std::size_t size, bool tried,
+                  const gf::stream& stream) {
+  region memory{own, pattern(size, 99)};
+  for (unsigned nth = 0; nth < 8; ++nth) {
+    CAPTURE(nth);
+    if (rank() == 0) memory.write(pattern(size, nth));
+    const transport taken = pass(ranks, memory, 0, 1, stream);
+    CHECK_BYTES(memory.read(), pattern(size, nth));
+    if (nth < 5 || !tried) CHECK((taken == transport::cuda_aware) == (tried && nth >= 3));
+    if (nth == 7) CHECK(explained(ranks, memory, 1 - rank()).transport == taken);
+  }
+}
+
+TEST_CASE("a CUDA-aware MPI is kept from a link that no mapping has checked", "[transport]") {
+  NEED(mpi_is_cuda_aware(), "a CUDA-aware MPI");
+  const communicator ranks{world(), {.ipc = false}};
+  if (rank() <= 1)
+    check_trials(ranks, here(kind::foreign_device), mib, false, gf::stream{own_gpu()});
+}
+
 TEST_CASE("by default a CUDA-aware MPI is tried on memory from cudaMalloc, and on no other",
           "[transport]") {
   NEED(mpi_is_cuda_aware(), "a CUDA-aware MPI");
@@ -197,15 +218,7 @@ TEST_CASE("by default a CUDA-aware MPI is tried on memory from cudaMalloc, and o
       const bool mapped = !apart && sent == kind::device && size == limits::mapped_from;
       const bool tried =
           sent != kind::pool && received != kind::pool && !mapped && (apart || can_map(0, 1));
-      region memory{here(rank() == 0 ? sent : received), pattern(size, 99)};
-      for (unsigned nth = 0; nth < 8; ++nth) {
-        CAPTURE(nth);
-        if (rank() == 0) memory.write(pattern(size, nth));
-        const transport taken = pass(ranks, memory, 0, 1, stream);
-        CHECK_BYTES(memory.read(), pattern(size, nth));
-        if (nth < 5 || !tried) CHECK((taken == transport::cuda_aware) == (tried && nth >= 3));
-        if (nth == 7) CHECK(explained(ranks, memory, 1 - rank()).transport == taken);
-      }
+      check_trials(ranks, here(rank() == 0 ? sent : received), size, tried, stream);
     }
   }
 }

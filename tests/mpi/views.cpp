@@ -59,8 +59,8 @@ TEST_CASE("a short message fills the front of a view", "[data][views]") {
           gf::pitched(cells, {.width = 5, .height = 4, .depth = 5}).box({1, 1, 1}, {3, 2, 4});
       std::vector<int> sent(static_cast<std::size_t>(count)), expected(100, -1), found(100);
       std::iota(sent.begin(), sent.end(), 0);
-      for (const int nth : sent)
-        expected[static_cast<std::size_t>(26 + nth % 3 + nth / 3 % 2 * 5 + nth / 6 * 20)] = nth;
+      for (std::size_t nth = 0; nth < sent.size(); ++nth)
+        expected[26 + nth % 3 + nth / 3 % 2 * 5 + nth / 6 * 20] = sent[nth];
       CHECK(ranks.sendrecv(box, sent, {.to = next_rank(), .from = previous_rank()}, stream).count ==
             sent.size());
       gf::copy(found, cells, stream);

@@ -242,3 +242,25 @@ def test_explain_and_topology(run_python):
     assert same(on_gpu, np.zeros(1 << 21, np.float32))
     assert gf.topology()["gpus"][0]["name"] in run_python("-m", "gpuferry")
     assert json.loads(run_python("-m", "gpuferry", "--json"))["version"] == 1
+
+
+def test_synchronize_waits_for_every_gpu_that_was_used():
+    expected = numbers(1 << 18)
+    on_last_gpu = gf.to(expected, np.int64(len(gf.topology()["gpus"]) - 1))
+    found = gf.pinned_empty(1 << 18)
+    for _ in range(5):
+        found[:] = 0
+        gf.copy(found, on_last_gpu, non_blocking=True)
+        gf.synchronize()
+        assert found.tobytes() == expected.tobytes()
+
+
+def test_containers_and_ids_that_would_be_misread_are_refused():
+    x = numbers(4, 4)
+    with pytest.raises(TypeError, match="deque"):
+        gf.to(collections.deque([x]), 0)
+    with pytest.raises(TypeError, match="deque"):
+        gf.copy_many(collections.deque([x]), collections.deque([x]))
+    for ids in [True, False], [1.5, 1], [1, 2**70], 1:
+        with pytest.raises(TypeError, match="src_ids"):
+            gf.copy_blocks(gf.to(x, 0), x, [0, 2], ids)

@@ -65,7 +65,8 @@ def test_copies_follow_torch_s_current_stream(torch, own_stream):
         assert (found == value).all()
 
 
-def test_torch_s_allocator_cannot_reuse_a_dropped_operand(torch):
+@pytest.mark.parametrize("replaced", [False, True])
+def test_torch_s_allocator_cannot_reuse_a_dropped_operand(torch, replaced):
     side, found = torch.cuda.Stream(), torch.zeros(1 << 20)
     gf.copy(found, found.cuda())
     source = torch.ones(1 << 20, device="cuda")
@@ -73,10 +74,27 @@ def test_torch_s_allocator_cannot_reuse_a_dropped_operand(torch):
     with torch.cuda.stream(side):
         torch.cuda._sleep(4 * SLOW)
     gf.copy(found, source, stream=side, non_blocking=True)
+    if replaced:
+        source.data = torch.empty(0, device="cuda")
     del source
     others = [torch.full((1 << 20,), 2.0, device="cuda") for _ in range(4)]
     gf.synchronize(side)
     assert (found == 1).all() and alive() is None and len(others) == 4
+
+
+def test_contiguous_tensors_are_copied_in_every_direction(torch):
+    for size in 0, 1, 1 << 20:
+        given = torch.randn(size)
+        first, second, found = (
+            torch.empty(size, device="cuda"),
+            torch.empty(size, device="cuda"),
+            torch.empty(size).pin_memory(),
+        )
+        for dst, src in (first, given), (second, first), (found, second), (second, second):
+            gf.copy(dst, src)
+        assert torch.equal(found, given)
+    with pytest.raises(ValueError, match="overlap"):
+        gf.copy(first[1:], first[:-1])
 
 
 def test_autograd_notices_an_overwritten_tensor(torch):

@@ -20,6 +20,13 @@ class HasStream:
         return 0, self.handle
 
 
+class OrderedOn:
+    def __init__(self, array, stream):
+        self.array = array
+        self.__cuda_array_interface__ = {**array.__cuda_array_interface__, "stream": stream}
+        self.address = self.__cuda_array_interface__["data"][0]
+
+
 def eventually(condition):
     deadline = time.monotonic() + 20
     while not condition() and time.monotonic() < deadline:
@@ -101,6 +108,42 @@ def test_a_graph_captures_copies(cuda, on_gpu):
         cuda.call("cudaGraphLaunch", executable, stream)
         gf.synchronize(stream)
         assert (found == value).all()
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_a_captured_copy_on_another_stream_keeps_its_order_and_operand(cuda, on_gpu, joined):
+    def wait(later, earlier):
+        event = cuda.make("cudaEventCreateWithFlags", 2)
+        cuda.call("cudaEventRecord", event, earlier)
+        cuda.call("cudaStreamWaitEvent", later, event, 0)
+
+    own, side, graph = cuda.stream(), cuda.stream(), ctypes.c_size_t()
+    source, found = OrderedOn(on_gpu, own), gf.pinned_empty(1000, float)
+    cuda.call("cudaStreamBeginCapture", own, 0)
+    if joined:
+        wait(side, own)
+    for value in range(20):
+        cuda.call("cudaMemsetAsync", source.address, value, found.nbytes, own)
+    gf.copy(found, source, stream=side, non_blocking=True)
+    wait(own, side)
+    cuda.call("cudaStreamEndCapture", own, ctypes.byref(graph))
+    alive = weakref.ref(found)
+    del found
+    cuda.call("cudaGraphLaunch", cuda.make("cudaGraphInstantiate", graph.value, 0), own)
+    gf.synchronize(own)
+    assert (alive().view("uint8") == 19).all()
+
+
+def test_a_per_thread_stream_is_that_of_its_operand_s_gpu(cuda):
+    last = len(gf.topology()["gpus"]) - 1
+    source = OrderedOn(gf.to(np.zeros(1000, "uint8"), last), 2)
+    gf.to(source, "cpu")
+    cuda.call("cudaSetDevice", last)
+    with cuda.stalled(2) as opened:
+        cuda.call("cudaMemsetAsync", source.address, 7, 1000, 2)
+        cuda.call("cudaSetDevice", 0)
+        threading.Timer(0.1, opened.set).start()
+        assert (gf.to(source, "cpu") == 7).all()
 
 
 def test_a_forked_child_gets_an_error_and_exits(run_python):

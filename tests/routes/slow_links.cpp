@@ -8,8 +8,10 @@ namespace {
 
 /// On a busy computer the simulator may not finish a timing within the first call's wait.
 gf::route once_timed(const transfer& attempt, gf::stream_ref stream) {
-  static_cast<void>(attempt.explain(stream));
-  settle_link_timing();
+  for (int side = 0; side < 2; ++side) {
+    static_cast<void>(attempt.explain(stream));
+    settle_link_timing();
+  }
   return attempt.explain(stream);
 }
 
@@ -58,8 +60,13 @@ TEST_CASE("timing a link waits for none of the caller's work, and spoils no capt
   transfer{between(0, 1), kib}.run(stream);
   const transfer attempt{between(0, 1), large};
   {
+    const gf::stream elsewhere{gf::device{1}};
+    gf::device_buffer<byte> unrelated(kib, gf::device{1});
+    const scoped_behaviour one_queue{behaviour::shared_queue, true};
     const gate stalled{stream};
     attempt.copy(stream);
+    gf::fill(unrelated, byte{1}, elsewhere);
+    elsewhere.synchronize();
   }
   stream.synchronize();
   attempt.check_arrived();

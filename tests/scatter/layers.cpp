@@ -255,8 +255,9 @@ TEST_CASE_METHOD(two_pools, "bad layers and ids are refused by their numbers, wi
   gf::device_buffer<byte> memory(4 * 320, gf::device{0});
   const auto ids = ids_on_gpu<std::int32_t>({0, 1}, stream);
   const auto narrow = ids_on_gpu<std::int16_t>({0, 1}, stream);
-  const auto layers = [&](std::vector<std::size_t> starts) {
+  const auto layers = [&](const std::vector<std::size_t>& starts) {
     std::vector<gf::device_span<byte>> each;
+    each.reserve(starts.size());
     for (const std::size_t start : starts)
       each.push_back(memory.subspan(start, start == 900 ? 64 : 256));
     return gf::blocks(each, {.size = 32});

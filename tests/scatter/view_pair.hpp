@@ -150,8 +150,8 @@ class view_pair {
 
 /// A copy of views between two fresh regions, in which all else must stay as it is.
 struct view_transfer {
-  view_transfer(place to, place from, view_pair given)
-      : views{std::move(given)},
+  view_transfer(place to, place from, const view_pair& given)
+      : views{given},
         source{pattern(views.src_bytes() + 7, 1)},
         before{pattern(views.dst_bytes() + 7, 2)},
         dst{to, before},

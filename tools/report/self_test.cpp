@@ -46,7 +46,7 @@ end_pairs pairs_with_host() {
 class result_table {
  public:
   explicit result_table(std::ostream& out) : out_{&out} {
-    print_row("Call", "Passed", "Least gain", "gpuferry", "plain CUDA");
+    print_row("Call", "Passed", "Worst pair", "gpuferry", "plain CUDA");
   }
 
   [[nodiscard]] std::size_t failures() const { return failures_; }
@@ -144,6 +144,18 @@ void test_collectives(result_table& table, test_bed& bed) {
   add("exchange of large faces", [&] { return exchange_call(bed, bed.size() / 256); });
 }
 
+void list_unused_links(std::ostream& out) {
+  for (const auto& [from, to] : pairs_of_gpus()) {
+    const gpuferry::link_info link = gpuferry::topology::get().link(from, to);
+    if (from < to && link.capable && !link.verified &&
+        gpuferry::current_settings().peer == gpuferry::peer_mode::verify) {
+      out << "WARNING: CUDA advertises peer access between GPUs " << from << " and " << to
+          << ", but it is refused or loses data.\ngpuferry went round it. Run gpuferry-report "
+             "without --self-test for the cause.\n";
+    }
+  }
+}
+
 }  // namespace
 
 bool self_test(std::ostream& out, std::size_t copy_bytes) {
@@ -166,6 +178,7 @@ bool self_test(std::ostream& out, std::size_t copy_bytes) {
             [&](int from, int to) { return batch_call(pooled, from, to); });
 
   out << '\n' << gpuferry::topology::get() << '\n';
+  list_unused_links(out);
   if (gpuferry::device_count() == 1)
     out << "There is one GPU, so no link between two was tested.\n";
   out << (table.failures() == 0 ? "All passed." : std::to_string(table.failures()) + " FAILED.")

@@ -27,11 +27,11 @@ function(add_self_test name machine expected)
     LABELS report PASS_REGULAR_EXPRESSION "${expected}" ENVIRONMENT "${ARGN}")
   gpuferry_simulate(report.self_test.${name} ${machine} 1)
 endfunction()
-foreach(machine nvlink2 no_p2p broken_p2p single a100_bridged4 gh200)
+foreach(machine nvlink2 no_p2p single slow_peer6 a100_bridged4 gh200)
   add_self_test(${machine} ${machine} "\nAll passed")
 endforeach()
 add_self_test(cube8 cube8 "copy, relay +[1-9].*\nAll passed")
-add_self_test(slow_peer6 slow_peer6 "\nAll passed")
+add_self_test(broken_p2p broken_p2p "WARNING.*GPUs 0 and 1.*\nAll passed")
 add_self_test(trusted broken_p2p "FAILED 0->1: the data arrived wrong.*[0-9] FAILED" GPUFERRY_P2P=trust)
 
 add_test(NAME report.self_test.gpu

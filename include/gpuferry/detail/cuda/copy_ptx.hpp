@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 6cbddb53136f5be96994347af2214cd4
+// Digest of the sources and of this PTX: dafd5e1d7f5fdaeebaeed5e02b893cf0
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

@@ -40,6 +40,7 @@ struct launch_context {
   void launch_kernel(Job&& job) const {
     launch_limits limits = options.limits;
     limits.stores_to_host = dst_gpu == nullptr;
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a resolved stream has a context.
     options.kernels->of(*stream.context).launch(job, stream, limits);
   }
 

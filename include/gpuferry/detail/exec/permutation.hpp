@@ -59,27 +59,11 @@ class permutation {
     job.word_bytes = static_cast<kernel::u32>(word);
     job.shared_bytes = static_cast<kernel::u32>(pitch * tile[1 - minor]);
     for (std::size_t side = 0; side < 2; ++side) {
-      const bool one_run = joined && side == minor;
-      const std::size_t words =
-          ceil_div((one_run ? tile[0] * tile[1] : tile[side]) * element(), word);
-      // A few long runs each get a share of the threads.
-      const std::size_t share =
-          block_threads / std::bit_ceil(one_run ? 1 : std::min(tile[1 - side], block_threads));
-      const bool along_runs = share >= block_threads / 8 && words >= share;
-      const std::size_t in_run = along_runs ? share : std::bit_ceil(words);
-      job.sides[side] = {
-          .start = address_of(side == 0 ? shape_->src : shape_->dst),
-          .extent = extent(side),
-          .run_stride = static_cast<kernel::u64>(stride(side, 1 - side)),
-          .word_stride = word != element() ? word : static_cast<kernel::u64>(stride(side, side)),
-          .tile_extent = static_cast<kernel::u32>(tile[side]),
-          .one_run = one_run ? 1U : 0U,
-          .threads_in_run_log2 = static_cast<kernel::u32>(std::countr_zero(in_run)),
-          .along_runs = along_runs ? 1U : 0U,
-          .step_log2 = static_cast<kernel::u32>(
-              std::countr_zero(along_runs ? in_run : block_threads / in_run)),
-          .shared_run_stride = static_cast<kernel::u32>(side == minor ? pitch : element()),
-          .shared_element_stride = static_cast<kernel::u32>(side == minor ? element() : pitch)};
+      job.sides[side] = describe_side(side, tile, joined && side == minor, word, block_threads);
+      job.sides[side].shared_run_stride =
+          static_cast<kernel::u32>(side == minor ? pitch : element());
+      job.sides[side].shared_element_stride =
+          static_cast<kernel::u32>(side == minor ? element() : pitch);
       add_dimension(job, shape_->storage[index_[side]], tile[side]);
     }
     for (std::size_t index = 0; index < shape_->rank; ++index) {
@@ -105,6 +89,32 @@ class permutation {
         }
       }
     }
+  }
+
+  /// All but its place in shared memory.
+  [[nodiscard]] kernel::tile_side describe_side(std::size_t side,
+                                                const std::array<std::size_t, 2>& tile,
+                                                bool one_run, std::size_t word,
+                                                std::size_t block_threads) const noexcept {
+    const std::size_t words =
+        ceil_div((one_run ? tile[0] * tile[1] : tile[side]) * element(), word);
+    // A few long runs each get a share of the threads.
+    const std::size_t share =
+        block_threads / std::bit_ceil(one_run ? 1 : std::min(tile[1 - side], block_threads));
+    const bool along_runs = share >= block_threads / 8 && words >= share;
+    const std::size_t in_run = along_runs ? share : std::bit_ceil(words);
+    return {.start = address_of(side == 0 ? shape_->src : shape_->dst),
+            .extent = extent(side),
+            .run_stride = static_cast<kernel::u64>(stride(side, 1 - side)),
+            .word_stride = word != element() ? word : static_cast<kernel::u64>(stride(side, side)),
+            .tile_extent = static_cast<kernel::u32>(tile[side]),
+            .one_run = one_run ? 1U : 0U,
+            .threads_in_run_log2 = static_cast<kernel::u32>(std::countr_zero(in_run)),
+            .along_runs = along_runs ? 1U : 0U,
+            .step_log2 = static_cast<kernel::u32>(
+                std::countr_zero(along_runs ? in_run : block_threads / in_run)),
+            .shared_run_stride = 0,
+            .shared_element_stride = 0};
   }
 
   [[nodiscard]] static box::side member(std::size_t side) noexcept {

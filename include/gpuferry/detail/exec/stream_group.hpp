@@ -88,7 +88,7 @@ class stream_group {
   [[gnu::noinline]] void order(std::size_t earlier, std::span<const resolved_stream> later) try {
     const cuda_context& context = *streams_[earlier].context;
     const owned_event made = ring_ == nullptr ? make_event(context) : owned_event{};
-    const owned_event& reached = made ? made : ring_->events_on(context).start;
+    const owned_event& reached = ring_ == nullptr ? made : ring_->events_on(context).start;
     streams_[earlier].record(reached);
     for (const resolved_stream& each : later) {
       each.wait(reached);

@@ -39,7 +39,9 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
   const bool local = ranks.share_machine(ranks.rank, other);
   const bool mapped =
       local && ranks.allows_ipc && memory.is_plain_buffer() && memory.bytes >= limits::mapped_from;
-  if (!ranks.cuda_aware || other == ranks.rank || mapped ||
+  const obstacle last = ranks.allows_ipc ? ranks[other].last_obstacle.load() : obstacle::turned_off;
+  const bool unchecked = local && last != obstacle::none && last != obstacle::untried;
+  if (!ranks.cuda_aware || other == ranks.rank || mapped || unchecked ||
       (local && memory.bytes < limits::timed_from)) {
     return own;
   }

@@ -108,8 +108,7 @@ class receiving final : public operation {
   preference choose_mover() {
     const obstacle found = reply_.against_ipc;
     const bool link_is_sound = found == obstacle::none || found == obstacle::time_sliced ||
-                               found == obstacle::small_message ||
-                               found == obstacle::other_machine || found == obstacle::turned_off;
+                               found == obstacle::small_message || found == obstacle::other_machine;
     if (!link_is_sound || !group_->can_pass(memory_)) {
       return offer_.bytes <= limits::small_message ? preference::library : preference::undecided;
     }

@@ -108,6 +108,9 @@ class block_copy {
     const auto layout = std::make_shared<layered_layout>(dst_, src_, dst_ids_.for_kernel(),
                                                          src_ids_.for_kernel(), pairs_);
     scattered_transfer operation{all.dst, all.src, {call_.state, call_.stream, arguments}, layout};
+    if (has_ids_on_gpu()) {
+      operation.keep_direct_link();
+    }
     plan_and_acquire(operation);
     if (!operation.uses_kernel_alone()) {
       return false;

@@ -42,7 +42,8 @@ class collective_copies {
   [[nodiscard, gnu::noinline]] operand root(const memory_ref& given, const char* role) const {
     const operand found = on_gpu(given, role);
     if (found.bytes != 0 && !streams_->position_of(found.device)) {
-      throw_invalid_argument("the %s is on device %d, but no stream is", role, found.device);
+      throw_invalid_argument("the %s is on device %d, but no stream is on that device", role,
+                             found.device);
     }
     return found;
   }

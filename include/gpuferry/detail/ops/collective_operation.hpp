@@ -98,6 +98,9 @@ class collective_operation {
     }
     result.reason += '.';
     result.path = busiest_path();
+    result.reason += stripes_->avoids_slow_link()
+                         ? " It leaves out direct links that were timed as slower."
+                         : "";
     result.via = stripes_->helpers();
     if (uses_kernel_) {
       const unsigned all = streams_->leader().context->sm_count;

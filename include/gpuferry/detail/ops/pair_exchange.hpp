@@ -20,8 +20,9 @@ inline void require_streams_for(const batch& pairs, const stream_group& streams)
             role, group.first_pair, location_of(*side).c_str());
       }
       if (!streams.position_of(side->device)) {
-        throw_invalid_argument("the %s of pair %zu is on device %d, but no stream is", role,
-                               group.first_pair, side->device);
+        throw_invalid_argument(
+            "the %s of pair %zu is on device %d, but no stream is on that device", role,
+            group.first_pair, side->device);
       }
     }
   }
@@ -57,7 +58,7 @@ void with_streams(std::span<const stream_handle> given, const request& arguments
     stream_group streams = resolve_all(given);
     steps(streams, call_context{state, given.empty() ? nullptr : &streams.leader(), arguments});
   } catch (const error&) {
-    rethrow_from("exchange over %zu GPU%s", given.size(), given.size() == 1 ? "" : "s");
+    rethrow_from("exchange on %zu stream%s", given.size(), given.size() == 1 ? "" : "s");
   }
 }
 

@@ -105,6 +105,7 @@ class striped_transfer {
   /// False if there is no route, or no pinned memory for those through the host.
   [[nodiscard]] bool is_possible() const noexcept { return !planned_.stripes.empty(); }
   [[nodiscard]] bool goes_through_host() const noexcept { return planned_.host_ring != 0; }
+  [[nodiscard]] bool avoids_slow_link() const noexcept { return avoids_slow_link_; }
   [[nodiscard]] std::size_t rounds() const noexcept { return planned_.rounds; }
 
   [[nodiscard, gnu::cold, gnu::noinline]] std::vector<int> helpers() const {
@@ -272,6 +273,7 @@ class striped_transfer {
                       link_is_slow(rates_for(from, to, bytes, *state_), largest_demand_);
     if (slow) {
       net_.links(from, to) = {};
+      avoids_slow_link_ = true;
     }
     return slow;
   }
@@ -329,6 +331,7 @@ class striped_transfer {
   std::size_t largest_demand_ = 0;
   planner make_;
   hops allowed_;
+  bool avoids_slow_link_ = false;
   const resolved_stream* stream_;
   process_state* state_;
   network net_;

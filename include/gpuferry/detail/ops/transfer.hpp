@@ -63,6 +63,9 @@ class transfer {
     }
   }
 
+  /// For a copy that any other path would make block.
+  void keep_direct_link() noexcept { inputs_.link_is_slow = inputs_.relay_is_quicker = false; }
+
   void plan() {
     plan_ = make_plan(dst_, src_, inputs_);
     if (inputs_.options.priority == priority::urgent) [[unlikely]] {
@@ -121,7 +124,7 @@ class transfer {
     result.path = plan_.path;
     result.reason =
         format("%s%s%s.%s%s%s%s%s", plan_.reason, has_link ? ": " : "",
-               has_link ? to_string(inputs_.link) : "", plan_.remark,
+               has_link ? state_of_link() : "", plan_.remark,
                short_of_pinned || (held_ && held_->ring_is_small)
                    ? " Pinned staging memory is short (see GPUFERRY_PINNED_BUDGET), so the "
                      "steps are smaller than is best."
@@ -147,6 +150,9 @@ class transfer {
       result.reason +=
           format(" The link was timed at %.1f GB/s, and the way through the host at %.1f GB/s.",
                  timed.direct / 1e9, timed.through_host / 1e9);
+      result.reason += plan_.path == path::peer && timed.direct < timed.through_host
+                           ? " The link has the lower latency."
+                           : "";
     }
     result.reason += remark_on_priority();
     result.blocks_caller =
@@ -353,6 +359,13 @@ class transfer {
   }
 
   // Explain.
+
+  [[nodiscard]] const char* state_of_link() const noexcept {
+    const bool avoided = plan_.path == path::host_staged || plan_.path == path::relay;
+    return avoided && (inputs_.link_is_slow || inputs_.relay_is_quicker)
+               ? "the direct link is slower for a copy of this size"
+               : to_string(inputs_.link);
+  }
 
   [[nodiscard]] unsigned sms_used() const {
     const launch_grid grid = launch_grid::of(load().threads, limits_.max_sms);

@@ -215,11 +215,7 @@ struct copy_plan {
     made = {path::uva, executor::driver_copy,
             "A graph cannot hold the peer call, and this one uses the same link"};
   }
-  if (chosen != usual) {
-    made.remark = " Calibration found that quickest.";
-  } else if (chosen != path::peer && available[path::peer]) {
-    made.remark = " But the direct link is slower for a copy of this size.";
-  }
+  made.remark = chosen != usual ? " Calibration found that quickest." : "";
   return made;
 }
 
@@ -372,7 +368,9 @@ struct copy_plan {
   // A driver that has to stage pageable memory is done with it on return; a sync would cost 15%.
   const bool may_outlast_call =
       partly_pinned || inputs.gpu_reaches_pageable || !(upload ? dst : src).on_device();
-  return {path::uva, executor::driver_copy, reason, true, needs_stream_order, may_outlast_call};
+  // On a coherent machine, an asynchronous download that is still pending leaves no job to show it.
+  const bool drains_first = needs_stream_order || (inputs.coherent && upload);
+  return {path::uva, executor::driver_copy, reason, true, drains_first, may_outlast_call};
 }
 
 inline void require_valid(const copy_options& options) {
@@ -405,7 +403,7 @@ inline void require_valid(const copy_options& options) {
   } else if (dst.on_host() && src.on_host()) {
     return plan_on_host(dst, src, inputs);
   } else if (forced == path::local || forced == path::peer) {
-    throw_unavailable_path(forced, "only one operand is, or neither is, a GPU's own memory");
+    throw_unavailable_path(forced, "both operands must be a GPU's own memory");
   } else if (dst.is_pageable() || src.is_pageable()) {
     chosen = plan_pageable(dst, src, inputs);
     chosen.drain_after = chosen.drain_after || (dst.temporary && !dst.on_host());

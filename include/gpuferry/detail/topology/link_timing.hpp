@@ -37,22 +37,28 @@ class link_timing {
 
   [[nodiscard]] int device(std::size_t side) const noexcept { return gpu(side).device; }
 
-  /// Queues all the copies, each behind the one before.
-  [[gnu::cold, gnu::noinline]] void start() {
-    host_ = memory_->allocate_pinned(tuning::large_timing_sample, device(0), true);
-    for (std::size_t side = 0; side < 2; ++side) {
-      timelines_[side] = make_timeline(gpu(side));
-      const resolved_stream stream = timelines_[side]->stream();
-      enqueue_using(stream, std::array{scratch_[0].get(), scratch_[1].get(), host_.get()},
-                    [&] { enqueue_legs(side, stream); });
-    }
-  }
-
+  /// Queues the next GPU's copies once those before are over, and says whether all are. Neither GPU
+  /// waits for the other, whose stream may share a hardware queue with the caller's stalled work.
   /// Throws if a GPU has failed.
-  [[nodiscard]] bool is_over() const {
+  [[nodiscard, gnu::cold, gnu::noinline]] bool advance() {
     check(gpu(0).alive() && gpu(1).alive() ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED,
           "timing a link");
-    return is_complete(timelines_[1]->stream().query(), "cuStreamQuery");
+    if (started_ != 0 &&
+        !is_complete(timelines_[started_ - 1]->stream().query(), "cuStreamQuery")) {
+      return false;
+    }
+    if (started_ == 2) {
+      return true;
+    }
+    if (!host_) {
+      host_ = memory_->allocate_pinned(tuning::large_timing_sample, device(0), true);
+    }
+    timelines_[started_] = make_timeline(gpu(started_));
+    const resolved_stream stream = timelines_[started_]->stream();
+    enqueue_using(stream, std::array{scratch_[0].get(), scratch_[1].get(), host_.get()},
+                  [&] { enqueue_legs(started_, stream); });
+    ++started_;
+    return false;
   }
 
   /// Once it is over: the rates from each side to the other, or nothing if other work got in the
@@ -88,9 +94,7 @@ class link_timing {
       stream.record(marks_[side].emplace_back(make_event(gpu(side), CU_EVENT_DEFAULT)));
     };
     std::byte* const own = scratch_[side]->data;
-    if (side == 1) {
-      stream.wait(marks_[0].back());
-    }
+
     mark();
     for (std::size_t nth = 0; nth < legs * copies; ++nth) {
       const std::size_t bytes =
@@ -127,6 +131,7 @@ class link_timing {
   std::shared_ptr<allocation> host_;
   std::array<std::shared_ptr<stream_timeline>, 2> timelines_;
   std::array<std::vector<owned_event>, 2> marks_;
+  std::size_t started_ = 0;  ///< How many sides have been queued.
 };
 
 /// The rates of the links that have been timed. One timing runs at a time, so that none disturbs
@@ -155,7 +160,7 @@ class link_timer {
         if (!running_ && known(from, to).direct == 0 && now >= not_before_) {
           running_ = std::make_unique<link_timing>(
               *memory_, link_timing::scratch{scratch_on(from), scratch_on(to)});
-          running_->start();
+
           finish(now + longest_wait);
         }
       } catch (const error&) {
@@ -211,7 +216,7 @@ class link_timer {
     if (!running_) {
       return;
     }
-    while (!running_->is_over()) {
+    while (!running_->advance()) {
       if (steady_clock::now() >= deadline) {
         return;
       }
