@@ -172,6 +172,28 @@ inline bool copy_at_once(std::uintptr_t dst, std::uintptr_t src, std::size_t byt
   return copies;
 }
 
+/// Returns whether the stream is capturing then: waiting for one that is joins its capture.
+inline bool wait_for_streams_before(const order& how, gf::stream_ref stream) {
+  const gf::detail::stream_handle handle = gf::detail::handle_of(stream);
+  const bool captured = gf::detail::is_stream_capturing(handle);
+  for (const stream_name& other : how.before) {
+    if (!captured || is_capturing(other)) {
+      stream.wait(stream_of(other));
+    }
+  }
+  return captured || (!how.before.empty() && gf::detail::is_stream_capturing(handle));
+}
+
+/// A graph cannot make the call wait, so there the streams before it wait in its place.
+inline void make_later_streams_wait(const order& how, gf::stream_ref stream, bool captured) {
+  const bool stands_in_for_wait = captured && how.wait;
+  for (const stream_name& other : stands_in_for_wait ? how.before : how.after) {
+    if (!captured || is_capturing(other)) {
+      stream_of(other).wait(stream);
+    }
+  }
+}
+
 /// Runs `submit(request)`, which copies about so many bytes. Returns whether a graph captured it.
 template <class Submit>
 bool submit_in_order(const order& how, gf::copy_options options, std::size_t bytes, Submit submit) {
@@ -187,26 +209,14 @@ bool submit_in_order(const order& how, gf::copy_options options, std::size_t byt
   };
   try {
     without_gil([&] {
-      captured = gf::detail::is_stream_capturing(handle);
-      for (const stream_name& other : how.before) {
-        if (!captured || is_capturing(other)) {
-          stream.wait(stream_of(other));
-        }
-      }
-      // Waiting for a stream that is capturing joins its capture.
-      captured = captured || (!how.before.empty() && gf::detail::is_stream_capturing(handle));
+      captured = wait_for_streams_before(how, stream);
       in_flight = !captured && (!how.wait || bytes > longest_uninterrupted || !stream.ready());
       options.pageable = in_flight ? gf::pageable::async : gf::pageable::blocking;
       submit(gf::detail::request{&handle, options});
       if (!in_flight && !captured) {
         stream.synchronize();
       }
-      // A graph cannot make the call wait, so the streams before it wait in its place.
-      for (const stream_name& other : captured&& how.wait ? how.before : how.after) {
-        if (!captured || is_capturing(other)) {
-          stream_of(other).wait(stream);
-        }
-      }
+      make_later_streams_wait(how, stream, captured);
     });
   } catch (const gf::invalid_argument&) {
     throw;

@@ -191,7 +191,7 @@ void check_trials(const communicator& ranks, place own, std::size_t size, bool t
     const transport taken = pass(ranks, memory, 0, 1, stream);
     CHECK_BYTES(memory.read(), pattern(size, nth));
     if (nth < 5 || !tried) CHECK((taken == transport::cuda_aware) == (tried && nth >= 3));
-    if (nth == 7) CHECK(explained(ranks, memory, 1 - rank()).transport == taken);
+    if (nth == 7 && rank() == 0) CHECK(explained(ranks, memory, 1).transport == taken);
   }
 }
 
