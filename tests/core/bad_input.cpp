@@ -11,7 +11,7 @@ struct refusals {
   refusals() {
     write_device(a.data(), pattern(1000, 1), 0);
     write_device(b.data(), pattern(1000, 2), 0);
-    if (simulated()) sim()->reset_traffic();
+    reset_traffic();
   }
 
   void check_nothing_was_queued() {

@@ -64,7 +64,7 @@ TEST_CASE("a captured copy between peers crosses the peer link as uva", "[graphs
                          CHECK(attempt.explain(stream).path == gf::path::uva);
                          attempt.copy(stream);
                        }};
-  sim()->reset_traffic();
+  reset_traffic();
   captured.run();
   CHECK(traffic::observed() == traffic::over(0, 1, 5001));
   attempt.check_arrived();

@@ -75,8 +75,8 @@ void check_foreign_memory(gf::device_span<byte> foreign) {
       region source{{kind::device, device}, data};
       region result{{kind::device, device}, bytes(data.size())};
       const auto check_copy = [&](const operand& dst, int to, const operand& src, int from) {
-        const gf::path path = explain_operands(dst, src, stream).path;
-        if (simulated()) sim()->reset_traffic();
+        const gf::path path =
+            explain_and_reset_traffic([&] { return explain_operands(dst, src, stream); }).path;
         copy_operands(dst, src, stream);
         stream.synchronize();
         if (!simulated()) return;

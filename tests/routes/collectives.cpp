@@ -44,7 +44,8 @@ TEST_CASE("a large broadcast reaches each GPU once, and not through the host", "
   NEED(on_machine("cube8") || on_machine("nvswitch8"), "cube8 or nvswitch8");
   const exchange group{collective::broadcast, every_gpu(), {.part = mib, .in_place = true}};
   group.run();
-  sim()->reset_traffic();
+  explain_and_reset_traffic(
+      [&] { return gf::explain_broadcast(group.dsts, group.srcs[0], group.streams); });
   group.queue();
   group.synchronize();
   std::map<int, std::uint64_t> received;

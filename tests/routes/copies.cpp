@@ -74,7 +74,7 @@ TEST_CASE("multipath stripes in proportion to the routes' widths", "[routes]") {
   const gf::device_span<byte> to{dst.data(), size};
   CHECK(helpers_of(gf::explain(to, from, stream, by_multipath)) == gpu_list{1, 5});
   if (!simulated()) return;
-  sim()->reset_traffic();
+  explain_and_reset_traffic([&] { return gf::explain(to, from, stream, by_multipath); });
   gf::copy(to, from, stream, by_multipath);
   stream.synchronize();
   CHECK(sim()->peer_bytes(0, 1) > size / 4);

@@ -103,9 +103,11 @@ TEST_CASE("another's pool memory crosses no link that it was not granted", "[hel
   region far{{kind::device, 2}, bytes(large)};
 
   CHECK_ERROR(gf::invalid_argument, copy_operands(far.all(), foreign, stream, by_relay), "relay");
-  CHECK(explain_operands(foreign, host.all(), stream, by_multipath).via.empty());
+  CHECK(explain_and_reset_traffic([&] {
+          return explain_operands(foreign, host.all(), stream, by_multipath);
+        }).via.empty());
   CHECK(explain_operands(far.all(), foreign, stream).path == gf::path::host_staged);
-  if (simulated()) sim()->reset_traffic();
+  reset_traffic();
   copy_operands(foreign, host.all(), stream, by_multipath);
   copy_operands(far.all(), foreign, stream);
   stream.synchronize();

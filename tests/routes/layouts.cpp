@@ -31,10 +31,9 @@ TEST_CASE("a large strided copy between unlinked GPUs is relayed unasked", "[rou
   for (const view_pair& views : {view_pair{16, {20'000, 4}, {.padding = 1}, {.padding = 2}},
                                  view_pair{16, {300, 290}, {}, {{1, 0}}}}) {
     const view_transfer attempt{{kind::device, 2}, {kind::device, 0}, views};
-    const gf::route route = attempt.explain(stream);
+    const gf::route route = explain_and_reset_traffic([&] { return attempt.explain(stream); });
     REQUIRE(route.path == gf::path::relay);
     CHECK(route.engine == gf::engine::kernel);
-    if (simulated()) sim()->reset_traffic();
     attempt.copy(stream);
     stream.synchronize();
     if (simulated()) CHECK(sim()->device_to_host_bytes(0) == 0);

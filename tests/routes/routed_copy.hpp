@@ -68,9 +68,8 @@ inline std::vector<copy_case> every_route(kind what = kind::device) {
 /// helpers that explain names, all of which carry some.
 inline gf::route check_routed(const copy_case& what, std::size_t size, gf::stream_ref stream) {
   const transfer attempt{what, size, size % 61, size % 127};
-  gf::route route = attempt.explain(stream);
+  gf::route route = explain_and_reset_traffic([&] { return attempt.explain(stream); });
   CAPTURE(what, size, route);
-  if (simulated()) sim()->reset_traffic();
   attempt.copy(stream);
   stream.synchronize();
   if (simulated()) {

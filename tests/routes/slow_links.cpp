@@ -6,13 +6,8 @@
 namespace gpuferry_test {
 namespace {
 
-/// On a busy computer the simulator may not finish a timing within the first call's wait.
 gf::route once_timed(const transfer& attempt, gf::stream_ref stream) {
-  for (int side = 0; side < 2; ++side) {
-    static_cast<void>(attempt.explain(stream));
-    settle_link_timing();
-  }
-  return attempt.explain(stream);
+  return explain_and_reset_traffic([&] { return attempt.explain(stream); });
 }
 
 TEST_CASE("a slow link is avoided by size and direction, and explain gives the rates",
@@ -93,7 +88,7 @@ TEST_CASE("relays and collectives go round a slow link", "[slow links]") {
   const std::array streams{gf::stream{gf::device{0}}, gf::stream{gf::device{5}}};
   std::array buffers{gf::device_buffer<byte>(large, gf::device{0}),
                      gf::device_buffer<byte>(large, gf::device{5})};
-  sim()->reset_traffic();
+  explain_and_reset_traffic([&] { return gf::explain_broadcast(buffers, buffers[0], streams); });
   gf::broadcast(buffers, buffers[0], streams);
   streams[0].synchronize();
   CHECK(sim()->peer_bytes(0, 5) == 0);

@@ -35,7 +35,7 @@ void check_links(const traffic& claimed, std::size_t size) {
 /// Runs a job, holding explain to the calls made and the links crossed, and gives the route.
 gf::route run_as_explained(const way& by, const job& work, gf::stream_ref stream) {
   const scatter_transfer attempt{by, work};
-  gf::route route = attempt.explain(stream);
+  gf::route route = explain_and_reset_traffic([&] { return attempt.explain(stream); });
   CAPTURE(by, work, route);
   attempt.check_untouched();
   CHECK(mentions(route.reason, " "));

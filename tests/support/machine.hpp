@@ -44,17 +44,6 @@ inline bool direct(int from, int to) {
   return gf::enable_peer_access(gf::device{from}, gf::device{to});
 }
 
-/// Waits for a timing of a link that has outlasted its call, so that it adds nothing to later
-/// traffic.
-inline void settle_link_timing() {
-  for (int gpu = 0; gpu < gpu_count(); ++gpu) {
-    if (sim()->has_context(gpu)) {
-      const scoped_device current{gpu};
-      must(cudaDeviceSynchronize());
-    }
-  }
-}
-
 /// Fixes one of the simulator's behaviours for a scope. It does nothing on a real GPU.
 class scoped_behaviour {
  public:
@@ -150,5 +139,36 @@ struct traffic {
     return out << " }";
   }
 };
+
+/// Waits for all queued work, such as the timing of a link, which on a busy computer can outlast
+/// the call that began it.
+inline void synchronize_simulated_gpus() {
+  for (int gpu = 0; gpu < gpu_count(); ++gpu) {
+    if (sim()->has_context(gpu)) {
+      const scoped_device current{gpu};
+      must(cudaDeviceSynchronize());
+    }
+  }
+}
+
+/// Makes the traffic observed next that of later calls alone. It does nothing on a real GPU.
+inline void reset_traffic() {
+  if (!simulated()) return;
+  synchronize_simulated_gpus();
+  sim()->reset_traffic();
+}
+
+/// The same, after repeating `explain` until it has no more links to verify or time.
+template <class Explain>
+gf::route explain_and_reset_traffic(Explain explain) {
+  if (!simulated()) return explain();
+  for (int attempt = 0;; ++attempt) {
+    reset_traffic();
+    gf::route route = explain();
+    synchronize_simulated_gpus();
+    if (traffic::observed() == traffic{}) return route;
+    REQUIRE(attempt < 2 * gpu_count() * gpu_count());  // Two calls finish each pair's timing.
+  }
+}
 
 }  // namespace gpuferry_test

@@ -117,10 +117,7 @@ class transfer {
 
   /// Copies and checks the data. On the simulator it also checks the links crossed, where given.
   void run(gf::stream_ref stream, const std::optional<traffic>& expected = {}) const {
-    if (simulated() && expected) {
-      (void)explain(stream);  // Verifying a link sends bytes of its own.
-      sim()->reset_traffic();
-    }
+    if (simulated() && expected) explain_and_reset_traffic([&] { return explain(stream); });
     copy(stream);
     stream.synchronize();
     if (simulated() && expected) CHECK(traffic::observed() == *expected);
