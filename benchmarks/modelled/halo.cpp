@@ -45,15 +45,14 @@ class halo_rig {
 
   /// The baseline has the faces of each GPU on its stream. Only if it is `ordered` does it do all
   /// that the exchange does, and make the streams wait for their neighbours before and after.
-  sample measure(const std::string& name, bool ordered) {
+  sample measure(target row, const std::string& name, bool ordered) {
     const gpuferry::prepared_batch prepared = gpuferry::prepare_batch(pairs_);
     const auto loop = [&] {
       if (ordered) wait_for_neighbours();
       for (const auto& copy : plain_copies_) copy();
       if (ordered) wait_for_neighbours();
     };
-    sample taken{
-        target::halo, {}, rate([&] { gpuferry::exchange(prepared, streams_); }), rate(loop), 0};
+    sample taken{row, {}, rate([&] { gpuferry::exchange(prepared, streams_); }), rate(loop), 0};
     taken.bound = taken.driver;
     name.copy(taken.name.data(), taken.name.size() - 1);
     return taken;
@@ -118,9 +117,11 @@ std::vector<sample> measure_halo(const gpuferry_sim::machine& box) {
   const auto gpus = static_cast<std::size_t>(box.devices);
   const std::array<std::size_t, 3> blocks{2, gpus == 8 ? 2 : gpus / 2, gpus == 8 ? 2U : 1U},
       slabs{1, 1, gpus};
-  return {halo_rig<float>{blocks, true}.measure("six faces, floats", false),
-          halo_rig<double>{blocks, true}.measure("six faces, doubles", false),
-          halo_rig<float>{slabs, false}.measure("two faces, floats, ordered loop", true)};
+  return {
+      halo_rig<float>{blocks, true}.measure(target::halo, "six faces, floats", false),
+      halo_rig<double>{blocks, true}.measure(target::halo, "six faces, doubles", false),
+      halo_rig<float>{slabs, false}.measure(target::halo, "two faces, floats, ordered loop", true),
+      halo_rig<float>{slabs, false}.measure(target::unordered_halo, "two faces, floats", false)};
 }
 
 }  // namespace modelled

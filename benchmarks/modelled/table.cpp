@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <optional>
 #include <string>
 
 namespace modelled {
@@ -11,11 +12,11 @@ namespace {
 struct goal {
   target row;
   const char* title;
-  double factor;
+  std::optional<double> factor;  ///< None for a row that is only reported.
   const char* of;
 };
 
-constexpr std::array<goal, 14> goals{{
+constexpr std::array<goal, 15> goals{{
     {target::relay, "each unlinked pair, relay", 0.9, "the best single relay"},
     {target::automatic_relay, "each unlinked pair, automatic", 0.9, "the best single relay"},
     {target::multipath, "every pair, multipath", 0.85, "the best flow"},
@@ -29,13 +30,17 @@ constexpr std::array<goal, 14> goals{{
     {target::two_in_use, "every pair and size, two GPUs in use", 0.95, "the driver"},
     {target::one_gpu, "pinned and local, every size", 0.95, "the driver"},
     {target::halo, "halo exchange at 192³", 1, "a loop of cudaMemcpy2DAsync"},
+    {target::unordered_halo, "halo exchange at 192³", {}, "a loop that waits for no neighbour"},
     {target::slowed, "each link slowed in turn, automatic", 0.9, "the best forced path"},
 }};
 
 double ratio(const sample& one) { return one.library / one.bound; }
 
+bool misses(const sample& one, const goal& aim) { return aim.factor && ratio(one) < *aim.factor; }
+
 const char* verdict(const sample& one, const goal& aim) {
-  return ratio(one) >= aim.factor ? "met" : "MISS";
+  if (!aim.factor) return "no target";
+  return misses(one, aim) ? "MISS" : "met";
 }
 
 }  // namespace
@@ -58,13 +63,13 @@ bool print_rows(std::string_view machine_name, const std::vector<sample>& sample
     for (const sample& one : samples) {
       if (one.row != aim.row) continue;
       ++count;
-      missed += ratio(one) >= aim.factor ? 0 : 1;
+      missed += misses(one, aim) ? 1 : 0;
       if (worst == nullptr || ratio(one) < ratio(*worst)) worst = &one;
     }
     if (worst == nullptr) continue;
     std::printf("| %s | %s | %s | %.2f | %.2f | %.3f | %g x %s (%.4g) | %s (%d of %d) |\n",
                 std::string{machine_name}.c_str(), aim.title, worst->name.data(), worst->driver,
-                worst->library, ratio(*worst), aim.factor, aim.of, worst->bound,
+                worst->library, ratio(*worst), aim.factor.value_or(1), aim.of, worst->bound,
                 verdict(*worst, aim), missed > 0 ? missed : count, count);
     all_met = all_met && missed == 0;
   }
@@ -113,7 +118,7 @@ void print_detail(std::string_view machine_name, const std::vector<sample>& samp
       if (one.row != aim.row) continue;
       std::printf("| %s | %s | %s | %.2f | %.2f | %.3f | %g x %.4g | %s |\n",
                   std::string{machine_name}.c_str(), aim.title, one.name.data(), one.driver,
-                  one.library, ratio(one), aim.factor, one.bound, verdict(one, aim));
+                  one.library, ratio(one), aim.factor.value_or(1), one.bound, verdict(one, aim));
     }
   }
 }

@@ -23,6 +23,7 @@ enum class target {
   two_in_use,
   one_gpu,
   halo,
+  unordered_halo,
   slowed,
   published,  ///< `driver` is the simulator's rate, and `bound` the real one, both in GB/s.
 };
