@@ -28,7 +28,7 @@ TEST_CASE("threads start on first need and sleep when idle", "[workers]") {
   CHECK(library_threads_fall_asleep());
 }
 
-TEST_CASE("a small job wakes one worker, and a large one more", "[workers]") {
+TEST_CASE("a small job wakes one worker at most, and a large one more", "[workers]") {
   IN_FRESH_PROCESS("GPUFERRY_HOST_THREADS=6");
   const gf::stream stream{gf::device{0}};
   const auto workers_woken_by = [&](std::size_t size) {
@@ -45,14 +45,36 @@ TEST_CASE("a small job wakes one worker, and a large one more", "[workers]") {
     return std::ranges::count_if(
         before, [](const auto& was) { return activity_of(was.first) != was.second; });
   };
-  CHECK(workers_woken_by(4 * kib) == 1);
+  CHECK(workers_woken_by(4 * kib) <= 1);
   CHECK(workers_woken_by(16 * mib) > 1);
+}
+
+TEST_CASE("a job that keeps step with a link gets more threads if they are slow", "[workers]") {
+  namespace detail = gf::detail;
+  struct slow_job final : detail::host_job {
+    explicit slow_job(const detail::handshake& steps)
+        : host_job{detail::chunk_plan::whole(32 * mib), 128 * kib, steps} {}
+
+    void process(std::size_t /*offset*/, std::size_t /*ring_offset*/,
+                 std::size_t /*size*/) noexcept override {
+      std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    }
+  };
+  const std::size_t most = slow_job{{}}.threads();
+  detail::counter stream_side;
+  stream_side.raise_to(1);
+  slow_job paced{{.stream_side = &stream_side, .lead = 1}};
+  CHECK(paced.threads() == detail::tuning::threads_for_link);
+  CHECK(paced.threads() < most);
+  REQUIRE(paced.step([](std::size_t) {}));
+  CHECK(paced.threads() == most);
 }
 
 /// A job of ten slices that notes its name at each.
 struct named_job final : gf::detail::host_job {
-  named_job(char letter, gf::priority level, std::string& order)
-      : host_job{gf::detail::chunk_plan::whole(10), 1}, name{letter}, log{&order} {
+  named_job(char letter, gf::priority level, std::string& order,
+            const gf::detail::handshake& steps = {})
+      : host_job{gf::detail::chunk_plan::whole(10), 1, steps}, name{letter}, log{&order} {
     priority = level;
   }
 
@@ -80,6 +102,42 @@ TEST_CASE("a worker takes urgent jobs first and background ones last", "[workers
   REQUIRE(pool->start());
   for (const auto& job : jobs) job->wait_until_finished();
   CHECK(order == std::string(10, 'u') + std::string(10, 'n') + std::string(10, 'b'));
+}
+
+TEST_CASE("the caller does a small job that is ready, and hands over one that is not",
+          "[workers]") {
+  IN_FRESH_PROCESS();
+  static auto* const pool = new gf::detail::worker_pool;  // Its threads never end.
+  std::string order;
+  const auto ready = std::make_shared<named_job>('r', gf::priority::normal, order);
+  pool->run_or_submit(ready);
+  CHECK(ready->finished());
+  CHECK_FALSE(pool->has_jobs());
+
+  static gf::detail::counter stream_side;
+  const auto late =
+      std::make_shared<named_job>('l', gf::priority::normal, order,
+                                  gf::detail::handshake{.stream_side = &stream_side, .lead = 1});
+  pool->run_or_submit(late);
+  CHECK_FALSE(pool->is_at_rest());
+  pool->configure(1, {});
+  REQUIRE(pool->start());
+  stream_side.raise_to(1);
+  late->wait_until_finished();
+  CHECK(order == std::string(10, 'r') + std::string(10, 'l'));
+}
+
+TEST_CASE("small asynchronous downloads arrive after a pause, and in a run", "[workers]") {
+  const gf::stream stream{gf::device{0}};
+  for (const std::size_t size : {std::size_t{1}, 4 * kib, gf::detail::tuning::by_caller_to}) {
+    for (int round = 0; round < 6; ++round) {
+      const transfer download{{{kind::pageable}, {kind::device}, async_form}, size};
+      if (round < 3) CHECK(library_threads_fall_asleep());
+      download.copy(stream);
+      must(cudaStreamSynchronize(stream.get()));
+      download.check_arrived();
+    }
+  }
 }
 
 TEST_CASE("eighty large asynchronous copies fit behind a stalled stream", "[workers]") {

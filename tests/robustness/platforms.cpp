@@ -134,6 +134,31 @@ TEST_CASE("without stream value waits, host functions pace the workers", "[platf
   CHECK(sim()->calls("cuStreamBatchMemOp") == 1);
 }
 
+TEST_CASE("where every call blocks, no stream waits for work that has yet to be handed out",
+          "[platforms]") {
+  NEED_SIMULATOR();
+  NEED(gpu_count() <= 2, "at most two GPUs, so a small machine serves");
+  if (!scenario()) {
+    for (const char* pacing : {"value waits", "host functions"}) check_passed(run_scenario(pacing));
+    return;
+  }
+  if (*scenario() == "host functions") {
+    sim()->fail({.call = "cuStreamBatchMemOp", .code = cudaErrorNotSupported, .always = true});
+  }
+  const scoped_behaviour blocking{behaviour::every_call_blocks, true};
+  const gf::stream stream{gf::device{0}};
+  for (const auto level : {gf::priority::background, gf::priority::normal, gf::priority::urgent}) {
+    for (const copy_case& what : every_path_at(level)) {
+      CAPTURE(what);
+      for (const std::size_t size : {std::size_t{5001}, large}) transfer{what, size}.run(stream);
+    }
+  }
+
+  INFO("a small download that finds the workers asleep, and so is the caller's to finish");
+  CHECK(library_threads_fall_asleep());
+  transfer{{{kind::pageable}, {kind::device}, async_form}, 5001}.run(stream);
+}
+
 TEST_CASE("where unregistering waits for nothing, memory is still not reused early",
           "[platforms]") {
   NEED_SIMULATOR();

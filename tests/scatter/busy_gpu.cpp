@@ -1,5 +1,7 @@
 // What a batch or a strided copy takes from the GPU's other work.
+#include <gpuferry/detail/cuda/pointer.hpp>
 #include <gpuferry/detail/plan/choose_engine.hpp>
+#include <gpuferry/detail/plan/piece_order.hpp>
 
 #include "scatter/scatter_transfer.hpp"
 
@@ -23,12 +25,39 @@ bool has_batch_call() {
 
 const std::vector<way> over_host_link{{gpu_side, pinned_side}, {pinned_side, gpu_side}};
 
+TEST_CASE("pieces are put in the order of one side's addresses, however far apart", "[busy]") {
+  namespace detail = gf::detail;
+  constexpr std::size_t count = 1000;
+  constexpr std::size_t size = 32 * kib;
+  const auto place_of = [](std::size_t slot) {
+    return detail::as_pointer(((1 + slot % 3) << 40) + slot * (size + 16));
+  };
+  auto pieces = detail::piece_list::of(count, [&](std::size_t index) {
+    return detail::contiguous_copy{place_of(index * 37 % count), place_of(index * 101 % count),
+                                   size};
+  });
+  pieces.finish();
+  for (const bool of_dst : {false, true}) {
+    for (const detail::layout_window part :
+         {detail::layout_window{0, count * size}, {5 * size, 700 * size + 1}}) {
+      std::vector<detail::contiguous_copy> expected;
+      pieces.for_each_in(part, [&](const auto& each) { expected.push_back(each); });
+      std::ranges::sort(expected, {},
+                        [&](const auto& each) { return of_dst ? each.dst : each.src; });
+      CHECK(std::ranges::equal(detail::in_address_order(pieces, part, of_dst), expected,
+                               [](const auto& a, const auto& b) {
+                                 return a.dst == b.dst && a.src == b.src && a.bytes == b.bytes;
+                               }));
+    }
+  }
+}
+
 TEST_CASE("few or large pieces cross the host's link with no kernel", "[busy]") {
   NEED(has_batch_call(), "cuMemcpyBatchAsync");
   const gf::stream stream{gf::device{0}};
   for (const way& by : over_host_link) {
     for (const form how : {form::pieces, form::prepared}) {
-      for (const job& work : {equal_pieces(32, 64, how), equal_pieces(40, 32 * kib, how)}) {
+      for (const job& work : {equal_pieces(32, 64, how), equal_pieces(70, 32 * kib, how)}) {
         CAPTURE(by, work);
         const scatter_transfer attempt{by, work};
         CHECK(attempt.explain(stream).engine == gf::engine::copy_engine);

@@ -62,8 +62,11 @@ enum class behaviour {
   shared_bus_id,
   /// Each GPU reports a NUMA node: 1 for those with an odd ordinal, else 0.
   two_numa_nodes,
+  /// A call that enqueues work returns only when the work is done. CUDA lets any call block, and a
+  /// debugging tool may make each do so.
+  every_call_blocks,
 };
-inline constexpr std::size_t behaviour_count = 19;
+inline constexpr std::size_t behaviour_count = 20;
 
 /// How a direct link loses writes. No call reports an error, and staged copies still arrive.
 /// A kernel is one copy over each link that it uses: its lost stores change nothing, and its lost

@@ -30,9 +30,9 @@ class process_state {
   id_error_log id_errors;
 
   std::atomic<peer_mode> peer{peer_mode::verify};
-  std::atomic<bool> log_routes{false};
   std::atomic<gpuferry::kernels> kernel_use{gpuferry::kernels::automatic};
   std::atomic<unsigned> max_sms{0};
+  std::atomic<bool> log_routes{false};
 
   [[gnu::cold, gnu::noinline]] void configure(const settings& chosen) noexcept {
     const std::lock_guard lock{mutex_};
@@ -56,9 +56,9 @@ class process_state {
   [[nodiscard]] bool start_workers();
 
  private:
+  std::atomic<bool> exit_handled_{false};
   std::mutex mutex_;
   settings settings_;
-  std::atomic<bool> exit_handled_{false};
 };
 
 [[gnu::cold, gnu::noinline]] inline process_state* make_process_state() try {

@@ -54,6 +54,20 @@ TEST_CASE_METHOD(on_gpu_0,
   must(cudaDeviceSynchronize());
 }
 
+TEST_CASE_METHOD(on_gpu_0, "where every call blocks, work is done when its call returns") {
+  NEEDS_SIMULATOR();
+  const fixed_behaviour blocking{behaviour::every_call_blocks, true};
+  const stream lane;
+  std::atomic<bool> done = false;
+  const auto finish_late = [](void* flag) {
+    std::this_thread::sleep_for(5ms);
+    *static_cast<std::atomic<bool>*>(flag) = true;
+  };
+  must(cudaLaunchHostFunc(lane, finish_late, &done));
+  CHECK(done);
+  must(cudaStreamSynchronize(lane));
+}
+
 TEST_CASE_METHOD(on_gpu_0, "the chosen call fails, with no effect") {
   NEEDS_SIMULATOR();
   const gpuferry_sim::resources before = sim.live();

@@ -81,6 +81,7 @@ operation_ptr enqueue(const stream_ptr& lane, command what, std::vector<operatio
   const bool records_event = std::holds_alternative<marker>(what) && after.empty();
   operation_ptr submitted = sim().work.submit(lane, std::move(what), std::move(after));
   lane->entries += records_event ? 0 : 1;
+  if (sim().dice.behaves(behaviour::every_call_blocks)) sim().work.wait_for(submitted);
   return submitted;
 }
 

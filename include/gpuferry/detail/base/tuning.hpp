@@ -35,8 +35,10 @@ inline constexpr pipeline short_between_gpus{4, 256 * kib, 1 * mib, 4 * mib, 4};
 inline constexpr std::size_t long_backlog = 96;
 inline constexpr std::size_t chunks_behind_backlog = 4;
 
-/// Up to this size, the caller fills the ring itself if the stream is idle.
-inline constexpr std::size_t upload_by_caller_to = 512 * kib;
+/// Up to this size, the caller does the workers' part itself if the stream is idle. It waits for a
+/// download no longer than it takes to wake a worker.
+inline constexpr std::size_t by_caller_to = 512 * kib;
+inline constexpr std::chrono::microseconds spin_for_download{30};
 
 /// A background copy lets other streams have the copy engine after each of these, about 0.2 ms.
 inline constexpr std::size_t background_chunk = 8 * mib;
@@ -69,6 +71,10 @@ inline constexpr crossover kernel_against_batch_call{33, 32 * kib, 32 * kib};
 /// The driver prepares a whole batch call before it starts any of it.
 inline constexpr std::size_t pieces_per_batch_call = 128;
 inline constexpr std::size_t batched_pieces_per_queue_entry = 25;
+
+/// The copy engine gets this many pieces in the order of their host addresses. Beside matrix
+/// products, it moves 32 KiB pieces in random order at only two thirds of the link's rate.
+inline constexpr std::size_t host_order_from = 64;
 
 /// What one SM moves over a link, in bytes a second, when each thread has `full_flight` bytes in
 /// flight. With fewer it is that much slower, until the link's rate of packets is the limit.
@@ -107,7 +113,7 @@ inline constexpr std::size_t shortest_launch_of_blocks = 8 * mib;
 /// From this many small pieces, a batch is checked and written to one table in a single pass, by a
 /// thread for each so many.
 inline constexpr std::size_t single_pass_from = 32'768;
-inline constexpr std::size_t pieces_for_one_thread = 125'000;
+inline constexpr std::size_t pieces_for_one_thread = 16'384;
 inline constexpr std::size_t max_single_pass_threads = 8;
 
 /// In a batch, a larger strided pair is planned by itself.
@@ -162,6 +168,12 @@ inline constexpr unsigned max_workers = 12;
 /// A job of n² times this many bytes is worth n threads: each costs a wake-up, and gains less than
 /// the one before.
 inline constexpr std::size_t bytes_for_one_thread = 128 * kib;
+
+/// A job that keeps step with a link starts with fewer, since the rest would only wait for chunks:
+/// this many, and one more for each so many bytes. It gets more if they copy under this rate.
+inline constexpr std::size_t threads_for_link = 7;
+inline constexpr std::size_t bytes_for_another_thread = 64 * mib;
+inline constexpr std::size_t link_bytes_per_nanosecond = 50;
 
 /// One thread polls a stream for the first of these times, and then sleeps between polls. The
 /// others wait for the next chunk no longer than it takes to wake them.

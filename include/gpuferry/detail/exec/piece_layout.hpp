@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <gpuferry/detail/exec/copy_layout.hpp>
+#include <gpuferry/detail/plan/piece_order.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -167,8 +168,19 @@ class piece_layout final : public copy_layout {
                       [&](std::byte* dst, const std::byte* src, std::size_t bytes) {
                         launch.copy_piece(dst, src, bytes);
                       }};
-    pieces_.for_each_in(
-        part, [&](const contiguous_copy& each) { copies.add(each.dst, each.src, each.bytes); });
+    const auto add = [&](const contiguous_copy& each) {
+      copies.add(each.dst, each.src, each.bytes);
+    };
+    const bool to_host = launch.dst_gpu == nullptr;
+    if (to_host != (launch.src_gpu == nullptr) && (to_host ? part.dst : part.src) == nullptr &&
+        launch.options.batches == batching::in_stream_order &&
+        pieces_.size() >= tuning::host_order_from) {
+      for (const contiguous_copy& each : in_address_order(pieces_, part, to_host)) {
+        add(each);
+      }
+    } else {
+      pieces_.for_each_in(part, add);
+    }
     copies.flush();
   }
 

@@ -46,15 +46,6 @@ class counter_stage final : public pipeline_stage {
 
   void signal(std::size_t chunk) override { write_counter(chunk + 1); }
 
- private:
-  /// Held back until `flush`, so that a write and the wait after it take one call.
-  void write_counter(std::size_t chunks_done) noexcept {
-    auto& write = (pending_[count_++] = {}).writeValue;
-    write.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32;
-    write.address = stream_side_;
-    write.value = steps_.stream_value(chunks_done);
-  }
-
   [[gnu::noinline]] void flush() {
     const unsigned count = std::exchange(count_, 0);
     if (count == 0) {
@@ -71,6 +62,15 @@ class counter_stage final : public pipeline_stage {
       check(result, "cuStreamBatchMemOp");
     }
     has_enqueued_ = true;
+  }
+
+ private:
+  /// Held back until `flush`, so that a write and the wait after it take one call.
+  void write_counter(std::size_t chunks_done) noexcept {
+    auto& write = (pending_[count_++] = {}).writeValue;
+    write.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32;
+    write.address = stream_side_;
+    write.value = steps_.stream_value(chunks_done);
   }
 
   /// A write, a wait, or one and then the other, as a host function. It holds up those of other
@@ -128,6 +128,13 @@ class counter_stage final : public pipeline_stage {
   return {key.context, key.id};
 }
 
+/// Whether the host's part of a copy costs less than waking a worker for it.
+[[nodiscard]] inline bool suits_caller(const copy_layout& layout,
+                                       const chunk_plan& chunking) noexcept {
+  return chunking.total <= std::min(chunking.chunk, tuning::by_caller_to) &&
+         layout.stats().pieces <= tuning::pieces_per_slice;
+}
+
 /// The worker threads' part of a copy.
 class copy_job final : public host_job {
  public:
@@ -163,9 +170,21 @@ class copy_job final : public host_job {
 
     const context_guard guard{*launch.stream.context};
     counter_stage gpu{job->steps(), *job->layout_, launch};
-    workers.submit(job);
+    const bool by_caller = job->direction_ == direction::out_of_ring &&
+                           suits_caller(*job->layout_, job->chunking()) && workers.is_at_rest() &&
+                           launch.stream.query() == CUDA_SUCCESS;
+    if (!by_caller) {
+      workers.submit(job);
+    }
     try {
       job->enqueue_chunks(gpu);
+      if (by_caller) {  // The stream gets no wait until the workers have the job.
+        gpu.flush();
+        workers.run_or_submit(job);
+      }
+      if (job->direction_ != direction::into_ring && !(by_caller && job->finished())) {
+        gpu.wait_for(job->chunking().count() - 1);
+      }
     } catch (...) {
       if (!gpu.has_enqueued()) {
         job->cancel();
@@ -217,9 +236,6 @@ class copy_job final : public host_job {
         pipeline.enqueue_chunk(index);
       }
     }
-    if (!up) {
-      gpu.wait_for(chunking().count() - 1);
-    }
   }
 
   /// A share of a chunk; less if the host's pieces are so small that their number sets the time.
@@ -262,9 +278,8 @@ class copy_job final : public host_job {
                                                         const chunk_plan& chunking,
                                                         const staging_ring& ring,
                                                         launch_context& launch) {
-  if (chunking.total > std::min(chunking.chunk, tuning::upload_by_caller_to) ||
-      layout.stats().pieces > tuning::pieces_per_slice || launch.stream.owner == nullptr ||
-      ring.backlog() != 0 || launch.stream.query() != CUDA_SUCCESS) {
+  if (!suits_caller(layout, chunking) || launch.stream.owner == nullptr || ring.backlog() != 0 ||
+      launch.stream.query() != CUDA_SUCCESS) {
     return false;
   }
   layout.copy_on_host({0, chunking.total, ring.data(), nullptr},

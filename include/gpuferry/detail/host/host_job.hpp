@@ -99,9 +99,14 @@ class host_job {
         slices_per_chunk_{ceil_div(chunking.chunk, slice_)},
         slices_{(chunking.count() - 1) * slices_per_chunk_ + slices_in(chunking.count() - 1)} {
     const std::size_t work = std::max(chunking.total, slices_ * tuning::smallest_slice);
-    while (threads_ < slices_ && threads_ * threads_ < work / tuning::bytes_for_one_thread) {
-      ++threads_;
+    while (most_threads_ < slices_ &&
+           most_threads_ * most_threads_ < work / tuning::bytes_for_one_thread) {
+      ++most_threads_;
     }
+    least_threads_ = steps.stream_side == nullptr
+                         ? most_threads_
+                         : std::min(most_threads_, tuning::threads_for_link +
+                                                       work / tuning::bytes_for_another_thread);
   }
 
   host_job(const host_job&) = delete;
@@ -171,8 +176,15 @@ class host_job {
   [[nodiscard]] bool finished() const noexcept { return finished_; }
   [[nodiscard]] steady_clock::time_point born() const noexcept { return born_; }
   [[nodiscard]] int failure() const noexcept { return failure_; }
-  /// How many threads the job is worth.
-  [[nodiscard]] std::size_t threads() const noexcept { return threads_; }
+
+  /// How many threads the job is worth, at the rate that they have had so far.
+  [[nodiscard]] std::size_t threads() const noexcept {
+    const std::size_t bytes = timed_bytes_;
+    return bytes == 0 ? least_threads_
+                      : std::clamp(ceil_div(tuning::link_bytes_per_nanosecond * timed_ns_, bytes),
+                                   least_threads_, most_threads_);
+  }
+
   [[nodiscard]] std::size_t slices_left() const noexcept { return slices_ - next_; }
 
   /// Whether the stream has reached the job.
@@ -223,8 +235,15 @@ class host_job {
     const std::size_t within = index % slices_per_chunk_ * slice_;
     ++running_;
     if (!stopped_) {
-      process(chunking_.offset_of(chunk) + within, chunking_.ring_offset_of(chunk) + within,
-              std::min(slice_, chunking_.size_of(chunk) - within));
+      const std::size_t bytes = std::min(slice_, chunking_.size_of(chunk) - within);
+      const bool timed = least_threads_ != most_threads_;
+      const auto began = timed ? steady_clock::now() : steady_clock::time_point{};
+      process(chunking_.offset_of(chunk) + within, chunking_.ring_offset_of(chunk) + within, bytes);
+      if (timed) {
+        timed_bytes_ += bytes;
+        timed_ns_ +=
+            static_cast<std::size_t>(std::chrono::nanoseconds{steady_clock::now() - began}.count());
+      }
       if (++slices_done_[chunking_.slot_of(chunk)] == slices_in(chunk)) {
         publish();
       }
@@ -262,11 +281,14 @@ class host_job {
   const std::size_t slice_;
   const std::size_t slices_per_chunk_;
   const std::size_t slices_;
-  std::size_t threads_ = 1;
+  std::size_t most_threads_ = 1;
+  std::size_t least_threads_ = 1;
   const steady_clock::time_point born_ = steady_clock::now();
 
   std::atomic<std::size_t> next_{0};
   std::atomic<int> running_{0};
+  std::atomic<std::size_t> timed_bytes_{0};
+  std::atomic<std::size_t> timed_ns_{0};
   std::array<std::atomic<std::size_t>, chunk_plan::max_slots> slices_done_{};
   std::atomic<bool> stopped_{false};
   std::atomic<bool> finished_{false};

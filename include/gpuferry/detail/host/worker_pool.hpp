@@ -88,6 +88,26 @@ class worker_pool {
     }
   }
 
+  /// Whether a job would have to wake a worker, and is not likely to be one of a run. On one CPU,
+  /// a run gains nothing from a worker either.
+  [[nodiscard, gnu::noinline]] bool is_at_rest() {
+    const std::lock_guard lock{mutex_};
+    review_jobs();
+    return queues_.empty() && (one_cpu_ || (awake_ == 0 && steady_clock::now() - emptied_at_ >=
+                                                               tuning::spin_between_jobs));
+  }
+
+  /// Does a small job on this thread if its stream is quick, and otherwise hands it over.
+  [[gnu::noinline]] void run_or_submit(const job_ptr& job) {
+    for (spinner waiting; !job->finished();) {
+      if (!job->step([](std::size_t) {}) && !waiting.pause(tuning::spin_for_download)) {
+        return submit(job);
+      }
+    }
+    const std::lock_guard lock{mutex_};
+    emptied_at_ = steady_clock::now();
+  }
+
   /// Works on a job until it has finished.
   [[gnu::noinline]] void finish(host_job& job) noexcept {
     if (!help(job)) {
