@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <exception>
 #include <iostream>
 #include <stdexcept>
@@ -98,11 +99,13 @@ std::vector<std::size_t> sizes_for(call what, std::size_t max_size) {
   const std::size_t largest =
       what == call::send || what == call::all_reduce ? max_size : max_size / 4;
   std::vector<std::size_t> all = sizes(4 * kib, largest);
-  all.insert(all.end(), {16'000 * sizeof(float), parts * limits::small_message,
-                         parts * (limits::small_message + 4 * kib),
-                         parts * (limits::time_sliced_ipc_from - 4 * kib),
-                         parts * limits::time_sliced_ipc_from,
-                         parts * (limits::mapped_from - 4 * kib), parts * limits::mapped_from});
+  all.insert(
+      all.end(),
+      {16'000 * sizeof(float), parts * limits::small_message,
+       parts * (limits::small_message + 4 * kib), parts * (limits::time_sliced_ipc_from - 4 * kib),
+       parts * limits::time_sliced_ipc_from, parts * (limits::mapped_from - 4 * kib),
+       parts * limits::mapped_from, parts * (limits::time_sliced_bounce_from - 4 * kib),
+       parts * limits::time_sliced_bounce_from});
   std::erase_if(all, [&](std::size_t bytes) { return bytes > largest; });
   std::sort(all.begin(), all.end());
   all.erase(std::unique(all.begin(), all.end()), all.end());
@@ -166,6 +169,11 @@ int take_part(const options& chosen) {
 }  // namespace bench
 
 int main(int argc, char** argv) try {
+  // Open MPI's ob1 uses CUDA IPC only if the rank has its context by MPI_Init.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): only read.
+  if (const char* const rank = std::getenv("OMPI_COMM_WORLD_LOCAL_RANK")) {
+    bench::check(cudaSetDevice(std::stoi(rank) % gpuferry::device_count()));
+  }
   MPI_Init(&argc, &argv);
   benchmark::Initialize(&argc, argv);
   const int status = bench::take_part(bench::parse_options({argv + 1, argv + argc}));

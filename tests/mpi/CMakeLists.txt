@@ -2,7 +2,8 @@ include(add_mpi_test.cmake)
 
 # One object file, linked against the simulator and the CUDA runtime, each with MPI as it is and
 # behind the layer that makes it CUDA-aware.
-set(sources data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp transports.cpp views.cpp)
+set(sources data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp shared_memory.cpp
+            transports.cpp views.cpp)
 if(TARGET gpuferry::mpi)
   add_library(gpuferry_mpi_objects OBJECT ${sources})
   target_link_libraries(gpuferry_mpi_objects PUBLIC gpuferry_test_main)

@@ -159,6 +159,7 @@ TEST_CASE("whichever CUDA call fails, each rank gets an exception or the right d
     for (const exchange_case& chosen : {exchange_case{call::send_recv, limits::mapped_from},
                                         {call::isend_irecv, staged, kind::pool},
                                         {call::sendrecv, 100},
+                                        {call::sendrecv, limits::shared_from},
                                         {call::sendrecv, 100, kind::pageable, kind::foreign_device},
                                         {call::broadcast, 100},
                                         {call::broadcast, staged},
@@ -176,7 +177,11 @@ TEST_CASE("whichever CUDA call fails, each rank gets an exception or the right d
   if (gpu_count() == 1) {
     const scoped_behaviour with_turns{behaviour::served_by_mps, false};
     sweep_rank(0, {call::all_reduce_in_place, ring}, communicator{world()}, gf::stream{own_gpu()});
+    sweep_rank(0, {call::sendrecv, staged}, communicator{world(), with_ipc.options},
+               gf::stream{own_gpu()});
   }
+  barrier();
+  CHECK(free_shared_blocks() == limits::shared_blocks);
   trim_together();
   CHECK(sim()->live().device_bytes <= 4 * mib);  // The probe stays.
 }

@@ -30,7 +30,7 @@ inline constexpr std::array every_call{
 inline constexpr std::size_t small_size = 64'000;
 /// Enough for a mapping and for a ring, also where ranks take turns on a real GPU.
 inline const std::size_t large_size =
-    (simulated() ? limits::mapped_from : limits::small_collective) + 1001;
+    (simulated() ? limits::mapped_from : limits::time_sliced_bounce_from) + 1001;
 inline const std::array both_sizes{small_size, large_size};
 
 using buffer = gf::device_buffer<byte>;

@@ -12,6 +12,7 @@ export HWLOC_COMPONENTS=-gl,-opencl
 # Open MPI. Ranks may outnumber cores, and each has threads of its own.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_pml=${OMPI_MCA_pml:-ob1} OMPI_MCA_btl=${OMPI_MCA_btl:-self,vader} OMPI_MCA_osc=sm
+export OMPI_MCA_pml_ucx_tls=any OMPI_MCA_pml_ucx_devices=any # Or pml=ucx needs a network card.
 export OMPI_MCA_mpi_yield_when_idle=${OMPI_MCA_mpi_yield_when_idle:-1}
 
 if "${MPIEXEC:-mpiexec}" --version | grep -q 'Open MPI) [5-9]'; then

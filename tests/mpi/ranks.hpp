@@ -2,6 +2,7 @@
 
 // The ranks that a test runs on. Every rank runs every test, in the same order.
 
+#include <bit>
 #include <gpuferry/mpi.hpp>
 #include <ostream>
 #include <vector>
@@ -60,6 +61,17 @@ inline void trim_together() {
     barrier();
     gf::trim();
   }
+}
+
+/// How many blocks of this rank's shared staging memory no message has.
+inline std::size_t free_shared_blocks() {
+  const auto segment = gf::detail::mpi_impl::caches().segments.own();
+  gf::detail::mpi_impl::block_mask all = 0;
+  for (const bool small : {false, true}) {
+    while (const auto block = segment->claim(1, small)) all |= block;
+  }
+  segment->release(all);
+  return static_cast<std::size_t>(std::popcount(all));
 }
 
 inline bool mpi_is_cuda_aware() {

@@ -87,7 +87,7 @@ TEST_CASE("ranks that take turns on a GPU move a little data through the host", 
   const std::size_t little =
       std::min(limits::time_sliced_ipc_from - 1, limits::small_collective / count);
 
-  for (const std::size_t size : {little, limits::time_sliced_ipc_from}) {
+  for (const std::size_t size : {little, limits::mapped_from}) {
     CAPTURE(mps, size);
     const transport expected = turns && size == little ? transport::host_staged : transport::ipc;
     const auto check_route = [&](const gf::mpi::route& route) {

@@ -17,7 +17,7 @@ enum class transport : std::uint8_t {
   host,         ///< It is host memory, and MPI is given the pointer.
   cuda_aware,   ///< MPI is given the device pointer.
   ipc,          ///< The receiver's GPU copies from a mapping of the sender's.
-  host_staged,  ///< In chunks through pinned memory, with download, MPI and upload overlapped.
+  host_staged,  ///< In chunks through pinned memory, with downloads and uploads overlapped.
 };
 
 enum class reduction : std::uint8_t { sum, min, max };
@@ -26,7 +26,7 @@ enum class collective : std::uint8_t { broadcast, all_gather, all_reduce };
 
 /// Members are only ever added at the end. Ranks may choose differently.
 struct options {
-  bool ipc = true;  ///< Use CUDA IPC between ranks on one machine.
+  bool ipc = true;  ///< Use CUDA IPC and shared memory between ranks on one machine.
   bool cuda_aware =
       true;  ///< If MPI says that it takes device pointers, give it them where that is quicker.
   bool force_cuda_aware =

@@ -37,6 +37,8 @@ class reclaimer {
   /// Set by a higher layer that caches blocks. It retires all of them, or only the imports whose
   /// exporters have destroyed them.
   std::atomic<void (*)(bool all) noexcept> retire_cached_blocks{nullptr};
+  /// The same for the staging memory that it shares with other processes.
+  std::atomic<void (*)() noexcept> retire_shared_staging{nullptr};
   std::atomic<bool> has_imported{false};
   std::atomic<std::size_t> release_threshold{settings{}.release_threshold};
 
@@ -103,6 +105,15 @@ class reclaimer {
 
   /// Waits for and frees the device memory that is idle or retired, unless something holds it.
   void trim_devices() { reclaim(every_device, false); }
+
+  /// Frees the staging memory that is idle. Blocks behind queued work.
+  [[gnu::cold, gnu::noinline]] void trim_staging() {
+    if (const auto drop = retire_shared_staging.load()) {
+      drop();
+      release_finished([](const allocation& block) { return block.kind == origin::registered; });
+    }
+    staging_->trim();
+  }
 
   /// Closes the mappings that are no longer used, so that their owners can free the memory.
   [[gnu::cold, gnu::noinline]] void close_imports(bool cached_too) {
@@ -181,7 +192,7 @@ class reclaimer {
   /// The same for pinned blocks, which go to the cache.
   void release_finished_pinned() {
     if (retired_.size_bytes() != retired_.device_bytes() && retired_.is_sweep_due()) {
-      release_finished([](const allocation& block) { return block.on_host(); });
+      release_finished([](const allocation& block) { return block.kind == origin::pinned; });
     }
   }
 
@@ -273,10 +284,10 @@ class reclaimer {
         });
     if (place == host) {
       cache.clear();
-    } else {
-      pools.trim(includes);
+      return trim_staging();
     }
-    if (place == host || staging_->relay_bytes != 0) {
+    pools.trim(includes);
+    if (staging_->relay_bytes != 0) {
       staging_->trim();
     }
   }

@@ -67,6 +67,18 @@ class staging_pool {
     ring_user user_;
   };
 
+  /// A part of the budget, for staging memory that is pinned elsewhere.
+  struct give_back {
+    std::size_t bytes;
+
+    void operator()(staging_pool* pool) const noexcept {
+      const std::lock_guard lock{pool->mutex_};
+      pool->rings_.pinned_bytes -= bytes;
+      pool->reserved_ -= bytes;
+    }
+  };
+  using reservation = std::unique_ptr<staging_pool, give_back>;
+
   staging_pool(context_table& contexts, worker_pool& workers) noexcept
       : contexts_{&contexts}, workers_{&workers} {}
 
@@ -80,6 +92,22 @@ class staging_pool {
   [[nodiscard]] std::size_t size_bytes() {
     const std::lock_guard lock{mutex_};
     return rings_.pinned_bytes;
+  }
+
+  [[nodiscard]] bool is_over_budget() {
+    const std::lock_guard lock{mutex_};
+    return rings_.pinned_bytes > budget_ || reserved_ > budget_ / 2;
+  }
+
+  /// Null if the budget has no room. Half of it is always left to the rings.
+  [[nodiscard]] reservation reserve(std::size_t bytes) {
+    const std::lock_guard lock{mutex_};
+    if (bytes > budget_left() || reserved_ + bytes > budget_ / 2) {
+      return nullptr;
+    }
+    reserved_ += bytes;
+    rings_.pinned_bytes += bytes;
+    return {this, {bytes}};
   }
 
   /// A ring of at least `bytes` near `gpu`, or else the largest smaller one that the budget and the
@@ -239,6 +267,7 @@ class staging_pool {
   std::mutex mutex_;
   ring_list rings_;
   std::size_t budget_ = 0;
+  std::size_t reserved_ = 0;
   std::size_t pinnable_ = SIZE_MAX;  ///< Lowered when pinning fails, to avoid failing each time.
 };
 

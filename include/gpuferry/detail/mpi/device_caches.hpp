@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include <gpuferry/detail/mpi/protocol.hpp>
+#include <gpuferry/detail/mpi/shared_staging.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
@@ -130,10 +130,11 @@ class ipc_bounce_buffer_pool {
   std::vector<owned_block> idle_;
 };
 
-/// The device memory that all communicators share between messages.
+/// The memory that all communicators share between messages.
 struct device_caches {
   mapping_cache mappings;
   ipc_bounce_buffer_pool bounce_buffers;
+  shared_segments segments;
 
   /// Closing waits for the GPU's queued work, which may in turn wait for another rank. So a call
   /// of MPI's closes only what its owner cannot do without.
@@ -156,6 +157,7 @@ inline namespace shared_v1 {
         caches().bounce_buffers.drop_idle();
       }
     };
+    shared_state().memory.retire_shared_staging = []() noexcept { caches().segments.trim(); };
     return new device_caches;
   }();
   return *made;

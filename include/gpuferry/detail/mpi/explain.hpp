@@ -10,20 +10,30 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 /// The library's own way, for device memory.
 [[nodiscard]] inline mpi::route library_route_to(group& ranks, const region& memory, int other) {
+  const auto shared = [&] {  // It pins the memory, as a send would.
+    return ranks.can_stage_in_shared_memory(memory.bytes, other) &&
+           ranks[ranks.rank].shared->pinned(*memory.gpu) != nullptr;
+  };
+  const auto host = [&] {
+    return shared() ? "the host's shared memory, while that has room," : "the host";
+  };
   if (memory.bytes <= limits::small_message) {
-    return {mpi::transport::host_staged, "A small message goes through the host in one piece."};
+    return {mpi::transport::host_staged,
+            format("A small message goes through %s in one piece.", host())};
   }
   obstacle found = ranks.own_obstacle(memory, other);
   if (found == obstacle::none) {
     const bool not_worth_it =
-        ranks[other].time_sliced && memory.bytes < limits::time_sliced_ipc_from;
+        ranks[other].time_sliced &&
+        (memory.bytes < limits::time_sliced_ipc_from ||
+         (memory.bytes < limits::time_sliced_bounce_from && !memory.can_be_mapped() && shared()));
     found = not_worth_it ? obstacle::time_sliced : ranks[other].last_obstacle.load();
   }
   if (found == obstacle::none || found == obstacle::untried) {
     return {mpi::transport::ipc, format("The data stays on the GPUs: %s.", to_string(found))};
   }
   return {mpi::transport::host_staged,
-          format("The data goes through the host in a pipeline: %s.", to_string(found))};
+          format("The data goes through %s in a pipeline: %s.", host(), to_string(found))};
 }
 
 /// Takes the other rank's memory to be like this one's.
@@ -37,8 +47,7 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
   }
   mpi::route own = library_route_to(ranks, memory, other);
   const bool local = ranks.share_machine(ranks.rank, other);
-  const bool mapped =
-      local && ranks.allows_ipc && memory.is_plain_buffer() && memory.bytes >= limits::mapped_from;
+  const bool mapped = local && ranks.allows_ipc && memory.can_be_mapped();
   const obstacle last = ranks.allows_ipc ? ranks[other].last_obstacle.load() : obstacle::turned_off;
   const bool unchecked = local && last != obstacle::none && last != obstacle::untried;
   if (!ranks.cuda_aware || other == ranks.rank || mapped || unchecked ||

@@ -12,6 +12,7 @@
 
 #include <gpuferry/detail/ipc/exporting.hpp>
 #include <gpuferry/detail/mpi/calls.hpp>
+#include <gpuferry/detail/mpi/device_caches.hpp>
 #include <gpuferry/detail/mpi/offer_matcher.hpp>
 #include <gpuferry/detail/mpi/protocol.hpp>
 #include <gpuferry/detail/mpi/transport_trials.hpp>
@@ -32,6 +33,11 @@ struct region {
 
   [[nodiscard]] bool is_plain_buffer() const noexcept {
     return owner != nullptr && owner->kind == origin::device;
+  }
+
+  /// Whether a receiver would map it, and so need no bounce buffer.
+  [[nodiscard]] bool can_be_mapped() const noexcept {
+    return is_plain_buffer() && bytes >= limits::mapped_from;
   }
 };
 
@@ -117,6 +123,7 @@ class quota {
 struct peer {
   int machine = 0;  ///< Its lowest rank.
   bool allows_ipc = false;
+  shared_segments::segment shared;  ///< Its staging memory, if this rank has a part in that.
   std::atomic<obstacle> last_obstacle{obstacle::untried};
   std::atomic<bool> time_sliced{false};  ///< With this rank, when they last tried IPC.
   transport_trials trials;               ///< Of the messages from it.
@@ -181,7 +188,9 @@ class group {
         forces_cuda_aware{chosen.force_cuda_aware},
         cuda_aware{forces_cuda_aware || (chosen.cuda_aware && mpi_takes_device_pointers())},
         peers_(static_cast<std::size_t>(size)) {
-    exchange_rank_info();
+    const owned_comm machine = owned_comm::this_machine_of(traffic.get());
+    exchange_rank_info(machine);
+    share_staging(machine);
   }
 
   const owned_comm offers;   ///< Offers alone, under the user's tags.
@@ -208,6 +217,11 @@ class group {
 
   [[nodiscard]] bool spans_machines() const noexcept {
     return any_where(peers_, [](const peer& each) { return each.machine != 0; });
+  }
+
+  [[nodiscard]] bool can_stage_in_shared_memory(std::size_t bytes, int other) const noexcept {
+    return bytes >= limits::shared_from && other != rank &&
+           peers_[static_cast<std::size_t>(other)].shared;
   }
 
   /// Whether MPI is given the memory as it is, whatever the message.
@@ -255,15 +269,14 @@ class group {
     return found != 0 ? *largest : guaranteed;
   }
 
-  void exchange_rank_info() {
+  void exchange_rank_info(const owned_comm& machine) {
     struct rank_info {
       int version;
       int machine;  ///< Its lowest rank.
       int allows_ipc;
     };
     rank_info own{limits::protocol_version, rank, allows_ipc ? 1 : 0};
-    check_mpi(MPI_Allreduce(MPI_IN_PLACE, &own.machine, 1, MPI_INT, MPI_MIN,
-                            owned_comm::this_machine_of(traffic.get()).get()),
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, &own.machine, 1, MPI_INT, MPI_MIN, machine.get()),
               "MPI_Allreduce");
     std::vector<rank_info> all(peers_.size());
     check_mpi(
@@ -281,6 +294,32 @@ class group {
       if (all[other].allows_ipc == 0) {
         peers_[other].last_obstacle = obstacle::turned_off;
       }
+    }
+  }
+
+  /// The ranks of a machine open each other's segments, but for those whose options rule that out.
+  /// If any cannot, none is used.
+  void share_staging(const owned_comm& machine) {
+    const bool takes_part = allows_ipc && !forces_cuda_aware && machine.size() > 1;
+    const shared_segments::segment own = takes_part ? caches().segments.own() : nullptr;
+    const segment_name own_name = own ? own->name() : segment_name{};
+    std::vector<segment_name> names(peers_.size());
+    check_mpi(MPI_Allgather(&own_name, sizeof own_name, MPI_BYTE, names.data(), sizeof own_name,
+                            MPI_BYTE, traffic.get()),
+              "MPI_Allgather");
+    int has_all = 1;
+    for (int other = 0; other < size && own; ++other) {
+      if (const segment_name& name = names[static_cast<std::size_t>(other)];
+          name.id >= 0 && share_machine(rank, other)) {
+        (*this)[other].shared = caches().segments.open(name);
+        has_all = (*this)[other].shared ? has_all : 0;
+      }
+    }
+    caches().segments.drop_abandoned();
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, &has_all, 1, MPI_INT, MPI_MIN, machine.get()),
+              "MPI_Allreduce");
+    for (peer& each : peers_) {
+      each.shared = has_all != 0 ? each.shared : nullptr;
     }
   }
 

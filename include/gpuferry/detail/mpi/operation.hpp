@@ -193,12 +193,19 @@ class operation : public std::enable_shared_from_this<operation> {
     return passes() ? mpi::transport::cuda_aware : mpi::transport::host_staged;
   }
 
+  [[nodiscard]] std::size_t staging_bytes() const noexcept {
+    return chunk_bytes_ * std::min(chunks_, slots_);
+  }
+
+  /// Whether the receiver fetches the chunks itself, so that MPI carries only a signal for each.
+  [[nodiscard]] bool is_fetched() const noexcept { return uses(mpi::transport::ipc) || shared_; }
+  [[nodiscard]] bool has_receipts() const noexcept { return is_fetched() && !offer_.small; }
+
   /// Gets a stream and host memory for the planned chunks.
   void prepare_staging() {
-    attempt([&] {
-      staging_.emplace(*memory_.gpu, chunk_bytes_ * std::min(chunks_, slots_), cuda_priority_);
-    });
-    host_ = {chunk_bytes_, staging_ ? &*staging_ : nullptr};
+    attempt([&] { staging_.emplace(*memory_.gpu, shared_ ? 0 : staging_bytes(), cuda_priority_); });
+    host_ = shared_ ? host_slots{chunk_bytes_, shared_.data()}
+                    : host_slots{chunk_bytes_, staging_ ? &*staging_ : nullptr};
     slots_ = host_.count();
   }
 
@@ -253,6 +260,7 @@ class operation : public std::enable_shared_from_this<operation> {
   int cuda_priority_ = 0;  ///< Of the caller's stream.
   memory_hold hold_;
   quota::share quota_;
+  shared_slots shared_;
   host_slots host_;
   std::optional<staging_stream> staging_;
 
@@ -314,6 +322,7 @@ class operation : public std::enable_shared_from_this<operation> {
   void finish() noexcept {
     staging_.reset();
     host_ = {};
+    shared_.reset();
     release();
     quota_.reset();
     hold_ = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <optional>
 
@@ -37,7 +38,7 @@ class packed_view {
     gpu_ = &process().contexts.primary(caller->device());
     const std::size_t bytes = view.bytes(element_size);
     buffer_ = storage{all.gpu != nullptr ? allocate_from_pool(bytes, stream, any_device)
-                                         : allocate_pinned(bytes, gpu_->device)};
+                                         : allocate_on_host(bytes, gpu_->device)};
     buffer_.block()->untracked_stream.reset();  // None of the caller's kernels can use it.
     if (sends) {
       // A copy from host memory would wait for the stream, so that one is left to `pack`.
@@ -70,6 +71,16 @@ class packed_view {
   }
 
  private:
+  /// Unlike `allocate_pinned`, it frees nothing unless it must, since a free waits for the GPU.
+  /// Its few sizes keep the cache of pinned buffers small all the same.
+  [[nodiscard]] static block_handle allocate_on_host(std::size_t bytes, int device) {
+    heap& memory = process().memory;
+    memory.release_finished_pinned();
+    allocation* const block = memory.index.add(memory.allocate_with_retry(
+        heap::host, [&] { return memory.allocate_pinned(std::bit_ceil(bytes), device, true); }));
+    return {block, &memory, block->data, bytes};
+  }
+
   /// Queues the work at the first call, and says whether it is over.
   template <class Enqueue>
   [[nodiscard]] bool on_private_stream(int cuda_priority, Enqueue enqueue) {

@@ -13,7 +13,7 @@
 /// `protocol_version`.
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl::limits {
 
-inline constexpr int protocol_version = 2;
+inline constexpr int protocol_version = 3;
 
 /// Up to here a message follows its offer unasked, in one piece, and never by IPC.
 inline constexpr std::size_t small_message = 256 * kib;
@@ -28,11 +28,22 @@ inline constexpr std::size_t small_collective = 4 * mib;
 /// Ranks that share a time-sliced GPU move less than this through the host. A context switch takes
 /// about 150 µs on an H100, and IPC needs two.
 inline constexpr std::size_t time_sliced_ipc_from = 3 * mib / 2;
+/// The same for a message that would need a bounce buffer, and has shared memory to go through.
+inline constexpr std::size_t time_sliced_bounce_from = 8 * mib;
 
 inline constexpr std::size_t slots = 4;
 inline constexpr std::size_t chunks_to_aim_for = 8;
 inline constexpr std::size_t largest_staged_chunk = 4 * mib;
 inline constexpr std::size_t largest_mpi_message = 1 * gib;  ///< Counts are ints.
+
+/// From here, ranks on one machine stage a message in the sender's shared memory, while that has
+/// enough blocks free.
+inline constexpr std::size_t shared_from = 32 * kib;
+inline constexpr std::size_t shared_block_bytes = small_message;
+inline constexpr std::size_t shared_blocks = 64;
+inline constexpr std::size_t shared_bytes = shared_blocks * shared_block_bytes;
+inline constexpr std::size_t small_shared_blocks = 16;
+inline constexpr std::size_t largest_shared_chunk = 1 * mib;
 
 /// From here the receiver maps the sender's own buffer, if that is the library's. Anything else
 /// goes through a bounce buffer: device memory that the library keeps. CUDA packs smaller blocks
@@ -62,11 +73,16 @@ inline constexpr int large_receives = 2 * large_sends;
 ///                                   <- reply, once its stream is ready        } not for a
 ///       start, once its stream is   ->                                        } small message
 ///       chunks                      ->
-///                                   <- a receipt for each chunk, with IPC
+///                                   <- a receipt for each chunk that it fetches, unless small
 ///
-/// With IPC a chunk is one byte, which says that the data can be fetched. A side that fails goes on
-/// to the end, so that the other never hangs, and says so with empty chunks or receipts.
+/// With IPC or shared memory a chunk is one byte, which says that the data can be fetched. A side
+/// that fails goes on to the end, so that the other never hangs, and says so with empty chunks or
+/// receipts.
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
+
+/// A bit for each block of a rank's shared memory.
+using block_mask = std::uint64_t;
+static_assert(limits::shared_blocks <= 8 * sizeof(block_mask));
 
 /// Why two ranks do not use IPC.
 enum class obstacle : std::uint8_t {
@@ -152,7 +168,8 @@ struct offer {
   bool small = false;
   bool can_pass = false;  ///< The sender could give MPI its device pointer. If `small`, it does.
   obstacle against_ipc = obstacle::none;
-  exporter from;  ///< If there is no obstacle.
+  exporter from;                 ///< If there is no obstacle.
+  block_mask shared_blocks = 0;  ///< If it is small, and staged in shared memory.
 };
 
 enum class answer : std::uint8_t { accepted, too_small, other_element, failed };
@@ -172,6 +189,7 @@ struct start {
   bool failed = false;
   obstacle against_ipc = obstacle::none;  ///< None means that IPC is used.
   std::uint64_t chunk_bytes = 0;
+  block_mask shared_blocks = 0;  ///< If the chunks are staged in shared memory.
 
   // With IPC, chunk `i` is at `offset + i % slots * chunk_bytes` in `block`.
   std::uint64_t slots = limits::slots;
@@ -194,9 +212,9 @@ struct start {
 }
 
 /// Cuts a message evenly, since a tiny last upload would be a kernel's work.
-[[nodiscard]] inline std::size_t staged_chunk_for(std::size_t bytes) noexcept {
-  const std::size_t most = std::clamp(std::bit_floor(bytes / limits::chunks_to_aim_for),
-                                      limits::small_message, limits::largest_staged_chunk);
+[[nodiscard]] inline std::size_t staged_chunk_for(std::size_t bytes, std::size_t largest) noexcept {
+  const std::size_t most =
+      std::clamp(std::bit_floor(bytes / limits::chunks_to_aim_for), limits::small_message, largest);
   return bytes <= most ? most : round_up(ceil_div(bytes, ceil_div(bytes, most)), 4 * kib);
 }
 

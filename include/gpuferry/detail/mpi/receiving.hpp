@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <exception>
 #include <memory>
 #include <utility>
@@ -82,11 +83,19 @@ class receiving final : public operation {
         return false;
       }
       plan_chunks(offer_.bytes, mpi::transport::host_staged);
+      open_shared_memory(offer_.shared_blocks);
       prepare_staging();
     } else {
       plan_chunks(offer_.bytes, passes() ? transport_without_ipc() : mpi::transport::host);
+      open_shared_memory(offer_.shared_blocks);
     }
     return true;
+  }
+
+  void open_shared_memory(block_mask blocks) noexcept {
+    if (blocks != 0) {
+      shared_.open(*(*group_)[other_.rank].shared, blocks, failure_ ? nullptr : memory_.gpu);
+    }
   }
 
   void send_reply() {
@@ -159,6 +168,7 @@ class receiving final : public operation {
     if (start_.against_ipc != obstacle::none) {
       plan_chunks(start_.chunk_bytes, transport_without_ipc());
       if (!passes()) {
+        open_shared_memory(start_.shared_blocks);
         prepare_staging();
       }
       return true;
@@ -185,7 +195,7 @@ class receiving final : public operation {
 
   void begin(std::size_t chunk) override {
     slot& at = in_flight_[slot_of(chunk)];
-    if (uses(mpi::transport::ipc)) {
+    if (is_fetched()) {
       at.data.receive(&at.signal, 1, to_receiver());
     } else {
       at.data.receive(
@@ -202,13 +212,17 @@ class receiving final : public operation {
     }
     if (data.received_bytes() == 0 && size_of(chunk) != 0) {
       fail_with_peer();
+    } else if (shared_ && offer_.small) {
+      shared_.set_owned(true);
     }
-    if (staging_) {
-      attempt([&] {
+    attempt([&] {
+      if (staging_) {
         staging_->run(at, staging_->stream(),
                       [&](const resolved_stream& on) { copy_in(chunk, on); });
-      });
-    }
+      } else if (shared_) {  // A small message, for host memory.
+        std::memcpy(memory_.data, shared_.data(), offer_.bytes);
+      }
+    });
     return true;
   }
 
@@ -232,7 +246,7 @@ class receiving final : public operation {
             offer_.bytes, uses(mpi::transport::cuda_aware),
             std::chrono::duration<double>{steady_clock::now() - started_}.count());
       }
-      if (uses(mpi::transport::ipc)) {
+      if (has_receipts()) {
         receipt.send(&signal, failure_ ? 0 : 1, to_sender());
       }
     }

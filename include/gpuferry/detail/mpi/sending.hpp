@@ -35,7 +35,7 @@ class sending final : public operation {
       return operation::order_after(caller);
     }
     prepare_staging();
-    if (!failure_ && staging_->capacity() < chunk_bytes_) {
+    if (!failure_ && host_.is_pageable()) {
       return operation::order_after(caller);  // A download to pageable memory would block.
     }
     attempt([&] {
@@ -57,9 +57,19 @@ class sending final : public operation {
       offer_.small = quota_ != nullptr;
       if (offer_.small) {
         plan_chunks(memory_.bytes, transport_without_ipc());
+        offer_.shared_blocks = claim_shared_memory();
       }
     }
     return offer_.small;
+  }
+
+  /// For the planned chunks, if they are staged.
+  block_mask claim_shared_memory() noexcept {
+    if (uses(mpi::transport::host_staged) &&
+        group_->can_stage_in_shared_memory(memory_.bytes, other_.rank)) {
+      shared_.claim(*(*group_)[group_->rank].shared, staging_bytes(), offer_.small, *memory_.gpu);
+    }
+    return shared_.blocks();
   }
 
   /// Says whether the receiver has yet to find out who should move messages of this size.
@@ -105,7 +115,7 @@ class sending final : public operation {
       }
       offer_.from = exporters().of(*memory_.gpu);
       // Now, because the buffer may be destroyed as soon as this call returns.
-      if (memory_.is_plain_buffer() && memory_.bytes >= limits::mapped_from) {
+      if (memory_.can_be_mapped()) {
         start_.block = share(*memory_.owner);
       }
       return obstacle::none;
@@ -176,13 +186,25 @@ class sending final : public operation {
       return;
     }
     const bool stages = !passes();
-    plan_chunks(!stages && (reply_.passes_pointer || start_.against_ipc == obstacle::left_to_mpi)
-                    ? limits::largest_mpi_message
-                    : staged_chunk_for(memory_.bytes),
-                transport_without_ipc());
+    const bool receiver_passes =
+        reply_.passes_pointer || start_.against_ipc == obstacle::left_to_mpi;
+    if (!shared_ && (!stages || receiver_passes || !plan_shared_chunks())) {
+      plan_chunks(!stages && receiver_passes
+                      ? limits::largest_mpi_message
+                      : staged_chunk_for(memory_.bytes, limits::largest_staged_chunk),
+                  transport_without_ipc());
+    }
     if (stages) {
       prepare_staging();
     }
+  }
+
+  /// False if there is no shared memory for them.
+  bool plan_shared_chunks() noexcept {
+    plan_chunks(staged_chunk_for(memory_.bytes, limits::largest_shared_chunk),
+                mpi::transport::host_staged);
+    start_.shared_blocks = claim_shared_memory();
+    return start_.shared_blocks != 0;
   }
 
   obstacle prepare_ipc() try {
@@ -190,6 +212,10 @@ class sending final : public operation {
       start_.offset = address_of(memory_.data) - (to_self() ? 0 : address_of(memory_.owner->data));
       plan_chunks(memory_.bytes, mpi::transport::ipc);
       return obstacle::none;
+    }
+    if (reply_.time_sliced && memory_.bytes < limits::time_sliced_bounce_from &&
+        plan_shared_chunks()) {
+      return obstacle::time_sliced;
     }
     bounce_buffer_ = caches().bounce_buffers.acquire(*memory_.gpu);
     start_.block = share(*bounce_buffer_);
@@ -231,10 +257,12 @@ class sending final : public operation {
     if (!gpu_is_done_with(chunk)) {
       return false;
     }
-    if (uses(mpi::transport::ipc)) {
+    if (has_receipts()) {
       at.receipt.receive(&at.signal, 1, to_sender());
+    } else if (shared_ && !failure_) {
+      shared_.set_owned(false);
     }
-    if (failure_ || uses(mpi::transport::ipc)) {
+    if (failure_ || is_fetched()) {
       at.data.send(&signal, failure_ ? 0 : 1, to_receiver(), must_match());
     } else {
       at.data.send(staging_ ? host_.at(slot_of(chunk)) : own_part(chunk), size_of(chunk),
@@ -248,7 +276,7 @@ class sending final : public operation {
     if (!at.data.done() || !at.receipt.done() || (given_up_ && !gpu_is_done_with(chunk))) {
       return false;
     }
-    if (uses(mpi::transport::ipc) && at.receipt.received_bytes() == 0) {
+    if (has_receipts() && at.receipt.received_bytes() == 0) {
       fail_with_peer();
     }
     return true;

@@ -89,11 +89,14 @@ class staging_stream {
   unsigned pending_ = 0;  ///< A bit for each slot whose event is not known to have passed.
 };
 
-/// Host memory for the chunks in flight: a staging stream's, or else one chunk of pageable memory,
-/// which is slow but always to be had.
+/// Host memory for the chunks in flight: the sender's shared memory, a staging stream's, or else
+/// one chunk of pageable memory, which is slow but always to be had.
 class host_slots {
  public:
   host_slots() = default;
+
+  host_slots(std::size_t chunk_bytes, std::byte* shared) noexcept
+      : data_{shared}, chunk_bytes_{chunk_bytes}, count_{limits::slots} {}
 
   host_slots(std::size_t chunk_bytes, const staging_stream* pinned) : chunk_bytes_{chunk_bytes} {
     if (pinned != nullptr && chunk_bytes != 0 && pinned->capacity() >= chunk_bytes) {
@@ -106,6 +109,7 @@ class host_slots {
     }
   }
 
+  [[nodiscard]] bool is_pageable() const noexcept { return pageable_ != nullptr; }
   [[nodiscard]] std::size_t count() const noexcept { return count_; }
   [[nodiscard]] std::byte* at(std::size_t slot) const noexcept {
     return data_ + slot * chunk_bytes_;

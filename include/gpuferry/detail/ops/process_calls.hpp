@@ -85,8 +85,8 @@ GPUFERRY_DETAIL_ENTRY void apply_settings(const settings& chosen) {
   process_state& state = process();
   state.configure(chosen);
   state.memory.cache.shrink_to_capacity();
-  if (state.staging.size_bytes() > chosen.pinned_budget) {
-    state.staging.trim();
+  if (state.staging.is_over_budget()) {
+    state.memory.trim_staging();
   }
   if (state.memory.is_over_threshold()) {
     state.memory.trim_devices();
