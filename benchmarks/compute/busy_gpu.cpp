@@ -75,8 +75,8 @@ void measure_wait_for_sms(benchmark::State& state, workspace& work, load kind, d
 void add_busy_gpu(registry& all) {
   const std::chrono::milliseconds duration = all.chosen().sample_time;
   for (const direction way : {direction::up, direction::down}) {
-    for (const load kind :
-         {load::short_kernels, load::fp32_4096, load::bf16_4096, load::bf16_8192}) {
+    for (const load kind : {load::short_kernels, load::fp32_4096, load::bf16_4096,
+                            load::bf16_4096_spare, load::bf16_8192}) {
       all.add("busy/lost/" + to_string(kind) + "/" + to_string(way), {4 * kib, 32 * kib},
               [=](benchmark::State& state, workspace& work, std::size_t piece) {
                 measure_compute_lost(state, work, kind, way, piece, duration);

@@ -15,11 +15,13 @@
 
 namespace bench {
 
-/// Square matrix products are by cuBLAS, and named for their type and size.
-enum class load { short_kernels, fp32_4096, bf16_4096, bf16_8192, long_kernel };
+/// Square matrix products are by cuBLAS, and named for their type and size. For
+/// `bf16_4096_spare`, cuBLAS is told to leave four SMs alone.
+enum class load { short_kernels, fp32_4096, bf16_4096, bf16_4096_spare, bf16_8192, long_kernel };
 
 inline std::string to_string(load kind) {
-  constexpr std::array names{"short_kernels", "fp32_4096", "bf16_4096", "bf16_8192", "long_kernel"};
+  constexpr std::array names{"short_kernels",   "fp32_4096", "bf16_4096",
+                             "bf16_4096_spare", "bf16_8192", "long_kernel"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -37,6 +39,7 @@ class gpu_load {
     require(cublasCreate(&made));
     blas_.reset(made);
     require(cublasSetStream(made, stream_.get()));
+    if (kind == load::bf16_4096_spare) require(cublasSetSmCountTarget(made, sm_count_ - 4));
     start();  // It loads the kernels.
     if (kind != load::long_kernel) {
       kernels_ = 4;

@@ -11,6 +11,7 @@ LOADS = {
     "short_kernels": "short kernels",
     "fp32_4096": "cuBLAS, fp32, 4,096³",
     "bf16_4096": "cuBLAS, bf16, 4,096³",
+    "bf16_4096_spare": "cuBLAS, bf16, 4,096³, told to spare 4 SMs",
     "bf16_8192": "cuBLAS, bf16, 8,192³",
 }
 
