@@ -32,6 +32,17 @@ TEST_CASE("a small request does not take a much larger cached block", "[cache]")
   CHECK(gf::pinned_host_buffer<byte>(100).data() != address);
 }
 
+TEST_CASE("one GPU's cached blocks do not hide another's", "[cache]") {
+  NEED_GPUS(2);
+  gf::trim();
+  const void* address = gf::pinned_host_buffer<byte>(4 * kib, gf::device{0}).data();
+  {
+    std::vector<gf::pinned_host_buffer<byte>> newer;
+    while (newer.size() < 100) newer.emplace_back(4 * kib, gf::device{1});
+  }
+  CHECK(gf::pinned_host_buffer<byte>(4 * kib, gf::device{0}).data() == address);
+}
+
 TEST_CASE("the pinned cache keeps to its cap", "[cache]") {
   const gf::settings original = gf::current_settings();
   gf::settings capped = original;

@@ -6,13 +6,14 @@
 #include <memory>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include <gpuferry/detail/memory/pinned_memory.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
 /// Idle pinned blocks, kept because pinning is slow and unpinning blocks. Each is in two lists,
-/// that of its size class and that of all blocks by age, so no call looks at more than a few.
+/// that of its GPU and size class and that of all by age, so no call looks at more than a few.
 class pinned_cache {
  public:
   using block = std::unique_ptr<pinned_pages>;
@@ -34,10 +35,11 @@ class pinned_cache {
     if (!even_if_full && held_ + size > capacity_) {
       return false;
     }
+    size_classes& by_size = classes_of(idle->context());
     auto* const added = new node;
     added->pages = std::move(idle);
     by_age_.push(added);
-    by_size_[class_of(size)].push(added);
+    by_size[class_of(size)].push(added);
     held_ += size;
     return true;
   }
@@ -50,9 +52,10 @@ class pinned_cache {
     const std::size_t smallest = round_up(bytes, page_size());
     const std::size_t largest = round_up(bytes + bytes / 8, page_size());
     const std::lock_guard lock{mutex_};
+    const size_classes& by_size = classes_of(context);
     node* best = nullptr;
     for (std::size_t in = class_of(smallest); in <= class_of(largest) && best == nullptr; ++in) {
-      node* known = by_size_[in].newest;
+      node* known = by_size[in].newest;
       for (int left = tries_in_a_class; known != nullptr && left > 0; --left) {
         const std::size_t size = known->pages->size();
         if (size >= smallest && size <= largest && &known->pages->context() == &context &&
@@ -101,6 +104,16 @@ class pinned_cache {
     }
   };
 
+  using size_classes = std::array<list<&node::in_size_class>, std::size_t{8} * 64>;
+
+  [[nodiscard, gnu::noinline]] size_classes& classes_of(const cuda_context& context) {
+    const auto device = static_cast<std::size_t>(context.device);
+    while (by_device_.size() <= device) {
+      by_device_.emplace_back();
+    }
+    return by_device_[device];
+  }
+
   /// Eight classes for each power of two.
   [[nodiscard]] static std::size_t class_of(std::size_t bytes) noexcept {
     const auto shift = static_cast<std::size_t>(std::countr_zero(std::bit_floor(bytes | 8))) - 3;
@@ -110,7 +123,8 @@ class pinned_cache {
   block remove(node* known) noexcept {
     block taken = std::move(known->pages);
     by_age_.erase(known);
-    by_size_[class_of(taken->size())].erase(known);
+    const auto device = static_cast<std::size_t>(taken->context().device);
+    by_device_[device][class_of(taken->size())].erase(known);
     held_ -= taken->size();
     delete known;
     return taken;
@@ -129,7 +143,7 @@ class pinned_cache {
 
   std::mutex mutex_;
   list<&node::in_age_order> by_age_;
-  std::array<list<&node::in_size_class>, std::size_t{8} * 64> by_size_;
+  std::vector<size_classes> by_device_;
   std::size_t held_ = 0;
   std::size_t capacity_ = 0;
 };
