@@ -85,7 +85,8 @@ gpuferry_add_test_suite(
           robustness/scarce_pinning.cpp
           robustness/settings.cpp
           robustness/shared_libraries.cpp
-          robustness/threads.cpp)
+          robustness/threads.cpp
+          support/operator_new.cpp)
 set_source_files_properties(
   robustness/per_thread_stream.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS CUDA_API_PER_THREAD_DEFAULT_STREAM

@@ -1,20 +1,19 @@
-#include <cstdlib>
 #include <new>
 
 #include "support/all.hpp"
+#include "support/operator_new.hpp"
 
 namespace gpuferry_test {
 namespace {
 
-thread_local bool counting_allocations = false;
 thread_local std::size_t allocation_count = 0;
 
 std::size_t allocations_in(const std::function<void()>& action) {
   (void)sim();  // Its first call allocates.
   allocation_count = 0;
-  counting_allocations = true;
+  before_allocation = [] { ++allocation_count; };
   action();
-  counting_allocations = false;
+  before_allocation = nullptr;
   return allocation_count;
 }
 
@@ -42,23 +41,3 @@ TEST_CASE("a run of small copies makes no heap allocation", "[allocations]") {
 
 }  // namespace
 }  // namespace gpuferry_test
-
-// Sanitizers bring their own operator new, whose checks are worth more than this count.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SANITIZED
-#endif
-#endif
-
-#ifndef SANITIZED
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  using namespace gpuferry_test;
-  if (counting_allocations && !(simulated() && sim()->inside_simulator())) ++allocation_count;
-  if (void* address = std::malloc(std::max<std::size_t>(size, 1))) return address;
-  throw std::bad_alloc{};
-}
-[[gnu::noinline]] void operator delete(void* address) noexcept { std::free(address); }
-[[gnu::noinline]] void operator delete(void* address, std::size_t) noexcept { std::free(address); }
-#endif

@@ -3,7 +3,7 @@ include(add_mpi_test.cmake)
 # One object file, linked against the simulator and the CUDA runtime, each with MPI as it is and
 # behind the layer that makes it CUDA-aware.
 set(sources data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp shared_memory.cpp
-            transports.cpp views.cpp)
+            transports.cpp views.cpp ../support/operator_new.cpp)
 if(TARGET gpuferry::mpi)
   add_library(gpuferry_mpi_objects OBJECT ${sources})
   target_link_libraries(gpuferry_mpi_objects PUBLIC gpuferry_test_main)
@@ -71,6 +71,7 @@ simulate(aware aware_sim 3 nvlink2 5 ~[large]~[.])
 simulate(sweep sim 2 nvlink2 1 [sweep])
 simulate(sweep sim 3 single 2 [sweep])
 simulate(huge sim 2 nvlink2 0 [huge])
+simulate(no_heap sim 2 nvlink2 1 [no_heap])
 
 foreach(ranks 2 3)
   gpuferry_add_mpi_test(mpi.all.gpu.${ranks}ranks RANKS ${ranks} PROGRAM gpuferry_mpi_gpu)

@@ -1,6 +1,9 @@
 // Ranks on one machine stage messages in pinned memory that they share.
 
+#include <sys/mman.h>
+
 #include "mpi/exchange.hpp"
+#include "support/operator_new.hpp"
 
 namespace gpuferry_test {
 namespace {
@@ -176,10 +179,40 @@ TEST_CASE("a receiver lets go of the shared memory that senders have dropped", "
     const communicator ranks{world(), with_ipc.options};
     if (rank() == 0) ranks.send(data, 1, 0, stream);
     if (rank() == 1) ranks.recv(data, 0, 0, stream);
-    const buffer allocation_that_may_free{1, own_gpu()};
   }
   CHECK((gf::held_memory().staging >= limits::shared_bytes) == (rank() <= 1));
-  CHECK(gf::held_memory().staging < 6 * limits::shared_bytes);
+  CHECK(gf::held_memory().staging < 2 * limits::shared_bytes);
+}
+
+TEST_CASE_METHOD(sharing_ranks, "an allocation unpins what a message kept through a trim",
+                 "[lifetime]") {
+  buffer data{small_size, stream.device()};
+  trim_together();
+  if (rank() == 0) {
+    const request pending = ranks.isend(data, 1, 0, stream);
+    gf::trim();
+    pending.wait();
+    const buffer allocation{1, stream.device()};
+    CHECK(gf::held_memory().staging == 0);
+  } else if (rank() == 1) {
+    ranks.recv(data, 0, 0, stream);
+  }
+}
+
+// It needs a new process, whose list of retired blocks has no capacity yet.
+TEST_CASE("shared memory that cannot be retired stays mapped", "[.][no_heap]") {
+  NEED_SIMULATOR();
+  static_cast<void>(world());
+  const auto segment = gf::detail::mpi_impl::shared_segment::create();
+  REQUIRE(segment);
+  void* const address = segment->pinned(gf::detail::process().contexts.primary(0)).get();
+  before_allocation = [] { throw std::bad_alloc{}; };
+  segment->retire_pinned();
+  before_allocation = nullptr;
+  gf::trim();
+  REQUIRE(memory_type(address) == cudaMemoryTypeHost);
+  unsigned char resident = 0;
+  CHECK(mincore(address, 1, &resident) == 0);
 }
 
 TEST_CASE("shared memory stays pinned while communicators of other ranks come and go",
@@ -207,6 +240,38 @@ TEST_CASE_METHOD(sharing_ranks, "views of host memory that keep growing reuse th
     rank() == 0 ? ranks.send(view, 1, 0, stream) : ranks.recv(view, 0, 0, stream);
   }
   CHECK(gf::held_memory().pinned_cache <= 4 * mib);
+}
+
+TEST_CASE_METHOD(sharing_ranks, "a view of host memory needs no more pinned memory than its size",
+                 "[lifetime]") {
+  NEED_SIMULATOR();
+  constexpr std::size_t size = 9 * mib;
+  const bytes data = pattern(size, 7);
+  bytes rows(2 * size);
+  trim_together();
+  if (rank() == 0) ranks.send(data, 1, 0, stream);
+  if (rank() == 1) {
+    const auto view = gf::pitched(rows, {.width = mib, .height = 9, .pitch_bytes = 2 * mib});
+    sim()->limit_pinned_memory(sim()->live().pinned_bytes + 14 * mib);
+    CHECK_NOTHROW(ranks.recv(view, 0, 0, stream));
+    sim()->limit_pinned_memory(gpuferry_sim::unlimited);
+    CHECK(std::memcmp(&rows[16 * mib], &data[8 * mib], mib) == 0);
+  }
+}
+
+TEST_CASE_METHOD(sharing_ranks, "views of host memory reuse their buffers beyond the cache's limit",
+                 "[lifetime]") {
+  NEED_SIMULATOR();
+  const scoped_settings no_cache{[](gf::settings& chosen) { chosen.pinned_cache = 0; }};
+  bytes rows(2 * mib);
+  const auto view = gf::pitched(rows, {.width = kib, .height = kib, .pitch_bytes = 2 * kib});
+  for (int round = 0; round < 4 && rank() <= 1; ++round) {
+    if (round == 1) sim()->reset_calls();
+    rank() == 0 ? ranks.send(view, 1, 0, stream) : ranks.recv(view, 0, 0, stream);
+  }
+  if (rank() <= 1) CHECK(sim()->calls("cuMemHostRegister") == 0);
+  const buffer allocation{1, stream.device()};
+  CHECK(gf::held_memory().pinned_cache == 0);
 }
 
 TEST_CASE_METHOD(sharing_ranks, "a request for a view of host memory frees nothing", "[lifetime]") {

@@ -110,9 +110,23 @@ class reclaimer {
   [[gnu::cold, gnu::noinline]] void trim_staging() {
     if (const auto drop = retire_shared_staging.load()) {
       drop();
-      release_finished([](const allocation& block) { return block.kind == origin::registered; });
+      release_registrations();
     }
     staging_->trim();
+  }
+
+  /// `retire` for a registration that holds a part of the pinned budget.
+  void retire_staging(const std::shared_ptr<allocation>& block) noexcept {
+    retire(block);
+    has_retired_staging_ = true;
+  }
+
+  /// Unpins those, however few, since others may need the budget. Blocks behind queued work.
+  void release_retired_staging() {
+    if (has_retired_staging_.load(std::memory_order_relaxed) &&
+        has_retired_staging_.exchange(false)) {
+      release_registrations();
+    }
   }
 
   /// Closes the mappings that are no longer used, so that their owners can free the memory.
@@ -172,6 +186,7 @@ class reclaimer {
     if (has_imported.load(std::memory_order_relaxed)) {
       close_imports(false);
     }
+    release_retired_staging();
     if ((retired_.size_bytes() >= bytes_worth_freeing || retired_.size() >= blocks_worth_freeing) &&
         retired_.is_sweep_due()) {
       release_finished([](const allocation&) { return true; });
@@ -242,6 +257,10 @@ class reclaimer {
 
   static constexpr std::size_t stuck_bytes_worth_a_wait = 256 * mib;
   static constexpr unsigned allocations_until_quiet = 16;
+
+  [[gnu::cold, gnu::noinline]] void release_registrations() {
+    release_finished([](const allocation& block) { return block.kind == origin::registered; });
+  }
 
   /// Gives other processes a moment to close what this one has destroyed, and returns the bytes
   /// that stay open.
@@ -348,6 +367,7 @@ class reclaimer {
   }
 
   staging_pool* staging_;
+  std::atomic<bool> has_retired_staging_{false};
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -321,6 +321,7 @@ class group {
     for (peer& each : peers_) {
       each.shared = has_all != 0 ? each.shared : nullptr;
     }
+    process().memory.release_retired_staging();
   }
 
   std::vector<peer> peers_;

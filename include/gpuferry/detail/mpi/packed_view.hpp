@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <optional>
+#include <utility>
 
 #include <gpuferry/detail/api/basic_buffer.hpp>
 #include <gpuferry/detail/impl.hpp>
@@ -72,12 +73,15 @@ class packed_view {
 
  private:
   /// Unlike `allocate_pinned`, it frees nothing unless it must, since a free waits for the GPU.
-  /// Its few sizes keep the cache of pinned buffers small all the same.
+  /// Its few sizes keep the cache of pinned buffers small all the same. If memory runs out, the
+  /// second try asks for no more than is needed.
   [[nodiscard]] static block_handle allocate_on_host(std::size_t bytes, int device) {
     heap& memory = process().memory;
     memory.release_finished_pinned();
-    allocation* const block = memory.index.add(memory.allocate_with_retry(
-        heap::host, [&] { return memory.allocate_pinned(std::bit_ceil(bytes), device, true); }));
+    std::size_t wanted = std::bit_ceil(bytes);
+    allocation* const block = memory.index.add(memory.allocate_with_retry(heap::host, [&] {
+      return memory.allocate_pinned(std::exchange(wanted, bytes), device, true);
+    }));
     return {block, &memory, block->data, bytes};
   }
 

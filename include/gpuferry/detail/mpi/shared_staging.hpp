@@ -134,17 +134,17 @@ class shared_segment {
   static constexpr std::size_t segment_bytes = data_bytes + sizeof(trailer);
   static_assert(std::atomic<block_mask>::is_always_lock_free);
 
-  /// Holds a pinned attachment, and its part of the pinned budget.
+  /// Holds a pinned attachment's part of the pinned budget. Only `deallocate` detaches it, since
+  /// reusing addresses that are still registered would send copies to the old pages.
   class unpinner final : public deallocator {
    public:
-    attachment pages;
     staging_pool::reservation budget;
 
     [[nodiscard]] bool deallocate(allocation& block) noexcept override {
       if (!unpin(block.data, *block.context)) {
         return false;
       }
-      pages = nullptr;
+      shmdt(block.data);
       budget = {};
       return true;
     }
@@ -171,15 +171,16 @@ class shared_segment {
     const auto block = make_allocation(origin::registered, data_bytes, primary);
     auto holder = std::make_unique<unpinner>();
     holder->budget = std::move(budget);
-    holder->pages = attach(static_cast<int>(name_.id));
-    block->data = holder->pages.get();
     block->custom_deallocator = std::move(holder);
-    pin_failed_ = block->data == nullptr || pin(block->data, data_bytes, primary) != CUDA_SUCCESS;
+    attachment pages = attach(static_cast<int>(name_.id));
+    pin_failed_ = !pages || pin(pages.get(), data_bytes, primary) != CUDA_SUCCESS;
     if (pin_failed_) {
       return nullptr;
     }
+    block->data = pages.release();
     pinned_in_ = &primary;
-    return {block->data, [block](std::byte*) noexcept { shared_state().memory.retire(block); }};
+    return {block->data,
+            [block](std::byte*) noexcept { shared_state().memory.retire_staging(block); }};
   } catch (const std::exception&) {
     return nullptr;
   }
