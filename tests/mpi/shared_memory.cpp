@@ -245,15 +245,20 @@ TEST_CASE_METHOD(sharing_ranks, "views of host memory that keep growing reuse th
 TEST_CASE_METHOD(sharing_ranks, "a view of host memory needs no more pinned memory than its size",
                  "[lifetime]") {
   NEED_SIMULATOR();
+  const scoped_settings no_cache{[](gf::settings& chosen) { chosen.pinned_cache = 0; }};
   constexpr std::size_t size = 9 * mib;
   const bytes data = pattern(size, 7);
   bytes rows(2 * size);
   trim_together();
-  if (rank() == 0) ranks.send(data, 1, 0, stream);
+  for (int round = 0; round < 2 && rank() == 0; ++round) ranks.send(data, 1, 0, stream);
   if (rank() == 1) {
     const auto view = gf::pitched(rows, {.width = mib, .height = 9, .pitch_bytes = 2 * mib});
     sim()->limit_pinned_memory(sim()->live().pinned_bytes + 14 * mib);
     CHECK_NOTHROW(ranks.recv(view, 0, 0, stream));
+    sim()->reset_calls();
+    CHECK_NOTHROW(ranks.recv(view, 0, 0, stream));
+    CHECK(sim()->blocking_frees() == 0);
+    CHECK(gf::held_memory().awaiting_release == size);
     sim()->limit_pinned_memory(gpuferry_sim::unlimited);
     CHECK(std::memcmp(&rows[16 * mib], &data[8 * mib], mib) == 0);
   }
@@ -265,13 +270,19 @@ TEST_CASE_METHOD(sharing_ranks, "views of host memory reuse their buffers beyond
   const scoped_settings no_cache{[](gf::settings& chosen) { chosen.pinned_cache = 0; }};
   bytes rows(2 * mib);
   const auto view = gf::pitched(rows, {.width = kib, .height = kib, .pitch_bytes = 2 * kib});
-  for (int round = 0; round < 4 && rank() <= 1; ++round) {
+  trim_together();
+  if (rank() > 1) return;
+  for (int round = 0; round < 4; ++round) {
     if (round == 1) sim()->reset_calls();
     rank() == 0 ? ranks.send(view, 1, 0, stream) : ranks.recv(view, 0, 0, stream);
   }
-  if (rank() <= 1) CHECK(sim()->calls("cuMemHostRegister") == 0);
-  const buffer allocation{1, stream.device()};
-  CHECK(gf::held_memory().pinned_cache == 0);
+  CHECK(sim()->calls("cuMemHostRegister") == 0);
+  const auto kept = [] {
+    return gf::held_memory().pinned_cache + gf::held_memory().awaiting_release;
+  };
+  CHECK(kept() == mib);
+  const gf::pinned_host_buffer<byte> allocation(1);
+  CHECK(kept() == 0);
 }
 
 TEST_CASE_METHOD(sharing_ranks, "a request for a view of host memory frees nothing", "[lifetime]") {

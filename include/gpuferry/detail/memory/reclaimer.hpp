@@ -122,11 +122,13 @@ class reclaimer {
   }
 
   /// Unpins those, however few, since others may need the budget. Blocks behind queued work.
-  void release_retired_staging() {
+  void release_retired_staging() noexcept try {
     if (has_retired_staging_.load(std::memory_order_relaxed) &&
         has_retired_staging_.exchange(false)) {
       release_registrations();
     }
+  } catch (const std::exception&) {
+    has_retired_staging_ = true;  // The next call tries again.
   }
 
   /// Closes the mappings that are no longer used, so that their owners can free the memory.
@@ -186,7 +188,6 @@ class reclaimer {
     if (has_imported.load(std::memory_order_relaxed)) {
       close_imports(false);
     }
-    release_retired_staging();
     if ((retired_.size_bytes() >= bytes_worth_freeing || retired_.size() >= blocks_worth_freeing) &&
         retired_.is_sweep_due()) {
       release_finished([](const allocation&) { return true; });

@@ -39,7 +39,7 @@ class packed_view {
     gpu_ = &process().contexts.primary(caller->device());
     const std::size_t bytes = view.bytes(element_size);
     buffer_ = storage{all.gpu != nullptr ? allocate_from_pool(bytes, stream, any_device)
-                                         : allocate_on_host(bytes, gpu_->device)};
+                                         : allocate_on_host(bytes, *gpu_)};
     buffer_.block()->untracked_stream.reset();  // None of the caller's kernels can use it.
     if (sends) {
       // A copy from host memory would wait for the stream, so that one is left to `pack`.
@@ -74,13 +74,15 @@ class packed_view {
  private:
   /// Unlike `allocate_pinned`, it frees nothing unless it must, since a free waits for the GPU.
   /// Its few sizes keep the cache of pinned buffers small all the same. If memory runs out, the
-  /// second try asks for no more than is needed.
-  [[nodiscard]] static block_handle allocate_on_host(std::size_t bytes, int device) {
+  /// second try asks for no more than is needed, and later messages reuse that.
+  [[nodiscard]] static block_handle allocate_on_host(std::size_t bytes, const cuda_context& gpu) {
     heap& memory = process().memory;
     memory.release_finished_pinned();
-    std::size_t wanted = std::bit_ceil(bytes);
+    pinned_cache::block exact = memory.cache.take(bytes, gpu, numa_node_of(gpu.device));
+    std::size_t wanted = exact ? bytes : std::bit_ceil(bytes);
     allocation* const block = memory.index.add(memory.allocate_with_retry(heap::host, [&] {
-      return memory.allocate_pinned(std::exchange(wanted, bytes), device, true);
+      return memory.allocate_pinned(std::exchange(wanted, bytes), gpu.device, true,
+                                    std::move(exact));
     }));
     return {block, &memory, block->data, bytes};
   }

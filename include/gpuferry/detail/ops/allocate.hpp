@@ -28,6 +28,7 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_on_device(std::size_t bytes, int dev
   }
   const cuda_context& context = state.contexts.primary(device);
   heap& memory = state.memory;
+  memory.release_retired_staging();
   memory.release_idle();
   return add_to_index(
       memory.allocate_with_retry(device, [&] { return heap::allocate_device(bytes, context); }),
@@ -84,6 +85,7 @@ GPUFERRY_DETAIL_ENTRY block_handle allocate_from_resource(std::size_t bytes,
   // Before the cache shrinks.
   pinned_cache::block cached =
       memory.cache.take(bytes, primary, near ? numa_node_of(primary.device) : any_numa_node);
+  memory.release_retired_staging();
   memory.release_idle();
   return add_to_index(
       memory.allocate_with_retry(
