@@ -18,7 +18,9 @@
 #ifndef SANITIZED
 [[gnu::noinline]] void* operator new(std::size_t size) {
   using namespace gpuferry_test;
-  if (before_allocation && !(simulated() && sim()->inside_simulator())) before_allocation();
+  if (before_allocation != nullptr && !(simulated() && sim()->inside_simulator())) {
+    before_allocation();
+  }
   if (void* address = std::malloc(std::max<std::size_t>(size, 1))) return address;
   throw std::bad_alloc{};
 }
