@@ -15,6 +15,12 @@ TEST_CASE("pitched copies of any word size leave the padding alone", "[strided]"
   check_ways({form::strided, padded_box(16 * kib + 1, 3, 2)});
 }
 
+TEST_CASE("a box with more words than the GPU has threads is right", "[strided]") {
+  for (const std::size_t rows : {150U, 301U, 700U}) {
+    check_ways({form::strided, padded_box(1001, rows)}, {{gpu_side, gpu_side, with_kernels}});
+  }
+}
+
 TEST_CASE("boxes that are contiguous along some axes or on one side are right", "[strided]") {
   const box_layout packed{16, 24, 24 * 5};
   for (const box_layout other : {box_layout{0, 24, 24 * 6}, {0, 32, 32 * 5}, {1, 25, 25 * 5 + 3}}) {

@@ -219,7 +219,7 @@ class kernel_module : public kernel_loader {
   }
   void launch(const kernel::box_arguments& job, const resolved_stream& stream,
               const launch_limits& limits) const {
-    launch_entry(one_box, &job, job.words, stream, limits);
+    launch_entry(one_box, &job, threads_for_words(job.words), stream, limits);
   }
   void launch(const contiguous_copy& whole, const resolved_stream& stream,
               const launch_limits& limits) const {
@@ -239,7 +239,7 @@ class kernel_module : public kernel_loader {
     for (const auto& each : std::span{job.boxes, job.count}) {
       words += each.words;
     }
-    launch_entry(boxes, &job, words, stream, limits);
+    launch_entry(boxes, &job, threads_for_words(words), stream, limits);
   }
 
   /// `tiles.arguments(block_threads)` gives the `permute_arguments` for blocks of that size.
@@ -257,6 +257,12 @@ class kernel_module : public kernel_loader {
   }
 
  private:
+  /// A word for each thread, until the GPU is full. From there, each thread has several in flight.
+  [[nodiscard]] kernel::u64 threads_for_words(kernel::u64 words) const noexcept {
+    const kernel::u64 resident = kernel::u64{context().sm_count} * kernel::max_block_threads;
+    return std::max<kernel::u64>(std::min(words, resident), ceil_div(words, kernel::box_loads));
+  }
+
   enum position : std::size_t { table, few_tiles, range, blocks, one_box, boxes, permute };
 
   static constexpr std::array<kernel_entry, max_entries> entries{{
