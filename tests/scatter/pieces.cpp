@@ -72,6 +72,19 @@ TEST_CASE("pieces are right around the sizes where they are split", "[pieces]") 
               at_alignments({4095, 4096, 4097, 16 * kib - 1, 16 * kib, 16 * kib + 1}, {0, 4, 15})});
 }
 
+TEST_CASE("pieces that go around the CPU's cache are right at every place in a line", "[pieces]") {
+  constexpr std::size_t shortest = gf::detail::tuning::uncached_piece_from;
+  const shape many = scattered(700, shortest - 2, shortest + 128);
+  REQUIRE(many.payload() > gf::detail::tuning::uncached_from);
+  const std::vector<way> ways{{gpu_side, pageable_side},
+                              {pageable_side, gpu_side},
+                              {gpu_side, pageable_side, async_form},
+                              {pageable_side, gpu_side, async_form},
+                              {pageable_side, pageable_side, async_form}};
+  check_ways({form::pieces, many}, ways);
+  check_ways({form::strided, padded_box(shortest + 1, 350, 2)}, ways);
+}
+
 TEST_CASE("tiny and huge pieces share a batch", "[pieces]") {
   std::vector<std::size_t> sizes = counting(0, 100);
   sizes.insert(sizes.end(), {2 * mib + 1, mib, 128 * kib - 1, 32 * kib + 1, 1000});

@@ -51,8 +51,10 @@ inline constexpr std::size_t largest_slice = 1 * mib;
 inline constexpr std::size_t pieces_per_slice = 512;
 
 /// Workers write around the CPU's cache, which the copy engine reads slowly, except for transfers
-/// so small that they stay there, and uploads so long that only memory bandwidth counts.
+/// so small that they stay there, pieces of a few cache lines, and uploads so long that only memory
+/// bandwidth counts.
 inline constexpr std::size_t uncached_from = 256 * kib;
+inline constexpr std::size_t uncached_piece_from = 512;
 inline constexpr std::size_t cached_upload_from = 128 * mib;
 
 /// Where a kernel beats one driver copy for each piece.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -14,27 +13,27 @@ namespace GPUFERRY_NAMESPACE::detail {
 
 /// A `Width` known at compile time turns each row into one move.
 template <std::size_t Width>
-void copy_rows_on_host(const pitched_rows& rows) noexcept {
+void copy_rows_on_host(const pitched_rows& rows, const host_copier& cpu) noexcept {
   for (std::size_t row = 0; row < rows.rows; ++row) {
-    std::memcpy(rows.dst + times(row, rows.dst_pitch), rows.src + times(row, rows.src_pitch),
-                Width != 0 ? Width : rows.width);
+    cpu.copy(rows.dst + times(row, rows.dst_pitch), rows.src + times(row, rows.src_pitch),
+             Width != 0 ? Width : rows.width);
   }
 }
 
-[[gnu::noinline]] inline void copy_box_on_host(const box& shape,
-                                               const layout_window& part) noexcept {
-  shape.for_each_in(part, [](const pitched_rows& rows) {
+[[gnu::noinline]] inline void copy_box_on_host(const box& shape, const layout_window& part,
+                                               const host_copier& cpu) noexcept {
+  shape.for_each_in(part, [&](const pitched_rows& rows) {
     switch (rows.width) {
       case 1:
-        return copy_rows_on_host<1>(rows);
+        return copy_rows_on_host<1>(rows, cpu);
       case 2:
-        return copy_rows_on_host<2>(rows);
+        return copy_rows_on_host<2>(rows, cpu);
       case 4:
-        return copy_rows_on_host<4>(rows);
+        return copy_rows_on_host<4>(rows, cpu);
       case 8:
-        return copy_rows_on_host<8>(rows);
+        return copy_rows_on_host<8>(rows, cpu);
       default:
-        return copy_rows_on_host<0>(rows);
+        return copy_rows_on_host<0>(rows, cpu);
     }
   });
 }
@@ -88,8 +87,9 @@ class box_layout final : public copy_layout {
   }
 
  private:
-  void copy_pieces_on_host(const layout_window& part) const noexcept override {
-    copy_box_on_host(shape_, part);
+  void copy_pieces_on_host(const layout_window& part,
+                           const host_copier& cpu) const noexcept override {
+    copy_box_on_host(shape_, part, cpu);
   }
 
   void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
@@ -201,8 +201,10 @@ class box_list_layout final : public copy_layout {
     }
   }
 
-  void copy_pieces_on_host(const layout_window& part) const noexcept override {
-    for_each_in(part, copy_box_on_host);
+  void copy_pieces_on_host(const layout_window& part,
+                           const host_copier& cpu) const noexcept override {
+    for_each_in(
+        part, [&](const box& each, const layout_window& own) { copy_box_on_host(each, own, cpu); });
   }
 
   void enqueue_pieces(const layout_window& part, launch_context& launch) const override {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
 
 #include <gpuferry/detail/cuda/kernels.hpp>
 #include <gpuferry/detail/cuda/memcpy.hpp>
+#include <gpuferry/detail/host/host_copier.hpp>
 #include <gpuferry/detail/memory/staging_pool.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -132,12 +132,11 @@ class copy_layout {
 
   /// Copies a window with the CPU.
   void copy_on_host(const layout_window& part, bool non_temporal) const noexcept {
-    if (!is_contiguous(part)) {
-      copy_pieces_on_host(part);
-    } else if (non_temporal) {
-      copy_non_temporal(dst_of(part), src_of(part), part.bytes);
+    const host_copier cpu{non_temporal};
+    if (is_contiguous(part)) {
+      cpu.copy(dst_of(part), src_of(part), part.bytes);
     } else {
-      std::memcpy(dst_of(part), src_of(part), part.bytes);
+      copy_pieces_on_host(part, cpu);
     }
   }
 
@@ -166,7 +165,8 @@ class copy_layout {
               const address_range& all_src, const layout_stats& stats) noexcept
       : dst_{dst}, src_{src}, dst_range_{all_dst}, src_range_{all_src}, stats_{stats} {}
 
-  virtual void copy_pieces_on_host(const layout_window& /*part*/) const noexcept {}
+  virtual void copy_pieces_on_host(const layout_window& /*part*/,
+                                   const host_copier& /*cpu*/) const noexcept {}
 
   virtual void enqueue_pieces(const layout_window& part, launch_context& launch) const {
     launch.copy_range(dst_of(part), src_of(part), part.bytes);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
 #include <utility>
 
 #include <gpuferry/detail/exec/copy_layout.hpp>
@@ -140,9 +139,10 @@ class piece_layout final : public copy_layout {
     return std::max(pieces_.size(), pieces_.bytes() / cuts_.tile_bytes);
   }
 
-  void copy_pieces_on_host(const layout_window& part) const noexcept override {
+  void copy_pieces_on_host(const layout_window& part,
+                           const host_copier& cpu) const noexcept override {
     pieces_.for_each_in(
-        part, [](const contiguous_copy& each) { std::memcpy(each.dst, each.src, each.bytes); });
+        part, [&](const contiguous_copy& each) { cpu.copy(each.dst, each.src, each.bytes); });
   }
 
   void enqueue_pieces(const layout_window& part, launch_context& launch) const override {

@@ -16,6 +16,10 @@
 #include <gpuferry/detail/host/host_memory.hpp>
 #include <gpuferry/options.hpp>
 
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
 namespace GPUFERRY_NAMESPACE::detail {
 
 /// A counter that a stream and the host share. It only rises, and may wrap.
