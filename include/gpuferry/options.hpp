@@ -17,10 +17,13 @@ enum class path {
   multipath,    ///< Split over the direct link and relays at once. Only when forced.
 };
 
-/// When `copy` returns if an operand is ordinary (pageable) host memory.
+/// When `copy` uses an operand in ordinary (pageable) host memory, and when it returns.
 enum class pageable {
-  blocking,  ///< Once it has finished with that memory.
-  async,     ///< Early: leave the memory alone until the copy has completed.
+  blocking,  ///< In stream order. It returns once it has finished with that memory.
+  async,     ///< In stream order. It returns early: leave the memory alone until the copy is over.
+  /// A source is read during the call, ahead of the stream's earlier work, as by cudaMemcpyAsync.
+  /// The call waits for the stream only when staging runs out. A download blocks.
+  snapshot,
 };
 
 /// Whether a batch, a strided copy or an urgent copy may run one of the library's kernels.

@@ -12,11 +12,11 @@
 
 // NOLINTBEGIN(modernize-macro-to-enum): they are for the preprocessor.
 #define GPUFERRY_VERSION_MAJOR 0
-#define GPUFERRY_VERSION_MINOR 2
+#define GPUFERRY_VERSION_MINOR 3
 #define GPUFERRY_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
 
-/// The version as one number: 0.2.0 is 200.
+/// The version as one number: 0.3.0 is 300.
 #define GPUFERRY_VERSION \
   (GPUFERRY_VERSION_MAJOR * 10000 + GPUFERRY_VERSION_MINOR * 100 + GPUFERRY_VERSION_PATCH)
 
@@ -36,7 +36,7 @@
   GPUFERRY_DETAIL_ABI_NOW(major, minor, patch, stdlib)
 
 // The library's own headers open their namespace with this: gpuferry, and in it an inline namespace
-// such as v0_2_0_glibcxx_1. Builds that differ in either part have no symbol, and so no state, in
+// such as v0_3_0_glibcxx_1. Builds that differ in either part have no symbol, and so no state, in
 // common. It is not for programs to use.
 #define GPUFERRY_NAMESPACE                                                             \
   gpuferry::inline GPUFERRY_DETAIL_ABI(GPUFERRY_VERSION_MAJOR, GPUFERRY_VERSION_MINOR, \
