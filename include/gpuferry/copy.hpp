@@ -76,8 +76,13 @@ void copy(C<P...>& dst, const C<P...>&& src, stream_ref stream) {
   gpuferry::copy(dst, std::forward<const C<P...>>(src), stream, {});
 }
 
-template <class T, detail::space Space>
-void copy(detail::basic_span<T, Space> dst, detail::basic_span<T, Space> src, stream_ref stream) {
+template <class T>
+void copy(device_span<T> dst, device_span<T> src, stream_ref stream) {
+  gpuferry::copy(dst, src, stream, {});
+}
+
+template <class T>
+void copy(host_span<T> dst, host_span<T> src, stream_ref stream) {
   gpuferry::copy(dst, src, stream, {});
 }
 
@@ -95,9 +100,15 @@ void copy(C<P...>& dst, const C<P...>&& src, Stream&& stream) {
   gpuferry::copy(dst, std::forward<const C<P...>>(src), detail::to_stream_ref<Null>(stream), {});
 }
 
-template <class T, detail::space Space, detail::other_stream Stream,
+template <class T, detail::other_stream Stream,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
-void copy(detail::basic_span<T, Space> dst, detail::basic_span<T, Space> src, Stream&& stream) {
+void copy(device_span<T> dst, device_span<T> src, Stream&& stream) {
+  gpuferry::copy(dst, src, detail::to_stream_ref<Null>(stream), {});
+}
+
+template <class T, detail::other_stream Stream,
+          detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
+void copy(host_span<T> dst, host_span<T> src, Stream&& stream) {
   gpuferry::copy(dst, src, detail::to_stream_ref<Null>(stream), {});
 }
 
