@@ -34,8 +34,10 @@ class copy_pair {
                   "gpuferry: a pair that borrows a temporary would dangle");
   }
 
-  /// The same with a strided view on either side. The batch checks that the extents are equal.
-  /// @throws invalid_argument for a temporary that owns its elements, such as a matrix.
+  /// The same with a strided or untyped view on either side. The batch checks that the extents are
+  /// equal.
+  /// @throws invalid_argument if the element sizes differ, and for a temporary that owns its
+  /// elements, such as a matrix.
   template <class Dst, class Src>
   requires detail::strided_pair<Dst, Src> &&
       (!copy_operand<Dst> || !copy_operand<Src>)copy_pair(Dst&& dst, Src&& src)

@@ -20,7 +20,7 @@ concept tensor_operand = detail::tensor<R>;
 namespace detail {
 
 template <class R>
-concept any_operand = tensor_operand<R> || flat_or_strided<R>;
+concept any_operand = tensor_operand<R> || flat_or_strided<R> || untyped<R>;
 
 template <class Dst, class Src>
 concept tensor_pair = any_operand<Dst> && any_operand<Src> &&
@@ -29,29 +29,32 @@ concept tensor_pair = any_operand<Dst> && any_operand<Src> &&
 }  // namespace detail
 
 /// A strided `copy` with a tensor, which it borrows, on one side or both. The element types must
-/// be equal, but a flat range of `std::byte` holds the elements of any.
+/// be equal, but a flat range of `std::byte` holds the elements of any, and an `untyped_view` those
+/// of its element size.
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
-  const detail::stream_handle handle = detail::handle_of(stream);
-  detail::copy_tensor<Dst, Src>(dst, src, {&handle, options});
+  detail::with_plain_operands(
+      std::forward<Dst>(dst), std::forward<Src>(src),
+      [&]<class... R>(R&&... both) { gpuferry::copy(std::forward<R>(both)..., stream, options); });
 }
 
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
                                                      const copy_options& options = {}) {
-  const detail::stream_handle handle = detail::handle_of(stream);
-  return detail::explained(&handle, options, [&](const detail::request& call) {
-    detail::copy_tensor<Dst, Src>(dst, src, call);
-  });
+  return detail::with_plain_operands(
+      std::forward<Dst>(dst), std::forward<Src>(src), [&]<class... R>(R&&... both) {
+        return gpuferry::explain(std::forward<R>(both)..., stream, options);
+      });
 }
 
 template <class Dst, class Src>
 requires detail::tensor_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
                                                      const copy_options& options = {}) {
-  return detail::explained(nullptr, options, [&](const detail::request& call) {
-    detail::copy_tensor<Dst, Src>(dst, src, call);
-  });
+  return detail::with_plain_operands(std::forward<Dst>(dst), std::forward<Src>(src),
+                                     [&]<class... R>(R&&... both) {
+                                       return gpuferry::explain(std::forward<R>(both)..., options);
+                                     });
 }
 
 /// Owns a managed tensor of any producer, and calls its deleter. `release()` hands it on.

@@ -32,3 +32,4 @@
 #include <gpuferry/strided.hpp>
 #include <gpuferry/topology.hpp>
 #include <gpuferry/topology_text.hpp>
+#include <gpuferry/untyped_view.hpp>

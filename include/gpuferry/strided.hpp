@@ -9,6 +9,7 @@
 
 #include <gpuferry/copy.hpp>
 #include <gpuferry/pitched_span.hpp>
+#include <gpuferry/untyped_view.hpp>
 
 namespace GPUFERRY_NAMESPACE {
 
@@ -62,16 +63,24 @@ namespace detail {
 template <class R>
 concept flat_or_strided = copy_operand<R> || strided_operand<R>;
 
+template <class R>
+concept untyped = std::is_same_v<std::remove_cvref_t<R>, untyped_view> ||
+    std::is_same_v<std::remove_cvref_t<R>, const_untyped_view>;
+
+template <class R>
+concept any_view = strided_operand<R> || untyped<R>;
+
 template <class Dst, class Src>
-concept strided_pair = (strided_operand<Dst> && (strided_operand<Src> || copy_operand<Src>)) ||
-                       (copy_operand<Dst> && strided_operand<Src>);
+concept strided_pair = (any_view<Dst> && (any_view<Src> || copy_operand<Src>)) ||
+                       (copy_operand<Dst> && any_view<Src>);
 
 /// A pointer to the first element, for its type.
 template <class R>
+requires flat_or_strided<R> || untyped<R>
 [[nodiscard]] auto* first_element(R& memory) {
   if constexpr (shaped_like_mdspan<std::remove_const_t<R>>) {
     return memory.data_handle();
-  } else if constexpr (strided_operand<R>) {
+  } else if constexpr (any_view<R>) {
     return memory.data();
   } else {
     return detail::view_of(memory).data();
@@ -132,7 +141,9 @@ template <class Matrix>
 template <class R>
 [[nodiscard]] strided_ref refer_to_strided(std::remove_reference_t<R>& memory) {
   using view = std::remove_cvref_t<R>;
-  if constexpr (shaped_like_kokkos_view<view>) {
+  if constexpr (untyped<view>) {
+    return access::contents(memory);
+  } else if constexpr (shaped_like_kokkos_view<view>) {
     strided_ref found = refer_to_axes(memory);
     found.memory.temporary = !std::is_lvalue_reference_v<R> && memory.use_count() == 1;
     return found;
@@ -156,21 +167,52 @@ template <class R>
   }
 }
 
+/// A flat operand of `std::byte`, which can hold elements of any size.
+template <class R>
+concept raw_bytes = !any_view<R> && std::is_same_v<const element_t<R>, const std::byte>;
+
+template <class R>
+[[nodiscard]] std::size_t element_size_of([[maybe_unused]] R& memory) noexcept {
+  if constexpr (untyped<R>) {
+    return memory.element_size();
+  } else {
+    return sizeof(strided_element_t<R>);
+  }
+}
+
+/// Types are compared where both sides have one, and otherwise their sizes.
+template <class Dst, class Src>
+[[nodiscard]] std::size_t common_element_size(Dst& dst, Src& src) {
+  using To = strided_element_t<Dst>;
+  require_copyable<To,
+                   std::conditional_t<untyped<Dst> || untyped<Src>, To, strided_element_t<Src>>>();
+  const std::size_t to = detail::element_size_of(dst);
+  const std::size_t from = detail::element_size_of(src);
+  if (to != from && !raw_bytes<Dst> && !raw_bytes<Src>) {
+    throw_invalid_argument(
+        "gpuferry: copy needs one element size, but the destination has %zu bytes and the source "
+        "%zu",
+        to, from);
+  }
+  return raw_bytes<Dst> ? from : to;
+}
+
 template <class Dst, class Src>
 [[nodiscard]] strided_endpoints strided_endpoints_of(std::remove_reference_t<Dst>& dst,
                                                      std::remove_reference_t<Src>& src) {
-  require_copyable<strided_element_t<Dst>, strided_element_t<Src>>();
-  return {refer_to_strided<Dst>(dst), refer_to_strided<Src>(src), sizeof(strided_element_t<Dst>)};
+  return {refer_to_strided<Dst>(dst), refer_to_strided<Src>(src),
+          detail::common_element_size(dst, src)};
 }
 
 }  // namespace detail
 
 /// Copies between strided views as a contiguous `copy` does, and writes no padding.
 /// @param dst, src Views with equal extents, leading extents of 1 aside. One may be a contiguous
-/// operand instead, which holds the elements in row-major order.
-/// @throws invalid_argument if the extents differ, more than 8 axes remain once the contiguous ones
-/// are merged, or the destination overlaps itself or the source; otherwise as a contiguous `copy`
-/// throws.
+/// operand instead, which holds the elements in row-major order. An `untyped_view` matches any type
+/// of its element size, and a contiguous operand of `std::byte`.
+/// @throws invalid_argument if the extents or the element sizes differ, more than 8 axes remain
+/// once the contiguous ones are merged, or the destination overlaps itself or the source; otherwise
+/// as a contiguous `copy` throws.
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {

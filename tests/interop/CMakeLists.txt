@@ -12,7 +12,7 @@ add_interop_suite(gpuferry_interop
   MACHINES nvlink2 no_p2p cube8
   SEEDS 1 2
   SOURCES c_functions.cpp counters.cpp dlpack.cpp pinned_allocator.cpp resources.cpp
-          standard_operands.cpp
+          standard_operands.cpp untyped_views.cpp
   LIBRARIES $<TARGET_OBJECTS:gpuferry_c_object>)
 find_path(GPUFERRY_DLPACK_INCLUDE dlpack/dlpack.h HINTS ${third_party}/dlpack/tvm_ffi/include)
 if(GPUFERRY_DLPACK_INCLUDE)

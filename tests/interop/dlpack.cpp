@@ -83,6 +83,9 @@ TEST_CASE_METHOD(numbers, "a tensor's shape, strides and offset select its eleme
   gf::copy(to.dl, gf::pitched(buffer, {.width = 2, .height = 2, .pitch_bytes = 32}), stream);
   CHECK(padded == ints{0, 1, -1, 8, 9, 0});
   CHECK(gf::explain(to.dl, buffer.first(4)).blocks_caller);
+  CHECK(gf::explain(to.dl, buffer.first(4), stream).blocks_caller);
+  gf::copy(to.dl, gf::const_untyped_view{buffer.data(), 4, {2, 2}, {4, 8}}, stream);
+  CHECK(padded == ints{0, 2, -1, 1, 3, 0});
 }
 
 TEST_CASE_METHOD(numbers, "a tensor's type must be the other side's, lanes included", "[dlpack]") {

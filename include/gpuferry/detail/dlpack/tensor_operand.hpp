@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include <gpuferry/strided.hpp>
 
@@ -113,13 +114,6 @@ template <class R>
 concept tensor =
     std::same_as<std::remove_cvref_t<R>, DLTensor> || managed_tensor<std::remove_cvref_t<R>>;
 
-/// One side of a copy whose types are compared at run time.
-struct typed_ref {
-  strided_ref place;
-  DLDataType type;
-  bool takes_any_type = false;  ///< It is a flat range of `std::byte`.
-};
-
 [[nodiscard]] inline bool is_on_gpu(const DLTensor& given, const char* role) {
   switch (given.device.device_type) {
     case kDLCUDA:
@@ -135,37 +129,28 @@ struct typed_ref {
   }
 }
 
-/// Takes the extents and strides.
-inline void read_shape(strided_ref& found, const DLTensor& given, const char* role) {
+[[nodiscard]] inline untyped_view view_of_tensor(const DLTensor& given, const char* role) {
+  const std::size_t bits = bits_of(given.dtype);
+  if (bits == 0 || bits % 8 != 0) {
+    throw_invalid_argument("gpuferry: the %s tensor's elements, of %s, are not whole bytes", role,
+                           name_of(given.dtype).c_str());
+  }
   if (given.ndim < 0 || (given.ndim > 0 && given.shape == nullptr)) {
     throw_invalid_argument("gpuferry: the %s tensor has %d dimensions%s", role, given.ndim,
                            given.ndim < 0 ? "" : ", but its shape is null");
   }
-  const std::span<const std::int64_t> extents{given.shape, static_cast<std::size_t>(given.ndim)};
-  for (const std::int64_t extent : extents) {
-    if (extent < 0) {
-      throw_invalid_argument("gpuferry: the %s tensor has the negative extent %jd", role,
-                             std::intmax_t{extent});
-    }
+  const bool on_gpu = is_on_gpu(given, role);
+  const auto rank = static_cast<std::size_t>(given.ndim);
+  try {
+    auto* const data = static_cast<std::byte*>(given.data);
+    const untyped_view view{data != nullptr ? data + checked_bytes(given.byte_offset, 1) : nullptr,
+                            bits / 8, std::span{given.shape, rank},
+                            std::span{given.strides, given.strides != nullptr ? rank : 0},
+                            bits / 8};
+    return on_gpu ? view.as_device_memory() : view;
+  } catch (const invalid_argument& cause) {
+    throw_invalid_argument("gpuferry: the %s tensor: %s", role, without_prefix(cause.what()));
   }
-  const std::size_t element_size = bits_of(given.dtype) / 8;
-  const std::span<const std::int64_t> strides{given.strides,
-                                              given.strides != nullptr ? extents.size() : 0};
-  found = strided_ref::of(found.memory, extents, strides, element_size, element_size);
-}
-
-[[nodiscard]] inline typed_ref refer_to_tensor(const DLTensor& given, const char* role) {
-  if (const std::size_t bits = bits_of(given.dtype); bits == 0 || bits % 8 != 0) {
-    throw_invalid_argument("gpuferry: the %s tensor's elements, of %s, are not whole bytes", role,
-                           name_of(given.dtype).c_str());
-  }
-  strided_ref found;
-  found.memory.declared_on_device = is_on_gpu(given, role);
-  if (given.data != nullptr) {
-    found.memory.data = static_cast<std::byte*>(given.data) + checked_bytes(given.byte_offset, 1);
-  }
-  read_shape(found, given, role);
-  return {found, given.dtype};
 }
 
 #ifdef DLPACK_MAJOR_VERSION
@@ -187,38 +172,51 @@ inline void check_header(const DLManagedTensorVersioned& given, const char* role
 }
 #endif
 
-/// `R` is the type that a forwarding reference deduced for `memory`.
-template <class R, bool Written>
-[[nodiscard]] typed_ref refer_to_typed(std::remove_reference_t<R>& memory) {
+/// A tensor as an untyped view, and any other operand as it was given.
+template <bool Written, class R>
+[[nodiscard]] decltype(auto) plain_operand(R&& memory) {
   [[maybe_unused]] constexpr const char* role = Written ? "destination" : "source";
   if constexpr (std::same_as<std::remove_cvref_t<R>, DLTensor>) {
-    return refer_to_tensor(memory, role);
+    return view_of_tensor(memory, role);
   } else if constexpr (tensor<R>) {
     if constexpr (requires { memory.version; }) {
       check_header(memory, role, Written);
     }
-    return refer_to_tensor(memory.dl_tensor, role);
+    return view_of_tensor(memory.dl_tensor, role);
   } else {
-    using T = strided_element_t<R>;
-    static_assert(!Written || !std::is_const_v<T>,
-                  "gpuferry: the destination of a copy must not be const");
-    return {refer_to_strided<R>(memory), known_type<T>(),
-            std::is_same_v<const T, const std::byte> && !strided_operand<R>};
+    return std::forward<R>(memory);
   }
 }
 
-template <class Dst, class Src>
-void copy_tensor(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
-                 const request& call) {
-  const typed_ref to = refer_to_typed<Dst, true>(dst);
-  const typed_ref from = refer_to_typed<Src, false>(src);
-  if (!same_type(to.type, from.type) && !to.takes_any_type && !from.takes_any_type) {
-    throw_invalid_argument(
-        "gpuferry: copy needs one element type, but the destination has %s and the source %s",
-        name_of(to.type).c_str(), name_of(from.type).c_str());
+template <class R>
+[[nodiscard]] DLDataType type_of([[maybe_unused]] R& memory) noexcept {
+  if constexpr (std::same_as<std::remove_const_t<R>, DLTensor>) {
+    return memory.dtype;
+  } else if constexpr (tensor<R>) {
+    return memory.dl_tensor.dtype;
+  } else {
+    return known_type<strided_element_t<R>>();
   }
-  const DLDataType type = to.takes_any_type ? from.type : to.type;
-  copy_strided({to.place, from.place, bits_of(type) / 8}, call);
+}
+
+template <class R>
+concept has_type = !untyped<R> && !raw_bytes<R>;
+
+/// Checks what only DLPack knows, and gives `call` two operands of a strided `copy`.
+template <class Dst, class Src, class Call>
+auto with_plain_operands(Dst&& dst, Src&& src, Call call) {
+  auto&& to = detail::plain_operand<true>(std::forward<Dst>(dst));
+  auto&& from = detail::plain_operand<false>(std::forward<Src>(src));
+  if constexpr (has_type<Dst> && has_type<Src>) {
+    // NOLINTNEXTLINE(bugprone-use-after-move): nothing has been moved from.
+    const std::array types{detail::type_of(dst), detail::type_of(src)};
+    if (!same_type(types[0], types[1])) {
+      throw_invalid_argument(
+          "gpuferry: copy needs one element type, but the destination has %s and the source %s",
+          name_of(types[0]).c_str(), name_of(types[1]).c_str());
+    }
+  }
+  return call(std::forward<decltype(to)>(to), std::forward<decltype(from)>(from));
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail
