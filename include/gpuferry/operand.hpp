@@ -15,8 +15,12 @@ namespace GPUFERRY_NAMESPACE {
 
 namespace detail {
 
-template <class T, space Space>
-[[nodiscard]] basic_span<T, Space> library_view(const basic_span<T, Space>& view) noexcept {
+template <class T>
+[[nodiscard]] device_span<T> library_view(const device_span<T>& view) noexcept {
+  return view;
+}
+template <class T>
+[[nodiscard]] host_span<T> library_view(const host_span<T>& view) noexcept {
   return view;
 }
 template <class T, space Space>

@@ -2,7 +2,9 @@
 
 #include <gpuferry/version.hpp>
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <type_traits>
 
@@ -29,6 +31,14 @@ using like_const = std::conditional_t<std::is_const_v<From>, const To, To>;
 
 namespace adl_barrier {
 
+template <class T>
+class device_span;
+template <class T>
+class host_span;
+
+template <class T, space Space>
+using basic_span = std::conditional_t<Space == space::host, host_span<T>, device_span<T>>;
+
 #if defined(__CUDACC__)
 /// Enough for a range-based `for`, and on purpose no standard iterator: a device span must not pass
 /// for a range, which host code would convert to a `std::span` or hand to an algorithm.
@@ -45,26 +55,32 @@ struct device_cursor {
 /// A view of elements that something else owns. A view made from a buffer remembers the buffer,
 /// whose memory then outlives the view's copies.
 template <class T, space Space>
-class basic_span {
+class span_base {
   static_assert(element<T>, "gpuferry: the element type must be safe to copy bitwise");
   static constexpr bool on_host = Space == space::host;
+  using view = basic_span<T, Space>;
 
  public:
   using element_type = T;
   using value_type = std::remove_const_t<T>;
 
-  basic_span() = default;
+  span_base() = default;
 
   /// Views `size` elements at `data`. Throws `invalid_argument` if their size in bytes overflows.
-  GPUFERRY_DETAIL_HOST_DEVICE basic_span(T* data, std::size_t size) : data_{data}, size_{size} {
+  GPUFERRY_DETAIL_HOST_DEVICE span_base(T* data, std::size_t size) : data_{data}, size_{size} {
 #if !defined(__CUDA_ARCH__)
     static_cast<void>(checked_bytes(size, sizeof(T)));
 #endif
   }
 
+  /// The same for a signed size. A negative one throws `invalid_argument`, and traps in device
+  /// code.
+  template <std::signed_integral Size>
+  GPUFERRY_DETAIL_HOST_DEVICE span_base(T* data, Size size) : span_base{data, not_negative(size)} {}
+
   template <adds_const<T> U>
   // NOLINTNEXTLINE(google-explicit-constructor)
-  GPUFERRY_DETAIL_HOST_DEVICE basic_span(const basic_span<U, Space>& other) noexcept
+  GPUFERRY_DETAIL_HOST_DEVICE span_base(const span_base<U, Space>& other) noexcept
       : data_{other.data_}, size_{other.size_}, owner_{other.owner_} {}
 
   [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE T* data() const noexcept { return data_; }
@@ -101,8 +117,8 @@ class basic_span {
 
   /// Views `count` elements from `offset`. Throws `invalid_argument` unless they are all inside; in
   /// device code it traps.
-  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE basic_span subspan(std::size_t offset,
-                                                               std::size_t count) const {
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE view subspan(std::size_t offset,
+                                                         std::size_t count) const {
     if (offset > size_ || count > size_ - offset) {
 #if defined(__CUDA_ARCH__)
       __trap();
@@ -115,11 +131,11 @@ class basic_span {
     return {data_ + offset, count, owner_};
   }
 
-  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE basic_span subspan(std::size_t offset) const {
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE view subspan(std::size_t offset) const {
     return subspan(offset, offset < size_ ? size_ - offset : 0);
   }
 
-  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE basic_span first(std::size_t count) const {
+  [[nodiscard]] GPUFERRY_DETAIL_HOST_DEVICE view first(std::size_t count) const {
     return subspan(0, count);
   }
 
@@ -140,13 +156,24 @@ class basic_span {
   }
 
  protected:
-  GPUFERRY_DETAIL_HOST_DEVICE basic_span(T* data, std::size_t size, allocation* owner) noexcept
+  GPUFERRY_DETAIL_HOST_DEVICE span_base(T* data, std::size_t size, allocation* owner) noexcept
       : data_{data}, size_{size}, owner_{owner} {}
 
  private:
   template <class, space>
-  friend class basic_span;
+  friend class span_base;
   friend access;
+
+  GPUFERRY_DETAIL_HOST_DEVICE static std::size_t not_negative(std::intmax_t size) {
+    if (size < 0) {
+#if defined(__CUDA_ARCH__)
+      __trap();
+#else
+      throw_invalid_argument("gpuferry: a span cannot have the negative size %jd", size);
+#endif
+    }
+    return static_cast<std::size_t>(size);
+  }
 
   [[nodiscard]] memory_ref contents() const noexcept {
     return {reinterpret_cast<std::byte*>(const_cast<value_type*>(data_)), size_bytes(), owner_,
@@ -158,20 +185,49 @@ class basic_span {
   allocation* owner_ = nullptr;
 };
 
+// These are classes, since only GCC deduces the arguments of an alias.
+
+/// Borrows device or managed memory: `device_span{pointer, count}`. A kernel can take it as an
+/// argument, index it and loop over it; host code cannot reach its elements.
+template <class T>
+class device_span : public span_base<T, space::device> {
+ public:
+  using span_base<T, space::device>::span_base;
+
+ private:
+  // GCC checks the access to an inherited constructor here too.
+  template <class, space>
+  friend class span_base;
+  friend access;
+};
+
+template <class T, class Size>
+device_span(T*, Size) -> device_span<T>;
+
+/// Borrows host memory, and is a contiguous range.
+template <class T>
+class host_span : public span_base<T, space::host> {
+ public:
+  using span_base<T, space::host>::span_base;
+
+ private:
+  // GCC checks the access to an inherited constructor here too.
+  template <class, space>
+  friend class span_base;
+  friend access;
+};
+
+template <class T, class Size>
+host_span(T*, Size) -> host_span<T>;
+
 }  // namespace adl_barrier
 
 using adl_barrier::basic_span;
 
 }  // namespace detail
 
-/// Borrows device or managed memory: `device_span<float>{pointer, count}`. A kernel can take it as
-/// an argument, index it and loop over it; host code cannot reach its elements.
-template <class T>
-using device_span = detail::basic_span<T, detail::space::device>;
-
-/// Borrows host memory, and is a contiguous range.
-template <class T>
-using host_span = detail::basic_span<T, detail::space::host>;
+using detail::adl_barrier::device_span;
+using detail::adl_barrier::host_span;
 
 /// Untyped device memory as an operand.
 [[nodiscard]] inline device_span<std::byte> device_bytes(void* data, std::size_t size) {

@@ -143,6 +143,7 @@ endfunction()
 
 add_refusal(DIFFERENT_ELEMENTS "same element type")
 add_refusal(CONST_DESTINATION "destination")
+add_refusal(CONST_UNTYPED_DESTINATION "destination")
 add_refusal(NOT_BITWISE "bitwise")
 foreach(block POINTER_TO_COPY POINTERS_AND_COUNT POINTER_TO_EXPLAIN POINTER_TO_FILL POINTER_TO_BATCH
               POINTER_TO_IDS POINTER_TO_PITCHED POINTER_TO_COLLECTIVE)
@@ -153,6 +154,17 @@ foreach(block IDS_ON_GPU IDS_ON_GPU_TO_PREPARE PIECES_ON_GPU)
 endforeach()
 add_refusal(NO_STREAM "deleted.*then_a_stream")
 add_refusal(KEPT_VIEW_OF_TEMPORARY "deleted.*view_of_a_temporary_buffer_would_dangle")
+
+# Compilers differ in what they deduce, and in how they order overloads.
+find_program(GPUFERRY_CLANG clang++)
+set(spans -DGPUFERRY_COMPILED ${CMAKE_CURRENT_SOURCE_DIR}/spans.cpp)
+add_compile_test(spans COMMAND ${compiler} -fsyntax-only ${spans})
+add_compile_test(spans.clang NEEDS GPUFERRY_CLANG
+  COMMAND ${GPUFERRY_CLANG} ${flags} ${cuda_includes} -fsyntax-only ${spans}
+          ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+add_compile_test(spans.nvcc NEEDS CMAKE_CUDA_COMPILER
+  COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -Werror=all-warnings -I${include_dir} -x cu -c ${spans}
+          -o spans.o)
 
 add_compile_test(pointer_to_copy.nvcc NEEDS CMAKE_CUDA_COMPILER
   COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -I${include_dir} -DGPUFERRY_COMPILED -DPOINTER_TO_COPY

@@ -56,6 +56,8 @@ void slip([[maybe_unused]] gf::device_buffer<float>& buffer, [[maybe_unused]] fl
   auto kept = gf::as_bytes(std::move(buffer));
 #elif defined(PIECES_ON_GPU)
   gf::copy_batch(buffer, buffer, pieces, stream);
+#elif defined(CONST_UNTYPED_DESTINATION)
+  gf::copy(gf::const_untyped_view{pointer, 4, {1}}, buffer, stream);
 #endif
 }
 
@@ -92,4 +94,4 @@ int call(gf::device_buffer<float>& buffer, float* pointer,
 }
 }  // namespace own
 
-static_assert(GPUFERRY_VERSION >= 200 && GPUFERRY_VERSION / 100 % 100 == GPUFERRY_VERSION_MINOR);
+static_assert(GPUFERRY_VERSION >= 300 && GPUFERRY_VERSION / 100 % 100 == GPUFERRY_VERSION_MINOR);
