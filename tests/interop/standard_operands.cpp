@@ -64,6 +64,15 @@ TEST_CASE("unqualified copy of two containers of one type is not std::copy", "[o
       [&] { CHECK_ERROR(gf::invalid_argument, copy(result, bytes{data}, stream), "temporary"); }};
 }
 
+TEST_CASE("a span takes a signed size, unless it is negative", "[operands]") {
+  std::array<float, 3> values{};
+  const auto size = static_cast<int>(values.size());
+  CHECK(gf::host_span{values.data(), size}.size_bytes() == sizeof values);
+  CHECK(gf::device_span<const float>{values.data(), size - 3}.empty());
+  CHECK_ERROR(gf::invalid_argument, gf::device_span<float>(values.data(), -size),
+              "negative size -3");
+}
+
 TEST_CASE("a std::span of device memory is treated as device memory", "[operands]") {
   const gf::stream stream{gf::device{0}};
   const region memory{{kind::foreign_device}, pattern(64, 1)};
