@@ -2,15 +2,21 @@
 // exceptions into a status.
 #include <gpuferry/gpuferry.h>
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <cstring>
 #include <exception>
 #include <new>
 #include <span>
-#include <string>
+#include <utility>
+#include <variant>
 #include <vector>
 
 #include <gpuferry/gpuferry.hpp>
@@ -18,11 +24,10 @@
 namespace {
 
 namespace gf = gpuferry;
-using gf::detail::memory_ref;
-using gf::detail::request;
 using gf::detail::throw_invalid_argument;
 
 static_assert(GPUFERRY_PATH_MULTIPATH == static_cast<int>(gf::path::multipath) &&
+              GPUFERRY_PAGEABLE_SNAPSHOT == static_cast<int>(gf::pageable::snapshot) &&
               GPUFERRY_KERNELS_PREFER == static_cast<int>(gf::kernels::prefer) &&
               GPUFERRY_ENGINE_WORKERS == static_cast<int>(gf::engine::workers) &&
               GPUFERRY_PEER_OFF == static_cast<int>(gf::peer_mode::off));
@@ -60,6 +65,38 @@ gpuferry_status guarded(Call call) {
   }
 }
 
+constexpr std::size_t max_bytes = PTRDIFF_MAX;
+constexpr std::size_t max_entries = INT32_MAX;  ///< Under every negative `int` taken as unsigned.
+constexpr std::size_t max_rank = 64;
+
+/// A size or a count. One that is over its limit has most likely been negative.
+std::size_t checked(std::size_t value, std::size_t limit, const char* name) {
+  if (value > limit) {
+    throw_invalid_argument("gpuferry: %s is %td, but must be from 0 to %zu", name,
+                           static_cast<std::ptrdiff_t>(value), limit);
+  }
+  return value;
+}
+
+/// Throws if an array of the host's runs into addresses where nothing is mapped. Short ones are not
+/// worth the system call.
+void require_mapped(const void* data, std::size_t count, std::size_t entry_bytes,
+                    const char* name) {
+  constexpr std::size_t checked_from = 4096;
+  if (count < checked_from) {
+    return;
+  }
+  const auto start = reinterpret_cast<std::uintptr_t>(data);
+  const std::size_t skipped = start % static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  // With MS_ASYNC, Linux only looks the range up.
+  if (msync(reinterpret_cast<void*>(start - skipped), skipped + count * entry_bytes, MS_ASYNC) !=
+          0 &&
+      errno == ENOMEM && !gf::detail::is_device_only(data)) {
+    throw_invalid_argument(
+        "gpuferry: the array %s cannot have %zu entries, as its memory ends sooner", name, count);
+  }
+}
+
 /// An array that the host is going to read.
 template <class T>
 std::span<T> readable(T* data, std::size_t count, const char* name) {
@@ -69,6 +106,7 @@ std::span<T> readable(T* data, std::size_t count, const char* name) {
   if (count != 0 && gf::detail::is_device_only(data)) {
     throw_invalid_argument("gpuferry: the array %s is on a GPU, but must be in host memory", name);
   }
+  require_mapped(data, count, sizeof(T), name);
   return {data, count};
 }
 
@@ -122,190 +160,253 @@ gf::copy_options options_from(const gpuferry_options* given) {
   const gpuferry_options own = given != nullptr ? read(given, "options") : gpuferry_options{};
   return {
       static_cast<gf::path>(at_most(own.path, GPUFERRY_PATH_MULTIPATH, "gpuferry_path")),
-      at_most(own.pageable, GPUFERRY_PAGEABLE_ASYNC, "gpuferry_pageable") != 0
-          ? gf::pageable::async
-          : gf::pageable::blocking,
+      static_cast<gf::pageable>(
+          at_most(own.pageable, GPUFERRY_PAGEABLE_SNAPSHOT, "gpuferry_pageable")),
       static_cast<gf::kernels>(at_most(own.kernels, GPUFERRY_KERNELS_PREFER, "gpuferry_kernels")),
       priorities[static_cast<std::size_t>(
           at_most(own.priority, GPUFERRY_PRIORITY_URGENT, "gpuferry_priority"))]};
 }
 
-gf::detail::stream_handle handle_of(cudaStream_t stream) {
-  return gf::detail::stream_handle::from(stream, gf::detail::null_stream::legacy);
+/// Stream 0 is the legacy one, whatever flags this file is compiled with.
+gf::stream_ref stream_from(cudaStream_t stream) {
+  return stream != nullptr ? stream : cudaStreamLegacy;
 }
 
-memory_ref memory_at(const void* data, std::size_t bytes) {
-  return {static_cast<std::byte*>(const_cast<void*>(data)), gf::detail::checked_bytes(bytes, 1)};
+std::span<std::byte> bytes_at(void* data, std::size_t bytes) {
+  return {static_cast<std::byte*>(data), bytes};
 }
 
-// Each of these gives a function that copies or explains, as the request says.
-
-auto flat(void* dst, const void* src, std::size_t bytes) {
-  return [=](const request& call) {
-    gf::detail::copy_flat({memory_at(dst, bytes), memory_at(src, bytes)}, call);
-  };
+std::span<const std::byte> bytes_at(const void* data, std::size_t bytes) {
+  return {static_cast<const std::byte*>(data), bytes};
 }
 
-auto batch(void* const* dsts, const void* const* srcs, const std::size_t* sizes,
-           std::size_t count) {
-  return [=](const request& call) {
-    const std::span to = readable(dsts, count, "dsts");
-    const std::span from = readable(srcs, count, "srcs");
-    std::vector<gf::detail::pair_ref> pairs;
-    pairs.reserve(count);
-    for (const std::size_t bytes : readable(sizes, count, "sizes")) {
-      pairs.push_back({{memory_at(to[pairs.size()], bytes), memory_at(from[pairs.size()], bytes)}});
+std::vector<gf::copy_pair> pairs_from(void* const* dsts, const void* const* srcs,
+                                      const std::size_t* sizes, std::size_t count) {
+  const std::span to = readable(dsts, checked(count, max_entries, "count"), "dsts");
+  const std::span from = readable(srcs, count, "srcs");
+  std::vector<gf::copy_pair> pairs;
+  pairs.reserve(count);
+  for (const std::size_t bytes : readable(sizes, count, "sizes")) {
+    const std::size_t index = pairs.size();
+    if (bytes > max_bytes) {
+      throw_invalid_argument("gpuferry: sizes[%zu] is %td, but must not be negative", index,
+                             static_cast<std::ptrdiff_t>(bytes));
     }
-    gf::detail::copy_pieces(gf::detail::pair_list{pairs.data(), count}, call);
-  };
-}
-
-gf::detail::blocks_ref layers_of(const gpuferry_blocks& side) {
-  const std::size_t stride = side.stride != 0 ? side.stride : side.block_bytes;
-  const std::size_t bytes =
-      side.block_count == 0 || stride == 0
-          ? 0
-          : gf::detail::checked_bytes(side.block_count - 1, stride) + side.block_bytes;
-  std::vector<memory_ref> operands;
-  for (const void* const layer : readable(side.layers, side.layer_count, "layers")) {
-    operands.push_back(memory_at(layer, bytes));
+    pairs.emplace_back(bytes_at(to[index], bytes), bytes_at(from[index], bytes));
   }
-  return gf::detail::blocks_ref::of(std::move(operands), 1, side.block_bytes, stride, 0, 0);
+  return pairs;
 }
 
-gf::detail::id_list ids_of(const gpuferry_blocks& side, std::size_t pairs) {
+gf::block_span<std::byte> layers_from(const gpuferry_blocks& side) {
+  const std::size_t size = checked(side.block_bytes, max_bytes, "block_bytes");
+  const std::size_t stride = side.stride != 0 ? checked(side.stride, max_bytes, "stride") : size;
+  const std::size_t count = checked(
+      side.block_count, max_bytes / std::max({stride, size, std::size_t{1}}), "block_count");
+  std::vector<std::span<std::byte>> layers;
+  for (void* const layer :
+       readable(side.layers, checked(side.layer_count, max_entries, "layer_count"), "layers")) {
+    layers.push_back(bytes_at(layer, count == 0 ? 0 : (count - 1) * stride + size));
+  }
+  return gf::blocks(layers, {.size = size, .stride = stride});
+}
+
+using id_span = std::variant<std::span<const std::int32_t>, std::span<const std::int64_t>>;
+
+id_span ids_from(const gpuferry_blocks& side, std::size_t pairs) {
   if (side.id_bytes != 4 && side.id_bytes != 8) {
     throw_invalid_argument("gpuferry: id_bytes is %zu, but must be 4 or 8", side.id_bytes);
   }
-  if (gf::detail::address_of(side.ids) % side.id_bytes != 0) {
+  if (reinterpret_cast<std::uintptr_t>(side.ids) % side.id_bytes != 0) {
     throw_invalid_argument("gpuferry: the ids at %p are not aligned to their %zu bytes", side.ids,
                            side.id_bytes);
   }
-  return {memory_at(side.ids, gf::detail::checked_bytes(pairs, side.id_bytes)), side.id_bytes,
-          true};
+  require_mapped(side.ids, pairs, side.id_bytes, "ids");
+  if (side.id_bytes == 4) {
+    return std::span{static_cast<const std::int32_t*>(side.ids), pairs};
+  }
+  return std::span{static_cast<const std::int64_t*>(side.ids), pairs};
 }
 
-auto blocks(const gpuferry_blocks* dst, const gpuferry_blocks* src, std::size_t pairs) {
-  return [=](const request& call) {
-    const gpuferry_blocks to = read(dst, "dst");
-    const gpuferry_blocks from = read(src, "src");
-    gf::detail::copy_layers(
-        {layers_of(to), layers_of(from), ids_of(to, pairs), ids_of(from, pairs)}, call);
+/// Gives `call` the two sides of `copy_blocks`, and then their ids.
+template <class Call>
+void with_blocks(const gpuferry_blocks* dst, const gpuferry_blocks* src, std::size_t pairs,
+                 Call call) {
+  const auto side_from = [count = checked(pairs, max_entries, "pairs")](
+                             const gpuferry_blocks* given, const char* name) {
+    const gpuferry_blocks side = read(given, name);
+    try {
+      return std::pair{layers_from(side), ids_from(side, count)};
+    } catch (const gf::invalid_argument& cause) {
+      throw_invalid_argument("%s (in %s)", cause.what(), name);
+    }
   };
+  const auto to = side_from(dst, "dst");
+  const auto from = side_from(src, "src");
+  std::visit([&](auto dst_ids, auto src_ids) { call(to.first, from.first, dst_ids, src_ids); },
+             to.second, from.second);
 }
 
-auto strided(void* dst, const std::ptrdiff_t* dst_strides, const void* src,
-             const std::ptrdiff_t* src_strides, const std::size_t* extents, std::size_t rank,
-             std::size_t element_bytes) {
-  return [=](const request& call) {
+/// What the two sides of a strided copy have in common.
+class strided_shape {
+ public:
+  strided_shape(const std::size_t* extents, std::size_t rank, std::size_t element_bytes)
+      : extents_{readable(extents, checked(rank, max_rank, "rank"), "extents")},
+        element_bytes_{checked(element_bytes, max_bytes, "element_bytes")} {
     if (element_bytes == 0) {
       throw_invalid_argument("gpuferry: element_bytes is 0, but must be at least 1");
     }
-    const std::span shape = readable(extents, rank, "extents");
-    const auto view = [&](const void* first, const std::ptrdiff_t* strides, const char* name) {
-      return gf::detail::strided_ref::of(memory_at(first, 0), shape,
-                                         readable(strides, strides != nullptr ? rank : 0, name), 1,
-                                         element_bytes);
-    };
-    gf::detail::copy_strided({view(dst, dst_strides, "dst_strides"),
-                              view(src, src_strides, "src_strides"), element_bytes},
-                             call);
-  };
+  }
+
+  template <class Void>
+  gf::basic_untyped_view<Void> view(Void* first, const std::ptrdiff_t* strides,
+                                    const char* name) const {
+    return {first, element_bytes_, extents_,
+            readable(strides, strides != nullptr ? extents_.size() : 0, name)};
+  }
+
+ private:
+  std::span<const std::size_t> extents_;
+  std::size_t element_bytes_;
+};
+
+void write_route(gpuferry_route* route, const gf::route& found) {
+  write(route, "route",
+        {0, static_cast<int>(found.path), static_cast<int>(found.engine),
+         found.blocks_caller ? 1 : 0, found.sms, store(last_reason, found.reason.c_str())});
 }
 
-template <class Submit>
-gpuferry_status copy(Submit submit, cudaStream_t stream, const gpuferry_options* options) {
-  return guarded([&] {
-    const gf::detail::stream_handle handle = handle_of(stream);
-    submit(request{&handle, options_from(options)});
-  });
-}
-
-template <class Submit>
-gpuferry_status explain(Submit submit, cudaStream_t stream, const gpuferry_options* options,
-                        gpuferry_route* route) {
-  return guarded([&] {
-    const gf::detail::stream_handle handle = handle_of(stream);
-    const gf::route found = gf::detail::explained(&handle, options_from(options), submit);
-    write(route, "route",
-          {0, static_cast<int>(found.path), static_cast<int>(found.engine),
-           found.blocks_caller ? 1 : 0, found.sms, store(last_reason, found.reason.c_str())});
-  });
-}
-
-gpuferry_settings current_settings() {
-  const gf::settings now = gf::current_settings();
-  gpuferry_settings made{0,
-                         static_cast<int>(now.peer),
-                         now.host_threads,
-                         now.pinned_budget,
-                         now.pinned_cache,
-                         now.log_routes ? 1 : 0,
-                         now.fork_pinned_buffers ? 1 : 0,
-                         now.release_threshold,
-                         static_cast<int>(now.kernels),
-                         now.max_sms,
-                         {}};
+gpuferry_settings settings_for_c(const gf::settings& now) {
+  gpuferry_settings made{};
+  made.peer = static_cast<int>(now.peer);
+  made.host_threads = now.host_threads;
+  made.pinned_budget = now.pinned_budget;
+  made.pinned_cache = now.pinned_cache;
+  made.log_routes = now.log_routes ? 1 : 0;
+  made.reserved = 1;
+  made.release_threshold = now.release_threshold;
+  made.kernels = static_cast<int>(now.kernels);
+  made.max_sms = now.max_sms;
   for (std::size_t cpu = 0; cpu < now.host_cpus.size(); ++cpu) {
     made.host_cpus[cpu / 64] |= std::uint64_t{now.host_cpus[cpu] ? 1U : 0U} << cpu % 64;
   }
+  made.filled = 1;
   return made;
+}
+
+/// A structure that ends before `filled` shows it only by its values. Its program may have cleared
+/// `reserved`, which it knows as a setting.
+bool came_from_get_settings(const gpuferry_settings& given) {
+  return given.filled != 0 && (given.reserved != 0 || given.pinned_budget != 0 ||
+                               given.pinned_cache != 0 || given.release_threshold != 0);
+}
+
+/// Replaces the members of `chosen` that C has.
+gf::settings settings_from(const gpuferry_settings& given, gf::settings chosen) {
+  if (!came_from_get_settings(given)) {
+    throw_invalid_argument(
+        "gpuferry: GPUFERRY_INIT leaves all the settings 0; call gpuferry_get_settings first, and "
+        "change those that you need");
+  }
+  chosen.peer =
+      static_cast<gf::peer_mode>(at_most(given.peer, GPUFERRY_PEER_OFF, "gpuferry_peer_mode"));
+  chosen.host_threads = given.host_threads;
+  chosen.pinned_budget = given.pinned_budget;
+  chosen.pinned_cache = given.pinned_cache;
+  chosen.log_routes = given.log_routes != 0;
+  chosen.release_threshold = given.release_threshold;
+  chosen.kernels =
+      static_cast<gf::kernels>(at_most(given.kernels, GPUFERRY_KERNELS_PREFER, "gpuferry_kernels"));
+  chosen.max_sms = given.max_sms;
+  for (std::size_t cpu = 0; cpu < chosen.host_cpus.size(); ++cpu) {
+    chosen.host_cpus[cpu] = (given.host_cpus[cpu / 64] >> cpu % 64 & 1U) != 0;
+  }
+  return chosen;
 }
 
 }  // namespace
 
 gpuferry_status gpuferry_copy(void* dst, const void* src, size_t bytes, cudaStream_t stream,
                               const gpuferry_options* options) {
-  return copy(flat(dst, src, bytes), stream, options);
+  return guarded([&] {
+    const std::size_t size = checked(bytes, max_bytes, "bytes");
+    gf::copy(bytes_at(dst, size), bytes_at(src, size), stream_from(stream), options_from(options));
+  });
 }
 
 gpuferry_status gpuferry_copy_batch(void* const* dsts, const void* const* srcs, const size_t* sizes,
                                     size_t count, cudaStream_t stream,
                                     const gpuferry_options* options) {
-  return copy(batch(dsts, srcs, sizes, count), stream, options);
+  return guarded([&] {
+    gf::copy_batch(pairs_from(dsts, srcs, sizes, count), stream_from(stream),
+                   options_from(options));
+  });
 }
 
 gpuferry_status gpuferry_copy_blocks(const gpuferry_blocks* dst, const gpuferry_blocks* src,
                                      size_t pairs, cudaStream_t stream,
                                      const gpuferry_options* options) {
-  return copy(blocks(dst, src, pairs), stream, options);
+  return guarded([&] {
+    with_blocks(dst, src, pairs, [&](const auto&... operands) {
+      gf::copy_blocks(operands..., stream_from(stream), options_from(options));
+    });
+  });
 }
 
 gpuferry_status gpuferry_copy_strided(void* dst, const ptrdiff_t* dst_strides, const void* src,
                                       const ptrdiff_t* src_strides, const size_t* extents,
                                       size_t rank, size_t element_bytes, cudaStream_t stream,
                                       const gpuferry_options* options) {
-  return copy(strided(dst, dst_strides, src, src_strides, extents, rank, element_bytes), stream,
-              options);
+  return guarded([&] {
+    const strided_shape shape{extents, rank, element_bytes};
+    gf::copy(shape.view(dst, dst_strides, "dst_strides"),
+             shape.view(src, src_strides, "src_strides"), stream_from(stream),
+             options_from(options));
+  });
 }
 
 gpuferry_status gpuferry_explain(void* dst, const void* src, size_t bytes, cudaStream_t stream,
                                  const gpuferry_options* options, gpuferry_route* route) {
-  return explain(flat(dst, src, bytes), stream, options, route);
+  return guarded([&] {
+    const std::size_t size = checked(bytes, max_bytes, "bytes");
+    write_route(route, gf::explain(bytes_at(dst, size), bytes_at(src, size), stream_from(stream),
+                                   options_from(options)));
+  });
 }
 
 gpuferry_status gpuferry_explain_batch(void* const* dsts, const void* const* srcs,
                                        const size_t* sizes, size_t count, cudaStream_t stream,
                                        const gpuferry_options* options, gpuferry_route* route) {
-  return explain(batch(dsts, srcs, sizes, count), stream, options, route);
+  return guarded([&] {
+    write_route(route, gf::explain_batch(pairs_from(dsts, srcs, sizes, count), stream_from(stream),
+                                         options_from(options)));
+  });
 }
 
 gpuferry_status gpuferry_explain_blocks(const gpuferry_blocks* dst, const gpuferry_blocks* src,
                                         size_t pairs, cudaStream_t stream,
                                         const gpuferry_options* options, gpuferry_route* route) {
-  return explain(blocks(dst, src, pairs), stream, options, route);
+  return guarded([&] {
+    with_blocks(dst, src, pairs, [&](const auto&... operands) {
+      write_route(route,
+                  gf::explain_blocks(operands..., stream_from(stream), options_from(options)));
+    });
+  });
 }
 
 gpuferry_status gpuferry_explain_strided(void* dst, const ptrdiff_t* dst_strides, const void* src,
                                          const ptrdiff_t* src_strides, const size_t* extents,
                                          size_t rank, size_t element_bytes, cudaStream_t stream,
                                          const gpuferry_options* options, gpuferry_route* route) {
-  return explain(strided(dst, dst_strides, src, src_strides, extents, rank, element_bytes), stream,
-                 options, route);
+  return guarded([&] {
+    const strided_shape shape{extents, rank, element_bytes};
+    write_route(route, gf::explain(shape.view(dst, dst_strides, "dst_strides"),
+                                   shape.view(src, src_strides, "src_strides"), stream_from(stream),
+                                   options_from(options)));
+  });
 }
 
 gpuferry_status gpuferry_synchronize(cudaStream_t stream) {
-  return guarded([&] { gf::detail::synchronize_stream(handle_of(stream)); });
+  return guarded([&] { stream_from(stream).synchronize(); });
 }
 
 gpuferry_status gpuferry_alloc_pinned(void** pointer, size_t bytes) {
@@ -314,7 +415,7 @@ gpuferry_status gpuferry_alloc_pinned(void** pointer, size_t bytes) {
       throw_invalid_argument("gpuferry: pointer is a null pointer");
     }
     *pointer = nullptr;
-    *pointer = gf::pinned_allocator<std::byte>{}.allocate(bytes);
+    *pointer = gf::pinned_allocator<std::byte>{}.allocate(checked(bytes, max_bytes, "bytes"));
   });
 }
 
@@ -324,32 +425,18 @@ gpuferry_status gpuferry_free_pinned(void* pointer) {
       throw_invalid_argument("gpuferry: %p is not from gpuferry_alloc_pinned, or has been freed",
                              pointer);
     }
-    gf::detail::retire_pinned_at(pointer);
+    gf::pinned_allocator<std::byte>{}.deallocate(static_cast<std::byte*>(pointer), 0);
   });
 }
 
 gpuferry_status gpuferry_get_settings(gpuferry_settings* settings) {
-  return guarded([&] { write(settings, "settings", current_settings()); });
+  return guarded([&] { write(settings, "settings", settings_for_c(gf::current_settings())); });
 }
 
 gpuferry_status gpuferry_set_settings(const gpuferry_settings* settings) {
   return guarded([&] {
-    const gpuferry_settings given = read(settings, "settings", current_settings());
-    gf::settings chosen{
-        static_cast<gf::peer_mode>(at_most(given.peer, GPUFERRY_PEER_OFF, "gpuferry_peer_mode")),
-        given.host_threads,
-        given.pinned_budget,
-        given.pinned_cache,
-        given.log_routes != 0,
-        given.fork_pinned_buffers != 0,
-        given.release_threshold,
-        static_cast<gf::kernels>(
-            at_most(given.kernels, GPUFERRY_KERNELS_PREFER, "gpuferry_kernels")),
-        given.max_sms};
-    for (std::size_t cpu = 0; cpu < chosen.host_cpus.size(); ++cpu) {
-      chosen.host_cpus[cpu] = (given.host_cpus[cpu / 64] >> cpu % 64 & 1U) != 0;
-    }
-    gf::configure(chosen);
+    const gf::settings now = gf::current_settings();
+    gf::configure(settings_from(read(settings, "settings", settings_for_c(now)), now));
   });
 }
 

@@ -54,7 +54,8 @@ enum gpuferry_path {
 
 enum gpuferry_pageable {
   GPUFERRY_PAGEABLE_BLOCKING = 0, /* A call returns once it has finished with pageable memory. */
-  GPUFERRY_PAGEABLE_ASYNC = 1     /* Leave that memory alone until the copy has completed. */
+  GPUFERRY_PAGEABLE_ASYNC = 1,    /* Leave that memory alone until the copy has completed. */
+  GPUFERRY_PAGEABLE_SNAPSHOT = 2  /* A source is read during the call, as by cudaMemcpyAsync. */
 };
 
 enum gpuferry_kernels {
@@ -112,7 +113,8 @@ typedef struct gpuferry_blocks {
   size_t id_bytes; /* 4 for int32_t, or 8 for int64_t. */
 } gpuferry_blocks;
 
-/* The settings of the process. Read them with gpuferry_get_settings before you change some. */
+/* The settings of the process. gpuferry_set_settings takes only what gpuferry_get_settings has
+ * filled in, with your changes. */
 typedef struct gpuferry_settings {
   size_t struct_size;
   int peer; /* A gpuferry_peer_mode. */
@@ -120,11 +122,12 @@ typedef struct gpuferry_settings {
   size_t pinned_budget;
   size_t pinned_cache;
   int log_routes;
-  int fork_pinned_buffers;
+  int reserved;
   size_t release_threshold;
   int kernels; /* A gpuferry_kernels. */
   unsigned max_sms;
   uint64_t host_cpus[16]; /* CPU n is bit n % 64 of word n / 64. */
+  uint64_t filled;        /* gpuferry_get_settings sets it. Leave it as it is. */
 } gpuferry_settings;
 
 /* Copies as one operation on the stream. The two ranges must not overlap. */
@@ -144,9 +147,9 @@ gpuferry_status gpuferry_copy_blocks(const gpuferry_blocks* dst, const gpuferry_
                                      size_t pairs, cudaStream_t stream,
                                      const gpuferry_options* options);
 
-/* Copies an array of `rank` axes. `dst` and `src` point to the element whose indices are all 0.
- * Strides may be negative, and null strides stand for a dense array whose last axis varies fastest.
- */
+/* Copies an array of `rank` axes, at most 64. `dst` and `src` point to the element whose indices
+ * are all 0. Strides may be negative, and null strides stand for a dense array whose last axis
+ * varies fastest. */
 gpuferry_status gpuferry_copy_strided(void* dst, const ptrdiff_t* dst_strides, const void* src,
                                       const ptrdiff_t* src_strides, const size_t* extents,
                                       size_t rank, size_t element_bytes, cudaStream_t stream,

@@ -2,6 +2,8 @@
 
 #include <gpuferry/gpuferry.h>
 
+#include <sys/mman.h>
+
 #include <numeric>
 
 #include "support/all.hpp"
@@ -125,12 +127,118 @@ TEST_CASE("C reads and changes the settings", "[c]") {
   CHECK(gpuferry_version() == GPUFERRY_VERSION);
 }
 
+TEST_CASE("C refuses settings that were not read first, and takes a deliberate 0", "[c]") {
+  const scoped_settings restored{[](gf::settings&) {}};
+  const gf::settings before = gf::current_settings();
+  // A program that was compiled with the header of 0.2 has the shorter structure.
+  const std::size_t size = GENERATE(sizeof(gpuferry_settings), offsetof(gpuferry_settings, filled));
+  static_assert(offsetof(gpuferry_settings, reserved) == 36 &&
+                offsetof(gpuferry_settings, filled) == 184);
+  gpuferry_settings chosen{};
+  chosen.struct_size = size;
+  c_caller::check_refused(gpuferry_set_settings(&chosen), "call gpuferry_get_settings first");
+  chosen.max_sms = 3;
+  chosen.pinned_cache = size == sizeof chosen ? mib : 0;
+  c_caller::check_refused(gpuferry_set_settings(&chosen), "call gpuferry_get_settings first");
+  CHECK(gf::current_settings() == before);
+
+  REQUIRE(gpuferry_get_settings(&chosen) == GPUFERRY_SUCCESS);
+  chosen.pinned_budget = chosen.pinned_cache = 0;
+  chosen.reserved = 0;  // That header has a setting here.
+  CHECK(gpuferry_set_settings(&chosen) == GPUFERRY_SUCCESS);
+  CHECK(gf::current_settings().pinned_budget == 0);
+
+  REQUIRE(gpuferry_get_settings(&chosen) == GPUFERRY_SUCCESS);
+  chosen.release_threshold = 0;
+  CHECK(gpuferry_set_settings(&chosen) == GPUFERRY_SUCCESS);
+  CHECK(gf::current_settings().release_threshold == 0);
+}
+
+TEST_CASE_METHOD(c_caller, "C takes a snapshot of pageable memory", "[c]") {
+  options.pageable = GPUFERRY_PAGEABLE_SNAPSHOT;
+  values.assign(24, 7);
+  CHECK(gpuferry_copy(on_gpu.data(), values.data(), 96, stream, &options) == GPUFERRY_SUCCESS);
+  values.assign(24, 0);
+  CHECK(gpuferry_copy(values.data(), on_gpu.data(), 96, stream, &options) == GPUFERRY_SUCCESS);
+  CHECK(values == std::vector<int>(24, 7));
+  ++options.pageable;
+  check_refused(gpuferry_copy(on_gpu.data(), values.data(), 96, stream, &options),
+                "3 is not a gpuferry_pageable");
+}
+
+TEST_CASE_METHOD(c_caller, "C refuses an absurd count by its name", "[c]") {
+  const std::size_t count = GENERATE(SIZE_MAX, std::size_t{1} << 62, std::size_t{UINT32_MAX});
+  void* const dst = on_gpu.data();
+  void* const src = values.data();
+  const std::size_t size = 4;
+  check_refused(gpuferry_copy_batch(&dst, &src, &size, count, stream, nullptr), "count is");
+  check_refused(gpuferry_explain_batch(&dst, &src, &size, count, stream, nullptr, &route),
+                "count is");
+  for (const std::size_t rank : {count, std::size_t{65}}) {
+    check_refused(
+        gpuferry_copy_strided(dst, nullptr, src, nullptr, &size, rank, 1, stream, nullptr),
+        "rank is");
+  }
+
+  const int id = 0;
+  const gpuferry_blocks to{sizeof to, &dst, 1, 2, 4, 0, &id, 4};
+  gpuferry_blocks from{sizeof from, &src, 1, 2, 4, 0, &id, 4};
+  check_refused(gpuferry_copy_blocks(&to, &from, count, stream, nullptr), "pairs is");
+  from.layer_count = count;
+  check_refused(gpuferry_copy_blocks(&to, &from, 1, stream, nullptr), "layer_count is");
+}
+
+TEST_CASE_METHOD(c_caller, "C refuses a negative size by its name", "[c]") {
+  void* dst = on_gpu.data();
+  void* const src = values.data();
+  const std::size_t size = 4;
+  const std::size_t negative = SIZE_MAX;
+  check_refused(gpuferry_copy_batch(&dst, &src, &negative, 1, stream, nullptr), "sizes[0] is -1");
+  check_refused(gpuferry_copy_strided(dst, nullptr, src, nullptr, &negative, 1, 1, stream, nullptr),
+                "extents[0]");
+  check_refused(
+      gpuferry_copy_strided(dst, nullptr, src, nullptr, &size, 0, negative, stream, nullptr),
+      "element_bytes is -1");
+
+  const int id = 0;
+  const gpuferry_blocks to{sizeof to, &dst, 1, 2, 4, 0, &id, 4};
+  const auto refused = [&](std::size_t gpuferry_blocks::*member, const char* words) {
+    gpuferry_blocks from{sizeof from, &src, 1, 2, 4, 0, &id, 4};
+    from.*member = negative;
+    check_refused(gpuferry_copy_blocks(&to, &from, 1, stream, nullptr), words);
+    CHECK(mentions(gpuferry_last_error(), "in src"));
+  };
+  refused(&gpuferry_blocks::block_count, "block_count is -1");
+  refused(&gpuferry_blocks::block_bytes, "block_bytes is -1");
+  refused(&gpuferry_blocks::stride, "stride is -1");
+  check_refused(gpuferry_alloc_pinned(&dst, negative), "bytes is -1");
+}
+
+TEST_CASE_METHOD(c_caller, "C refuses a count that runs off the end of an array's memory", "[c]") {
+  constexpr std::size_t count = 64 * kib;
+  constexpr std::size_t size = count * sizeof(void*);
+  auto* const zeros =
+      static_cast<void**>(mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  REQUIRE(zeros != MAP_FAILED);
+  const auto* const sizes = reinterpret_cast<const std::size_t*>(zeros);
+  CHECK(gpuferry_copy_batch(zeros, zeros, sizes, count, stream, nullptr) == GPUFERRY_SUCCESS);
+
+  void* const layer = on_gpu.data();
+  const gpuferry_blocks side{sizeof side, &layer, 1, 2, 4, 0, zeros, 8};
+  munmap(zeros + count / 2, size / 2);
+  check_refused(gpuferry_copy_batch(zeros, zeros, sizes, count, stream, nullptr),
+                "dsts cannot have 65536");
+  check_refused(gpuferry_copy_blocks(&side, &side, count, stream, nullptr),
+                "ids cannot have 65536");
+  munmap(zeros, size / 2);
+}
+
 TEST_CASE_METHOD(c_caller, "C's failures are statuses, with a message for each thread", "[c]") {
   const std::size_t size = 4;
   void* pinned = &route;
   check_refused(gpuferry_copy(nullptr, values.data(), 4, stream, nullptr), "null pointer");
   check_refused(gpuferry_copy(on_gpu.data(), values.data(), SIZE_MAX, stream, nullptr),
-                "overflows");
+                "bytes is -1");
   check_refused(gpuferry_copy_batch(nullptr, nullptr, &size, 1, stream, nullptr), "dsts is a null");
   check_refused(gpuferry_copy_batch(reinterpret_cast<void**>(on_gpu.data()), &pinned, &size, 1,
                                     stream, nullptr),
