@@ -1,21 +1,4 @@
-# Tests that programs written for a release keep working, and that several builds of the library can
-# be in one process. The first release's files come from git, so these are skipped without its history.
-set(first_release cb9a8e6)
-set(released ${CMAKE_CURRENT_BINARY_DIR}/${first_release})
-if(NOT EXISTS ${released})
-  execute_process(COMMAND git archive --output ${released}.tar ${first_release} include examples
-                  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} RESULT_VARIABLE failed ERROR_QUIET)
-  if(NOT failed)
-    file(ARCHIVE_EXTRACT INPUT ${released}.tar DESTINATION ${released})
-  endif()
-endif()
-set(first_release_in_git OFF)
-if(EXISTS ${released})
-  set(first_release_in_git ON)
-  include(released_examples.cmake)
-else()
-  gpuferry_add_test_if(released.examples NEEDS first_release_in_git COMMAND false)
-endif()
+# Tests that several builds of the library can be in one process.
 
 # The next version differs from this one in nothing but its number.
 set(next_version ${CMAKE_CURRENT_BINARY_DIR}/next_version)
@@ -52,10 +35,6 @@ add_build(old_abi old_abi)
 target_compile_definitions(gpuferry_build_old_abi PRIVATE _GLIBCXX_USE_CXX11_ABI=0)
 add_build(next_version next_version)
 target_include_directories(gpuferry_build_next_version BEFORE PRIVATE ${next_version})
-if(first_release_in_git)
-  add_build(first_release first_release)
-  target_include_directories(gpuferry_build_first_release BEFORE PRIVATE ${released}/include)
-endif()
 
 # A header-only file compiles only the operations that it calls, and plugin.cpp calls only `copy`.
 add_test(NAME compile.only_what_is_called

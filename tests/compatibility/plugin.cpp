@@ -1,5 +1,3 @@
-// This file is also compiled with the first release's headers, so it uses nothing newer.
-
 #include "plugin.hpp"
 
 #include <gpuferry/gpuferry.hpp>

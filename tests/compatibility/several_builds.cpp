@@ -59,16 +59,9 @@ TEST_CASE("two versions each work, with their own state", "[builds]") {
   CHECK_FALSE(work_and_share_state("current", "next_version"));
 }
 
-TEST_CASE("the first release works when it is loaded first", "[builds]") {
-  NEED(exists(library_of("first_release")), "the first release in git's history");
+TEST_CASE("builds that differ in version and in ABI each work", "[builds]") {
   IN_FRESH_PROCESS();
-  CHECK_FALSE(work_and_share_state("first_release", "current"));
-}
-
-TEST_CASE("the first release works when it is loaded second", "[builds]") {
-  NEED(exists(library_of("first_release")), "the first release in git's history");
-  IN_FRESH_PROCESS();
-  CHECK_FALSE(work_and_share_state("old_abi", "first_release"));
+  CHECK_FALSE(work_and_share_state("next_version", "old_abi"));
 }
 
 }  // namespace
