@@ -294,6 +294,11 @@ def is_buffer(leaf: Any) -> bool:
 def describe(array: Any, role: str, key: Key = ()) -> Operand:
     """Raises TypeError, naming the operand by its role and key, for what cannot be copied."""
     try:
-        return _reader_of(array.__class__)(array)
+        found = _reader_of(array.__class__)(array)
+        if found.itemsize < 1:
+            raise TypeError(f"its item size is {found.itemsize}")
+        if found.strides and len(found.strides) != len(found.shape):
+            raise TypeError(f"it has the shape {found.shape}, but the strides {found.strides}")
+        return found
     except TypeError as error:
         raise TypeError(f"gpuferry: the {role}{key_text(key)} cannot be copied: {error}") from None

@@ -2,7 +2,9 @@
 set(tools ${PROJECT_SOURCE_DIR}/build/third_party/python-tools) # Where fetch.sh puts them.
 find_program(Python_EXECUTABLE python3) # The one that they were fetched for.
 find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
-find_package(nanobind CONFIG QUIET HINTS ${tools}/nanobind/cmake)
+if(Python_FOUND) # Without it, nanobind's package file stops with an error.
+  find_package(nanobind CONFIG QUIET HINTS ${tools}/nanobind/cmake)
+endif()
 if(NOT nanobind_FOUND OR NOT EXISTS ${tools}/pytest)
   gpuferry_add_test_if(python NEEDS NANOBIND_AND_PYTEST)
   return()
@@ -27,6 +29,9 @@ foreach(machine nvlink2 no_p2p)
     "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}:${tools};GPUFERRY_TEST_SIMULATOR=$<TARGET_FILE:gpuferry_sim>")
   gpuferry_simulate(python.${machine} ${machine} 1)
 endforeach()
+
+add_test(NAME python.exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh $<TARGET_FILE:_native>)
+set_tests_properties(python.exports PROPERTIES LABELS python)
 
 find_program(GPUFERRY_GIT git)
 gpuferry_add_test_if(python.install NEEDS GPUFERRY_GIT

@@ -23,6 +23,7 @@ rm -rf repository
 
 [[ -e site/gpuferry/py.typed && -e site/gpuferry/_native.pyi && ! -e site/include ]]
 if ldd site/gpuferry/_native*.so | grep -E 'libcuda|nvidia'; then exit 1; fi
+"$source/tests/python/check_exports.sh" site/gpuferry/_native*.so
 export PYTHONPATH=$PWD/site
 "$python" -S -m gpuferry --version | grep -E '^gpuferry [0-9]+\.[0-9]+\.[0-9]+$'
 CUDA_VISIBLE_DEVICES='' "$python" -S - <<'END'

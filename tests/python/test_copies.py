@@ -264,3 +264,26 @@ def test_containers_and_ids_that_would_be_misread_are_refused():
     for ids in [True, False], [1.5, 1], [1, 2**70], 1:
         with pytest.raises(TypeError, match="src_ids"):
             gf.copy_blocks(gf.to(x, 0), x, [0, 2], ids)
+
+
+@pytest.mark.parametrize("dtype", ["V0", []])
+def test_an_item_size_of_0_is_refused(dtype):
+    empty, other = np.empty((2, 3), dtype), np.empty((2, 3), dtype)
+    for call, role in [
+        (lambda: gf.copy(empty, other), "destination"),
+        (lambda: gf.copy(bytearray(), empty), "source"),
+        (lambda: gf.explain(empty, other), "destination"),
+        (lambda: gf.copy_many({"x": empty}, {"x": other}), r"destination at \['x'\]"),
+        (lambda: gf.copy_blocks(empty, other, [0], [1]), "destination"),
+        (lambda: gf.to(empty, "cuda"), "array"),
+    ]:
+        with pytest.raises(TypeError, match=f"the {role} .*item size is 0"):
+            call()
+
+
+def test_a_malformed_cuda_array_interface_is_refused():
+    on_gpu = gf.to(numbers(2, 3), "cuda")
+    with pytest.raises(TypeError, match=r"the source .*item size is 0"):
+        gf.copy(bytearray(), OnlyCudaInterface(on_gpu, typestr="|V0"))
+    with pytest.raises(TypeError, match=r"the source .*strides \(4,\)"):
+        gf.copy(numbers(2, 3), OnlyCudaInterface(on_gpu, strides=(4,)))
