@@ -16,9 +16,19 @@ include(cmake/gpuferry-optional.cmake)
 find_package(CUDAToolkit 12.0 REQUIRED)
 find_package(Threads REQUIRED)
 
+# Gives a target its public name. A project that embeds gpuferry gets imported targets, as from
+# find_package. Here they would make the headers system headers, and so hide their warnings.
+function(gpuferry_publish name target)
+  if(PROJECT_IS_TOP_LEVEL)
+    add_library(gpuferry::${name} ALIAS ${target})
+  else()
+    gpuferry_import(${name} ${target} GLOBAL)
+  endif()
+endfunction()
+
 # The library without a CUDA runtime, for programs that bring their own.
 add_library(gpuferry_headers INTERFACE)
-add_library(gpuferry::headers ALIAS gpuferry_headers)
+gpuferry_publish(headers gpuferry_headers)
 set_target_properties(gpuferry_headers PROPERTIES EXPORT_NAME headers)
 target_include_directories(gpuferry_headers INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -34,7 +44,7 @@ target_compile_definitions(gpuferry_headers INTERFACE
 # Each consumer gets the runtime that its CUDA_RUNTIME_LIBRARY property names (Static, the default;
 # Shared; None), which is the one CMake gives its CUDA sources: a program never links two.
 add_library(gpuferry INTERFACE)
-add_library(gpuferry::gpuferry ALIAS gpuferry)
+gpuferry_publish(gpuferry gpuferry)
 set(runtime "$<UPPER_CASE:$<GENEX_EVAL:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>>")
 target_link_libraries(gpuferry INTERFACE
   gpuferry_headers
@@ -42,10 +52,10 @@ target_link_libraries(gpuferry INTERFACE
   "$<$<OR:$<STREQUAL:${runtime},STATIC>,$<STREQUAL:${runtime},>>:CUDA::cudart_static>")
 
 gpuferry_add_compiled(${PROJECT_SOURCE_DIR}/src/gpuferry.cpp)
-add_library(gpuferry::compiled ALIAS gpuferry_compiled)
+gpuferry_publish(compiled gpuferry_compiled)
 
 gpuferry_add_c(${PROJECT_SOURCE_DIR}/src/c_interface.cpp ${PROJECT_SOURCE_DIR}/include)
-add_library(gpuferry::c ALIAS gpuferry_c)
+gpuferry_publish(c gpuferry_c)
 
 if(GPUFERRY_MPI)
   include(cmake/mpi.cmake)

@@ -4,12 +4,6 @@ if(TARGET gpuferry_sim)
   add_subdirectory(modelled)
 endif()
 
-find_package(benchmark 1.6 QUIET)
-if(NOT benchmark_FOUND)
-  message(WARNING "Google Benchmark 1.6 or later was not found: gpuferry_bench is left out")
-  return()
-endif()
-
 add_library(gpuferry_bench_objects OBJECT
   batches.cpp
   between_gpus.cpp

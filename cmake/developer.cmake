@@ -1,7 +1,9 @@
 # Tests, tools, benchmarks and examples. A project that embeds gpuferry never reads this file.
-option(GPUFERRY_BUILD_TESTS "Build the tests and the simulator (needs Catch2)" ON)
+set(GPUFERRY_BUILD_TESTS AUTO CACHE STRING
+  "Build the tests and the simulator: ON, OFF, or AUTO for where Catch2 is found")
 option(GPUFERRY_BUILD_SIMULATOR "Build the simulator even without the tests" OFF)
-option(GPUFERRY_BUILD_BENCHMARKS "Build the benchmarks, and gpuferry-report unless GPUFERRY_BUILD_TOOLS is set" ON)
+set(GPUFERRY_BUILD_BENCHMARKS AUTO CACHE STRING
+  "Build the benchmarks: ON, OFF, or AUTO for where Google Benchmark is found")
 # Not an option(), whose cached default would stop following GPUFERRY_BUILD_BENCHMARKS.
 if(NOT DEFINED GPUFERRY_BUILD_TOOLS)
   set(GPUFERRY_BUILD_TOOLS ${GPUFERRY_BUILD_BENCHMARKS})
@@ -9,6 +11,31 @@ endif()
 option(GPUFERRY_BUILD_EXAMPLES "Build the examples and the demo" ON)
 option(GPUFERRY_WARNINGS_AS_ERRORS "Make compiler warnings fail the build" OFF)
 set(GPUFERRY_SANITIZERS "" CACHE STRING "Value of -fsanitize=, such as address,undefined")
+
+# Without its library, an option that is AUTO becomes OFF, and one that is ON is an error.
+function(gpuferry_settle option found library part)
+  string(TOUPPER "${${option}}" wanted)
+  if(${found} OR NOT wanted)
+    return()
+  elseif(NOT wanted STREQUAL "AUTO")
+    message(FATAL_ERROR "${option} is ON, but ${library} was not found. Install it, or set the "
+                        "option to AUTO or OFF.")
+  endif()
+  message(STATUS "${library} was not found: the ${part} are left out")
+  set(${option} OFF PARENT_SCOPE)
+endfunction()
+
+if(GPUFERRY_BUILD_TESTS)
+  find_package(Catch2 3.3 QUIET)
+  if(NOT Catch2_FOUND)
+    find_package(Catch2 2.13 QUIET)
+  endif()
+endif()
+if(GPUFERRY_BUILD_BENCHMARKS)
+  find_package(benchmark 1.6 QUIET)
+endif()
+gpuferry_settle(GPUFERRY_BUILD_TESTS Catch2_FOUND "Catch2 2.13 or 3.3" tests)
+gpuferry_settle(GPUFERRY_BUILD_BENCHMARKS benchmark_FOUND "Google Benchmark 1.6" benchmarks)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)

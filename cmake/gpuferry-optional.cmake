@@ -1,5 +1,17 @@
 # The targets that are made in the consumer's project, whether gpuferry is embedded or installed.
 
+# Defines gpuferry::<name>, which brings `target`. It is imported, unlike an alias, so a library that
+# links it can be exported whether or not `target` is. Further arguments go to add_library.
+function(gpuferry_import name target)
+  add_library(gpuferry::${name} INTERFACE IMPORTED ${ARGN})
+  target_link_libraries(gpuferry::${name} INTERFACE ${target})
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "STATIC_LIBRARY")
+    # From CMake 3.24, this puts it in front of a runtime that the consumer names.
+    set_property(TARGET gpuferry::${name} PROPERTY INTERFACE_LINK_LIBRARIES_DIRECT ${target})
+  endif()
+endfunction()
+
 # Compiles the library once, as the library `name` of the given kind, if something links it.
 function(gpuferry_compile_once name kind source)
   add_library(${name} ${kind} EXCLUDE_FROM_ALL ${source})

@@ -2,9 +2,11 @@
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_CXX_FOUND)
   add_library(gpuferry_mpi INTERFACE)
-  add_library(gpuferry::mpi ALIAS gpuferry_mpi)
+  gpuferry_publish(mpi gpuferry_mpi)
   gpuferry_bring_mpi(gpuferry_mpi)
 elseif(GPUFERRY_MPI)
   message(FATAL_ERROR "GPUFERRY_MPI needs an MPI for C++, and none was found. Install one, such as "
                       "Open MPI, or set MPI_HOME.")
+else()
+  message(STATUS "MPI was not found: the programs that need it are left out")
 endif()

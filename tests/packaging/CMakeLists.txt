@@ -38,7 +38,10 @@ add_packaging_test(fetch_content_nvcc consume.cmake NEEDS GPUFERRY_NVCC GPUFERRY
 add_packaging_test(add_subdirectory consume.cmake
   WITH METHOD=add_subdirectory LIBRARY=compiled ${mpi})
 
+add_packaging_test(export export.cmake WITH ${mpi})
 add_packaging_test(options options.cmake)
+add_packaging_test(missing_libraries missing_libraries.cmake WITH CATCH2_DIR=${Catch2_DIR})
+set_tests_properties(packaging.export packaging.missing_libraries PROPERTIES COST 60)
 
 find_program(GPUFERRY_PKG_CONFIG pkg-config)
 find_program(GPUFERRY_FORTRAN gfortran)

@@ -15,21 +15,13 @@ function(expect_flags source)
   endforeach()
 endfunction()
 
-function(expect_error words)
-  execute_process(COMMAND ${configure_consumer} ${ARGN}
-    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_VARIABLE errors)
-  string(REGEX REPLACE "[ \n]+" " " errors "${errors}")
-  if(NOT failed OR NOT errors MATCHES "${words}")
-    message(FATAL_ERROR "${ARGN} should fail with \"${words}\", but gave: ${errors}")
-  endif()
-endfunction()
-
 foreach(method find_package add_subdirectory)
   run(${configure_consumer} -DMETHOD=${method} -DCMAKE_BUILD_TYPE=Debug -DGPUFERRY_NVTX=ON)
   expect_flags(gpuferry.cpp -O2 -fPIC -DGPUFERRY_NVTX)
   expect_flags(round_trip.cpp -DGPUFERRY_NVTX)
-  expect_error("needs an MPI for C.., and none was found" -DMETHOD=${method} -DWITH_MPI=ON)
+  expect_error("needs an MPI for C.., and none was found"
+    ${configure_consumer} -DMETHOD=${method} -DWITH_MPI=ON)
 endforeach()
 
-expect_error("no component nccl" -DMETHOD=find_package "-DCOMPONENTS=nccl")
+expect_error("no component nccl" ${configure_consumer} -DMETHOD=find_package "-DCOMPONENTS=nccl")
 run(${configure_consumer} -DMETHOD=find_package "-DCOMPONENTS=OPTIONAL_COMPONENTS mpi")

@@ -31,6 +31,11 @@ function(make_package method)
     set(prefix ${WORK}/installed)
     run(${CMAKE_COMMAND} --install ${WORK}/library --prefix ${prefix})
   endif()
+  move_package(${prefix})
+endfunction()
+
+# Moves an install to WORK/moved, and deletes its build.
+function(move_package prefix)
   file(REMOVE_RECURSE ${WORK}/library)
   file(RENAME ${prefix} ${WORK}/moved)
 
@@ -42,6 +47,15 @@ function(make_package method)
       message(FATAL_ERROR "${script} refers to the source tree")
     endif()
   endforeach()
+endfunction()
+
+# Runs a command that must fail with these words.
+function(expect_error words)
+  execute_process(COMMAND ${ARGN} RESULT_VARIABLE failed OUTPUT_QUIET ERROR_VARIABLE errors)
+  string(REGEX REPLACE "[ \n]+" " " errors "${errors}")
+  if(NOT failed OR NOT errors MATCHES "${words}")
+    message(FATAL_ERROR "${ARGN} should fail with \"${words}\", but gave: ${errors}")
+  endif()
 endfunction()
 
 # The command with which the configured consumer compiles the file of that name.

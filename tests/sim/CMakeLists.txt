@@ -77,7 +77,7 @@ if(NOT GPUFERRY_BUILD_TESTS)
   return()
 endif()
 
-if(TARGET MPI::MPI_CXX)
+if(TARGET gpuferry::mpi)
   add_subdirectory(aware_mpi)
 endif()
 

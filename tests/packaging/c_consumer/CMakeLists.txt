@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 separate_arguments(LANGUAGES)
 project(c_consumer LANGUAGES ${LANGUAGES})
-find_package(gpuferry 0.2 REQUIRED COMPONENTS c)
+find_package(gpuferry 0.3 REQUIRED COMPONENTS c)
 
 add_executable(from_c ${EXAMPLES}/from_c.c)
 set_target_properties(from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

@@ -11,7 +11,7 @@ int main() {
   const gpuferry_status status = gpuferry_copy(nullptr, &source, 1, nullptr, &options);
   const bool failed = status == GPUFERRY_ERROR_INVALID_ARGUMENT || status == GPUFERRY_ERROR_CUDA;
   return failed && std::strstr(gpuferry_last_error(), "gpuferry: ") != nullptr &&
-                 gpuferry_version() >= 200
+                 gpuferry_version() >= 300
              ? 0
              : 1;
 }

@@ -13,8 +13,8 @@ else()
     set(COMPONENTS "COMPONENTS mpi")
   endif()
   separate_arguments(COMPONENTS)
-  find_package(gpuferry 0.1 REQUIRED) # A project may look for it more than once.
-  find_package(gpuferry 0.1 REQUIRED ${COMPONENTS})
+  find_package(gpuferry 0.3 REQUIRED) # A project may look for it more than once.
+  find_package(gpuferry 0.3 REQUIRED ${COMPONENTS})
 endif()
 
 get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
@@ -40,11 +40,9 @@ if(WITH_MPI)
   target_compile_definitions(round_trip PRIVATE WITH_MPI)
 endif()
 target_link_libraries(round_trip PRIVATE gpuferry::${LIBRARY})
-if(TARGET gpuferry::gpuferry AND NOT TARGET gpuferry)
-  # A library that links an installed gpuferry can be exported in its turn.
-  install(TARGETS round_trip EXPORT consumer)
-  install(EXPORT consumer DESTINATION share/consumer)
-endif()
+# A library that links gpuferry can be exported in its turn.
+install(TARGETS round_trip EXPORT consumer)
+install(EXPORT consumer DESTINATION share/consumer)
 
 add_executable(on_static main.cpp)
 target_link_libraries(on_static PRIVATE round_trip)
@@ -59,8 +57,8 @@ target_link_libraries(on_simulator PRIVATE ${SIMULATOR} round_trip)
 # The linker would otherwise take the simulator's NVML from an LD_LIBRARY_PATH that holds the real one.
 target_link_options(on_simulator PRIVATE LINKER:--no-as-needed LINKER:-rpath-link,${SIMULATED_NVML})
 
-if(METHOD STREQUAL "find_package" AND LIBRARY STREQUAL "compiled"
-   AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
+if(LIBRARY STREQUAL "compiled" AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
+  find_package(CUDAToolkit REQUIRED)
   add_executable(on_own_runtime main.cpp round_trip.cpp)
   set_target_properties(on_own_runtime PROPERTIES CUDA_RUNTIME_LIBRARY None)
   target_link_libraries(on_own_runtime PRIVATE gpuferry::compiled CUDA::cudart_static)
