@@ -1,7 +1,8 @@
 # The manual's links and code.
 find_package(Python3 COMPONENTS Interpreter QUIET)
 find_program(GPUFERRY_NVCC nvcc HINTS ${CUDAToolkit_BIN_DIR})
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+     ${PROJECT_SOURCE_DIR}/docs/*.md)
 
 # Code that needs a library which is not here makes its test report "skipped", after the rest.
 set(flags -std=c++20 -DGPUFERRY_COMPILED -DLIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE
