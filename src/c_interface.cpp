@@ -325,8 +325,10 @@ gf::settings settings_from(const gpuferry_settings& given, gf::settings chosen) 
 
 }  // namespace
 
-gpuferry_status gpuferry_copy(void* dst, const void* src, size_t bytes, cudaStream_t stream,
-                              const gpuferry_options* options) {
+// Inlined throughout, so that a small copy pays nothing for the layers above the entry point.
+[[gnu::flatten]] gpuferry_status gpuferry_copy(void* dst, const void* src, size_t bytes,
+                                               cudaStream_t stream,
+                                               const gpuferry_options* options) {
   return guarded([&] {
     const std::size_t size = checked(bytes, max_bytes, "bytes");
     gf::copy(bytes_at(dst, size), bytes_at(src, size), stream_from(stream), options_from(options));
