@@ -1,6 +1,7 @@
 // A large blocking pageable upload after many stalled streams have filled the staging budget with
-// small rings and finished, against the same upload after gf::trim(). At 1 GiB there are 600
-// streams and a budget of 512 MiB, and a smaller size scales both down. Further counters:
+// small copies and finished, against the same upload after gf::trim(). At 1 GiB there are 250
+// streams and a budget of 256 MiB, and a smaller size scales both down. Further counters:
+//   stalled      how many of the streams got their copy while the stall lasted
 //   idle_bytes   the staging memory that the streams left behind
 //   first_s      the seconds of the first upload after them, which the median leaves out
 #include <algorithm>
@@ -14,22 +15,26 @@
 namespace bench {
 namespace {
 
-/// Each stream uploads its own MiB behind one stall. Returns when all have finished.
-void upload_while_stalled(workspace& work, const std::vector<gf::stream>& streams) {
+/// Each stream uploads its own MiB behind one stall. Returns, once all have finished, how many
+/// calls returned before the stall ended.
+std::size_t upload_while_stalled(workspace& work, const std::vector<gf::stream>& streams) {
   const auto source = work.data().first(streams.size() * mib);
   const region sink = work.device_sink_region(source.size());
   test_data::poison(sink);
 
   stall held_up{work.second_stream().get(), streams.size()};
   const gf::event released = work.second_stream().record();
+  std::size_t stalled = 0;
   for (std::size_t i = 0; i < streams.size(); ++i) {
     streams[i].wait(released);
     gf::copy(work.device_sink().subspan(i * mib, mib), source.subspan(i * mib, mib), streams[i],
              {.pageable = gf::pageable::async});
+    stalled += held_up.is_over() ? 0U : 1U;
     held_up.advance();
   }
   for (const gf::stream& each : streams) each.synchronize();
   work.data().verify(sink);
+  return stalled;
 }
 
 void measure_idle_staging(benchmark::State& state, workspace& work, std::size_t bytes,
@@ -46,8 +51,8 @@ void measure_idle_staging(benchmark::State& state, workspace& work, std::size_t 
   gf::trim();
 
   std::vector<gf::stream> streams;
-  while (streams.size() * gib < 600 * bytes) streams.emplace_back(work.device(side::near));
-  upload_while_stalled(work, streams);
+  while (streams.size() * gib < 250 * bytes) streams.emplace_back(work.device(side::near));
+  state.counters["stalled"] = static_cast<double>(upload_while_stalled(work, streams));
   state.counters["idle_bytes"] = static_cast<double>(gf::held_memory().staging);
   state.counters["first_s"] = time_once(upload, work.data());
   compare(state, {.contenders = {upload}}, work.data(), duration);
@@ -78,7 +83,7 @@ void add_idle_staging(registry& all) {
   all.add("scaling/idle_staging", {std::min(gib, all.max_size())},
           [duration = 10 * all.chosen().sample_time](benchmark::State& state, workspace& work,
                                                      std::size_t bytes) {
-            with_budget(bytes / 2, [&] { measure_idle_staging(state, work, bytes, duration); });
+            with_budget(bytes / 4, [&] { measure_idle_staging(state, work, bytes, duration); });
           });
 }
 

@@ -177,7 +177,7 @@ comparison pinned_cache_plan(workspace& work, std::size_t count) {
   const auto allocate = [=] {
     for (const std::size_t bytes : each_size) buffers->emplace_back(bytes);
   };
-  // Shuffled, so that the order of the cache is no help in finding a block.
+  // Shuffled, so that the order of the cache is no help in finding its pages.
   const action fill_cache = [=]() mutable {
     std::shuffle(buffers->begin(), buffers->end(), random);
     buffers->clear();
@@ -229,6 +229,44 @@ comparison streams_plan(workspace& work, std::size_t count) {
                           .call = plain_upload,
                           .wait = plain_wait_all,
                           .destinations = {sink}}}};
+}
+
+// Scratch.
+
+/// Pinned squares of bytes, each transposed on its way up: as one batch, and in a loop.
+comparison transposed_pairs_plan(workspace& work, std::size_t bytes) {
+  constexpr std::size_t edge = 512;
+  const std::byte* const source = work.pinned_source().data();
+  const region sink = work.device_sink_region(bytes);
+  const auto each_pair = [=](const auto& visit) {
+    for (std::size_t at = 0; at < bytes; at += edge * edge) {
+      visit(gf::untyped_view{sink.data + at, 1, {edge, edge}, {1, edge}},
+            gf::const_untyped_view{source + at, 1, {edge, edge}});
+    }
+  };
+  gf::stream& stream = work.stream();
+  const auto batch = [=, &stream] {
+    std::vector<gf::copy_pair> pairs;
+    each_pair([&](const auto& dst, const auto& src) { pairs.emplace_back(dst, src); });
+    gf::copy_batch(pairs, stream);
+  };
+  const auto loop = [=, &stream] {
+    each_pair([&](const auto& dst, const auto& src) { gf::copy(dst, src, stream); });
+  };
+  const auto verify = [=] {
+    std::vector<std::byte> got(bytes);
+    check(cudaMemcpy(got.data(), sink.data, bytes, cudaMemcpyDefault));
+    for (std::size_t at = 0; at < bytes; ++at) {
+      const std::size_t within = at % (edge * edge);
+      if (got[at] != source[at - within + within % edge * edge + within / edge]) {
+        throw std::runtime_error{"a transposed byte is wrong"};
+      }
+    }
+    test_data::poison(sink);
+  };
+  const action wait = [&stream] { stream.synchronize(); };
+  return {.contenders = {{.name = "library", .call = batch, .wait = wait, .verify = verify},
+                         {.name = "baseline", .call = loop, .wait = wait, .verify = verify}}};
 }
 
 // The overlap check.
@@ -317,6 +355,9 @@ void add_scaling(registry& all) {
                    tenfold(all, 1'000, largest_pinned_buffer), pinned_cache_plan);
   add_scaling_case(all, "streams", upload_per_stream, tenfold(all, 100, upload_per_stream),
                    streams_plan);
+
+  all.add_comparison("scaling/transposed_pairs", {std::min(250 * mib, all.max_size())},
+                     transposed_pairs_plan);
 
   const std::size_t large = std::min<std::size_t>(16'384, edge_of(all.max_size() / 2));
   const std::size_t small = large * 81 / 256;  // The ratio is close to the square root of a tenth.

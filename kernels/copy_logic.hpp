@@ -159,8 +159,24 @@ GPUFERRY_KERNEL_CODE void copy_blocks(Memory& memory, const blocks_arguments& jo
     if (const bool source = from.value >= job.src.blocks; source || to.value >= job.dst.blocks) {
       const id_error found =
           id_error::of(source ? from.value : to.value, source, job.first_pair + pair);
-      memory.store(job.error, u128{found.id, found.detail});
+      if (job.only_marks == 0) {
+        memory.store(job.error, u128{found.id, found.detail});
+      }
       return tile{};
+    }
+    if (job.is_read != 0) {
+      if (to.value == from.value) {
+        return tile{};
+      }
+      if (job.only_marks != 0) {
+        memory.store(job.is_read + from.value, static_cast<unsigned char>(1));
+        return tile{};
+      }
+      if (memory.template load_cached<unsigned char>(job.is_read + to.value) != 0) {
+        const id_error found = id_error::of(to.value, false, job.first_pair + pair);
+        memory.store(job.error, u128{found.id, found.detail | id_error::overlaps});
+        return tile{};
+      }
     }
     const u64 left = job.block_bytes - at;
     return tile::of(job.dst.layers[layer] + to.value * job.dst.stride + at,

@@ -290,6 +290,7 @@ gpuferry_settings settings_for_c(const gf::settings& now) {
     made.host_cpus[cpu / 64] |= std::uint64_t{now.host_cpus[cpu] ? 1U : 0U} << cpu % 64;
   }
   made.filled = 1;
+  made.scratch_budget = now.scratch_budget;
   return made;
 }
 
@@ -317,6 +318,7 @@ gf::settings settings_from(const gpuferry_settings& given, gf::settings chosen) 
   chosen.kernels =
       static_cast<gf::kernels>(at_most(given.kernels, GPUFERRY_KERNELS_PREFER, "gpuferry_kernels"));
   chosen.max_sms = given.max_sms;
+  chosen.scratch_budget = given.scratch_budget;
   for (std::size_t cpu = 0; cpu < chosen.host_cpus.size(); ++cpu) {
     chosen.host_cpus[cpu] = (given.host_cpus[cpu / 64] >> cpu % 64 & 1U) != 0;
   }

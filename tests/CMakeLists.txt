@@ -47,55 +47,58 @@ endif()
 
 gpuferry_add_test_suite(
   gpuferry_tests ${runs}
-  SOURCES core/allocations.cpp
-          core/bad_input.cpp
-          core/buffers.cpp
-          core/explain.cpp
-          core/fill.cpp
-          core/host_system.cpp
-          core/identity.cpp
-          core/pageable.cpp
-          core/paths.cpp
-          core/pinned_cache.cpp
-          core/planner.cpp
-          core/priorities.cpp
-          core/registration.cpp
-          core/stream_order.cpp
-          core/streams.cpp
-          core/topology.cpp
-          core/traps.cpp
-          core/worker_cpus.cpp
-          core/workers.cpp
-          robustness/broken_peers.cpp
-          robustness/callbacks.cpp
-          robustness/every_allocator.cpp
-          robustness/failure_sweep.cpp
-          robustness/foreign_contexts.cpp
-          robustness/foreign_memory.cpp
-          robustness/graphs.cpp
-          robustness/host_memory.cpp
-          robustness/idle_memory.cpp
-          robustness/leftovers.cpp
-          robustness/lifetime.cpp
-          robustness/other_code.cpp
-          robustness/per_thread_stream.cpp
-          robustness/platforms.cpp
-          robustness/process_lifetime.cpp
-          robustness/raw_handles.cpp
-          robustness/scarce_pinning.cpp
-          robustness/settings.cpp
-          robustness/shared_libraries.cpp
-          robustness/threads.cpp
+  SOURCES api/bad_input.cpp
+          api/buffers.cpp
+          api/per_thread_stream.cpp
+          api/raw_handles.cpp
+          api/streams.cpp
+          api/types.cpp
+          cuda/every_allocator.cpp
+          cuda/foreign_contexts.cpp
+          cuda/foreign_memory.cpp
+          cuda/other_code.cpp
+          cuda/platforms.cpp
+          cuda/thread_state.cpp
+          host/host_system.cpp
+          host/settings.cpp
+          host/worker_cpus.cpp
+          host/workers.cpp
+          lifetime/callbacks.cpp
+          lifetime/lifetime.cpp
+          memory/allocations.cpp
+          memory/idle_memory.cpp
+          memory/idle_release.cpp
+          ops/explain.cpp
+          ops/failure_sweep.cpp
+          ops/fill.cpp
+          ops/graphs.cpp
+          ops/pageable.cpp
+          ops/priorities.cpp
+          ops/snapshots.cpp
+          ops/stream_order.cpp
+          ops/threads.cpp
+          pinned/host_memory.cpp
+          pinned/pinned_cache.cpp
+          pinned/registration.cpp
+          plan/paths.cpp
+          plan/planner.cpp
+          process/fork_and_exit.cpp
+          process/shared_libraries.cpp
+          staging/chunks.cpp
+          staging/scarce_pinning.cpp
+          topology/broken_peers.cpp
+          topology/identity.cpp
+          topology/topology.cpp
           support/operator_new.cpp)
 set_source_files_properties(
-  robustness/per_thread_stream.cpp
+  api/per_thread_stream.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS CUDA_API_PER_THREAD_DEFAULT_STREAM
              COMPILE_OPTIONS -O0) # Nothing is inlined, so the linker has every chance to mix up.
 
-# Shared libraries for each runtime, which robustness/shared_libraries.cpp loads: a is header-only,
+# Shared libraries for each runtime, which process/shared_libraries.cpp loads: a is header-only,
 # b is compiled, and c has sources of both forms.
 foreach(form headers engine)
-  add_library(gpuferry_plugin_${form} OBJECT robustness/plugin.cpp)
+  add_library(gpuferry_plugin_${form} OBJECT process/plugin.cpp)
   target_link_libraries(gpuferry_plugin_${form} PUBLIC gpuferry_${form} gpuferry_warnings)
   target_compile_options(gpuferry_plugin_${form} PRIVATE -O0)
   set_target_properties(

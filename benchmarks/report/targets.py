@@ -222,7 +222,8 @@ def speed_with_idle_staging(cases: list[Result]) -> list[Figure]:
     def labelled(case: Result) -> Result:
         held = units.size(case.counters["idle_bytes"])
         first = units.rate(case.size, case.counters["first_s"])
-        return replace(case, label=f"{held} idle; first upload {first}")
+        stalled = int(case.counters["stalled"])
+        return replace(case, label=f"{stalled} streams, {held} idle; first upload {first}")
 
     return speed_against("baseline")([labelled(case) for case in cases])
 
@@ -252,7 +253,10 @@ def scaling_targets() -> Iterator[Target]:
         title = f"time at ten times the count: {title}"
         yield Target(title, f"scaling/{family}", measure, 2, at_most=True)
 
-    title = "idle staging gives way: pageable up, 1 GiB, after 600 stalled streams, against `trim`"
+    title = "a batch of transposed pairs, against a loop of copies"
+    yield Target(title, "scaling/transposed_pairs", speed_against("baseline"), 1)
+
+    title = "idle staging gives way: pageable up, 1 GiB, after stalled streams, against `trim`"
     yield Target(title, "scaling/idle_staging", speed_with_idle_staging, 0.9, smallest=GIB)
 
 

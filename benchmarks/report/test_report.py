@@ -106,10 +106,10 @@ class ReportTest(unittest.TestCase):
 
     def test_an_upload_slowed_by_idle_staging_is_a_miss(self) -> None:
         def text(seconds: float) -> str:
-            more = {"idle_bytes": 511 * MIB, "first_s": 0.1}
+            more = {"idle_bytes": 511 * MIB, "first_s": 0.1, "stalled": 250}
             return report(timed("scaling/idle_staging", GIB, seconds, 0.025, **more))
 
-        self.assertIn("(511 MiB idle; first upload 10.7 GB/s) | 13.4 GB/s |", text(0.08))
+        self.assertIn("(250 streams, 511 MiB idle; first upload 10.7 GB/s) | 13.4 GB/s |", text(0.08))
         self.assertIn("| 42.9 GB/s | 0.312 | ≥ 0.9 | **MISS** |", text(0.08))
         self.assertIn("| 0.962 | ≥ 0.9 | met |", text(0.026))
 

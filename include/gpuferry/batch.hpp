@@ -61,14 +61,7 @@ template <contiguous R>
   static_assert(!device_container<R>,
                 "gpuferry: a list of pieces or ids must be in host memory, such as a std::vector; "
                 "for ids on a GPU, make the operands with gpuferry::blocks");
-  const auto elements = detail::elements_of(list);
-  constexpr bool built_by_host =
-      vector_like<R> ||
-      std::is_same_v<R, const std::initializer_list<std::ranges::range_value_t<R>>>;
-  if (!built_by_host && !elements.empty()) {
-    require_list_on_host(elements.data());
-  }
-  return elements;
+  return detail::elements_of(list);
 }
 
 /// A parameter that takes any contiguous range of `T`, or a braced list.
@@ -99,8 +92,11 @@ template <class Dst, class Src>
       return {list[index].dst_offset, list[index].src_offset, list[index].count};
     }
   };
-  return pieces_between<range_at>{
-      endpoints_of<Dst, Src>(dst, src), sizeof(element_t<Dst>), pieces.size(), {pieces}};
+  return pieces_between<range_at>{endpoints_of<Dst, Src>(dst, src),
+                                  sizeof(element_t<Dst>),
+                                  pieces.size(),
+                                  {pieces},
+                                  {pieces.data()}};
 }
 
 template <class DstId, class SrcId>
@@ -138,7 +134,8 @@ template <class Dst, class Src, class DstIds, class SrcIds>
   return pieces_between<range_at>{endpoints_of<Dst, Src>(dst, src),
                                   sizeof(element_t<Dst>),
                                   to.size(),
-                                  {to.data(), from.data(), block_size}};
+                                  {to.data(), from.data(), block_size},
+                                  {to.data(), from.data()}};
 }
 
 [[nodiscard]] inline pair_list pairs_of(std::span<const copy_pair> pairs) noexcept {

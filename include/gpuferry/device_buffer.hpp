@@ -73,7 +73,7 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
   /// The GPU that holds the memory.
   /// @throws invalid_argument if the buffer is default-constructed or has been moved from.
   [[nodiscard]] gpuferry::device device() const {
-    if (this->memory().block() == nullptr && device_ < 0) {
+    if (this->memory().alloc() == nullptr && device_ < 0) {
       detail::throw_invalid_argument("gpuferry: a default-constructed buffer is on no device");
     }
     return detail::existing_device(device_);

@@ -128,6 +128,7 @@ typedef struct gpuferry_settings {
   unsigned max_sms;
   uint64_t host_cpus[16]; /* CPU n is bit n % 64 of word n / 64. */
   uint64_t filled;        /* gpuferry_get_settings sets it. Leave it as it is. */
+  size_t scratch_budget;
 } gpuferry_settings;
 
 /* Copies as one operation on the stream. The two ranges must not overlap. */

@@ -11,7 +11,8 @@ namespace GPUFERRY_NAMESPACE {
 
 /// Pins existing host memory for a scope, so that its copies run as from a `pinned_host_buffer`.
 /// The memory is the caller's to free next, so the destructor blocks until the copies that use it
-/// are over. In a host callback it cannot wait, so they must be over already.
+/// are over. A host callback cannot unpin memory, so destroying a range's last registration there
+/// stops the program with a message.
 class host_registration {
  public:
   host_registration() = default;
@@ -40,13 +41,13 @@ class host_registration {
   }
 
   ~host_registration() {
-    if (held_.block != nullptr) {
-      detail::unregister_host(held_);
+    if (held_.alloc != nullptr) {
+      held_.end(*held_.alloc, nullptr);
     }
   }
 
  private:
-  detail::block_handle held_;
+  detail::allocation_handle held_;
 };
 
 }  // namespace GPUFERRY_NAMESPACE

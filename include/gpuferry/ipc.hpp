@@ -50,33 +50,33 @@ class imported_memory : public device_span<T> {
   }
 
   imported_memory(imported_memory&& other) noexcept
-      : device_span<T>{std::exchange(other.view(), {})}, block_{std::move(other.block_)} {}
+      : device_span<T>{std::exchange(other.view(), {})}, alloc_{std::move(other.alloc_)} {}
 
   imported_memory& operator=(imported_memory&& other) noexcept {
     view() = std::exchange(other.view(), {});
-    block_ = std::move(other.block_);
+    alloc_ = std::move(other.alloc_);
     return *this;
   }
 
   /// Keeps the mapping for your own work on the stream, as `device_buffer::used_on` does.
   void used_on(stream_ref stream) const {
-    if (block_) {
+    if (alloc_) {
       detail::with_stream(detail::handle_of(stream), "used_on for imported memory",
                           [&](const detail::resolved_stream& user) {
-                            block_->prepare_use(user);
-                            detail::record_open_ended_use(user, block_->uses);
+                            alloc_->prepare_use(user);
+                            detail::record_open_ended_use(user, alloc_->uses);
                           });
     }
   }
 
  private:
   explicit imported_memory(detail::imported_bytes part) noexcept
-      : device_span<T>{reinterpret_cast<T*>(part.data), part.bytes / sizeof(T), part.block.get()},
-        block_{std::move(part.block)} {}
+      : device_span<T>{reinterpret_cast<T*>(part.data), part.bytes / sizeof(T), part.alloc.get()},
+        alloc_{std::move(part.alloc)} {}
 
   device_span<T>& view() noexcept { return *this; }
 
-  detail::owned_block block_;
+  detail::owned_block alloc_;
 };
 
 /// An event that any of several processes may record and wait for. A wait binds to the newest

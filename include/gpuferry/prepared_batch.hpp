@@ -40,7 +40,7 @@ class prepared_batch {
   };
 
   [[nodiscard]] parts contents() const {
-    static_cast<void>(move_marker_.block());
+    static_cast<void>(move_marker_.alloc());
     return {pieces_.get(), options_};
   }
 

@@ -30,13 +30,10 @@ struct settings {
   /// GPUFERRY_LOG: print each copy's route to stderr.
   bool log_routes = false;
 
-  /// GPUFERRY_FORK_PINNED_BUFFERS: whether a child of fork() can read the pinned buffers made from
-  /// now on. If so, each fork() copies them all.
-  bool fork_pinned_buffers = true;
-
   /// GPUFERRY_RELEASE_THRESHOLD: the most device memory to hold beside live buffers, in bytes, over
-  /// all GPUs. When destroying a buffer exceeds it, all of that is freed once its uses are over.
-  /// An idle buffer's destructor then waits for the free, as cudaFree does, but for at most 0.5 s.
+  /// all GPUs. When destroying a buffer exceeds it, all of that is freed once its uses are over,
+  /// and an idle buffer's destructor waits for the free, as cudaFree does, but for at most 0.5 s.
+  /// Without it, idle memory goes back within two seconds.
   std::size_t release_threshold = SIZE_MAX;
 
   /// GPUFERRY_KERNELS: applies to the calls whose own option is `kernels::automatic`.
@@ -47,6 +44,9 @@ struct settings {
   /// GPUFERRY_HOST_CPUS: the CPUs that the workers run on, a bit for each, as far as the process
   /// was given them. With none set, they run on all that it was given.
   std::bitset<1024> host_cpus{};
+  /// GPUFERRY_SCRATCH_BUDGET: the most scratch memory on each GPU, for relays and for reordering,
+  /// in bytes.
+  std::size_t scratch_budget = std::size_t{256} << 20;
 
   friend bool operator==(const settings&, const settings&) = default;
 };
@@ -54,10 +54,12 @@ struct settings {
 /// The memory that the library holds beside live buffers, in bytes; see `held_memory`.
 struct memory_report {
   std::size_t staging = 0;           ///< Pinned staging buffers, within `settings::pinned_budget`.
-  std::size_t pinned_cache = 0;      ///< Idle pinned blocks, within `settings::pinned_cache`.
+  std::size_t pinned_cache = 0;      ///< Idle pinned memory, within `settings::pinned_cache`.
   std::size_t awaiting_release = 0;  ///< Of destroyed buffers, and not yet freed.
-  std::size_t relay = 0;             ///< Staging buffers on the GPUs that relay copies.
+  std::size_t relay = 0;             ///< Scratch on the GPUs that relay copies.
   std::size_t pool = 0;              ///< Idle in the pools of `device_buffer(n, stream)`.
+  std::size_t scratch = 0;           ///< The other scratch, in which kernels reorder data.
+  std::size_t ipc = 0;               ///< Device memory for IPC and MPI: bounce buffers and probes.
 };
 
 }  // namespace GPUFERRY_NAMESPACE

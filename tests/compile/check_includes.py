@@ -19,6 +19,9 @@ LAYERS = [
     "detail/plan/",
     "detail/topology/",
     "detail/memory/",
+    "detail/staging/",
+    "detail/pinned/",
+    "detail/lifetime/",
     "detail/cuda/",
     "detail/host/",
     "detail/api/",
@@ -26,7 +29,7 @@ LAYERS = [
 ]
 OPT_IN = ("mpi", "ipc", "dlpack")
 # The planners are pure, so nothing that they include may call CUDA or the system.
-IMPURE = ("detail/memory/", "detail/cuda/", "detail/host/")
+IMPURE = tuple(LAYERS[LAYERS.index("detail/memory/") : LAYERS.index("detail/api/")])
 
 Graph = dict[str, list[str]]
 

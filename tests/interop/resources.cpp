@@ -418,8 +418,9 @@ TEST_CASE("a resource gets its memory back whichever call fails", "[resources][s
   });
 }
 
-TEST_CASE("in a host callback, a shared resource is called later and a borrowed one never",
-          "[resources]") {
+TEST_CASE(
+    "in a host callback, a shared resource is called later and a borrowed one at its next use",
+    "[resources]") {
   const bool shared = GENERATE(true, false);
   const gf::stream stream{gf::device{0}};
   const auto resource = std::make_shared<one_block>();
@@ -433,6 +434,9 @@ TEST_CASE("in a host callback, a shared resource is called later and a borrowed 
   gf::trim();
   CHECK(resource->lent == !shared);
   CHECK(resource.use_count() == 1);
+  CHECK(gf::held_memory().awaiting_release == (shared ? 0 : 100));
+  CHECK_NOTHROW(buffer(100, stream, *resource));  // It has only one block to lend.
+  CHECK(gf::held_memory().awaiting_release == 0);
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ gpuferry_add_test_suite(
           layouts.cpp
           pair_exchange.cpp
           planner.cpp
-          promises.cpp
+          stream_order.cpp
           slow_links.cpp
           topology.cpp)
 

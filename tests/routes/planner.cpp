@@ -88,8 +88,8 @@ class random_machine {
 void check_sound(const random_machine& machine, const std::vector<demand>& demands,
                  schedule& plan) {
   constexpr std::size_t most_on_host = 8 * mib;
-  REQUIRE(plan.cut(machine.net.gpus.size(), most_on_host));
-  CHECK(plan.host_ring <= most_on_host);
+  REQUIRE(plan.cut(machine.net.gpus.size(), most_on_host, gf::detail::tuning::most_relay_bytes));
+  CHECK(plan.host_slots <= most_on_host);
   std::vector<std::size_t> covered(demands.size());
   std::map<int, std::size_t> ring_used;
   bool sound = true;
@@ -100,11 +100,11 @@ void check_sound(const random_machine& machine, const std::vector<demand>& deman
             each.offset == covered[each.demand] && each.chunking.count() <= plan.rounds;
     covered[each.demand] += each.chunking.total;
     if (each.via == no_node) continue;
-    sound = sound && each.ring_offset >= ring_used[each.via];
-    ring_used[each.via] = each.ring_offset + each.chunking.ring_bytes();
+    sound = sound && each.slot_offset >= ring_used[each.via];
+    ring_used[each.via] = each.slot_offset + each.chunking.slot_bytes();
     sound =
         sound && ring_used[each.via] <=
-                     (each.via == host_node ? plan.host_ring : plan.gpu_rings[index_of(each.via)]);
+                     (each.via == host_node ? plan.host_slots : plan.gpu_slots[index_of(each.via)]);
   }
   for (std::size_t i = 0; i < demands.size(); ++i) sound = sound && covered[i] == demands[i].bytes;
   CHECK(sound);
@@ -115,8 +115,8 @@ void check_executes(const schedule& plan, const std::vector<demand>& demands, co
   std::vector<bytes> results;
   results.reserve(demands.size());
   for (const demand& each : demands) results.emplace_back(each.bytes);
-  std::map<int, bytes> rings{{host_node, bytes(plan.host_ring)}};
-  for (const std::size_t size : plan.gpu_rings)
+  std::map<int, bytes> rings{{host_node, bytes(plan.host_slots)}};
+  for (const std::size_t size : plan.gpu_slots)
     rings.emplace(static_cast<int>(rings.size()) - 1, size);
   for (std::size_t round = 0; round < plan.rounds; ++round) {
     for (const stripe& each : plan.stripes) {
@@ -125,7 +125,7 @@ void check_executes(const schedule& plan, const std::vector<demand>& demands, co
       const std::size_t offset = each.offset + each.chunking.offset_of(round);
       const void* chunk = &source.at(offset);
       if (each.via != no_node) {
-        byte& slot = rings[each.via].at(each.ring_offset + each.chunking.ring_offset_of(round));
+        byte& slot = rings[each.via].at(each.slot_offset + each.chunking.slot_offset_of(round));
         chunk = std::memcpy(&slot, chunk, each.chunking.size_of(round));
       }
       std::memcpy(&results[each.demand].at(offset), chunk, each.chunking.size_of(round));

@@ -11,6 +11,7 @@ gpuferry_add_test_suite(
   MACHINES ${machines}
   SEEDS ${seed}
   SOURCES bad_input.cpp
+          block_ids.cpp
           blocks_and_pairs.cpp
           busy_gpu.cpp
           failure_sweep.cpp
@@ -19,7 +20,7 @@ gpuferry_add_test_suite(
           permutations.cpp
           pieces.cpp
           prepared.cpp
-          promises.cpp
+          stream_order.cpp
           routes.cpp
           strided.cpp
           view_operands.cpp)

@@ -1,5 +1,6 @@
 // Transposes, permutations, negative strides and many axes.
 
+#include <list>
 #include <numeric>
 
 #include "scatter/scatter_transfer.hpp"
@@ -78,7 +79,7 @@ TEST_CASE("a dense host tensor crosses the link in its own order", "[permute]") 
     }
   }
   gf::trim();
-  CHECK(gf::held_memory().relay == 0);
+  CHECK(gf::held_memory().scratch == 0);
 }
 
 TEST_CASE("a tensor larger than the scratch goes through it in parts", "[permute]") {
@@ -87,7 +88,7 @@ TEST_CASE("a tensor larger than the scratch goes through it in parts", "[permute
   const view_pair views{16, {2100, 2051}, {}, column_major};
   check_views({gpu_side, pageable_side}, views);
   check_views({pinned_side, gpu_side}, views);
-  CHECK(gf::held_memory().relay <= 2 * (64 * mib));  // One for each of the two streams at most.
+  CHECK(gf::held_memory().scratch <= 2 * (64 * mib));  // One for each of the two streams at most.
   gf::trim();
 }
 
@@ -115,6 +116,71 @@ TEST_CASE("a graph keeps a permutation's scratch", "[permute]") {
   attempt.src.write(attempt.source = pattern(attempt.source.size(), 9));
   replay.run();
   CHECK_BYTES(attempt.dst.read(), attempt.after());
+}
+
+TEST_CASE("two executables of one graph may use its scratch together", "[permute]") {
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  const graphs_released_at_end released;
+  gf::trim();
+  const scoped_settings small{[](gf::settings& values) { values.scratch_budget = 2 * mib; }};
+  const gf::stream stream{gf::device{0}};
+  const gf::stream other{gf::device{0}};
+  view_transfer attempt{{kind::device}, {kind::pinned}, {16, {450, 450}, {}, column_major}};
+  REQUIRE(mentions(attempt.explain(stream).reason, "in scratch memory"));
+  const graph replay{stream, [&] { attempt.copy(stream); }};
+  for (int round = 0; round < 3; ++round) {
+    attempt.dst.write(attempt.before);
+    replay.launch();
+    replay.launch_twin(other);
+    stream.synchronize();
+    other.synchronize();
+    CHECK_BYTES(attempt.dst.read(), attempt.after());
+  }
+}
+
+TEST_CASE("a batch's pairs share scratch, which has a budget and goes back by itself",
+          "[permute]") {
+  NEED(!simulated() || on_machine("single"), "a GPU, or the simulated machine single");
+  const scoped_behaviour queues{behaviour::shared_queue, false};
+  const gf::stream stream{gf::device{0}};
+  std::list<view_transfer> all;
+  std::vector<gf::copy_pair> pairs;
+  while (all.size() < 20) {
+    all.emplace_back(place{kind::device}, place{kind::pinned},
+                     view_pair{16, {128, 128}, {}, column_major})
+        .add_to(pairs);
+  }
+  gf::trim();
+  gf::copy_batch(pairs, stream);
+  CHECK(gf::held_memory().scratch == 256 * kib);
+  stream.synchronize();
+  for (const view_transfer& each : all) CHECK_BYTES(each.dst.read(), each.after());
+
+  const scoped_settings small{[](gf::settings& values) { values.scratch_budget = 2 * mib; }};
+  std::list<gf::stream> streams;
+  while (streams.size() < all.size()) streams.emplace_back(gf::device{0});
+  gate stalled{stream};
+  auto next = streams.begin();
+  for (const view_transfer& each : all) {
+    next->wait(stream);
+    each.copy(*next++);
+  }
+  CHECK(gf::held_memory().scratch > mib);
+  CHECK(gf::held_memory().scratch <= 2 * mib);
+  stalled.open();
+  streams.clear();
+  CHECK(eventually([] { return gf::held_memory().scratch == 0; }));
+}
+
+TEST_CASE("a negative stride that runs below its allocation is refused", "[permute]") {
+  const gf::stream stream{gf::device{0}};
+  gf::device_buffer<byte> target(2, gf::device{0});
+  const gf::untyped_view dst{target.data(), 1, {2}};
+  for (const kind what : {kind::device, kind::pinned, kind::pageable}) {
+    const region memory{{what}, bytes(kib)};
+    const gf::const_untyped_view src{memory.data(), 1, {2}, {-(std::ptrdiff_t{1} << 42)}};
+    CHECK_ERROR(gf::invalid_argument, gf::copy(dst, src, stream), "negative stride", "source");
+  }
 }
 
 TEST_CASE("failing each call of a copy through scratch gives an error or the right bytes",

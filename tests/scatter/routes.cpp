@@ -132,11 +132,13 @@ TEST_CASE("a program that forbids kernels loads none", "[routes]") {
   std::vector<way> ways = every_way();
   std::erase_if(ways, [](const way& by) { return by.options.kernels == gf::kernels::prefer; });
   for (const job& work : every_form(100, 9)) check_ways(work, ways);
-  CHECK(sim()->calls("cuModuleLoadData") + launches() == 0);
+  CHECK(sim()->calls("cuModuleGetFunction") + launches() == 0);
 
   CHECK(gf::load_kernels(gf::device{0}));
+  const auto functions = sim()->calls("cuModuleGetFunction");
+  CHECK(functions != 0);
   check_ways({form::pieces, scattered(100, 1, 9)}, {{gpu_side, gpu_side, with_kernels}});
-  CHECK(sim()->calls("cuModuleLoadData") == 1);
+  CHECK(sim()->calls("cuModuleGetFunction") == functions);
 }
 
 TEST_CASE("kernels that do not load give way to the driver, and explain says so", "[routes]") {

@@ -1,8 +1,8 @@
 #pragma once
 
 // A random program of flat, routed, scattered, layered and strided copies, collectives, fills,
-// graphs, events and destructions, in host callbacks too, on streams of any context. It runs beside
-// a plain host model.
+// graphs, plain CUDA copies, host functions, events and destructions, in host callbacks too, on
+// streams of any context. It runs beside a plain host model.
 
 #include <array>
 #include <memory>
@@ -90,7 +90,9 @@ class random_program {
   }
 
   void step() {
-    const std::size_t roll = below(100);
+    const std::size_t roll = below(112);
+    if (roll >= 106) return write_by_host_function(any_of(slots_), any_of(slots_), any_of(lanes_));
+    if (roll >= 100) return copy_from_dropped_buffer(any_of(slots_), any_of(lanes_));
     if (roll < 4) return collect();
     if (roll < 9) return copy_by_graph(any_of(slots_), any_of(slots_), any_of(lanes_));
     if (roll < 11) return exchange();
@@ -209,38 +211,84 @@ class random_program {
     note(src, on, false);
   }
 
-  /// Captures a copy, perhaps by way of a pool buffer, launches it, and destroys the graph at once.
+  /// A host function writes a source, and a copy follows with no wait.
+  void write_by_host_function(slot& dst, slot& src, lane& on) {
+    if (src.memory->where().on_gpu()) return;
+    log_ << "a host function writes " << name(src) << " on " << on.id << '\n';
+    using job = std::pair<byte*, bytes>;
+    src.model = pattern(src.model.size(), random_());
+    order(src, on, true);
+    const auto write = [](void* given) {
+      const std::unique_ptr<job> own{static_cast<job*>(given)};
+      std::copy(own->second.begin(), own->second.end(), own->first);
+    };
+    must(cudaLaunchHostFunc(on.stream->get(), write, new job{src.memory->data(), src.model}));
+    note(src, on, true);
+    copy_between(dst, src, on);
+  }
+
+  /// Plain CUDA copies from buffers that are dropped at once, so that the next may get their
+  /// memory.
+  void copy_from_dropped_buffer(slot& dst, lane& on) {
+    const place to = dst.memory->where();
+    if (!to.on_gpu() || to.device != on.stream->device().id() || !on.owned) return;
+    const scoped_device current{to.device};
+    const std::size_t count = std::min(dst.model.size() / 3, 4 * kib);
+    order(dst, on, true);
+    for (std::size_t offset = 0; offset < 3 * count; offset += count) {
+      const place from{below(3) == 0 ? kind::device : kind::pinned, to.device};
+      log_ << "plain copy from a dropped " << from << " to " << name(dst) << " on " << on.id
+           << '\n';
+      const bytes data = pattern(count, random_());
+      const region dropped{from, data};
+      must(cudaMemcpyAsync(dst.memory->data() + offset, dropped.data(), count, cudaMemcpyDefault,
+                           on.stream->get()));
+      std::memcpy(&dst.model[offset], data.data(), count);
+    }
+    note(dst, on, true);
+  }
+
+  /// Captures a copy, perhaps by way of a pool buffer, launches it, perhaps as two executables
+  /// together, and destroys the graph at once.
   void copy_by_graph(slot& dst, slot& src, lane& on) {
     if (&dst == &src || !on.owned || scarce()) return;
     const std::size_t count = any_count(std::min(dst.model.size(), src.model.size()));
     const bool indirect = below(2) == 0;
+    lane& twin = any_of(lanes_);
+    const bool twice =
+        !indirect && twin.owned && &twin != &on && twin.stream->device() == on.stream->device();
     log_ << name(src) << " to " << name(dst) << ", " << count << " by a graph"
-         << (indirect ? " with a temporary" : "") << " on " << on.id << '\n';
-    if (src.memory->where().what == kind::pageable) wait_until_idle(src);  // The launch reads it.
+         << (indirect ? " with a temporary" : "") << (twice ? " twice" : "") << " on " << on.id
+         << '\n';
     order(src, on, false);
     order(dst, on, true);
+    if (twice) twin.stream->wait(*on.stream);
     const scoped_device current{on.stream->device().id()};
     const gf::stream_ref stream = any_handle(on);
     cudaGraph_t captured = nullptr;
-    cudaGraphExec_t executable = nullptr;
     must(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
     if (indirect) {
       gf::device_buffer<byte> temporary(count, stream);
       copy_operands(temporary.span(), src.memory->part(0, count), stream);
       copy_operands(dst.memory->part(0, count), temporary.span(), stream);
     } else {
-      copy_operands(dst.memory->part(0, count), src.memory->part(0, count), stream);
+      const bool staged = dst.memory->where().on_gpu() && src.memory->where().on_gpu();
+      copy_operands(dst.memory->part(0, count), src.memory->part(0, count), stream,
+                    {.path = twice && staged ? gf::path::host_staged : gf::path::automatic});
     }
     must(cudaStreamEndCapture(stream.get(), &captured));
-    must(cudaGraphInstantiate(&executable, captured, 0));
-    must(cudaGraphLaunch(executable, stream.get()));
+    for (const lane* each : {&on, twice ? &twin : nullptr}) {
+      if (each == nullptr) continue;
+      cudaGraphExec_t executable = nullptr;
+      must(cudaGraphInstantiate(&executable, captured, 0));
+      must(cudaGraphLaunch(executable, each->stream->get()));
+      must(cudaGraphExecDestroy(executable));
+    }
     must(cudaGraphDestroy(captured));
-    must(cudaGraphExecDestroy(executable));
+    if (twice) on.stream->wait(*twin.stream);
     std::memcpy(dst.model.data(), src.model.data(), count);
     note(src, on, false);
     note(dst, on, true);
-    // The driver reads a small pageable source of a later copy at once, not in stream order.
-    if (dst.memory->where().what == kind::pageable) wait_until_idle(dst);
   }
 
   void copy_shared(slot& dst, lane& on) {
@@ -254,6 +302,7 @@ class random_program {
     const std::size_t src_offset = below(src.size() - count + 1);
     gf::copy_options options = any_options(dst.memory->where(), src.where());
     if (below(3) == 0) options.path = any_route(dst.memory->where(), src.where());
+    if (&src == &shared_ && below(2) == 0) options.pageable = gf::pageable::snapshot;
     log_ << '+' << src_offset << " to " << name(dst) << '+' << dst_offset << ", " << count << " by "
          << options.path << (options.pageable == gf::pageable::async ? " async" : "") << " on "
          << on.id << '\n';

@@ -20,7 +20,7 @@ void run_program(std::uint64_t seed) {
   std::mt19937_64 random{seed};
   if (simulated()) sim()->reseed(seed);
 
-  // A small budget makes small copies wrap the staging ring, and streams compete for it.
+  // A small budget makes small copies wrap their slots, and streams compete for it.
   const bool scarce = random() % 3 == 0;
   const scoped_budget budget{scarce ? 80 * kib * (random() % 5) : gf::settings{}.pinned_budget};
   // Only large copies are striped, or relayed unasked.
@@ -57,7 +57,7 @@ TEST_CASE("random programs give the bytes that a host model gives", "[random]") 
   CHECK(eventually([] {  // CUDA lets go of a graph's memory in its own time.
     gf::trim();
     const gf::memory_report held = gf::held_memory();
-    return held.staging + held.relay + held.awaiting_release + held.pool == 0;
+    return held.staging + held.relay + held.scratch + held.awaiting_release + held.pool == 0;
   }));
   if (simulated()) CHECK(sim()->live().device_bytes + sim()->live().pinned_bytes == 0);
 }

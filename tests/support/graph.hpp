@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 
@@ -27,15 +28,22 @@ class graph {
     must(cudaStreamBeginCapture(handle, cudaStreamCaptureModeGlobal));
     CHECK_NOTHROW(work());
     REQUIRE(cudaStreamEndCapture(handle, &captured) == cudaSuccess);
-    cudaGraphExec_t executable = nullptr;
-    must(cudaGraphInstantiate(&executable, captured, 0));
-    executable_ = {executable, cudaGraphExecDestroy};
+    for (auto& each : executables_) {
+      cudaGraphExec_t executable = nullptr;
+      must(cudaGraphInstantiate(&executable, captured, 0));
+      each = {executable, cudaGraphExecDestroy};
+    }
     must(cudaGraphDestroy(captured));
   }
 
   void launch() const {
     const scoped_device current{stream_.device().id()};
-    must(cudaGraphLaunch(executable_.get(), stream_.get()));
+    must(cudaGraphLaunch(executables_[0].get(), stream_.get()));
+  }
+
+  /// Launches another executable of the same graph.
+  void launch_twin(gf::stream_ref stream) const {
+    must(cudaGraphLaunch(executables_[1].get(), stream.get()));
   }
 
   void run() const {
@@ -45,7 +53,7 @@ class graph {
 
  private:
   gf::stream_ref stream_;
-  std::shared_ptr<CUgraphExec_st> executable_;
+  std::array<std::shared_ptr<CUgraphExec_st>, 2> executables_;
 };
 
 }  // namespace gpuferry_test

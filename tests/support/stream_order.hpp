@@ -58,12 +58,8 @@ inline void check_stream_order(const copy_case& what, std::size_t size, gf::stre
   copy_operands(dst.all(), src.all(), stream, what.options);  // First use may block.
   stream.synchronize();
 
-  // As with CUDA, the default form may read a pageable source as soon as it is called.
-  const bool read_at_call = what.src.what == kind::pageable && !what.returns_early();
-  if (read_at_call) src.write(data);
-
   gate stalled{stream};
-  if (!read_at_call) work.copy(src, fresh, stream);
+  work.copy(src, fresh, stream);
   work.copy(dst, junk, stream);
   if (!what.returns_early()) stalled.open_soon();
   copy_operands(dst.all(), src.all(), stream, what.options);

@@ -6,6 +6,7 @@
 
 #include <gpuferry/detail/host/instrumentation.hpp>
 #include <gpuferry/detail/memory/id_error_log.hpp>
+#include <gpuferry/detail/memory/release_policy.hpp>
 #include <gpuferry/detail/plan/schedule.hpp>
 #include <gpuferry/detail/topology/peer_table.hpp>
 
@@ -24,6 +25,7 @@ class process_state {
   worker_pool workers;
   staging_pool staging{contexts, workers};
   heap memory{contexts, workers, staging};
+  release_policy releases{memory, staging, trim};
   kernel_modules kernels;
   schedule_cache schedules;
   peer_table peers{contexts, memory};
@@ -42,15 +44,19 @@ class process_state {
     kernel_use = chosen.kernels;
     max_sms = chosen.max_sms;
     workers.configure(chosen.host_threads, chosen.host_cpus);
-    staging.set_budget(chosen.pinned_budget);
+    staging.pinned_budget = chosen.pinned_budget;
+    staging.scratch_budget = chosen.scratch_budget;
     memory.cache.set_capacity(chosen.pinned_cache);
-    memory.release_threshold = chosen.release_threshold;
+    releases.threshold = chosen.release_threshold;
   }
 
   [[nodiscard]] settings current_settings() {
     const std::lock_guard lock{mutex_};
     return settings_;
   }
+
+  /// Waits for and frees all that is idle or retired, unless something holds it.
+  static void trim();
 
   /// Starts the workers for a job that may outlive its call. False if there can be none.
   [[nodiscard]] bool start_workers();
@@ -93,6 +99,13 @@ inline namespace shared_v1 {
 [[noreturn, gnu::cold, gnu::noinline]] inline void rethrow_from_wait(const char* operation) {
   abandon_faulted_copies();
   rethrow_from("%s", operation);
+}
+
+[[gnu::cold, gnu::noinline]] inline void process_state::trim() {
+  process_state& state = shared_state();
+  state.peers.trim();
+  state.id_errors.trim();
+  state.memory.trim();
 }
 
 inline bool process_state::start_workers() {

@@ -66,4 +66,24 @@ TEST_CASE_METHOD(on_gpu_0, "a small pageable upload reads its source at the call
   CHECK(holds(memory, size, 1));
 }
 
+TEST_CASE_METHOD(on_gpu_0,
+                 "unloading a module waits for queued work, and lets other threads go on") {
+  CUmodule empty = nullptr;
+  const stream lane, other;
+  const device_block memory{page};
+  must(DRIVER(cuModuleLoadData)(&empty, ".version 7.0\n.target sm_50\n.address_size 64\n"));
+  stall held{lane};
+  std::atomic<bool> unloaded = false;
+  std::thread unloading{[&] {
+    must(cudaSetDevice(0));
+    must(DRIVER(cuModuleUnload)(empty));
+    unloaded = true;
+  }};
+  std::this_thread::sleep_for(20ms);
+  must(cudaMemsetAsync(memory, 0, page, other));
+  CHECK_FALSE(unloaded);
+  held.open();
+  unloading.join();
+}
+
 }  // namespace conformance

@@ -151,4 +151,25 @@ TEST_CASE("asking for the current context is refused in a host function", "[capt
   CHECK(answer == CUDA_ERROR_NOT_PERMITTED);
 }
 
+TEST_CASE_METHOD(on_gpu_0, "a graph reads the pageable source of an upload when it is launched") {
+  int reaches = 0;
+  must(cudaDeviceGetAttribute(&reaches, cudaDevAttrPageableMemoryAccessUsesHostPageTables, 0));
+  if (reaches != 0) SKIP_TEST("needs a GPU that stages pageable memory");
+  const device_block memory{page};
+  bytes source(page, 1);
+  const stream lane;
+  graph captured;
+  must(cudaStreamBeginCapture(lane, cudaStreamCaptureModeGlobal));
+  must(cudaLaunchHostFunc(
+      lane, [](void* data) { std::fill_n(static_cast<unsigned char*>(data), page, 2); },
+      source.data()));
+  must(copy(memory, source.data(), page, lane));
+  must(cudaStreamEndCapture(lane, captured.out()));
+  const executable replay{captured};
+  stall held{lane};
+  held.holds_up([&] { must(cudaGraphLaunch(replay, lane)); });
+  must(cudaStreamSynchronize(lane));
+  CHECK(holds(memory, page, 1));
+}
+
 }  // namespace conformance

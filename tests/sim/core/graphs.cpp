@@ -1,4 +1,5 @@
 #include "core/graphs.hpp"
+#include "core/copies.hpp"
 
 #include <algorithm>
 
@@ -31,6 +32,16 @@ std::shared_ptr<graph> finished_graph(CUgraph handle) {
     require(open->handle != handle, CUDA_ERROR_ILLEGAL_STATE);
   }
   return graph_at(handle);
+}
+
+/// The driver reads the pageable source of an upload when the graph is launched.
+command at_launch(command what) {
+  auto* const copy = std::get_if<copy_command>(&what);
+  if (copy != nullptr && copy->src.pageable() && copy->dst.on_gpu() &&
+      !sim().dice.behaves(behaviour::reaches_pageable_memory)) {
+    read_source_now(*copy);
+  }
+  return what;
 }
 
 }  // namespace
@@ -89,7 +100,7 @@ void launch_graph(CUgraphExec handle, CUstream stream_handle) {
     std::vector<operation_ptr> after{start};
     for (const std::size_t earlier : node.after) after.push_back(replayed[earlier]);
     if (node.awaits) after.push_back(node.awaits->record);
-    replayed.push_back(work.submit(lanes[node.lane], node.what, std::move(after)));
+    replayed.push_back(work.submit(lanes[node.lane], at_launch(node.what), std::move(after)));
     if (node.records) {
       node.records->record = replayed.back();
       node.records->captured_in = nullptr;

@@ -3,6 +3,8 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <memory>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -25,8 +27,45 @@ class any_resource {
   /// Whether the hold keeps the resource alive, so that it may be called after the buffer's end.
   [[nodiscard]] virtual bool is_shared() const noexcept = 0;
 
+  /// Whether it may be called a moment after the buffer's end: it is shared, has no state, or was
+  /// moved in.
+  [[nodiscard]] virtual bool outlives_buffer() const noexcept = 0;
+
+  /// The bytes of the pointer or reference. Equal ones name one resource, or at least one address.
+  [[nodiscard]] virtual std::span<const std::byte> identity() const noexcept = 0;
+
   friend void dispose(any_resource* destroyed) noexcept { delete destroyed; }
 };
+
+template <class Property>
+concept has_value_type = requires {
+  typename Property::value_type;
+};
+
+/// A resource of every CCCL version's shape, with every property that has no value.
+struct resource_probe {
+  void* allocate(auto...);
+  void* allocate_async(auto...);
+  void deallocate(auto...) noexcept;
+  void deallocate_async(auto...) noexcept;
+  // CCCL 3.2 takes the addresses of these two, so they cannot be templates.
+  void* allocate_sync(std::size_t bytes, std::size_t alignment = 0);
+  void deallocate_sync(void* data, std::size_t bytes, std::size_t alignment = 0) noexcept;
+  bool operator==(const resource_probe&) const noexcept;
+
+  template <class Property>
+  friend void get_property(const resource_probe& /*resource*/, Property /*property*/) noexcept
+      requires(!has_value_type<Property>) {}
+};
+
+struct not_a_resource {};
+
+/// A type-erased reference, such as a `resource_ref`: any named resource converts to it, but not a
+/// temporary, as it would to an owner such as `any_resource`.
+template <class R>
+concept resource_reference =
+    std::is_convertible_v<resource_probe&, R> && !std::is_convertible_v<resource_probe, R> &&
+    !std::is_convertible_v<not_a_resource&, R>;
 
 /// `Held` is a resource, or a pointer to one.
 template <class Held>
@@ -60,6 +99,18 @@ class held_resource final : public any_resource {
 
   [[nodiscard]] bool is_shared() const noexcept override { return shared_pointer<Held>; }
 
+  [[nodiscard]] bool outlives_buffer() const noexcept override {
+    if constexpr (resource_pointer<Held> || std::is_empty_v<Held>) {
+      return !std::is_trivially_copyable_v<Held> || std::is_empty_v<Held>;
+    } else {
+      return !std::is_trivially_copyable_v<Held> && !resource_reference<Held>;
+    }
+  }
+
+  [[nodiscard]] std::span<const std::byte> identity() const noexcept override {
+    return std::as_bytes(std::span{std::addressof(held_), 1});
+  }
+
  private:
   auto& get() noexcept {
     if constexpr (resource_pointer<Held>) {
@@ -81,36 +132,6 @@ template <class Held>
   }
   return opaque_ptr<any_resource>{new held_resource<Held>{std::move(held)}};
 }
-
-template <class Property>
-concept has_value_type = requires {
-  typename Property::value_type;
-};
-
-/// A resource of every CCCL version's shape, with every property that has no value.
-struct resource_probe {
-  void* allocate(auto...);
-  void* allocate_async(auto...);
-  void deallocate(auto...) noexcept;
-  void deallocate_async(auto...) noexcept;
-  // CCCL 3.2 takes the addresses of these two, so they cannot be templates.
-  void* allocate_sync(std::size_t bytes, std::size_t alignment = 0);
-  void deallocate_sync(void* data, std::size_t bytes, std::size_t alignment = 0) noexcept;
-  bool operator==(const resource_probe&) const noexcept;
-
-  template <class Property>
-  friend void get_property(const resource_probe& /*resource*/, Property /*property*/) noexcept
-      requires(!has_value_type<Property>) {}
-};
-
-struct not_a_resource {};
-
-/// A type-erased reference, such as a `resource_ref`: any named resource converts to it, but not a
-/// temporary, as it would to an owner such as `any_resource`.
-template <class R>
-concept resource_reference =
-    std::is_convertible_v<resource_probe&, R> && !std::is_convertible_v<resource_probe, R> &&
-    !std::is_convertible_v<not_a_resource&, R>;
 
 /// Whether a copy is certain to do as the original. Comparing equal proves nothing: so do two
 /// copies of an arena, until each hands out the same memory.

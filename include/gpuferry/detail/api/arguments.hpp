@@ -18,6 +18,7 @@
 namespace GPUFERRY_NAMESPACE::detail {
 
 struct allocation;
+struct resolved_stream;
 
 /// One side of a transfer, as the caller gave it.
 struct memory_ref {
@@ -26,16 +27,17 @@ struct memory_ref {
   allocation* owner = nullptr;  ///< Null for memory that did not come from a library buffer.
   bool declared_on_device = false;
   bool temporary = false;  ///< A container that dies when the call returns.
+  bool descends = false;   ///< A negative stride has put `data` below the pointer that was given.
 };
 
-class heap;
-
-/// A buffer's allocation, with the heap to hand it back to. All null for an empty buffer.
-struct block_handle {
-  allocation* block = nullptr;
-  heap* source = nullptr;
+/// A buffer's allocation. All null for an empty buffer.
+struct allocation_handle {
+  allocation* alloc = nullptr;
   std::byte* data = nullptr;
   std::size_t bytes = 0;
+  /// Ends it, in the program or shared library that made it, which may have a state of its own.
+  /// `last` is a stream that its owner has named, or null.
+  void (*end)(allocation& own, const resolved_stream* last) noexcept = nullptr;
 };
 
 struct endpoints {

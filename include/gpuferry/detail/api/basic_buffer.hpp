@@ -13,7 +13,7 @@ namespace GPUFERRY_NAMESPACE::detail {
 class storage {
  public:
   storage() = default;
-  explicit storage(const block_handle& held) noexcept : held_{held} {}
+  explicit storage(const allocation_handle& held) noexcept : held_{held} {}
 
   storage(storage&& other) noexcept
       : held_{std::exchange(other.held_, {})},
@@ -27,8 +27,8 @@ class storage {
   }
 
   ~storage() {
-    if (held_.block != nullptr) {
-      retire(held_);
+    if (held_.alloc != nullptr) {
+      held_.end(*held_.alloc, nullptr);
     }
   }
 
@@ -36,21 +36,21 @@ class storage {
   [[nodiscard]] std::size_t bytes() const noexcept { return held_.bytes; }
 
   /// Null for an empty buffer.
-  [[nodiscard]] allocation* block() const {
+  [[nodiscard]] allocation* alloc() const {
     if (moved_from_) {
       throw_invalid_argument("gpuferry: the buffer has been moved from");
     }
-    return held_.block;
+    return held_.alloc;
   }
 
   void used_on(const stream_handle& stream) const {
-    if (allocation* const used = block()) {
+    if (allocation* const used = alloc()) {
       record_stream(*used, stream);
     }
   }
 
   void reset(const stream_handle& stream) {
-    if (held_.block != nullptr) {
+    if (held_.alloc != nullptr) {
       retire_after(held_, stream);
     }
     held_ = {};
@@ -58,7 +58,7 @@ class storage {
   }
 
  private:
-  block_handle held_;
+  allocation_handle held_;
   bool moved_from_ = false;
 };
 
@@ -82,9 +82,9 @@ class basic_buffer {
   [[nodiscard]] std::size_t size_bytes() const noexcept { return storage_.bytes(); }
   [[nodiscard]] bool empty() const noexcept { return size_bytes() == 0; }
 
-  [[nodiscard]] view span() { return access::make<view>(data(), size(), storage_.block()); }
+  [[nodiscard]] view span() { return access::make<view>(data(), size(), storage_.alloc()); }
   [[nodiscard]] const_view span() const {
-    return access::make<const_view>(data(), size(), storage_.block());
+    return access::make<const_view>(data(), size(), storage_.alloc());
   }
 
   // NOLINTBEGIN(google-explicit-constructor): a buffer can be passed where a span is wanted.
@@ -114,7 +114,7 @@ class basic_buffer {
 
  protected:
   basic_buffer() = default;
-  explicit basic_buffer(const block_handle& memory) noexcept : storage_{memory} {}
+  explicit basic_buffer(const allocation_handle& memory) noexcept : storage_{memory} {}
 
   [[nodiscard]] storage& memory() noexcept { return storage_; }
   [[nodiscard]] const storage& memory() const noexcept { return storage_; }

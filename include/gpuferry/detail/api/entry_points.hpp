@@ -105,8 +105,7 @@ void fill_strided(const strided_ref& given, std::span<const std::byte> pattern,
 // ops/batch_copy.hpp, ops/block_copy.hpp and ops/prepared_copy.hpp
 
 void copy_layers(const blocks_call& given, const request& arguments);
-/// Throws `invalid_argument` if a list is in device memory.
-void require_list_on_host(const void* list);
+
 void copy_pieces(const any_pieces& pieces, const request& arguments);
 void copy_pieces(const pair_list& pairs, const request& arguments);
 /// These give null if there is nothing to copy.
@@ -135,28 +134,28 @@ void run_all_to_all(const collective_call& call);
 
 inline constexpr int any_device = -1;
 
-[[nodiscard]] block_handle allocate_on_device(std::size_t bytes, int device);
-[[nodiscard]] block_handle allocate_from_pool(std::size_t bytes, const stream_handle& stream,
-                                              int device);
-[[nodiscard]] block_handle allocate_from_resource(std::size_t bytes, std::size_t element_alignment,
-                                                  const stream_handle& stream,
-                                                  opaque_ptr<any_resource> resource);
+[[nodiscard]] allocation_handle allocate_on_device(std::size_t bytes, int device);
+[[nodiscard]] allocation_handle allocate_from_pool(std::size_t bytes, const stream_handle& stream,
+                                                   int device);
+[[nodiscard]] allocation_handle allocate_from_resource(std::size_t bytes,
+                                                       std::size_t element_alignment,
+                                                       const stream_handle& stream,
+                                                       opaque_ptr<any_resource> resource);
 /// Pins through that device's context, or with `any_device` through one that exists.
-[[nodiscard]] block_handle allocate_pinned(std::size_t bytes, int device);
-/// Hands a block back, to be freed once its last use is over.
-void retire(const block_handle& held) noexcept;
+[[nodiscard]] allocation_handle allocate_pinned(std::size_t bytes, int device);
+/// Hands an allocation back, to be freed once its last use is over.
+
 void retire_pinned_at(void* data) noexcept;
-/// Whether a block from `allocate_pinned` starts there, and has not been handed back.
+/// Whether an allocation from `allocate_pinned` starts there, and has not been handed back.
 [[nodiscard]] bool is_pinned_allocation(const void* data);
 /// The same, counting the work now on the stream as a use.
-void retire_after(const block_handle& held, const stream_handle& stream);
-/// Counts the caller's own work on the stream as a use of the block.
-void record_stream(allocation& block, const stream_handle& stream);
-/// Says that other code may use the block on streams that the library never sees.
-void allow_untracked_use(allocation& block);
-/// Gives no block if something other than a registration keeps the memory pinned.
-[[nodiscard]] block_handle register_host(const memory_ref& given, bool may_be_read_only);
-void unregister_host(const block_handle& held) noexcept;
+void retire_after(const allocation_handle& held, const stream_handle& stream);
+/// Counts the caller's own work on the stream as a use of the allocation.
+void record_stream(allocation& alloc, const stream_handle& stream);
+/// Says that other code may use the allocation on streams that the library never sees.
+void allow_untracked_use(allocation& alloc);
+/// Gives no allocation if something other than a registration keeps the memory pinned.
+[[nodiscard]] allocation_handle register_host(const memory_ref& given, bool may_be_read_only);
 
 // ops/stream_calls.hpp
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -250,6 +251,7 @@ struct pieces_between {
   std::size_t element_size;
   std::size_t count;
   RangeAt range_at;
+  std::array<const void*, 2> lists;  ///< What `range_at` reads.
   std::size_t dst_elements = both.dst.bytes / element_size;
   std::size_t src_elements = both.src.bytes / element_size;
 
@@ -294,6 +296,7 @@ class any_pieces {
   any_pieces(const pieces_between<RangeAt>& given) noexcept
       : both{given.both},
         count{given.count},
+        lists{given.lists},
         given_{&given},
         list_{[](const void* self, std::size_t first, std::span<contiguous_copy> into) {
           static_cast<const pieces_between<RangeAt>*>(self)->list(first, into);
@@ -314,6 +317,7 @@ class any_pieces {
 
   const endpoints& both;
   const std::size_t count;
+  const std::array<const void*, 2> lists;
 
  private:
   const void* given_;

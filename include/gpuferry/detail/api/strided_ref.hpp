@@ -132,6 +132,7 @@ struct strided_ref {
                                  stride);
         }
         all.data -= more;
+        all.descends = true;
       }
     }
     return all;

@@ -57,7 +57,7 @@ struct address_range {
   return count * element_size;
 }
 
-/// A transfer cut into equal chunks (the last may be short) that take turns in a ring's slots.
+/// A transfer cut into equal chunks (the last may be short) that take turns in some slots.
 struct chunk_plan {
   static constexpr std::size_t max_slots = 16;
 
@@ -73,13 +73,13 @@ struct chunk_plan {
     return std::min(chunk, total - offset_of(index));
   }
   [[nodiscard]] std::size_t slot_of(std::size_t index) const noexcept { return index % slots; }
-  [[nodiscard]] std::size_t ring_offset_of(std::size_t index) const noexcept {
+  [[nodiscard]] std::size_t slot_offset_of(std::size_t index) const noexcept {
     return slot_of(index) * chunk;
   }
 
-  [[nodiscard]] std::size_t ring_bytes() const noexcept { return std::min(total, slots * chunk); }
+  [[nodiscard]] std::size_t slot_bytes() const noexcept { return std::min(total, slots * chunk); }
 
-  /// The same transfer in `wanted` chunks, or as few as a ring of `capacity` bytes allows.
+  /// The same transfer in `wanted` chunks, or as few as slots of `capacity` bytes in all allow.
   [[nodiscard]] chunk_plan in_fewer_chunks(std::size_t wanted,
                                            std::size_t capacity) const noexcept {
     const std::size_t least_slots = total > 2 * capacity ? 4 : 2;
@@ -89,10 +89,10 @@ struct chunk_plan {
                            : chunk_plan{total, larger, std::min(capacity / larger, max_slots)};
   }
 
-  /// The same transfer through a ring of `capacity` bytes.
+  /// The same transfer through slots of `capacity` bytes in all.
   [[nodiscard]] chunk_plan within(std::size_t capacity) const noexcept {
     const std::size_t fewer = std::min<std::size_t>(slots, 4);
-    return ring_bytes() <= capacity ? *this : chunk_plan{total, capacity / fewer, fewer};
+    return slot_bytes() <= capacity ? *this : chunk_plan{total, capacity / fewer, fewer};
   }
 };
 

@@ -21,17 +21,17 @@ struct pipeline {
   std::size_t chunks;  ///< The count to aim for: fewer lengthen the start, more cost calls.
   std::size_t smallest_chunk;
   std::size_t largest_chunk;
-  std::size_t ring;
+  std::size_t staging;
   std::size_t max_slots;
 };
 
 inline constexpr pipeline upload{16, 1 * mib, 8 * mib, 32 * mib, 16};
 inline constexpr pipeline download{16, 512 * kib, 16 * mib, 64 * mib, 16};
 inline constexpr pipeline between_gpus{8, 1 * mib, 4 * mib, 16 * mib, 4};
-/// For a copy under the size of its ring; modelled.
+/// For a copy under the size of its staging; modelled.
 inline constexpr pipeline short_between_gpus{4, 256 * kib, 1 * mib, 4 * mib, 4};
 
-/// Once a ring has this many chunks queued, a copy takes as few as it can, to spare the queue.
+/// Once a stream has this many chunks queued, a copy takes as few as it can, to spare the queue.
 inline constexpr std::size_t long_backlog = 96;
 inline constexpr std::size_t chunks_behind_backlog = 4;
 
@@ -39,6 +39,11 @@ inline constexpr std::size_t chunks_behind_backlog = 4;
 /// download no longer than it takes to wake a worker.
 inline constexpr std::size_t by_caller_to = 512 * kib;
 inline constexpr std::chrono::microseconds spin_for_download{30};
+
+/// The driver takes a snapshot up to this size without waiting for the stream. A larger one, and a
+/// graph's pageable source, go through staging in pieces.
+inline constexpr std::size_t snapshot_by_driver_to = 1 * mib;
+inline constexpr std::size_t staged_piece = 8 * mib;
 
 /// A background copy lets other streams have the copy engine after each of these, about 0.2 ms.
 inline constexpr std::size_t background_chunk = 8 * mib;
@@ -102,7 +107,7 @@ inline constexpr std::size_t permuted_scratch_from = 256 * kib;
 inline constexpr std::size_t narrow_scratch_from = 4 * mib;
 inline constexpr std::size_t narrow_scratch_row = 16;  ///< Rows under this width.
 inline constexpr std::size_t scratch_host_run = 512;
-inline constexpr std::size_t largest_scratch = 64 * mib;
+inline constexpr std::size_t shortest_useful_scratch = 1 * mib;
 
 /// The driver takes up to 1 µs of CPU time for each block in its batch call, so a kernel moves
 /// layers of this many, up to this size.
@@ -152,10 +157,10 @@ inline constexpr std::size_t max_exchange_rounds = 4;
 
 inline constexpr std::size_t smallest_stripe = 1 * mib;
 inline constexpr std::size_t smallest_stripe_chunk = 256 * kib;
-inline constexpr std::size_t shortest_useful_chunk = 32 * kib;  ///< When a ring is short.
+inline constexpr std::size_t shortest_useful_chunk = 32 * kib;  ///< When staging is short.
 inline constexpr std::size_t stripe_alignment = 256;
 inline constexpr std::size_t relay_slots = 3;
-inline constexpr std::size_t largest_relay_ring = 64 * mib;
+inline constexpr std::size_t most_relay_bytes = 64 * mib;
 inline constexpr double seconds_to_queue_a_hop = 3.2e-6;
 inline constexpr double seconds_between_chunks = 2e-6;
 inline constexpr double share_spent_queuing = 0.7;
@@ -165,6 +170,17 @@ inline constexpr double typical_pcie_rate = 16e9;
 inline constexpr double typical_nvlink_rate = 50e9;
 inline constexpr double pcie_5_rate = 63e9;
 inline constexpr double coherent_link_rate = 450e9;  ///< NVLink-C2C, as published.
+
+/// Destroyed plain buffers are freed at once from this many bytes together.
+inline constexpr std::size_t large_buffer = 16 * mib;
+/// A free that holds up other threads is saved up until this much is waiting.
+inline constexpr std::size_t bytes_worth_freeing = 64 * mib;
+inline constexpr std::size_t buffers_worth_freeing = 256;
+/// A wait for a GPU that takes longer than this has found it busy.
+inline constexpr std::chrono::microseconds idle_gpu_wait{1000};
+inline constexpr std::size_t bytes_pinned_per_microsecond = 8 * kib;
+/// Pool memory and scratch go back after one whole tick without use.
+inline constexpr std::chrono::milliseconds idle_tick{750};
 
 inline constexpr unsigned max_workers = 12;
 /// A job of n² times this many bytes is worth n threads: each costs a wake-up, and gains less than

@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: dafd5e1d7f5fdaeebaeed5e02b893cf0
+// Digest of the sources and of this PTX: 573fc160991ac6badd6243d8614368be
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 
@@ -1433,837 +1433,895 @@ membar.gl;
 bra.uni LBB2_93;
 }
 .visible .entry gpuferry_copy_blocks(
-.param .align 8 .b8 gpuferry_copy_blocks_param_0[3704]
+.param .align 8 .b8 gpuferry_copy_blocks_param_0[3720]
 )
 .maxntid 1024, 1, 1
 {
-.reg .pred %p<96>;
-.reg .b16 %rs<6>;
-.reg .b32 %r<209>;
-.reg .b64 %rd<448>;
-mov.b64 %rd142, gpuferry_copy_blocks_param_0;
-mov.u64 %rd1, %rd142;
+.reg .pred %p<106>;
+.reg .b16 %rs<10>;
+.reg .b32 %r<211>;
+.reg .b64 %rd<474>;
+mov.b64 %rd144, gpuferry_copy_blocks_param_0;
+mov.u64 %rd1, %rd144;
 mov.u32 %r80, %ntid.x;
 mov.u32 %r81, %ctaid.x;
-mul.wide.u32 %rd143, %r80, %r81;
+mul.wide.u32 %rd145, %r80, %r81;
 mov.u32 %r82, %tid.x;
-cvt.u64.u32 %rd144, %r82;
-add.s64 %rd2, %rd143, %rd144;
-ld.param.u64 %rd145, [gpuferry_copy_blocks_param_0+8];
-ld.param.u32 %rd4, [gpuferry_copy_blocks_param_0+40];
-mul.lo.s64 %rd146, %rd145, %rd4;
+cvt.u64.u32 %rd146, %r82;
+add.s64 %rd2, %rd145, %rd146;
+ld.param.u64 %rd147, [gpuferry_copy_blocks_param_0+8];
+ld.param.u32 %rd4, [gpuferry_copy_blocks_param_0+52];
+mul.lo.s64 %rd148, %rd147, %rd4;
 ld.param.u64 %rd5, [gpuferry_copy_blocks_param_0+24];
-mul.lo.s64 %rd6, %rd146, %rd5;
-ld.param.v2.u32 {%r84, %r1}, [gpuferry_copy_blocks_param_0+48];
-shr.u64 %rd423, %rd2, %r84;
-setp.ge.u64 %p3, %rd423, %rd6;
-mov.u64 %rd432, 0;
-mov.u64 %rd433, %rd432;
-@%p3 bra LBB3_28;
-or.b64 %rd147, %rd423, %rd5;
-and.b64 %rd148, %rd147, -4294967296;
-setp.ne.s64 %p4, %rd148, 0;
+mul.lo.s64 %rd6, %rd148, %rd5;
+ld.param.u32 %r84, [gpuferry_copy_blocks_param_0+60];
+ld.param.u32 %r1, [gpuferry_copy_blocks_param_0+64];
+shr.u64 %rd449, %rd2, %r84;
+setp.ge.u64 %p3, %rd449, %rd6;
+mov.u64 %rd458, 0;
+mov.u64 %rd459, %rd458;
+@%p3 bra LBB3_35;
+or.b64 %rd149, %rd449, %rd5;
+and.b64 %rd150, %rd149, -4294967296;
+setp.ne.s64 %p4, %rd150, 0;
 @%p4 bra LBB3_3;
 bra.uni LBB3_2;
 LBB3_3:
-div.u64 %rd415, %rd423, %rd5;
+div.u64 %rd11, %rd449, %rd5;
 bra.uni LBB3_4;
 LBB3_2:
 cvt.u32.u64 %r85, %rd5;
-cvt.u32.u64 %r86, %rd423;
+cvt.u32.u64 %r86, %rd449;
 div.u32 %r87, %r86, %r85;
-cvt.u64.u32 %rd415, %r87;
+cvt.u64.u32 %rd11, %r87;
 LBB3_4:
-and.b64 %rd151, %rd415, -4294967296;
-setp.ne.s64 %p5, %rd151, 0;
+and.b64 %rd153, %rd11, -4294967296;
+setp.ne.s64 %p5, %rd153, 0;
 @%p5 bra LBB3_6;
 bra.uni LBB3_5;
 LBB3_6:
-div.u64 %rd416, %rd415, %rd4;
+div.u64 %rd16, %rd11, %rd4;
 bra.uni LBB3_7;
 LBB3_5:
 cvt.u32.u64 %r88, %rd4;
-cvt.u32.u64 %r89, %rd415;
+cvt.u32.u64 %r89, %rd11;
 div.u32 %r90, %r89, %r88;
-cvt.u64.u32 %rd416, %r90;
+cvt.u64.u32 %rd16, %r90;
 LBB3_7:
-ld.param.u32 %r91, [%rd1+64];
+ld.param.u32 %r91, [%rd1+80];
 setp.ne.s32 %p6, %r91, 8;
-ld.param.u64 %rd18, [%rd1+56];
+ld.param.u64 %rd18, [%rd1+72];
 @%p6 bra LBB3_11;
 setp.ne.s64 %p9, %rd18, 0;
 @%p9 bra LBB3_10;
 bra.uni LBB3_9;
 LBB3_10:
-shl.b64 %rd159, %rd416, 3;
-add.s64 %rd160, %rd18, %rd159;
-ld.global.u64 %rd417, [%rd160];
+shl.b64 %rd161, %rd16, 3;
+add.s64 %rd162, %rd18, %rd161;
+ld.global.u64 %rd22, [%rd162];
 bra.uni LBB3_15;
 LBB3_11:
 setp.ne.s64 %p7, %rd18, 0;
+shl.b64 %rd437, %rd16, 2;
 @%p7 bra LBB3_13;
 bra.uni LBB3_12;
 LBB3_13:
-shl.b64 %rd153, %rd416, 2;
-add.s64 %rd154, %rd18, %rd153;
-ld.global.u32 %r190, [%rd154];
+add.s64 %rd156, %rd18, %rd437;
+ld.global.u32 %r192, [%rd156];
 bra.uni LBB3_14;
 LBB3_9:
-shl.b64 %rd161, %rd416, 3;
-add.s64 %rd162, %rd1, %rd161;
-ld.param.v2.u32 {%r93, %r94}, [%rd162+856];
-cvt.u64.u32 %rd163, %r94;
-shl.b64 %rd164, %rd163, 32;
-cvt.u64.u32 %rd165, %r93;
-or.b64 %rd417, %rd164, %rd165;
+shl.b64 %rd163, %rd16, 3;
+add.s64 %rd164, %rd1, %rd163;
+ld.param.v2.u32 {%r93, %r94}, [%rd164+872];
+cvt.u64.u32 %rd165, %r94;
+shl.b64 %rd166, %rd165, 32;
+cvt.u64.u32 %rd167, %r93;
+or.b64 %rd22, %rd166, %rd167;
 bra.uni LBB3_15;
 LBB3_12:
-shl.b64 %rd155, %rd416, 2;
-add.s64 %rd156, %rd1, %rd155;
-ld.param.u32 %r190, [%rd156+856];
+add.s64 %rd158, %rd1, %rd437;
+ld.param.u32 %r192, [%rd158+872];
 LBB3_14:
-ld.param.u32 %r92, [%rd1+68];
+ld.param.u32 %r92, [%rd1+84];
 setp.eq.s32 %p8, %r92, 0;
-cvt.s64.s32 %rd157, %r190;
-cvt.u64.u32 %rd158, %r190;
-selp.b64 %rd417, %rd158, %rd157, %p8;
+cvt.s64.s32 %rd159, %r192;
+cvt.u64.u32 %rd160, %r192;
+selp.b64 %rd22, %rd160, %rd159, %p8;
 LBB3_15:
-ld.param.u32 %r95, [%rd1+68];
+ld.param.u32 %r95, [%rd1+84];
 setp.eq.s32 %p10, %r95, 0;
-setp.gt.s64 %p11, %rd417, -1;
+setp.gt.s64 %p11, %rd22, -1;
 or.pred %p1, %p10, %p11;
-ld.param.u32 %r96, [%rd1+1888];
+ld.param.u32 %r96, [%rd1+1904];
 setp.ne.s32 %p12, %r96, 8;
-ld.param.u64 %rd23, [%rd1+1880];
+ld.param.u64 %rd23, [%rd1+1896];
 @%p12 bra LBB3_19;
 setp.ne.s64 %p15, %rd23, 0;
+shl.b64 %rd440, %rd16, 3;
 @%p15 bra LBB3_18;
 bra.uni LBB3_17;
 LBB3_18:
-shl.b64 %rd172, %rd416, 3;
-add.s64 %rd173, %rd23, %rd172;
-ld.global.u64 %rd418, [%rd173];
+add.s64 %rd175, %rd23, %rd440;
+ld.global.u64 %rd27, [%rd175];
 bra.uni LBB3_23;
 LBB3_19:
 setp.ne.s64 %p13, %rd23, 0;
 @%p13 bra LBB3_21;
 bra.uni LBB3_20;
 LBB3_21:
-shl.b64 %rd166, %rd416, 2;
-add.s64 %rd167, %rd23, %rd166;
-ld.global.u32 %r191, [%rd167];
+shl.b64 %rd168, %rd16, 2;
+add.s64 %rd169, %rd23, %rd168;
+ld.global.u32 %r193, [%rd169];
 bra.uni LBB3_22;
 LBB3_17:
-shl.b64 %rd174, %rd416, 3;
-add.s64 %rd175, %rd1, %rd174;
-ld.param.v2.u32 {%r98, %r99}, [%rd175+2680];
-cvt.u64.u32 %rd176, %r99;
-shl.b64 %rd177, %rd176, 32;
-cvt.u64.u32 %rd178, %r98;
-or.b64 %rd418, %rd177, %rd178;
+add.s64 %rd177, %rd1, %rd440;
+ld.param.v2.u32 {%r98, %r99}, [%rd177+2696];
+cvt.u64.u32 %rd178, %r99;
+shl.b64 %rd179, %rd178, 32;
+cvt.u64.u32 %rd180, %r98;
+or.b64 %rd27, %rd179, %rd180;
 bra.uni LBB3_23;
 LBB3_20:
-shl.b64 %rd168, %rd416, 2;
-add.s64 %rd169, %rd1, %rd168;
-ld.param.u32 %r191, [%rd169+2680];
+shl.b64 %rd170, %rd16, 2;
+add.s64 %rd171, %rd1, %rd170;
+ld.param.u32 %r193, [%rd171+2696];
 LBB3_22:
-ld.param.u32 %r97, [%rd1+1892];
+ld.param.u32 %r97, [%rd1+1908];
 setp.eq.s32 %p14, %r97, 0;
-cvt.s64.s32 %rd170, %r191;
-cvt.u64.u32 %rd171, %r191;
-selp.b64 %rd418, %rd171, %rd170, %p14;
+cvt.s64.s32 %rd172, %r193;
+cvt.u64.u32 %rd173, %r193;
+selp.b64 %rd27, %rd173, %rd172, %p14;
 LBB3_23:
-ld.param.u32 %r100, [%rd1+1892];
+ld.param.u32 %r100, [%rd1+1908];
 setp.eq.s32 %p16, %r100, 0;
-setp.gt.s64 %p17, %rd418, -1;
+setp.gt.s64 %p17, %rd27, -1;
 or.pred %p18, %p16, %p17;
 and.pred %p19, %p1, %p18;
-mov.u64 %rd433, %rd432;
-@!%p19 bra LBB3_28;
+mov.u64 %rd459, %rd458;
+@!%p19 bra LBB3_35;
 bra.uni LBB3_24;
 LBB3_24:
-ld.param.u64 %rd181, [%rd1+1896];
-setp.ge.u64 %p20, %rd418, %rd181;
-mov.u64 %rd419, -4611686018427387904;
-mov.u64 %rd420, %rd418;
+ld.param.u64 %rd183, [%rd1+1912];
+setp.ge.u64 %p20, %rd27, %rd183;
+mov.u64 %rd445, -4611686018427387904;
+mov.u64 %rd446, %rd27;
 @%p20 bra LBB3_26;
-ld.param.u64 %rd183, [%rd1+72];
-setp.lt.u64 %p21, %rd417, %rd183;
-mov.u64 %rd419, -9223372036854775808;
-mov.u64 %rd420, %rd417;
-@%p21 bra LBB3_27;
+ld.param.u64 %rd185, [%rd1+88];
+setp.lt.u64 %p21, %rd22, %rd185;
+mov.u64 %rd445, -9223372036854775808;
+mov.u64 %rd446, %rd22;
+@%p21 bra LBB3_28;
 bra.uni LBB3_26;
-LBB3_27:
-mul.lo.s64 %rd149, %rd415, %rd5;
-sub.s64 %rd150, %rd423, %rd149;
-ld.param.u32 %rd12, [%rd1+44];
-mul.lo.s64 %rd152, %rd416, %rd4;
-mul.lo.s64 %rd13, %rd150, %rd12;
-sub.s64 %rd17, %rd415, %rd152;
-ld.param.u64 %rd189, [%rd1+16];
-sub.s64 %rd190, %rd189, %rd13;
-shl.b64 %rd191, %rd17, 3;
-add.s64 %rd192, %rd1, %rd191;
-ld.param.u64 %rd193, [%rd192+88];
-ld.param.u64 %rd194, [%rd1+80];
-mul.lo.s64 %rd195, %rd194, %rd417;
-add.s64 %rd196, %rd193, %rd13;
-add.s64 %rd197, %rd196, %rd195;
-ld.param.u64 %rd198, [%rd192+1912];
-ld.param.u64 %rd199, [%rd1+1904];
-mul.lo.s64 %rd200, %rd199, %rd418;
-add.s64 %rd201, %rd198, %rd13;
-add.s64 %rd202, %rd201, %rd200;
-min.u64 %rd203, %rd190, %rd12;
-add.s64 %rd204, %rd203, -1;
-shl.b64 %rd205, %rd204, 57;
-or.b64 %rd432, %rd205, %rd197;
-shl.b64 %rd206, %rd204, 50;
-and.b64 %rd207, %rd206, -144115188075855872;
-or.b64 %rd433, %rd202, %rd207;
-bra.uni LBB3_28;
-LBB3_26:
-ld.param.u64 %rd185, [%rd1];
-add.s64 %rd186, %rd185, %rd416;
-or.b64 %rd187, %rd186, %rd419;
-ld.param.u64 %rd188, [%rd1+32];
-st.global.v2.u64 [%rd188], {%rd420, %rd187};
-mov.u64 %rd433, %rd432;
 LBB3_28:
-@%p3 bra LBB3_153;
+ld.param.u32 %rd12, [%rd1+56];
+ld.param.u64 %rd30, [%rd1+40];
+setp.eq.s64 %p23, %rd30, 0;
+@%p23 bra LBB3_34;
+setp.eq.s64 %p24, %rd22, %rd27;
+mov.u64 %rd459, %rd458;
+@%p24 bra LBB3_35;
+ld.param.u32 %r102, [%rd1+48];
+setp.eq.s32 %p25, %r102, 0;
+@%p25 bra LBB3_32;
+add.s64 %rd194, %rd30, %rd27;
+mov.u16 %rs4, 1;
+st.global.u8 [%rd194], %rs4;
+mov.u64 %rd459, %rd458;
+bra.uni LBB3_35;
+LBB3_26:
+ld.param.u32 %r101, [%rd1+48];
+setp.ne.s32 %p22, %r101, 0;
+mov.u64 %rd459, %rd458;
+@%p22 bra LBB3_35;
+ld.param.u64 %rd188, [%rd1];
+add.s64 %rd189, %rd188, %rd16;
+or.b64 %rd190, %rd189, %rd445;
+ld.param.u64 %rd191, [%rd1+32];
+st.global.v2.u64 [%rd191], {%rd446, %rd190};
+mov.u64 %rd459, %rd458;
+bra.uni LBB3_35;
+LBB3_32:
+add.s64 %rd195, %rd30, %rd22;
+ld.global.u8 %rs5, [%rd195];
+setp.eq.s16 %p26, %rs5, 0;
+@%p26 bra LBB3_34;
+ld.param.u64 %rd197, [%rd1];
+add.s64 %rd198, %rd197, %rd16;
+ld.param.u64 %rd199, [%rd1+32];
+or.b64 %rd200, %rd198, -6917529027641081856;
+st.global.v2.u64 [%rd199], {%rd22, %rd200};
+mov.u64 %rd459, %rd458;
+bra.uni LBB3_35;
+LBB3_34:
+mul.lo.s64 %rd151, %rd11, %rd5;
+sub.s64 %rd152, %rd449, %rd151;
+mul.lo.s64 %rd154, %rd16, %rd4;
+mul.lo.s64 %rd13, %rd152, %rd12;
+sub.s64 %rd17, %rd11, %rd154;
+ld.param.u64 %rd201, [%rd1+16];
+sub.s64 %rd202, %rd201, %rd13;
+shl.b64 %rd203, %rd17, 3;
+add.s64 %rd204, %rd1, %rd203;
+ld.param.u64 %rd205, [%rd204+104];
+ld.param.u64 %rd206, [%rd1+96];
+mul.lo.s64 %rd207, %rd206, %rd22;
+add.s64 %rd208, %rd205, %rd13;
+add.s64 %rd209, %rd208, %rd207;
+ld.param.u64 %rd210, [%rd204+1928];
+ld.param.u64 %rd211, [%rd1+1920];
+mul.lo.s64 %rd212, %rd211, %rd27;
+add.s64 %rd213, %rd210, %rd13;
+add.s64 %rd214, %rd213, %rd212;
+min.u64 %rd215, %rd202, %rd12;
+add.s64 %rd216, %rd215, -1;
+shl.b64 %rd217, %rd216, 57;
+or.b64 %rd458, %rd217, %rd209;
+shl.b64 %rd218, %rd216, 50;
+and.b64 %rd219, %rd218, -144115188075855872;
+or.b64 %rd459, %rd214, %rd219;
+LBB3_35:
+@%p3 bra LBB3_167;
 mov.u32 %r83, %nctaid.x;
 mul.wide.u32 %rd3, %r80, %r83;
 cvt.u64.u32 %rd7, %r84;
-mov.u64 %rd413, -4611686018427387904;
-mov.u64 %rd414, -9223372036854775808;
-cvt.u32.u64 %r101, %rd7;
-shr.u64 %rd34, %rd3, %r101;
-cvt.u32.u64 %r102, %rd2;
-mov.u32 %r103, 1;
-shl.b32 %r8, %r103, %r101;
-add.s32 %r104, %r8, -1;
-and.b32 %r9, %r104, %r102;
+mov.u64 %rd438, -4611686018427387904;
+mov.u64 %rd439, -9223372036854775808;
+cvt.u32.u64 %r103, %rd7;
+shr.u64 %rd35, %rd3, %r103;
+cvt.u32.u64 %r104, %rd2;
+mov.u32 %r105, 1;
+shl.b32 %r8, %r105, %r103;
+add.s32 %r106, %r8, -1;
+and.b32 %r9, %r106, %r104;
 shl.b32 %r10, %r8, 2;
 shl.b32 %r11, %r9, 2;
-mov.u32 %r105, 12;
-shl.b32 %r12, %r105, %r101;
-mov.u32 %r106, 20;
-shl.b32 %r13, %r106, %r101;
-mov.u32 %r107, 24;
-shl.b32 %r14, %r107, %r101;
-mov.u32 %r108, 28;
-shl.b32 %r15, %r108, %r101;
+mov.u32 %r107, 12;
+shl.b32 %r12, %r107, %r103;
+mov.u32 %r108, 20;
+shl.b32 %r13, %r108, %r103;
+mov.u32 %r109, 24;
+shl.b32 %r14, %r109, %r103;
+mov.u32 %r110, 28;
+shl.b32 %r15, %r110, %r103;
 shl.b32 %r16, %r9, 4;
-mov.u32 %r109, 48;
-shl.b32 %r17, %r109, %r101;
-mov.u32 %r110, 80;
-shl.b32 %r18, %r110, %r101;
-mov.u32 %r111, 96;
-shl.b32 %r19, %r111, %r101;
-mov.u32 %r112, 112;
-shl.b32 %r20, %r112, %r101;
+mov.u32 %r111, 48;
+shl.b32 %r17, %r111, %r103;
+mov.u32 %r112, 80;
+shl.b32 %r18, %r112, %r103;
+mov.u32 %r113, 96;
+shl.b32 %r19, %r113, %r103;
+mov.u32 %r114, 112;
+shl.b32 %r20, %r114, %r103;
 shl.b32 %r21, %r8, 4;
 shl.b32 %r22, %r8, 3;
 shl.b32 %r23, %r8, 5;
 shl.b32 %r24, %r8, 7;
 shl.b32 %r25, %r8, 6;
-setp.eq.s32 %p93, %r1, 0;
-mov.u16 %rs4, 0;
-bra.uni LBB3_30;
-LBB3_152:
-setp.lt.u64 %p95, %rd423, %rd6;
-@%p95 bra LBB3_30;
-bra.uni LBB3_153;
-LBB3_30:
-mov.u64 %rd37, %rd432;
-mov.u64 %rd36, %rd433;
-add.s64 %rd423, %rd423, %rd34;
-setp.ge.u64 %p23, %rd423, %rd6;
-@%p23 bra LBB3_58;
-ld.param.u64 %rd39, [%rd1+24];
-or.b64 %rd208, %rd423, %rd39;
-and.b64 %rd209, %rd208, -4294967296;
-setp.ne.s64 %p24, %rd209, 0;
-@%p24 bra LBB3_33;
-bra.uni LBB3_32;
-LBB3_33:
-div.u64 %rd426, %rd423, %rd39;
-bra.uni LBB3_34;
-LBB3_32:
-cvt.u32.u64 %r113, %rd39;
-cvt.u32.u64 %r114, %rd423;
-div.u32 %r115, %r114, %r113;
-cvt.u64.u32 %rd426, %r115;
-LBB3_34:
-ld.param.v2.u32 {%r116, %r117}, [%rd1+40];
-cvt.u64.u32 %rd45, %r116;
-and.b64 %rd212, %rd426, -4294967296;
-setp.ne.s64 %p25, %rd212, 0;
-@%p25 bra LBB3_36;
-bra.uni LBB3_35;
-LBB3_36:
-div.u64 %rd427, %rd426, %rd45;
+mov.u16 %rs6, 1;
+setp.eq.s32 %p103, %r1, 0;
+mov.u16 %rs8, 0;
 bra.uni LBB3_37;
-LBB3_35:
-cvt.u32.u64 %r118, %rd45;
-cvt.u32.u64 %r119, %rd426;
-div.u32 %r120, %r119, %r118;
-cvt.u64.u32 %rd427, %r120;
+LBB3_166:
+setp.lt.u64 %p105, %rd449, %rd6;
+@%p105 bra LBB3_37;
+bra.uni LBB3_167;
 LBB3_37:
-ld.param.u32 %r121, [%rd1+64];
-setp.ne.s32 %p26, %r121, 8;
-ld.param.u64 %rd50, [%rd1+56];
-@%p26 bra LBB3_41;
-setp.ne.s64 %p29, %rd50, 0;
+mov.u64 %rd38, %rd458;
+mov.u64 %rd37, %rd459;
+add.s64 %rd449, %rd449, %rd35;
+setp.ge.u64 %p28, %rd449, %rd6;
+@%p28 bra LBB3_72;
+ld.param.u64 %rd40, [%rd1+24];
+or.b64 %rd220, %rd449, %rd40;
+and.b64 %rd221, %rd220, -4294967296;
+setp.ne.s64 %p29, %rd221, 0;
 @%p29 bra LBB3_40;
 bra.uni LBB3_39;
 LBB3_40:
-shl.b64 %rd220, %rd427, 3;
-add.s64 %rd221, %rd50, %rd220;
-ld.global.u64 %rd428, [%rd221];
-bra.uni LBB3_45;
+div.u64 %rd43, %rd449, %rd40;
+bra.uni LBB3_41;
+LBB3_39:
+cvt.u32.u64 %r115, %rd40;
+cvt.u32.u64 %r116, %rd449;
+div.u32 %r117, %r116, %r115;
+cvt.u64.u32 %rd43, %r117;
 LBB3_41:
-setp.ne.s64 %p27, %rd50, 0;
-@%p27 bra LBB3_43;
+ld.param.u32 %rd46, [%rd1+52];
+and.b64 %rd224, %rd43, -4294967296;
+setp.ne.s64 %p30, %rd224, 0;
+@%p30 bra LBB3_43;
 bra.uni LBB3_42;
 LBB3_43:
-shl.b64 %rd214, %rd427, 2;
-add.s64 %rd215, %rd50, %rd214;
-ld.global.u32 %r192, [%rd215];
+div.u64 %rd49, %rd43, %rd46;
 bra.uni LBB3_44;
-LBB3_39:
-shl.b64 %rd222, %rd427, 3;
-add.s64 %rd223, %rd1, %rd222;
-ld.param.v2.u32 {%r123, %r124}, [%rd223+856];
-cvt.u64.u32 %rd224, %r124;
-shl.b64 %rd225, %rd224, 32;
-cvt.u64.u32 %rd226, %r123;
-or.b64 %rd428, %rd225, %rd226;
-bra.uni LBB3_45;
 LBB3_42:
-shl.b64 %rd216, %rd427, 2;
-add.s64 %rd217, %rd1, %rd216;
-ld.param.u32 %r192, [%rd217+856];
+cvt.u32.u64 %r118, %rd46;
+cvt.u32.u64 %r119, %rd43;
+div.u32 %r120, %r119, %r118;
+cvt.u64.u32 %rd49, %r120;
 LBB3_44:
-ld.param.u32 %r122, [%rd1+68];
-setp.eq.s32 %p28, %r122, 0;
-cvt.s64.s32 %rd218, %r192;
-cvt.u64.u32 %rd219, %r192;
-selp.b64 %rd428, %rd219, %rd218, %p28;
-LBB3_45:
-ld.param.u32 %r125, [%rd1+68];
-ld.param.u32 %r126, [%rd1+1888];
-setp.ne.s32 %p32, %r126, 8;
-ld.param.u64 %rd55, [%rd1+1880];
-@%p32 bra LBB3_49;
-setp.ne.s64 %p35, %rd55, 0;
-@%p35 bra LBB3_48;
-bra.uni LBB3_47;
-LBB3_48:
-shl.b64 %rd233, %rd427, 3;
-add.s64 %rd234, %rd55, %rd233;
-ld.global.u64 %rd429, [%rd234];
-bra.uni LBB3_53;
-LBB3_49:
-setp.ne.s64 %p33, %rd55, 0;
-@%p33 bra LBB3_51;
-bra.uni LBB3_50;
-LBB3_51:
-shl.b64 %rd227, %rd427, 2;
-add.s64 %rd228, %rd55, %rd227;
-ld.global.u32 %r193, [%rd228];
-bra.uni LBB3_52;
+ld.param.u32 %r121, [%rd1+80];
+setp.ne.s32 %p31, %r121, 8;
+ld.param.u64 %rd51, [%rd1+72];
+@%p31 bra LBB3_48;
+setp.ne.s64 %p34, %rd51, 0;
+@%p34 bra LBB3_47;
+bra.uni LBB3_46;
 LBB3_47:
-shl.b64 %rd235, %rd427, 3;
-add.s64 %rd236, %rd1, %rd235;
-ld.param.v2.u32 {%r128, %r129}, [%rd236+2680];
-cvt.u64.u32 %rd237, %r129;
-shl.b64 %rd238, %rd237, 32;
-cvt.u64.u32 %rd239, %r128;
-or.b64 %rd429, %rd238, %rd239;
-bra.uni LBB3_53;
+shl.b64 %rd232, %rd49, 3;
+add.s64 %rd233, %rd51, %rd232;
+ld.global.u64 %rd55, [%rd233];
+bra.uni LBB3_52;
+LBB3_48:
+setp.ne.s64 %p32, %rd51, 0;
+shl.b64 %rd435, %rd49, 2;
+@%p32 bra LBB3_50;
+bra.uni LBB3_49;
 LBB3_50:
-shl.b64 %rd229, %rd427, 2;
-add.s64 %rd230, %rd1, %rd229;
-ld.param.u32 %r193, [%rd230+2680];
+add.s64 %rd227, %rd51, %rd435;
+ld.global.u32 %r194, [%rd227];
+bra.uni LBB3_51;
+LBB3_46:
+shl.b64 %rd234, %rd49, 3;
+add.s64 %rd235, %rd1, %rd234;
+ld.param.v2.u32 {%r123, %r124}, [%rd235+872];
+cvt.u64.u32 %rd236, %r124;
+shl.b64 %rd237, %rd236, 32;
+cvt.u64.u32 %rd238, %r123;
+or.b64 %rd55, %rd237, %rd238;
+bra.uni LBB3_52;
+LBB3_49:
+add.s64 %rd229, %rd1, %rd435;
+ld.param.u32 %r194, [%rd229+872];
+LBB3_51:
+ld.param.u32 %r122, [%rd1+84];
+setp.eq.s32 %p33, %r122, 0;
+cvt.s64.s32 %rd230, %r194;
+cvt.u64.u32 %rd231, %r194;
+selp.b64 %rd55, %rd231, %rd230, %p33;
 LBB3_52:
-ld.param.u32 %r127, [%rd1+1892];
-setp.eq.s32 %p34, %r127, 0;
-cvt.s64.s32 %rd231, %r193;
-cvt.u64.u32 %rd232, %r193;
-selp.b64 %rd429, %rd232, %rd231, %p34;
-LBB3_53:
-setp.eq.s32 %p30, %r125, 0;
-setp.gt.s64 %p31, %rd428, -1;
-or.pred %p2, %p30, %p31;
-ld.param.u32 %r130, [%rd1+1892];
-setp.eq.s32 %p36, %r130, 0;
-setp.gt.s64 %p37, %rd429, -1;
-or.pred %p38, %p36, %p37;
-and.pred %p39, %p2, %p38;
-mov.u64 %rd432, 0;
-mov.u64 %rd433, %rd432;
-@!%p39 bra LBB3_58;
+ld.param.u32 %rd44, [%rd1+56];
+ld.param.u32 %r125, [%rd1+84];
+ld.param.u32 %r126, [%rd1+1904];
+setp.ne.s32 %p37, %r126, 8;
+ld.param.u64 %rd56, [%rd1+1896];
+@%p37 bra LBB3_56;
+setp.ne.s64 %p40, %rd56, 0;
+shl.b64 %rd436, %rd49, 3;
+@%p40 bra LBB3_55;
 bra.uni LBB3_54;
-LBB3_54:
-ld.param.u64 %rd242, [%rd1+1896];
-setp.ge.u64 %p40, %rd429, %rd242;
-mov.u64 %rd430, %rd413;
-mov.u64 %rd431, %rd429;
-@%p40 bra LBB3_56;
-ld.param.u64 %rd244, [%rd1+72];
-setp.lt.u64 %p41, %rd428, %rd244;
-mov.u64 %rd430, %rd414;
-mov.u64 %rd431, %rd428;
-@%p41 bra LBB3_57;
-bra.uni LBB3_56;
-LBB3_57:
-mul.lo.s64 %rd210, %rd426, %rd39;
-sub.s64 %rd211, %rd423, %rd210;
-mul.lo.s64 %rd213, %rd427, %rd45;
-cvt.u64.u32 %rd43, %r117;
-mul.lo.s64 %rd44, %rd211, %rd43;
-sub.s64 %rd49, %rd426, %rd213;
-ld.param.u64 %rd250, [%rd1+16];
-sub.s64 %rd251, %rd250, %rd44;
-shl.b64 %rd252, %rd49, 3;
-add.s64 %rd253, %rd1, %rd252;
-ld.param.u64 %rd254, [%rd253+88];
-ld.param.u64 %rd255, [%rd1+80];
-mul.lo.s64 %rd256, %rd255, %rd428;
-add.s64 %rd257, %rd254, %rd44;
-add.s64 %rd258, %rd257, %rd256;
-ld.param.u64 %rd259, [%rd253+1912];
-ld.param.u64 %rd260, [%rd1+1904];
-mul.lo.s64 %rd261, %rd260, %rd429;
-add.s64 %rd262, %rd259, %rd44;
-add.s64 %rd263, %rd262, %rd261;
-min.u64 %rd264, %rd251, %rd43;
-add.s64 %rd265, %rd264, -1;
-shl.b64 %rd266, %rd265, 57;
-or.b64 %rd432, %rd266, %rd258;
-shl.b64 %rd267, %rd265, 50;
-and.b64 %rd268, %rd267, -144115188075855872;
-or.b64 %rd433, %rd263, %rd268;
-bra.uni LBB3_58;
-LBB3_56:
-ld.param.u64 %rd246, [%rd1];
-add.s64 %rd247, %rd246, %rd427;
-or.b64 %rd248, %rd247, %rd430;
-ld.param.u64 %rd249, [%rd1+32];
-st.global.v2.u64 [%rd249], {%rd431, %rd248};
-mov.u64 %rd433, %rd432;
-LBB3_58:
-and.b64 %rd66, %rd37, 144115188075855871;
-setp.eq.s64 %p42, %rd66, 0;
-shr.u64 %rd411, %rd37, 57;
-shr.u64 %rd412, %rd36, 50;
-@%p42 bra LBB3_149;
-and.b64 %rd67, %rd36, 144115188075855871;
-and.b64 %rd271, %rd412, 16256;
-or.b64 %rd272, %rd271, %rd411;
-cvt.u32.u64 %r32, %rd272;
-add.s32 %r33, %r32, 1;
-or.b64 %rd273, %rd66, %rd67;
-cvt.u64.u32 %rd274, %r33;
-or.b64 %rd68, %rd273, %rd274;
-and.b64 %rd275, %rd68, 15;
-setp.ne.s64 %p43, %rd275, 0;
-@%p43 bra LBB3_91;
+LBB3_55:
+add.s64 %rd246, %rd56, %rd436;
+ld.global.u64 %rd60, [%rd246];
 bra.uni LBB3_60;
-LBB3_91:
-and.b64 %rd276, %rd68, 3;
-setp.ne.s64 %p44, %rd276, 0;
-@%p44 bra LBB3_123;
-bra.uni LBB3_92;
-LBB3_123:
-setp.gt.u32 %p45, %r32, 14;
-@%p45 bra LBB3_131;
-setp.gt.u32 %p57, %r9, %r32;
-@%p57 bra LBB3_149;
-mov.u32 %r203, %r9;
-bra.uni LBB3_126;
-LBB3_130:
-add.s32 %r203, %r151, %r8;
-setp.gt.u32 %p60, %r203, %r32;
-@%p60 bra LBB3_149;
-LBB3_126:
-cvt.u64.u32 %rd129, %r203;
-add.s64 %rd323, %rd67, %rd129;
-ld.global.cs.u8 %rd322, [%rd323];
-add.s32 %r150, %r203, %r8;
-setp.gt.u32 %p58, %r150, %r32;
-cvt.u64.u32 %rd130, %r150;
-mov.u16 %rs5, %rs4;
-@%p58 bra LBB3_128;
-add.s64 %rd325, %rd67, %rd130;
-ld.global.cs.u8 %rd324, [%rd325];
-cvt.u16.u64 %rs5, %rd324;
-LBB3_128:
-cvt.u16.u64 %rs1, %rd322;
-cvt.u32.u64 %r151, %rd130;
-setp.gt.u32 %p59, %r151, %r32;
-add.s64 %rd326, %rd66, %rd129;
-st.global.u8 [%rd326], %rs1;
-@%p59 bra LBB3_130;
-add.s64 %rd132, %rd66, %rd130;
-st.global.u8 [%rd132], %rs5;
-bra.uni LBB3_130;
+LBB3_56:
+setp.ne.s64 %p38, %rd56, 0;
+@%p38 bra LBB3_58;
+bra.uni LBB3_57;
+LBB3_58:
+shl.b64 %rd239, %rd49, 2;
+add.s64 %rd240, %rd56, %rd239;
+ld.global.u32 %r195, [%rd240];
+bra.uni LBB3_59;
+LBB3_54:
+add.s64 %rd248, %rd1, %rd436;
+ld.param.v2.u32 {%r128, %r129}, [%rd248+2696];
+cvt.u64.u32 %rd249, %r129;
+shl.b64 %rd250, %rd249, 32;
+cvt.u64.u32 %rd251, %r128;
+or.b64 %rd60, %rd250, %rd251;
+bra.uni LBB3_60;
+LBB3_57:
+shl.b64 %rd241, %rd49, 2;
+add.s64 %rd242, %rd1, %rd241;
+ld.param.u32 %r195, [%rd242+2696];
+LBB3_59:
+ld.param.u32 %r127, [%rd1+1908];
+setp.eq.s32 %p39, %r127, 0;
+cvt.s64.s32 %rd243, %r195;
+cvt.u64.u32 %rd244, %r195;
+selp.b64 %rd60, %rd244, %rd243, %p39;
 LBB3_60:
-setp.gt.u32 %p77, %r16, %r32;
-@%p77 bra LBB3_149;
-mov.u32 %r194, %r16;
-bra.uni LBB3_62;
-LBB3_90:
-add.s32 %r194, %r181, %r24;
-setp.gt.u32 %p92, %r194, %r32;
-@%p92 bra LBB3_149;
-LBB3_62:
-cvt.u64.u32 %rd69, %r194;
-add.s64 %rd346, %rd67, %rd69;
-ld.global.cs.v2.u64 {%rd344, %rd345}, [%rd346];
-add.s32 %r35, %r21, %r194;
-setp.gt.u32 %p78, %r35, %r32;
-mov.u64 %rd446, 0;
-cvt.u64.u32 %rd404, %r35;
-mov.u64 %rd434, %rd446;
-mov.u64 %rd435, %rd446;
-@%p78 bra LBB3_64;
-add.s64 %rd351, %rd67, %rd404;
-ld.global.cs.v2.u64 {%rd434, %rd435}, [%rd351];
-LBB3_64:
-cvt.u32.u64 %r181, %rd69;
-add.s32 %r36, %r23, %r181;
-setp.gt.u32 %p79, %r36, %r32;
-cvt.u64.u32 %rd405, %r36;
-mov.u64 %rd436, %rd446;
-mov.u64 %rd437, %rd446;
-@%p79 bra LBB3_66;
-add.s64 %rd357, %rd67, %rd405;
-ld.global.cs.v2.u64 {%rd436, %rd437}, [%rd357];
-LBB3_66:
-add.s32 %r37, %r17, %r181;
-setp.gt.u32 %p80, %r37, %r32;
-cvt.u64.u32 %rd406, %r37;
-mov.u64 %rd438, %rd446;
-mov.u64 %rd439, %rd446;
-@%p80 bra LBB3_68;
-add.s64 %rd363, %rd67, %rd406;
-ld.global.cs.v2.u64 {%rd438, %rd439}, [%rd363];
-LBB3_68:
-add.s32 %r38, %r25, %r181;
-setp.gt.u32 %p81, %r38, %r32;
-cvt.u64.u32 %rd407, %r38;
-mov.u64 %rd440, %rd446;
-mov.u64 %rd441, %rd446;
-@%p81 bra LBB3_70;
-add.s64 %rd369, %rd67, %rd407;
-ld.global.cs.v2.u64 {%rd440, %rd441}, [%rd369];
-LBB3_70:
-add.s32 %r39, %r18, %r181;
-setp.gt.u32 %p82, %r39, %r32;
-cvt.u64.u32 %rd408, %r39;
-mov.u64 %rd442, %rd446;
-mov.u64 %rd443, %rd446;
-@%p82 bra LBB3_72;
-add.s64 %rd375, %rd67, %rd408;
-ld.global.cs.v2.u64 {%rd442, %rd443}, [%rd375];
+setp.eq.s32 %p35, %r125, 0;
+setp.gt.s64 %p36, %rd55, -1;
+or.pred %p2, %p35, %p36;
+ld.param.u32 %r130, [%rd1+1908];
+setp.eq.s32 %p41, %r130, 0;
+setp.gt.s64 %p42, %rd60, -1;
+or.pred %p43, %p41, %p42;
+and.pred %p44, %p2, %p43;
+mov.u64 %rd458, 0;
+mov.u64 %rd459, %rd458;
+@!%p44 bra LBB3_72;
+bra.uni LBB3_61;
+LBB3_61:
+ld.param.u64 %rd254, [%rd1+1912];
+setp.ge.u64 %p45, %rd60, %rd254;
+mov.u64 %rd456, %rd438;
+mov.u64 %rd457, %rd60;
+@%p45 bra LBB3_63;
+ld.param.u64 %rd256, [%rd1+88];
+setp.lt.u64 %p46, %rd55, %rd256;
+mov.u64 %rd456, %rd439;
+mov.u64 %rd457, %rd55;
+@%p46 bra LBB3_65;
+bra.uni LBB3_63;
+LBB3_65:
+ld.param.u64 %rd63, [%rd1+40];
+setp.eq.s64 %p48, %rd63, 0;
+@%p48 bra LBB3_71;
+setp.eq.s64 %p49, %rd55, %rd60;
+mov.u64 %rd459, %rd458;
+@%p49 bra LBB3_72;
+ld.param.u32 %r132, [%rd1+48];
+setp.eq.s32 %p50, %r132, 0;
+@%p50 bra LBB3_69;
+add.s64 %rd265, %rd63, %rd60;
+st.global.u8 [%rd265], %rs6;
+mov.u64 %rd459, %rd458;
+bra.uni LBB3_72;
+LBB3_63:
+ld.param.u32 %r131, [%rd1+48];
+setp.ne.s32 %p47, %r131, 0;
+mov.u64 %rd459, %rd458;
+@%p47 bra LBB3_72;
+ld.param.u64 %rd259, [%rd1];
+add.s64 %rd260, %rd259, %rd49;
+or.b64 %rd261, %rd260, %rd456;
+ld.param.u64 %rd262, [%rd1+32];
+st.global.v2.u64 [%rd262], {%rd457, %rd261};
+mov.u64 %rd459, %rd458;
+bra.uni LBB3_72;
+LBB3_69:
+add.s64 %rd266, %rd63, %rd55;
+ld.global.u8 %rs7, [%rd266];
+setp.eq.s16 %p51, %rs7, 0;
+@%p51 bra LBB3_71;
+ld.param.u64 %rd268, [%rd1];
+add.s64 %rd269, %rd268, %rd49;
+ld.param.u64 %rd270, [%rd1+32];
+or.b64 %rd271, %rd269, -6917529027641081856;
+st.global.v2.u64 [%rd270], {%rd55, %rd271};
+mov.u64 %rd459, %rd458;
+bra.uni LBB3_72;
+LBB3_71:
+mul.lo.s64 %rd222, %rd43, %rd40;
+sub.s64 %rd223, %rd449, %rd222;
+mul.lo.s64 %rd225, %rd49, %rd46;
+mul.lo.s64 %rd45, %rd223, %rd44;
+sub.s64 %rd50, %rd43, %rd225;
+ld.param.u64 %rd272, [%rd1+16];
+sub.s64 %rd273, %rd272, %rd45;
+shl.b64 %rd274, %rd50, 3;
+add.s64 %rd275, %rd1, %rd274;
+ld.param.u64 %rd276, [%rd275+104];
+ld.param.u64 %rd277, [%rd1+96];
+mul.lo.s64 %rd278, %rd277, %rd55;
+add.s64 %rd279, %rd276, %rd45;
+add.s64 %rd280, %rd279, %rd278;
+ld.param.u64 %rd281, [%rd275+1928];
+ld.param.u64 %rd282, [%rd1+1920];
+mul.lo.s64 %rd283, %rd282, %rd60;
+add.s64 %rd284, %rd281, %rd45;
+add.s64 %rd285, %rd284, %rd283;
+min.u64 %rd286, %rd273, %rd44;
+add.s64 %rd287, %rd286, -1;
+shl.b64 %rd288, %rd287, 57;
+or.b64 %rd458, %rd288, %rd280;
+shl.b64 %rd289, %rd287, 50;
+and.b64 %rd290, %rd289, -144115188075855872;
+or.b64 %rd459, %rd285, %rd290;
 LBB3_72:
-add.s32 %r40, %r19, %r181;
-setp.gt.u32 %p83, %r40, %r32;
-cvt.u64.u32 %rd409, %r40;
-mov.u64 %rd444, %rd446;
-mov.u64 %rd445, %rd446;
-@%p83 bra LBB3_74;
-add.s64 %rd381, %rd67, %rd409;
-ld.global.cs.v2.u64 {%rd444, %rd445}, [%rd381];
-LBB3_74:
-add.s32 %r41, %r20, %r181;
-setp.gt.u32 %p84, %r41, %r32;
-cvt.u64.u32 %rd410, %r41;
-mov.u64 %rd447, %rd446;
-@%p84 bra LBB3_76;
-add.s64 %rd387, %rd67, %rd410;
-ld.global.cs.v2.u64 {%rd446, %rd447}, [%rd387];
-LBB3_76:
-add.s64 %rd389, %rd66, %rd69;
-st.global.v2.u64 [%rd389], {%rd344, %rd345};
-@%p78 bra LBB3_78;
-add.s64 %rd100, %rd66, %rd404;
-st.global.v2.u64 [%rd100], {%rd434, %rd435};
-LBB3_78:
-@%p79 bra LBB3_80;
-add.s64 %rd101, %rd66, %rd405;
-st.global.v2.u64 [%rd101], {%rd436, %rd437};
-LBB3_80:
-@%p80 bra LBB3_82;
-add.s64 %rd102, %rd66, %rd406;
-st.global.v2.u64 [%rd102], {%rd438, %rd439};
-LBB3_82:
-@%p81 bra LBB3_84;
-add.s64 %rd103, %rd66, %rd407;
-st.global.v2.u64 [%rd103], {%rd440, %rd441};
-LBB3_84:
-@%p82 bra LBB3_86;
-add.s64 %rd104, %rd66, %rd408;
-st.global.v2.u64 [%rd104], {%rd442, %rd443};
-LBB3_86:
-@%p83 bra LBB3_88;
-add.s64 %rd105, %rd66, %rd409;
-st.global.v2.u64 [%rd105], {%rd444, %rd445};
-LBB3_88:
-@%p84 bra LBB3_90;
-add.s64 %rd106, %rd66, %rd410;
-st.global.v2.u64 [%rd106], {%rd446, %rd447};
-bra.uni LBB3_90;
-LBB3_92:
-setp.gt.u32 %p61, %r11, %r32;
-@%p61 bra LBB3_149;
-mov.u32 %r195, %r11;
-bra.uni LBB3_94;
-LBB3_122:
-add.s32 %r195, %r156, %r23;
-setp.gt.u32 %p76, %r195, %r32;
-@%p76 bra LBB3_149;
-LBB3_94:
-cvt.u64.u32 %rd107, %r195;
-add.s64 %rd328, %rd67, %rd107;
-ld.global.cs.u32 %rd327, [%rd328];
-add.s32 %r154, %r10, %r195;
-setp.gt.u32 %p62, %r154, %r32;
-cvt.u64.u32 %rd108, %r154;
-mov.u32 %r202, 0;
-mov.u32 %r196, %r202;
-@%p62 bra LBB3_96;
-add.s64 %rd330, %rd67, %rd108;
-ld.global.cs.u32 %rd329, [%rd330];
-cvt.u32.u64 %r196, %rd329;
-LBB3_96:
-cvt.u32.u64 %r156, %rd107;
-add.s32 %r157, %r22, %r156;
-setp.gt.u32 %p63, %r157, %r32;
-cvt.u64.u32 %rd110, %r157;
-mov.u32 %r197, %r202;
-@%p63 bra LBB3_98;
-add.s64 %rd332, %rd67, %rd110;
-ld.global.cs.u32 %rd331, [%rd332];
-cvt.u32.u64 %r197, %rd331;
-LBB3_98:
-add.s32 %r160, %r12, %r156;
-setp.gt.u32 %p64, %r160, %r32;
-cvt.u64.u32 %rd112, %r160;
-mov.u32 %r198, %r202;
-@%p64 bra LBB3_100;
-add.s64 %rd334, %rd67, %rd112;
-ld.global.cs.u32 %rd333, [%rd334];
-cvt.u32.u64 %r198, %rd333;
-LBB3_100:
-add.s32 %r163, %r21, %r156;
-setp.gt.u32 %p65, %r163, %r32;
-cvt.u64.u32 %rd114, %r163;
-mov.u32 %r199, %r202;
-@%p65 bra LBB3_102;
-add.s64 %rd336, %rd67, %rd114;
-ld.global.cs.u32 %rd335, [%rd336];
-cvt.u32.u64 %r199, %rd335;
-LBB3_102:
-add.s32 %r166, %r13, %r156;
-setp.gt.u32 %p66, %r166, %r32;
-cvt.u64.u32 %rd116, %r166;
-mov.u32 %r200, %r202;
-@%p66 bra LBB3_104;
-add.s64 %rd338, %rd67, %rd116;
-ld.global.cs.u32 %rd337, [%rd338];
-cvt.u32.u64 %r200, %rd337;
-LBB3_104:
-add.s32 %r169, %r14, %r156;
-setp.gt.u32 %p67, %r169, %r32;
-cvt.u64.u32 %rd118, %r169;
-mov.u32 %r201, %r202;
-@%p67 bra LBB3_106;
-add.s64 %rd340, %rd67, %rd118;
-ld.global.cs.u32 %rd339, [%rd340];
-cvt.u32.u64 %r201, %rd339;
-LBB3_106:
-add.s32 %r172, %r15, %r156;
-setp.gt.u32 %p68, %r172, %r32;
-cvt.u64.u32 %rd120, %r172;
-@%p68 bra LBB3_108;
-add.s64 %rd342, %rd67, %rd120;
-ld.global.cs.u32 %rd341, [%rd342];
-cvt.u32.u64 %r202, %rd341;
-LBB3_108:
-cvt.u32.u64 %r44, %rd327;
-cvt.u32.u64 %r173, %rd108;
-setp.gt.u32 %p69, %r173, %r32;
-add.s64 %rd343, %rd66, %rd107;
-st.global.u32 [%rd343], %r44;
-@%p69 bra LBB3_110;
-add.s64 %rd122, %rd66, %rd108;
-st.global.u32 [%rd122], %r196;
-LBB3_110:
-cvt.u32.u64 %r174, %rd110;
-setp.gt.u32 %p70, %r174, %r32;
-@%p70 bra LBB3_112;
-add.s64 %rd123, %rd66, %rd110;
-st.global.u32 [%rd123], %r197;
-LBB3_112:
-cvt.u32.u64 %r175, %rd112;
-setp.gt.u32 %p71, %r175, %r32;
-@%p71 bra LBB3_114;
-add.s64 %rd124, %rd66, %rd112;
-st.global.u32 [%rd124], %r198;
-LBB3_114:
-cvt.u32.u64 %r176, %rd114;
-setp.gt.u32 %p72, %r176, %r32;
-@%p72 bra LBB3_116;
-add.s64 %rd125, %rd66, %rd114;
-st.global.u32 [%rd125], %r199;
-LBB3_116:
-cvt.u32.u64 %r177, %rd116;
-setp.gt.u32 %p73, %r177, %r32;
-@%p73 bra LBB3_118;
-add.s64 %rd126, %rd66, %rd116;
-st.global.u32 [%rd126], %r200;
-LBB3_118:
-cvt.u32.u64 %r178, %rd118;
-setp.gt.u32 %p74, %r178, %r32;
-@%p74 bra LBB3_120;
-add.s64 %rd127, %rd66, %rd118;
-st.global.u32 [%rd127], %r201;
-LBB3_120:
-cvt.u32.u64 %r179, %rd120;
-setp.gt.u32 %p75, %r179, %r32;
-@%p75 bra LBB3_122;
-add.s64 %rd128, %rd66, %rd120;
-st.global.u32 [%rd128], %r202;
-bra.uni LBB3_122;
-LBB3_131:
-cvt.u32.u64 %r131, %rd37;
-neg.s32 %r132, %r131;
-and.b32 %r133, %r132, 3;
-or.b32 %r62, %r133, 4;
-sub.s32 %r134, %r32, %r62;
-add.s32 %r135, %r134, -3;
-and.b32 %r63, %r135, -4;
-setp.ge.u32 %p46, %r11, %r63;
-@%p46 bra LBB3_146;
-mov.u32 %r189, 0;
-cvt.u64.u32 %rd277, %r62;
-add.s64 %rd278, %rd67, %rd277;
-cvt.u32.u64 %r136, %rd278;
-and.b32 %r64, %r136, 3;
-and.b64 %rd133, %rd278, 288230376151711740;
-add.s64 %rd134, %rd66, %rd277;
-add.s64 %rd135, %rd133, 4;
-shl.b32 %r137, %r64, 3;
-cvt.u64.u32 %rd136, %r137;
-mov.u32 %r204, %r11;
-bra.uni LBB3_133;
-LBB3_145:
-add.s32 %r204, %r142, %r21;
-setp.lt.u32 %p53, %r204, %r63;
-@%p53 bra LBB3_133;
-bra.uni LBB3_146;
-LBB3_133:
-cvt.u64.u32 %rd137, %r204;
-add.s64 %rd280, %rd133, %rd137;
-ld.global.cs.u32 %rd279, [%rd280];
-add.s64 %rd282, %rd135, %rd137;
-ld.global.cs.u32 %rd281, [%rd282];
-cvt.u32.u64 %r139, %rd136;
-add.s32 %r67, %r10, %r204;
-setp.ge.u32 %p47, %r67, %r63;
-cvt.u64.u32 %rd403, %r67;
-mov.u32 %r205, %r189;
-@%p47 bra LBB3_135;
-add.s64 %rd288, %rd133, %rd403;
-ld.global.cs.u32 %rd287, [%rd288];
-and.b64 %rd292, %rd287, 4294967295;
-add.s64 %rd290, %rd135, %rd403;
-ld.global.cs.u32 %rd289, [%rd290];
-shl.b64 %rd293, %rd289, 32;
-or.b64 %rd294, %rd293, %rd292;
-shr.u64 %rd295, %rd294, %r139;
-cvt.u32.u64 %r205, %rd295;
-LBB3_135:
-cvt.u32.u64 %r142, %rd137;
-add.s32 %r70, %r22, %r142;
-setp.ge.u32 %p48, %r70, %r63;
-cvt.u64.u32 %rd402, %r70;
-mov.u32 %r206, %r189;
-@%p48 bra LBB3_137;
-add.s64 %rd297, %rd133, %rd402;
-ld.global.cs.u32 %rd296, [%rd297];
-and.b64 %rd301, %rd296, 4294967295;
-add.s64 %rd299, %rd135, %rd402;
-ld.global.cs.u32 %rd298, [%rd299];
-shl.b64 %rd302, %rd298, 32;
-or.b64 %rd303, %rd302, %rd301;
-shr.u64 %rd304, %rd303, %r139;
-cvt.u32.u64 %r206, %rd304;
+and.b64 %rd68, %rd38, 144115188075855871;
+setp.eq.s64 %p52, %rd68, 0;
+shr.u64 %rd433, %rd38, 57;
+shr.u64 %rd434, %rd37, 50;
+@%p52 bra LBB3_163;
+and.b64 %rd69, %rd37, 144115188075855871;
+and.b64 %rd293, %rd434, 16256;
+or.b64 %rd294, %rd293, %rd433;
+cvt.u32.u64 %r32, %rd294;
+add.s32 %r33, %r32, 1;
+or.b64 %rd295, %rd68, %rd69;
+cvt.u64.u32 %rd296, %r33;
+or.b64 %rd70, %rd295, %rd296;
+and.b64 %rd297, %rd70, 15;
+setp.ne.s64 %p53, %rd297, 0;
+@%p53 bra LBB3_105;
+bra.uni LBB3_74;
+LBB3_105:
+and.b64 %rd298, %rd70, 3;
+setp.ne.s64 %p54, %rd298, 0;
+@%p54 bra LBB3_137;
+bra.uni LBB3_106;
 LBB3_137:
-add.s32 %r73, %r12, %r142;
-setp.ge.u32 %p49, %r73, %r63;
-cvt.u64.u32 %rd401, %r73;
-mov.u32 %r207, %r189;
-@%p49 bra LBB3_139;
-add.s64 %rd306, %rd133, %rd401;
-ld.global.cs.u32 %rd305, [%rd306];
-and.b64 %rd310, %rd305, 4294967295;
-add.s64 %rd308, %rd135, %rd401;
-ld.global.cs.u32 %rd307, [%rd308];
-shl.b64 %rd311, %rd307, 32;
-or.b64 %rd312, %rd311, %rd310;
-shr.u64 %rd313, %rd312, %r139;
-cvt.u32.u64 %r207, %rd313;
-LBB3_139:
-and.b64 %rd283, %rd279, 4294967295;
-shl.b64 %rd284, %rd281, 32;
-or.b64 %rd285, %rd284, %rd283;
-shr.u64 %rd286, %rd285, %r139;
-cvt.u32.u64 %r66, %rd286;
-add.s64 %rd314, %rd134, %rd137;
-st.global.u32 [%rd314], %r66;
-@%p47 bra LBB3_141;
-add.s64 %rd138, %rd134, %rd403;
-st.global.u32 [%rd138], %r205;
-LBB3_141:
-@%p48 bra LBB3_143;
-add.s64 %rd139, %rd134, %rd402;
-st.global.u32 [%rd139], %r206;
-LBB3_143:
-@%p49 bra LBB3_145;
-add.s64 %rd140, %rd134, %rd401;
-st.global.u32 [%rd140], %r207;
-bra.uni LBB3_145;
-LBB3_146:
-sub.s32 %r77, %r33, %r63;
-setp.le.u32 %p54, %r77, %r9;
-@%p54 bra LBB3_149;
-mov.u32 %r208, %r9;
-LBB3_148:
-setp.lt.u32 %p55, %r208, %r62;
-selp.b32 %r148, 0, %r63, %p55;
-add.s32 %r149, %r148, %r208;
-cvt.u64.u32 %rd320, %r149;
-add.s64 %rd321, %rd66, %rd320;
-add.s64 %rd319, %rd67, %rd320;
-ld.global.cs.u8 %rd318, [%rd319];
-st.global.u8 [%rd321], %rd318;
-add.s32 %r208, %r208, %r8;
-setp.lt.u32 %p56, %r208, %r77;
-@%p56 bra LBB3_148;
+setp.gt.u32 %p55, %r32, 14;
+@%p55 bra LBB3_145;
+setp.gt.u32 %p67, %r9, %r32;
+@%p67 bra LBB3_163;
+mov.u32 %r205, %r9;
+bra.uni LBB3_140;
+LBB3_144:
+add.s32 %r205, %r153, %r8;
+setp.gt.u32 %p70, %r205, %r32;
+@%p70 bra LBB3_163;
+LBB3_140:
+cvt.u64.u32 %rd131, %r205;
+add.s64 %rd345, %rd69, %rd131;
+ld.global.cs.u8 %rd344, [%rd345];
+add.s32 %r152, %r205, %r8;
+setp.gt.u32 %p68, %r152, %r32;
+cvt.u64.u32 %rd132, %r152;
+mov.u16 %rs9, %rs8;
+@%p68 bra LBB3_142;
+add.s64 %rd347, %rd69, %rd132;
+ld.global.cs.u8 %rd346, [%rd347];
+cvt.u16.u64 %rs9, %rd346;
+LBB3_142:
+cvt.u16.u64 %rs1, %rd344;
+cvt.u32.u64 %r153, %rd132;
+setp.gt.u32 %p69, %r153, %r32;
+add.s64 %rd348, %rd68, %rd131;
+st.global.u8 [%rd348], %rs1;
+@%p69 bra LBB3_144;
+add.s64 %rd134, %rd68, %rd132;
+st.global.u8 [%rd134], %rs9;
+bra.uni LBB3_144;
+LBB3_74:
+setp.gt.u32 %p87, %r16, %r32;
+@%p87 bra LBB3_163;
+mov.u32 %r196, %r16;
+bra.uni LBB3_76;
+LBB3_104:
+add.s32 %r196, %r183, %r24;
+setp.gt.u32 %p102, %r196, %r32;
+@%p102 bra LBB3_163;
+LBB3_76:
+cvt.u64.u32 %rd71, %r196;
+add.s64 %rd368, %rd69, %rd71;
+ld.global.cs.v2.u64 {%rd366, %rd367}, [%rd368];
+add.s32 %r35, %r21, %r196;
+setp.gt.u32 %p88, %r35, %r32;
+mov.u64 %rd472, 0;
+cvt.u64.u32 %rd426, %r35;
+mov.u64 %rd460, %rd472;
+mov.u64 %rd461, %rd472;
+@%p88 bra LBB3_78;
+add.s64 %rd373, %rd69, %rd426;
+ld.global.cs.v2.u64 {%rd460, %rd461}, [%rd373];
+LBB3_78:
+cvt.u32.u64 %r183, %rd71;
+add.s32 %r36, %r23, %r183;
+setp.gt.u32 %p89, %r36, %r32;
+cvt.u64.u32 %rd427, %r36;
+mov.u64 %rd462, %rd472;
+mov.u64 %rd463, %rd472;
+@%p89 bra LBB3_80;
+add.s64 %rd379, %rd69, %rd427;
+ld.global.cs.v2.u64 {%rd462, %rd463}, [%rd379];
+LBB3_80:
+add.s32 %r37, %r17, %r183;
+setp.gt.u32 %p90, %r37, %r32;
+cvt.u64.u32 %rd428, %r37;
+mov.u64 %rd464, %rd472;
+mov.u64 %rd465, %rd472;
+@%p90 bra LBB3_82;
+add.s64 %rd385, %rd69, %rd428;
+ld.global.cs.v2.u64 {%rd464, %rd465}, [%rd385];
+LBB3_82:
+add.s32 %r38, %r25, %r183;
+setp.gt.u32 %p91, %r38, %r32;
+cvt.u64.u32 %rd429, %r38;
+mov.u64 %rd466, %rd472;
+mov.u64 %rd467, %rd472;
+@%p91 bra LBB3_84;
+add.s64 %rd391, %rd69, %rd429;
+ld.global.cs.v2.u64 {%rd466, %rd467}, [%rd391];
+LBB3_84:
+add.s32 %r39, %r18, %r183;
+setp.gt.u32 %p92, %r39, %r32;
+cvt.u64.u32 %rd430, %r39;
+mov.u64 %rd468, %rd472;
+mov.u64 %rd469, %rd472;
+@%p92 bra LBB3_86;
+add.s64 %rd397, %rd69, %rd430;
+ld.global.cs.v2.u64 {%rd468, %rd469}, [%rd397];
+LBB3_86:
+add.s32 %r40, %r19, %r183;
+setp.gt.u32 %p93, %r40, %r32;
+cvt.u64.u32 %rd431, %r40;
+mov.u64 %rd470, %rd472;
+mov.u64 %rd471, %rd472;
+@%p93 bra LBB3_88;
+add.s64 %rd403, %rd69, %rd431;
+ld.global.cs.v2.u64 {%rd470, %rd471}, [%rd403];
+LBB3_88:
+add.s32 %r41, %r20, %r183;
+setp.gt.u32 %p94, %r41, %r32;
+cvt.u64.u32 %rd432, %r41;
+mov.u64 %rd473, %rd472;
+@%p94 bra LBB3_90;
+add.s64 %rd409, %rd69, %rd432;
+ld.global.cs.v2.u64 {%rd472, %rd473}, [%rd409];
+LBB3_90:
+add.s64 %rd411, %rd68, %rd71;
+st.global.v2.u64 [%rd411], {%rd366, %rd367};
+@%p88 bra LBB3_92;
+add.s64 %rd102, %rd68, %rd426;
+st.global.v2.u64 [%rd102], {%rd460, %rd461};
+LBB3_92:
+@%p89 bra LBB3_94;
+add.s64 %rd103, %rd68, %rd427;
+st.global.v2.u64 [%rd103], {%rd462, %rd463};
+LBB3_94:
+@%p90 bra LBB3_96;
+add.s64 %rd104, %rd68, %rd428;
+st.global.v2.u64 [%rd104], {%rd464, %rd465};
+LBB3_96:
+@%p91 bra LBB3_98;
+add.s64 %rd105, %rd68, %rd429;
+st.global.v2.u64 [%rd105], {%rd466, %rd467};
+LBB3_98:
+@%p92 bra LBB3_100;
+add.s64 %rd106, %rd68, %rd430;
+st.global.v2.u64 [%rd106], {%rd468, %rd469};
+LBB3_100:
+@%p93 bra LBB3_102;
+add.s64 %rd107, %rd68, %rd431;
+st.global.v2.u64 [%rd107], {%rd470, %rd471};
+LBB3_102:
+@%p94 bra LBB3_104;
+add.s64 %rd108, %rd68, %rd432;
+st.global.v2.u64 [%rd108], {%rd472, %rd473};
+bra.uni LBB3_104;
+LBB3_106:
+setp.gt.u32 %p71, %r11, %r32;
+@%p71 bra LBB3_163;
+mov.u32 %r197, %r11;
+bra.uni LBB3_108;
+LBB3_136:
+add.s32 %r197, %r158, %r23;
+setp.gt.u32 %p86, %r197, %r32;
+@%p86 bra LBB3_163;
+LBB3_108:
+cvt.u64.u32 %rd109, %r197;
+add.s64 %rd350, %rd69, %rd109;
+ld.global.cs.u32 %rd349, [%rd350];
+add.s32 %r156, %r10, %r197;
+setp.gt.u32 %p72, %r156, %r32;
+cvt.u64.u32 %rd110, %r156;
+mov.u32 %r204, 0;
+mov.u32 %r198, %r204;
+@%p72 bra LBB3_110;
+add.s64 %rd352, %rd69, %rd110;
+ld.global.cs.u32 %rd351, [%rd352];
+cvt.u32.u64 %r198, %rd351;
+LBB3_110:
+cvt.u32.u64 %r158, %rd109;
+add.s32 %r159, %r22, %r158;
+setp.gt.u32 %p73, %r159, %r32;
+cvt.u64.u32 %rd112, %r159;
+mov.u32 %r199, %r204;
+@%p73 bra LBB3_112;
+add.s64 %rd354, %rd69, %rd112;
+ld.global.cs.u32 %rd353, [%rd354];
+cvt.u32.u64 %r199, %rd353;
+LBB3_112:
+add.s32 %r162, %r12, %r158;
+setp.gt.u32 %p74, %r162, %r32;
+cvt.u64.u32 %rd114, %r162;
+mov.u32 %r200, %r204;
+@%p74 bra LBB3_114;
+add.s64 %rd356, %rd69, %rd114;
+ld.global.cs.u32 %rd355, [%rd356];
+cvt.u32.u64 %r200, %rd355;
+LBB3_114:
+add.s32 %r165, %r21, %r158;
+setp.gt.u32 %p75, %r165, %r32;
+cvt.u64.u32 %rd116, %r165;
+mov.u32 %r201, %r204;
+@%p75 bra LBB3_116;
+add.s64 %rd358, %rd69, %rd116;
+ld.global.cs.u32 %rd357, [%rd358];
+cvt.u32.u64 %r201, %rd357;
+LBB3_116:
+add.s32 %r168, %r13, %r158;
+setp.gt.u32 %p76, %r168, %r32;
+cvt.u64.u32 %rd118, %r168;
+mov.u32 %r202, %r204;
+@%p76 bra LBB3_118;
+add.s64 %rd360, %rd69, %rd118;
+ld.global.cs.u32 %rd359, [%rd360];
+cvt.u32.u64 %r202, %rd359;
+LBB3_118:
+add.s32 %r171, %r14, %r158;
+setp.gt.u32 %p77, %r171, %r32;
+cvt.u64.u32 %rd120, %r171;
+mov.u32 %r203, %r204;
+@%p77 bra LBB3_120;
+add.s64 %rd362, %rd69, %rd120;
+ld.global.cs.u32 %rd361, [%rd362];
+cvt.u32.u64 %r203, %rd361;
+LBB3_120:
+add.s32 %r174, %r15, %r158;
+setp.gt.u32 %p78, %r174, %r32;
+cvt.u64.u32 %rd122, %r174;
+@%p78 bra LBB3_122;
+add.s64 %rd364, %rd69, %rd122;
+ld.global.cs.u32 %rd363, [%rd364];
+cvt.u32.u64 %r204, %rd363;
+LBB3_122:
+cvt.u32.u64 %r44, %rd349;
+cvt.u32.u64 %r175, %rd110;
+setp.gt.u32 %p79, %r175, %r32;
+add.s64 %rd365, %rd68, %rd109;
+st.global.u32 [%rd365], %r44;
+@%p79 bra LBB3_124;
+add.s64 %rd124, %rd68, %rd110;
+st.global.u32 [%rd124], %r198;
+LBB3_124:
+cvt.u32.u64 %r176, %rd112;
+setp.gt.u32 %p80, %r176, %r32;
+@%p80 bra LBB3_126;
+add.s64 %rd125, %rd68, %rd112;
+st.global.u32 [%rd125], %r199;
+LBB3_126:
+cvt.u32.u64 %r177, %rd114;
+setp.gt.u32 %p81, %r177, %r32;
+@%p81 bra LBB3_128;
+add.s64 %rd126, %rd68, %rd114;
+st.global.u32 [%rd126], %r200;
+LBB3_128:
+cvt.u32.u64 %r178, %rd116;
+setp.gt.u32 %p82, %r178, %r32;
+@%p82 bra LBB3_130;
+add.s64 %rd127, %rd68, %rd116;
+st.global.u32 [%rd127], %r201;
+LBB3_130:
+cvt.u32.u64 %r179, %rd118;
+setp.gt.u32 %p83, %r179, %r32;
+@%p83 bra LBB3_132;
+add.s64 %rd128, %rd68, %rd118;
+st.global.u32 [%rd128], %r202;
+LBB3_132:
+cvt.u32.u64 %r180, %rd120;
+setp.gt.u32 %p84, %r180, %r32;
+@%p84 bra LBB3_134;
+add.s64 %rd129, %rd68, %rd120;
+st.global.u32 [%rd129], %r203;
+LBB3_134:
+cvt.u32.u64 %r181, %rd122;
+setp.gt.u32 %p85, %r181, %r32;
+@%p85 bra LBB3_136;
+add.s64 %rd130, %rd68, %rd122;
+st.global.u32 [%rd130], %r204;
+bra.uni LBB3_136;
+LBB3_145:
+cvt.u32.u64 %r133, %rd38;
+neg.s32 %r134, %r133;
+and.b32 %r135, %r134, 3;
+or.b32 %r62, %r135, 4;
+sub.s32 %r136, %r32, %r62;
+add.s32 %r137, %r136, -3;
+and.b32 %r63, %r137, -4;
+setp.ge.u32 %p56, %r11, %r63;
+@%p56 bra LBB3_160;
+mov.u32 %r191, 0;
+cvt.u64.u32 %rd299, %r62;
+add.s64 %rd300, %rd69, %rd299;
+cvt.u32.u64 %r138, %rd300;
+and.b32 %r64, %r138, 3;
+and.b64 %rd135, %rd300, 288230376151711740;
+add.s64 %rd136, %rd68, %rd299;
+add.s64 %rd137, %rd135, 4;
+shl.b32 %r139, %r64, 3;
+cvt.u64.u32 %rd138, %r139;
+mov.u32 %r206, %r11;
+bra.uni LBB3_147;
+LBB3_159:
+add.s32 %r206, %r144, %r21;
+setp.lt.u32 %p63, %r206, %r63;
+@%p63 bra LBB3_147;
+bra.uni LBB3_160;
+LBB3_147:
+cvt.u64.u32 %rd139, %r206;
+add.s64 %rd302, %rd135, %rd139;
+ld.global.cs.u32 %rd301, [%rd302];
+add.s64 %rd304, %rd137, %rd139;
+ld.global.cs.u32 %rd303, [%rd304];
+cvt.u32.u64 %r141, %rd138;
+add.s32 %r67, %r10, %r206;
+setp.ge.u32 %p57, %r67, %r63;
+cvt.u64.u32 %rd425, %r67;
+mov.u32 %r207, %r191;
+@%p57 bra LBB3_149;
+add.s64 %rd310, %rd135, %rd425;
+ld.global.cs.u32 %rd309, [%rd310];
+and.b64 %rd314, %rd309, 4294967295;
+add.s64 %rd312, %rd137, %rd425;
+ld.global.cs.u32 %rd311, [%rd312];
+shl.b64 %rd315, %rd311, 32;
+or.b64 %rd316, %rd315, %rd314;
+shr.u64 %rd317, %rd316, %r141;
+cvt.u32.u64 %r207, %rd317;
 LBB3_149:
-@%p93 bra LBB3_152;
-and.b64 %rd399, %rd412, 16256;
-or.b64 %rd400, %rd399, %rd411;
-cvt.u32.u64 %r188, %rd400;
-setp.lt.u32 %p94, %r188, 1023;
-@%p94 bra LBB3_152;
-membar.gl;
-bra.uni LBB3_152;
+cvt.u32.u64 %r144, %rd139;
+add.s32 %r70, %r22, %r144;
+setp.ge.u32 %p58, %r70, %r63;
+cvt.u64.u32 %rd424, %r70;
+mov.u32 %r208, %r191;
+@%p58 bra LBB3_151;
+add.s64 %rd319, %rd135, %rd424;
+ld.global.cs.u32 %rd318, [%rd319];
+and.b64 %rd323, %rd318, 4294967295;
+add.s64 %rd321, %rd137, %rd424;
+ld.global.cs.u32 %rd320, [%rd321];
+shl.b64 %rd324, %rd320, 32;
+or.b64 %rd325, %rd324, %rd323;
+shr.u64 %rd326, %rd325, %r141;
+cvt.u32.u64 %r208, %rd326;
+LBB3_151:
+add.s32 %r73, %r12, %r144;
+setp.ge.u32 %p59, %r73, %r63;
+cvt.u64.u32 %rd423, %r73;
+mov.u32 %r209, %r191;
+@%p59 bra LBB3_153;
+add.s64 %rd328, %rd135, %rd423;
+ld.global.cs.u32 %rd327, [%rd328];
+and.b64 %rd332, %rd327, 4294967295;
+add.s64 %rd330, %rd137, %rd423;
+ld.global.cs.u32 %rd329, [%rd330];
+shl.b64 %rd333, %rd329, 32;
+or.b64 %rd334, %rd333, %rd332;
+shr.u64 %rd335, %rd334, %r141;
+cvt.u32.u64 %r209, %rd335;
 LBB3_153:
+and.b64 %rd305, %rd301, 4294967295;
+shl.b64 %rd306, %rd303, 32;
+or.b64 %rd307, %rd306, %rd305;
+shr.u64 %rd308, %rd307, %r141;
+cvt.u32.u64 %r66, %rd308;
+add.s64 %rd336, %rd136, %rd139;
+st.global.u32 [%rd336], %r66;
+@%p57 bra LBB3_155;
+add.s64 %rd140, %rd136, %rd425;
+st.global.u32 [%rd140], %r207;
+LBB3_155:
+@%p58 bra LBB3_157;
+add.s64 %rd141, %rd136, %rd424;
+st.global.u32 [%rd141], %r208;
+LBB3_157:
+@%p59 bra LBB3_159;
+add.s64 %rd142, %rd136, %rd423;
+st.global.u32 [%rd142], %r209;
+bra.uni LBB3_159;
+LBB3_160:
+sub.s32 %r77, %r33, %r63;
+setp.le.u32 %p64, %r77, %r9;
+@%p64 bra LBB3_163;
+mov.u32 %r210, %r9;
+LBB3_162:
+setp.lt.u32 %p65, %r210, %r62;
+selp.b32 %r150, 0, %r63, %p65;
+add.s32 %r151, %r150, %r210;
+cvt.u64.u32 %rd342, %r151;
+add.s64 %rd343, %rd68, %rd342;
+add.s64 %rd341, %rd69, %rd342;
+ld.global.cs.u8 %rd340, [%rd341];
+st.global.u8 [%rd343], %rd340;
+add.s32 %r210, %r210, %r8;
+setp.lt.u32 %p66, %r210, %r77;
+@%p66 bra LBB3_162;
+LBB3_163:
+@%p103 bra LBB3_166;
+and.b64 %rd421, %rd434, 16256;
+or.b64 %rd422, %rd421, %rd433;
+cvt.u32.u64 %r190, %rd422;
+setp.lt.u32 %p104, %r190, 1023;
+@%p104 bra LBB3_166;
+membar.gl;
+bra.uni LBB3_166;
+LBB3_167:
 ret;
 }
 .visible .entry gpuferry_copy_box(

@@ -157,7 +157,6 @@ struct driver_api {
   entry_point<PFN_cuCtxSetCurrent_v4000> set_context{"cuCtxSetCurrent"};
   entry_point<PFN_cuCtxGetDevice_v2000> context_device{"cuCtxGetDevice"};
   entry_point<PFN_cuCtxGetId_v12000> context_id{"cuCtxGetId"};
-  entry_point<PFN_cuCtxSynchronize_v2000> synchronize_context{"cuCtxSynchronize"};
   entry_point<PFN_cuCtxEnablePeerAccess_v4000> enable_peer{"cuCtxEnablePeerAccess"};
   entry_point<PFN_cuCtxDisablePeerAccess_v4000> disable_peer{"cuCtxDisablePeerAccess"};
 
@@ -166,6 +165,7 @@ struct driver_api {
   entry_point<PFN_cuStreamCreateWithPriority_v5050> create_stream_with_priority{
       "cuStreamCreateWithPriority"};
   entry_point<PFN_cuStreamGetPriority_v5050> priority_of_stream{"cuStreamGetPriority"};
+  entry_point<PFN_cuStreamGetFlags_v5050> stream_flags{"cuStreamGetFlags"};
   entry_point<PFN_cuStreamDestroy_v4000> destroy_stream{"cuStreamDestroy"};
   entry_point<PFN_cuStreamSynchronize_v2000> synchronize_stream{"cuStreamSynchronize"};
   entry_point<PFN_cuStreamQuery_v2000> query_stream{"cuStreamQuery"};
@@ -180,6 +180,7 @@ struct driver_api {
   entry_point<PFN_cuEventCreate_v2000> create_event{"cuEventCreate"};
   entry_point<PFN_cuEventDestroy_v4000> destroy_event{"cuEventDestroy"};
   entry_point<PFN_cuEventRecord_v2000> record_event{"cuEventRecord"};
+  entry_point<PFN_cuEventRecordWithFlags_v11010> record_event_with_flags{"cuEventRecordWithFlags"};
   entry_point<PFN_cuEventQuery_v2000> query_event{"cuEventQuery"};
   entry_point<PFN_cuEventSynchronize_v2000> synchronize_event{"cuEventSynchronize"};
   entry_point<PFN_cuEventElapsedTime_v2000> elapsed_time{"cuEventElapsedTime"};

@@ -137,8 +137,10 @@ struct permute_arguments {
                                                         ///< sides' axes on.
 };
 
-/// What a kernel leaves for the host when an id is out of range. It is written with one store.
+/// What a kernel leaves for the host when an id is out of range, or names a destination that
+/// another pair reads. It is written with one store.
 struct alignas(16) id_error {
+  static constexpr u64 overlaps = u64{1} << 61;
   static constexpr u64 of_source = u64{1} << 62;
   static constexpr u64 is_set = u64{1} << 63;
 
@@ -149,7 +151,7 @@ struct alignas(16) id_error {
     return {id, is_set | (source ? of_source : 0) | pair};
   }
 
-  [[nodiscard]] constexpr u64 pair() const { return detail & (of_source - 1); }
+  [[nodiscard]] constexpr u64 pair() const { return detail & (overlaps - 1); }
 };
 
 /// One side of `blocks_arguments`.
@@ -173,6 +175,9 @@ struct blocks_arguments {
   u64 block_bytes;
   u64 tiles_per_block;
   u64 error;  ///< The address of an `id_error`, if either list is on the GPU.
+  /// Where both sides are the same blocks: the address of a byte for each, set if a pair reads it.
+  u64 is_read;
+  u32 only_marks;  ///< If set, the launch sets those bytes, and copies nothing.
   u32 layers;
   u32 tile_bytes;
   u32 group_log2;

@@ -51,6 +51,15 @@ struct pointer_attributes {
   return type != 0;
 }
 
+/// CUDA's number for the allocation at an address, which no later one has; 0 if there is none.
+[[nodiscard]] inline unsigned long long buffer_id_of(const void* pointer) noexcept {
+  unsigned long long id = 0;
+  CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_BUFFER_ID;
+  void* answer = &id;
+  driver().pointer_attributes.attempt(1, &wanted, &answer, device_address(pointer));
+  return id;
+}
+
 /// False for device memory from a pool, for virtual memory and for managed memory.
 [[nodiscard]] inline bool is_from_cuda_malloc(const void* pointer) noexcept {
   unsigned exportable = 0;

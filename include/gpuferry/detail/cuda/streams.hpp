@@ -44,6 +44,15 @@ struct capture {
   return found;
 }
 
+[[gnu::noinline]] inline void move_into_graph(CUuserObject object, CUgraph graph) {
+  const CUresult result =
+      driver().retain_in_graph.attempt(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE);
+  if (result != CUDA_SUCCESS) {
+    driver().release_user_object.attempt(object, 1);
+    check(result, "cuGraphRetainUserObject");
+  }
+}
+
 /// Counts the graphs that refer to a resource. CUDA drops a hold once the graph, its clones and
 /// its executables are destroyed and their launches have finished. Must outlive its holds.
 class graph_holds {
@@ -52,13 +61,11 @@ class graph_holds {
     CUuserObject object = nullptr;
     driver().create_user_object(&object, &count_, drop, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
     ++count_;
-    const CUresult result =
-        driver().retain_in_graph.attempt(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE);
-    if (result != CUDA_SUCCESS) {
-      driver().release_user_object.attempt(object, 1);
-      check(result, "cuGraphRetainUserObject");
-    }
+    move_into_graph(object, graph);
   }
+
+  /// For a resource whose last use cannot be known.
+  void hold_for_good() noexcept { ++count_; }
 
   [[nodiscard]] bool any() const noexcept { return count_ != 0; }
 
@@ -67,6 +74,17 @@ class graph_holds {
 
   std::atomic<int> count_{0};
 };
+
+/// Hands an object to a graph, which destroys it as it would drop a hold. The destructor must not
+/// call CUDA.
+template <class T>
+void give_to_graph(std::unique_ptr<T> owned, CUgraph graph) {
+  CUuserObject object = nullptr;
+  const auto destroy = [](void* given) { delete static_cast<T*>(given); };
+  driver().create_user_object(&object, owned.get(), destroy, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
+  static_cast<void>(owned.release());
+  move_into_graph(object, graph);
+}
 
 /// Owns a stream or an event. Destroying either does not block, and queued work still runs.
 template <class Handle>
@@ -229,6 +247,27 @@ struct resolved_stream {
   }
 
   void synchronize() const { check(drain(handle, *context), "cuStreamSynchronize"); }
+
+  /// Whether its next operation would also wait for the legacy stream, which no query shows.
+  [[nodiscard]] bool follows_legacy_stream() const {
+    unsigned flags = CU_STREAM_NON_BLOCKING;
+    if (owner == nullptr && handle != CU_STREAM_LEGACY) {
+      const context_guard guard{*context};
+      driver().stream_flags(handle, &flags);
+    }
+    return flags != CU_STREAM_NON_BLOCKING;
+  }
+
+  /// Blocks until all the work is over that its next operation would wait for.
+  [[gnu::noinline]] void wait_for_turn() const {
+    if (!follows_legacy_stream()) {
+      return synchronize();
+    }
+    const owned_event reached = make_event(*context);
+    record(reached);
+    const relaxed_capture relaxed;
+    driver().synchronize_event(reached.get());
+  }
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

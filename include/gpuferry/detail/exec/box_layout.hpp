@@ -118,8 +118,8 @@ class box_layout final : public copy_layout {
     const launch_context on_gpu{launch.options, launch.stream, launch.stream.context,
                                 launch.stream.context};
 
-    std::byte* const scratch = launch.options.scratch;
-    const chunk_plan segments{shape_.bytes(), tuning::largest_scratch};
+    std::byte* const scratch = launch.options.scratch->data();
+    const chunk_plan segments{shape_.bytes(), launch.options.scratch->bytes()};
     for (std::size_t done = 0; done < part.bytes;) {
       const std::size_t index = (part.offset + done) / segments.chunk;
       const std::size_t start = segments.offset_of(index);

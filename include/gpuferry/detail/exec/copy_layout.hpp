@@ -6,7 +6,7 @@
 #include <gpuferry/detail/cuda/kernels.hpp>
 #include <gpuferry/detail/cuda/memcpy.hpp>
 #include <gpuferry/detail/host/host_copier.hpp>
-#include <gpuferry/detail/memory/staging_pool.hpp>
+#include <gpuferry/detail/staging/workspace.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -21,7 +21,7 @@ struct launch_options {
   launch_limits limits{};
   std::size_t background_chunk = 0;  ///< If set, the copy engine is let go after so many bytes.
   // Device memory in which a box lies packed on its way to or from the host, a part at a time.
-  std::byte* scratch = nullptr;
+  const chunk_run* scratch = nullptr;
 };
 
 /// Stream, kernels and staging pool used to enqueue a copy over one link.
@@ -33,7 +33,7 @@ struct launch_context {
   const cuda_context* src_gpu = nullptr;
 
   bool met_pinned_part = false;  ///< If set, that part's copy is still running after the call.
-  staging_pool::lease table{};   ///< The tile table, which is filled across windows.
+  host_written table{};          ///< The tile table, which is filled across windows.
   std::size_t tiles_in_table = 0;
 
   template <class Job>

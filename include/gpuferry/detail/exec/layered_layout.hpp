@@ -35,6 +35,12 @@ class layered_layout final : public copy_layout {
   /// Where the kernel reports an id that is out of range.
   void report_to(const kernel::id_error* slot) noexcept { error_ = address_of(slot); }
 
+  /// For sides that are the same blocks: how much scratch tells which of them are read.
+  [[nodiscard]] std::size_t mark_bytes() const noexcept {
+    return std::max(limit_of(*dst_), limit_of(*src_));
+  }
+  void mark_sources_in(std::byte* scratch) noexcept { is_read_ = scratch; }
+
  private:
   static constexpr std::size_t max_layers = kernel::block_side::max_layers;
 
@@ -53,41 +59,54 @@ class layered_layout final : public copy_layout {
     return side.blocks_in(side.shortest_layer());
   }
 
-  /// The host's ids travel with the launches, unless those would be many and short. Then they go
-  /// through tables in pinned memory, if one can be had.
   void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
     const tiling cuts = tiling::of(stats(), part.bytes);
     kernel::blocks_arguments job{};
     job.block_bytes = dst_->block_bytes;
-    job.tiles_per_block = ceil_div(dst_->block_bytes, cuts.tile_bytes);
     job.tile_bytes = static_cast<kernel::u32>(cuts.tile_bytes);
-    job.group_log2 = cuts.group_log2;
     job.error = error_;
+    job.is_read = address_of(is_read_);
+    if (is_read_ != nullptr) {
+      driver().set_8(device_address(is_read_), 0, mark_bytes(), launch.stream.handle);
+      job.tiles_per_block = job.only_marks = 1;
+      launch_for_pairs(job, 1, launch);
+      job.only_marks = 0;
+    }
+    job.tiles_per_block = ceil_div(dst_->block_bytes, cuts.tile_bytes);
+    job.group_log2 = cuts.group_log2;
+    launch_for_pairs(job, dst_->layers, launch);
+  }
+
+  /// The host's ids travel with the launches, unless those would be many and short. Then they go
+  /// through tables in pinned memory, if one can be had.
+  void launch_for_pairs(kernel::blocks_arguments job, std::size_t layers,
+                        launch_context& launch) const {
     const std::size_t host_lists =
         (dst_ids_.on_gpu == nullptr ? 1U : 0U) + (src_ids_.on_gpu == nullptr ? 1U : 0U);
     const std::size_t pair_bytes = host_lists * id_bytes_;
     const std::size_t max_listed = kernel::block_side::listed_bytes / id_bytes_;
-    const bool wants_table = max_listed * (part.bytes / pairs_) < tuning::shortest_launch_of_blocks;
+    const bool wants_table =
+        max_listed * layers * dst_->block_bytes < tuning::shortest_launch_of_blocks;
     for (; job.first_pair < pairs_; job.first_pair += job.pairs) {
       job.pairs = pairs_ - job.first_pair;
-      staging_pool::lease table;
+      host_written table;
       if (host_lists != 0 && job.pairs > max_listed) {
         if (wants_table) {
-          table =
-              launch.options.staging->acquire_table(job.pairs * pair_bytes, *launch.stream.context);
+          table = {*launch.options.staging, job.pairs * pair_bytes, *launch.stream.context,
+                   fill_kind::table};
         }
         job.pairs =
-            std::min<std::size_t>(job.pairs, table ? table->capacity() / pair_bytes : max_listed);
+            std::min<std::size_t>(job.pairs, table ? table.bytes() / pair_bytes : max_listed);
       }
       std::byte* room = nullptr;
       if (table) {
         table.begin_use(launch.stream);
-        room = table->data();
+        room = table.data();
       }
       describe_side(job.dst, *dst_, dst_ids_, job, room);
       describe_side(job.src, *src_, src_ids_, job, room);
-      for (std::size_t first = 0; first < dst_->layers; first += max_layers) {
-        job.layers = static_cast<kernel::u32>(std::min(dst_->layers - first, max_layers));
+      for (std::size_t first = 0; first < layers; first += max_layers) {
+        job.layers = static_cast<kernel::u32>(std::min(layers - first, max_layers));
         for (std::size_t layer = 0; layer < job.layers; ++layer) {
           job.dst.layers[layer] = address_of(dst_->start_of(first + layer));
           job.src.layers[layer] = address_of(src_->start_of(first + layer));
@@ -129,6 +148,7 @@ class layered_layout final : public copy_layout {
   std::size_t id_bytes_ =
       std::max(limit_of(*dst_), limit_of(*src_)) <= INT32_MAX ? 4 : 8;  ///< For the host's ids.
   kernel::u64 error_ = 0;
+  std::byte* is_read_ = nullptr;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -65,9 +65,8 @@ class tile_writer {
   }
 
   [[nodiscard]] std::size_t room_in_table() const noexcept {
-    return launch_->table
-               ? launch_->table->capacity() / sizeof(kernel::tile) - launch_->tiles_in_table
-               : 0;
+    return launch_->table ? launch_->table.bytes() / sizeof(kernel::tile) - launch_->tiles_in_table
+                          : 0;
   }
 
   [[gnu::noinline]] void make_room() {
@@ -78,8 +77,8 @@ class tile_writer {
     if (room_in_table() <= few && !no_table_) {
       launch_->table = {};
       launch_->tiles_in_table = 0;
-      launch_->table =
-          launch_->options.staging->acquire_table(table_bytes_, *launch_->stream.context);
+      launch_->table = {*launch_->options.staging, table_bytes_, *launch_->stream.context,
+                        fill_kind::table};
       no_table_ = !launch_->table;
       if (launch_->table) {
         launch_->table.begin_use(launch_->stream);
@@ -89,7 +88,7 @@ class tile_writer {
       flush();
       return;
     }
-    begin_ = reinterpret_cast<kernel::tile*>(launch_->table->data()) + launch_->tiles_in_table;
+    begin_ = reinterpret_cast<kernel::tile*>(launch_->table.data()) + launch_->tiles_in_table;
     end_ = begin_ + room_in_table();
     next_ = std::copy_n(few_.tiles, few, begin_);
   }

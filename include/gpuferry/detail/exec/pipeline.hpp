@@ -24,7 +24,7 @@ class pipeline_stage {
   virtual void signal(std::size_t /*chunk*/) {}
 };
 
-/// Moves part of any layout through the slots of a ring, with both stages overlapped. Every staged
+/// Moves part of any layout through some slots, with both stages overlapped. Every staged
 /// copy uses it: to or from pageable memory, between GPUs through the host, and through a relay.
 struct chunk_pipeline {
   chunk_plan chunking;
@@ -37,7 +37,7 @@ struct chunk_pipeline {
   /// cannot deadlock. If `src` is set, the producer reads the chunk there, and not in the layout.
   [[gnu::noinline]] void enqueue_chunk(std::size_t index, const std::byte* src = nullptr) const {
     const std::size_t start = offset + chunking.offset_of(index);
-    std::byte* const slot = slots + chunking.ring_offset_of(index);
+    std::byte* const slot = slots + chunking.slot_offset_of(index);
     if (index >= chunking.slots) {
       producer->wait_for(index - chunking.slots);
     }
@@ -51,7 +51,7 @@ struct chunk_pipeline {
   }
 };
 
-/// A pipeline stage on an auxiliary stream. It keeps step with another such stage by events.
+/// A pipeline stage on a forked stream. It keeps step with another such stage by events.
 class stream_stage final : public pipeline_stage {
  public:
   const copy_layout* layout = nullptr;
@@ -65,9 +65,9 @@ class stream_stage final : public pipeline_stage {
   void signal(std::size_t chunk) override { launch.stream.record(own->slot_done[chunk % slots]); }
 };
 
-/// Part of a layout on one route: over one link, or over two with a ring in between. Each hop has
-/// an auxiliary stream on the GPU that sends, or on the one that receives from the host. A kernel
-/// that unpacks runs where the data goes, so that only packed data crosses the link.
+/// Part of a layout on one route: over one link, or over two with slots in between. Each hop has a
+/// stream on the GPU that sends, or on the one that receives from the host. A kernel that unpacks
+/// runs where the data goes, so that only packed data crosses the link.
 class stripe_pipeline {
  public:
   const copy_layout* layout = nullptr;
@@ -77,7 +77,7 @@ class stripe_pipeline {
   const cuda_context* from = nullptr;
   const cuda_context* via = nullptr;
   const cuda_context* to = nullptr;
-  std::byte* slots = nullptr;  ///< The ring on `via`; null for a route of one link.
+  std::byte* slots = nullptr;  ///< On `via`; null for a route of one link.
   /// An earlier stripe, with a contiguous destination, that this one forwards chunk by chunk.
   stripe_pipeline* parent = nullptr;
 
@@ -143,8 +143,8 @@ class stripe_pipeline {
 /// children.
 [[gnu::noinline]] inline void enqueue_stripes(std::span<stripe_pipeline> stripes,
                                               std::size_t rounds, const launch_options& options,
-                                              staging_ring& ring, const resolved_stream& caller) {
-  stream_fork fork{caller, ring};
+                                              stream_state& state, const resolved_stream& caller) {
+  stream_fork fork{caller, state};
   for (stripe_pipeline& each : stripes) {
     each.start(fork, options);
   }

@@ -3,7 +3,7 @@
 #include <exception>
 #include <utility>
 
-#include <gpuferry/detail/memory/staging_pool.hpp>
+#include <gpuferry/detail/staging/workspace.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -11,10 +11,10 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// operation of that stream. The destructor joins too, so that holds if enqueuing fails halfway.
 class stream_fork {
  public:
-  [[gnu::noinline]] stream_fork(const resolved_stream& caller, staging_ring& ring)
+  [[gnu::noinline]] stream_fork(const resolved_stream& caller, stream_state& state)
       : caller_{&caller},
-        ring_{&ring},
-        start_{&ring.events_on(*caller.context).start},
+        state_{&state},
+        start_{&state.events_on(*caller.context).start},
         cuda_priority_{caller.cuda_priority()} {
     caller.record(*start_);
   }
@@ -32,20 +32,26 @@ class stream_fork {
     }
   }
 
-  /// Another stream on that GPU, with the caller's priority, which starts behind its earlier work.
+  /// A stream on that GPU, with the caller's priority, which starts behind its earlier work. The
+  /// first in the caller's context is the caller's own, since making a stream may block. So add
+  /// them all before enqueuing on any.
   [[gnu::noinline]] aux_stream& add(const cuda_context& gpu) {
-    int index = 0;
+    int index = &gpu == caller_->context ? aux_stream::callers_own : 0;
     for (const aux_stream* taken = forked_; taken != nullptr; taken = taken->next_forked) {
-      index += &taken->stream.context() == &gpu ? 1 : 0;
+      index += taken->context == &gpu ? 1 : 0;
     }
-    aux_stream& added = ring_->aux_stream_on(gpu, index, cuda_priority_);
-    resolve(added).wait(*start_);
+    aux_stream& added = state_->aux_stream_on(gpu, index, cuda_priority_);
+    if (added.stream) {
+      resolve(added).wait(*start_);
+    }
     added.next_forked = std::exchange(forked_, &added);
     return added;
   }
 
   [[nodiscard]] resolved_stream resolve(const aux_stream& forked) const noexcept {
-    return {forked.stream.get(), &forked.stream.context(), nullptr, caller_->capturing};
+    return forked.stream
+               ? resolved_stream{forked.stream.get(), forked.context, nullptr, caller_->capturing}
+               : *caller_;
   }
 
   /// Puts all the forked streams' work before whatever the caller enqueues next.
@@ -57,6 +63,9 @@ class stream_fork {
 
  private:
   [[gnu::noinline]] void join_one(const aux_stream& forked) const {
+    if (!forked.stream) {
+      return;
+    }
     try {
       resolve(forked).record(forked.finished);
       caller_->wait(forked.finished);
@@ -69,7 +78,7 @@ class stream_fork {
   }
 
   const resolved_stream* caller_;
-  staging_ring* ring_;
+  stream_state* state_;
   const owned_event* start_;
   int cuda_priority_;
   aux_stream* forked_ = nullptr;  ///< The head of the list of streams still to be joined.
@@ -79,12 +88,12 @@ class stream_fork {
 /// with an auxiliary stream there. On another GPU's stream the driver might cross an unverified
 /// link.
 template <class Enqueue>
-void on_device(const cuda_context& gpu, const resolved_stream& caller,
-               const staging_pool::lease& ring, Enqueue enqueue) {
+void on_device(const cuda_context& gpu, const resolved_stream& caller, workspace& work,
+               Enqueue enqueue) {
   if (caller.device() == gpu.device) {
     return enqueue(caller);
   }
-  stream_fork fork{caller, *ring};
+  stream_fork fork{caller, work.state()};
   enqueue(fork.resolve(fork.add(gpu)));
   fork.join();
 }

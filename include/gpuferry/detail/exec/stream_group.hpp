@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <gpuferry/detail/memory/staging_ring.hpp>
+#include <gpuferry/detail/staging/workspace.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -40,11 +40,11 @@ class stream_group {
   }
 
   /// Calls `work()` with the leader behind the earlier work of all, and puts all behind the leader
-  /// afterwards, even if that throws. A ring that the caller has leased lends its events, which
+  /// afterwards, even if that throws. A state that the caller has leased lends its events, which
   /// saves making them.
   template <class Work>
-  void between_barriers(staging_ring* ring, Work work) {
-    ring_ = ring;
+  void between_barriers(stream_state* leased, Work work) {
+    leased_ = leased;
     join();
     try {
       work();
@@ -87,8 +87,8 @@ class stream_group {
   /// If an event fails, the host waits in its place.
   [[gnu::noinline]] void order(std::size_t earlier, std::span<const resolved_stream> later) try {
     const cuda_context& context = *streams_[earlier].context;
-    const owned_event made = ring_ == nullptr ? make_event(context) : owned_event{};
-    const owned_event& reached = ring_ == nullptr ? made : ring_->events_on(context).start;
+    const owned_event made = leased_ == nullptr ? make_event(context) : owned_event{};
+    const owned_event& reached = leased_ == nullptr ? made : leased_->events_on(context).start;
     streams_[earlier].record(reached);
     for (const resolved_stream& each : later) {
       each.wait(reached);
@@ -101,7 +101,7 @@ class stream_group {
   }
 
   std::vector<resolved_stream> streams_;
-  staging_ring* ring_ = nullptr;
+  stream_state* leased_ = nullptr;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -65,7 +65,7 @@ class tile_table_job final : public host_job {
   };
 
   /// A slice of the job's nominal bytes stands for a share of the pieces.
-  void process(std::size_t offset, std::size_t /*ring_offset*/,
+  void process(std::size_t offset, std::size_t /*slot_offset*/,
                std::size_t /*bytes*/) noexcept override {
     const std::size_t index = offset / mib;
     const std::size_t size = ceil_div(pieces_->count, shares_.size());

@@ -9,6 +9,7 @@
 #include <memory>
 #include <utility>
 
+#include <gpuferry/detail/exec/host_copy.hpp>
 #include <gpuferry/detail/exec/pipeline.hpp>
 #include <gpuferry/detail/host/recycling_allocator.hpp>
 
@@ -135,42 +136,50 @@ class counter_stage final : public pipeline_stage {
          layout.stats().pieces <= tuning::pieces_per_slice;
 }
 
-/// The worker threads' part of a copy.
+/// For a thread that is about to wait for the stream.
+inline void help_workers_on(const resolved_stream& stream, worker_pool& workers) {
+  if (workers.has_jobs()) {
+    workers.help_stream(job_stream_of(stream));
+  }
+}
+
+/// Blocks until the host may do the stream's next operation itself.
+inline void wait_for_turn(const resolved_stream& stream, worker_pool& workers) {
+  help_workers_on(stream, workers);
+  stream.wait_for_turn();
+}
+
+/// The worker threads' part of a copy that keeps step with a stream.
 class copy_job final : public host_job {
  public:
-  enum class direction { into_ring, out_of_ring, host_to_host };
+  enum class direction { into_staging, out_of_staging, host_to_host };
 
-  /// Without a ring, the job may run at once.
   [[gnu::noinline]] copy_job(std::shared_ptr<const copy_layout> layout, direction moves,
-                             const chunk_plan& chunking, staging_ring* ring)
-      : host_job{chunking, slice_for(chunking, layout->stats(), moves),
-                 ring != nullptr
-                     ? ring->next_handshake(chunking.count(),
-                                            moves == direction::out_of_ring ? 0 : chunking.slots)
-                     : handshake{}},
+                             const chunk_plan& chunking, const chunk_run& staging)
+      : host_job{chunking, slice_for(chunking, host_run_of(layout->stats(), chunking.total, moves)),
+                 staging.counters().next_handshake(
+                     chunking.count(), moves == direction::out_of_staging ? 0 : chunking.slots)},
         layout_{std::move(layout)},
         direction_{moves},
-        ring_{ring},
-        slots_{ring != nullptr ? ring->data() : nullptr},
+        slots_{staging.data()},
+        staging_pages_{staging.keep_mapped()},
         non_temporal_{
             chunking.total >= tuning::uncached_from &&
-            (moves != direction::into_ring || chunking.total < tuning::cached_upload_from)} {}
+            (moves != direction::into_staging || chunking.total < tuning::cached_upload_from)} {}
 
   /// Starts the workers, and enqueues the stream's part, which for a host-to-host copy is only a
   /// wait. If it throws, call `stop` to take the workers off the caller's memory.
   [[gnu::noinline]] static void enqueue(const std::shared_ptr<copy_job>& job, worker_pool& workers,
-                                        const resolved_stream& caller, launch_context& launch) {
-    staging_ring& ring = *std::exchange(job->ring_, nullptr);
-    job->ring_pages_ = ring.keep_mapped();
-    job->fault_events_[0] = ring.events_on(*caller.context).end;
-    job->fault_events_[1] = ring.events_on(*launch.stream.context).end;
-
+                                        const resolved_stream& caller, stream_state& state,
+                                        launch_context& launch) {
+    job->fault_events_[0] = state.events_on(*caller.context).end;
+    job->fault_events_[1] = state.events_on(*launch.stream.context).end;
     job->priority = launch.options.limits.priority;
     job->stream = job_stream_of(caller);
 
     const context_guard guard{*launch.stream.context};
     counter_stage gpu{job->steps(), *job->layout_, launch};
-    const bool by_caller = job->direction_ == direction::out_of_ring &&
+    const bool by_caller = job->direction_ == direction::out_of_staging &&
                            suits_caller(*job->layout_, job->chunking()) && workers.is_at_rest() &&
                            launch.stream.query() == CUDA_SUCCESS;
     if (!by_caller) {
@@ -182,7 +191,7 @@ class copy_job final : public host_job {
         gpu.flush();
         workers.run_or_submit(job);
       }
-      if (job->direction_ != direction::into_ring && !(by_caller && job->finished())) {
+      if (job->direction_ != direction::into_staging && !(by_caller && job->finished())) {
         gpu.wait_for(job->chunking().count() - 1);
       }
     } catch (...) {
@@ -202,8 +211,12 @@ class copy_job final : public host_job {
   }
 
   [[nodiscard]] bool touches(const address_range& memory) const noexcept override {
-    return (direction_ != direction::into_ring && layout_->dst_range().overlaps(memory)) ||
-           (direction_ != direction::out_of_ring && layout_->src_range().overlaps(memory));
+    return (direction_ != direction::into_staging && layout_->dst_range().overlaps(memory)) ||
+           (direction_ != direction::out_of_staging && layout_->src_range().overlaps(memory));
+  }
+
+  [[nodiscard, gnu::cold]] bool writes_shared_memory() const noexcept override {
+    return direction_ != direction::into_staging && has_shared_mapping_in(layout_->dst_range());
   }
 
   /// A sticky error fails every query in its context; asking twice rules out a transient failure.
@@ -224,9 +237,9 @@ class copy_job final : public host_job {
 
  private:
   void enqueue_chunks(counter_stage& gpu) const {
-    const bool up = direction_ == direction::into_ring;
+    const bool up = direction_ == direction::into_staging;
     if (direction_ !=
-        direction::out_of_ring) {  // There the signal of the first chunk says as much.
+        direction::out_of_staging) {  // There the signal of the first chunk says as much.
       gpu.signal_start();
     }
     if (direction_ != direction::host_to_host) {
@@ -238,70 +251,49 @@ class copy_job final : public host_job {
     }
   }
 
-  /// A share of a chunk; less if the host's pieces are so small that their number sets the time.
-  static std::size_t slice_for(const chunk_plan& chunking, const layout_stats& stats,
-                               direction moves) noexcept {
-    const std::size_t share = std::clamp(chunking.chunk / tuning::slices_per_chunk,
-                                         tuning::smallest_slice, tuning::largest_slice);
-    const std::size_t piece = moves == direction::host_to_host
-                                  ? chunking.total / stats.pieces
-                                  : stats.run_of(moves == direction::out_of_ring, chunking.total);
-    return std::min(share, std::min(share, piece) * tuning::pieces_per_slice);
+  static std::size_t host_run_of(const layout_stats& stats, std::size_t bytes,
+                                 direction moves) noexcept {
+    return moves == direction::host_to_host
+               ? bytes / stats.pieces
+               : stats.run_of(moves == direction::out_of_staging, bytes);
   }
 
-  void process(std::size_t offset, std::size_t ring_offset, std::size_t bytes) noexcept override {
+  void process(std::size_t offset, std::size_t slot_offset, std::size_t bytes) noexcept override {
     layout_->copy_on_host(
-        {offset, bytes, direction_ == direction::into_ring ? slots_ + ring_offset : nullptr,
-         direction_ == direction::out_of_ring ? slots_ + ring_offset : nullptr},
+        {offset, bytes, direction_ == direction::into_staging ? slots_ + slot_offset : nullptr,
+         direction_ == direction::out_of_staging ? slots_ + slot_offset : nullptr},
         non_temporal_);
   }
 
   std::shared_ptr<const copy_layout> layout_;
   direction direction_;
-  staging_ring* ring_;  ///< Only until the job is enqueued.
   std::byte* slots_;
+  std::shared_ptr<const mapping> staging_pages_;
   bool non_temporal_;
-  std::shared_ptr<const mapping> ring_pages_;
   // Weak, because a worker may drop the last reference to a job and must not destroy an event.
   std::array<std::weak_ptr<owned_event>, 2> fault_events_;
 };
 
 [[nodiscard, gnu::noinline]] inline std::shared_ptr<copy_job> make_copy_job(
     const std::shared_ptr<const copy_layout>& layout, copy_job::direction moves,
-    const chunk_plan& chunking, staging_ring* ring) {
-  return make_recycled<copy_job>(layout, moves, chunking, ring);
+    const chunk_plan& chunking, const chunk_run& staging) {
+  return make_recycled<copy_job>(layout, moves, chunking, staging);
 }
 
 /// Uploads one small chunk with no worker, if the stream is idle and so lets the source be read
 /// now. Only the library's own streams are known not to wait for the legacy stream as well.
 [[nodiscard, gnu::noinline]] inline bool upload_at_once(const copy_layout& layout,
                                                         const chunk_plan& chunking,
-                                                        const staging_ring& ring,
+                                                        const chunk_run& staging,
                                                         launch_context& launch) {
-  if (!suits_caller(layout, chunking) || launch.stream.owner == nullptr || ring.backlog() != 0 ||
-      launch.stream.query() != CUDA_SUCCESS) {
+  if (!suits_caller(layout, chunking) || launch.stream.owner == nullptr ||
+      staging.counters().backlog() != 0 || launch.stream.query() != CUDA_SUCCESS) {
     return false;
   }
-  layout.copy_on_host({0, chunking.total, ring.data(), nullptr},
+  layout.copy_on_host({0, chunking.total, staging.data(), nullptr},
                       chunking.total >= tuning::uncached_from);
-  layout.enqueue({0, chunking.total, nullptr, ring.data()}, launch);
+  layout.enqueue({0, chunking.total, nullptr, staging.data()}, launch);
   return true;
-}
-
-/// Waits for the stream, and then copies from host to host.
-[[gnu::noinline]] inline void copy_on_host_now(const std::shared_ptr<const copy_layout>& layout,
-                                               std::size_t bytes, priority level,
-                                               worker_pool& workers,
-                                               const resolved_stream& caller) {
-  caller.synchronize();
-  if (bytes < tuning::staged_download_from) {
-    layout->copy_on_host({0, bytes}, false);
-  } else {
-    const auto job =
-        make_copy_job(layout, copy_job::direction::host_to_host, chunk_plan::whole(bytes), nullptr);
-    job->priority = level;
-    workers.run_now(job);
-  }
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -206,7 +206,7 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   read("GPUFERRY_PINNED_BUDGET", chosen.pinned_budget, parse_size, a_size);
   read("GPUFERRY_PINNED_CACHE", chosen.pinned_cache, parse_size, a_size);
   read("GPUFERRY_LOG", chosen.log_routes, parse_switch, "on or off");
-  read("GPUFERRY_FORK_PINNED_BUFFERS", chosen.fork_pinned_buffers, parse_switch, "on or off");
+  read("GPUFERRY_SCRATCH_BUDGET", chosen.scratch_budget, parse_size, a_size);
   read("GPUFERRY_RELEASE_THRESHOLD", chosen.release_threshold, parse_limit,
        "unlimited, or a size such as 0, 512M or 1.5G");
   read("GPUFERRY_KERNELS", chosen.kernels, parse_kernels,

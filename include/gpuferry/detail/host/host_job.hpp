@@ -121,14 +121,14 @@ class host_job {
   gpuferry::priority priority = gpuferry::priority::normal;
   job_stream stream{};
 
-  std::shared_ptr<host_job> next_on_ring;  ///< Guarded by the worker pool.
+  std::shared_ptr<host_job> next_in_queue;  ///< Guarded by the worker pool.
 
   /// Does one slice if any is ready, and says whether it did. Just before, it tells `on_claim` how
   /// many more are ready.
   template <class OnClaim>
   bool step(OnClaim on_claim) noexcept {
     if (stopped_) {
-      // Releasing the waits any earlier would also release those of a job ahead on the ring.
+      // Releasing the waits any earlier would also release those of a job ahead in the queue.
       if (!finished_ && running_ == 0 && has_started()) {
         release_stream();
       }
@@ -197,7 +197,7 @@ class host_job {
   }
 
   /// Such jobs can only run in the order in which they were submitted.
-  [[nodiscard]] bool shares_ring_with(const host_job& other) const noexcept {
+  [[nodiscard]] bool shares_counters_with(const host_job& other) const noexcept {
     return steps_.stream_side != nullptr && steps_.stream_side == other.steps_.stream_side;
   }
 
@@ -206,6 +206,9 @@ class host_job {
     return false;
   }
 
+  /// Whether others can see what it writes, even after the process has ended.
+  [[nodiscard]] virtual bool writes_shared_memory() const noexcept { return false; }
+
   /// The CUDA error that has killed the job's stream, or 0.
   [[nodiscard]] virtual int fault() const noexcept { return 0; }
 
@@ -213,8 +216,8 @@ class host_job {
   [[nodiscard]] const chunk_plan& chunking() const noexcept { return chunking_; }
   [[nodiscard]] const handshake& steps() const noexcept { return steps_; }
 
-  /// Handles `bytes` from `offset` in the transfer, which lie at `ring_offset` in the ring.
-  virtual void process(std::size_t offset, std::size_t ring_offset, std::size_t bytes) noexcept = 0;
+  /// Handles `bytes` from `offset` in the transfer, which lie at `slot_offset` in the slots.
+  virtual void process(std::size_t offset, std::size_t slot_offset, std::size_t bytes) noexcept = 0;
 
  private:
   [[nodiscard]] std::size_t slices_in(std::size_t chunk) const noexcept {
@@ -242,7 +245,7 @@ class host_job {
       const std::size_t bytes = std::min(slice_, chunking_.size_of(chunk) - within);
       const bool timed = least_threads_ != most_threads_;
       const auto began = timed ? steady_clock::now() : steady_clock::time_point{};
-      process(chunking_.offset_of(chunk) + within, chunking_.ring_offset_of(chunk) + within, bytes);
+      process(chunking_.offset_of(chunk) + within, chunking_.slot_offset_of(chunk) + within, bytes);
       if (timed) {
         timed_bytes_ += bytes;
         timed_ns_ +=

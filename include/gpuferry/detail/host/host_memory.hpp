@@ -3,13 +3,14 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <cstddef>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
@@ -33,37 +34,57 @@ inline constexpr std::size_t huge_page_size = 2 * mib;
   return process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT;
 }
 
-/// Backs whole pages with memory: in one system call from Linux 5.14, else with a fault for each.
-inline void populate(std::byte* pages, std::size_t bytes) noexcept {
-  constexpr int madv_populate_write = 23;
-  if (madvise(pages, bytes, madv_populate_write) != 0) {
-    for (std::size_t offset = 0; offset < bytes; offset += page_size()) {
-      pages[offset] = std::byte{0};
-    }
+/// Whether the range meets a mapping that other processes or a file may share.
+[[nodiscard, gnu::cold, gnu::noinline]] inline bool has_shared_mapping_in(
+    const address_range& range) noexcept {
+  std::FILE* const maps = std::fopen("/proc/self/maps", "re");
+  if (maps == nullptr) {
+    return true;
   }
+  bool found = false;
+  address_range each;
+  char mode = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel writes these.
+  while (!found && std::fscanf(maps, "%lx-%lx %*3c%c%*[^\n]", &each.begin, &each.end, &mode) == 3) {
+    found = mode == 's' && each.overlaps(range);
+  }
+  static_cast<void>(std::fclose(maps));
+  return found;
 }
+
+/// Whether a child of fork() may be given a mapping. fork() would copy private pages that are
+/// pinned, but passes shared ones on for nothing.
+enum class sharing { none, with_children };
+
+inline namespace shared_v1 {
+[[gnu::visibility("default")]] inline constinit std::atomic<int> shared_mappings{0};
+}  // namespace shared_v1
 
 /// Anonymous whole pages, fit to be pinned: huge where possible, on the preferred NUMA node.
 class mapping {
  public:
-  [[gnu::cold, gnu::noinline]] mapping(std::size_t bytes, int numa_node)
-      : size_{round_up(bytes, page_size())} {
+  [[gnu::cold, gnu::noinline]] mapping(std::size_t bytes, int numa_node,
+                                       sharing kind = sharing::none)
+      : size_{round_up(bytes, page_size())}, shared_{kind == sharing::with_children} {
     const std::size_t slack = size_ >= huge_page_size ? huge_page_size : 0;
-    void* mapped =
-        mmap(nullptr, size_ + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED) {
+    auto* const room = static_cast<std::byte*>(
+        mmap(nullptr, size_ + slack, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    const std::size_t head = slack == 0 ? 0 : -address_of(room) % slack;
+    if (room == MAP_FAILED || mmap(room + head, size_, PROT_READ | PROT_WRITE,
+                                   (shared_ ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS | MAP_FIXED,
+                                   -1, 0) == MAP_FAILED) {
+      munmap(room, size_ + slack);
       throw out_of_memory{format("the system refused to map %zu bytes of host memory", size_)};
     }
-    data_ = static_cast<std::byte*>(mapped);
+    data_ = room + head;
     if (slack != 0) {
-      const std::size_t head = round_up(address_of(mapped), slack) - address_of(mapped);
-      data_ += head;
-      munmap(mapped, head);
+      munmap(room, head);
       munmap(data_ + size_, slack - head);
       madvise(data_, size_, MADV_HUGEPAGE);
     }
     prefer_node(numa_node);
     madvise(data_, size_, MADV_DONTFORK);
+    shared_mappings += shared_ ? 1 : 0;
   }
 
   /// Stands for pages that other code maps and unmaps; `refer_to` says where.
@@ -74,13 +95,37 @@ class mapping {
   ~mapping() {
     if (owned_) {
       munmap(data_, size_);
+      shared_mappings -= shared_ ? 1 : 0;
     }
   }
 
-  /// Whether a forked child gets the pages; at first it does not. fork() copies pinned pages at
-  /// once.
+  /// Linux allows a process about 65,000 mappings, and never merges shared ones.
+  [[nodiscard]] static bool has_room_for(sharing kind) noexcept {
+    return kind == sharing::none || shared_mappings < 16'384;
+  }
+
+  /// Backs some of the pages with memory, from the start of a huge page. Shared memory seldom gets
+  /// huge pages by a fault, so it asks for them, which a kernel before 6.1 refuses.
+  void populate(std::size_t offset, std::size_t bytes) const noexcept {
+    constexpr int madv_populate_write = 23;  // From Linux 5.14.
+    constexpr int madv_collapse = 25;
+    const auto touch_each = [&](std::size_t step) {
+      for (std::size_t at = offset; at < offset + bytes; at += step) {
+        data_[at] = std::byte{0};
+      }
+    };
+    if (shared_ && bytes >= huge_page_size) {
+      touch_each(huge_page_size);
+      madvise(data_ + offset, bytes, madv_collapse);
+    }
+    if (madvise(data_ + offset, bytes, madv_populate_write) != 0) {
+      touch_each(page_size());
+    }
+  }
+
+  /// Whether a forked child gets shared pages; at first it does not.
   void set_inherited_by_fork(bool inherited) noexcept {
-    inherited = inherited && owned_ && fork_copies_pinned_pages();
+    inherited = inherited && shared_;
     if (std::exchange(inherited_, inherited) != inherited) {
       madvise(data_, size_, inherited ? MADV_DOFORK : MADV_DONTFORK);
     }
@@ -92,15 +137,6 @@ class mapping {
 
   [[nodiscard]] std::byte* data() const noexcept { return data_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
-
-  /// Before Linux 5.12, a write after fork() could move the parent off the page the GPU uses.
-  static bool fork_copies_pinned_pages() noexcept {
-    utsname system{};
-    uname(&system);
-    char* rest = nullptr;
-    const long major = std::strtol(system.release, &rest, 10);
-    return major > 5 || (major == 5 && std::strtol(rest + 1, nullptr, 10) >= 12);
-  }
 
  private:
   /// A preference only: a full node or a refused call leaves the kernel's choice.
@@ -117,6 +153,7 @@ class mapping {
 
   std::byte* data_ = nullptr;
   std::size_t size_;
+  bool shared_ = false;
   bool inherited_ = false;
   bool owned_ = true;
 };

@@ -11,8 +11,8 @@ namespace GPUFERRY_NAMESPACE::detail {
 
 using job_ptr = std::shared_ptr<host_job>;
 
-/// The pending jobs, in a queue for each ring. Only the first of a queue can run, so workers poll
-/// one job for a stream however many it has. The worker pool's lock guards every call.
+/// The pending jobs, in a queue for each pair of counters. Only the first of a queue can run, so
+/// workers poll one job for a stream however many it has. The worker pool's lock guards every call.
 class job_queues {
  public:
   [[nodiscard]] std::size_t size() const noexcept { return queues_.size(); }
@@ -23,8 +23,8 @@ class job_queues {
   /// True if the job is the first of its queue.
   bool push(const job_ptr& job) {
     for (queue& each : queues_) {
-      if (each.first->shares_ring_with(*job)) {
-        std::exchange(each.last, job.get())->next_on_ring = job;
+      if (each.first->shares_counters_with(*job)) {
+        std::exchange(each.last, job.get())->next_in_queue = job;
         return false;
       }
     }
@@ -37,7 +37,7 @@ class job_queues {
     bool dropped = false;
     erase_where(queues_, [&](queue& each) {
       while (each.first && each.first->finished()) {
-        each.first = std::exchange(each.first->next_on_ring, nullptr);
+        each.first = std::exchange(each.first->next_in_queue, nullptr);
         dropped = true;
       }
       return !each.first;
@@ -63,7 +63,7 @@ class job_queues {
     for (const queue& each : queues_) {
       const job_ptr* job = &each.first;
       while (*job && ((*job)->finished() || !matches(**job))) {
-        job = &(*job)->next_on_ring;
+        job = &(*job)->next_in_queue;
       }
       if (*job && (oldest == nullptr || (*job)->born() < (*oldest)->born())) {
         oldest = job;
@@ -75,7 +75,7 @@ class job_queues {
   [[nodiscard, gnu::cold, gnu::noinline]] std::vector<job_ptr> all() const {
     std::vector<job_ptr> jobs;
     for (const queue& each : queues_) {
-      for (const job_ptr* job = &each.first; *job; job = &(*job)->next_on_ring) {
+      for (const job_ptr* job = &each.first; *job; job = &(*job)->next_in_queue) {
         jobs.push_back(*job);
       }
     }

@@ -24,6 +24,9 @@ inline namespace shared_v1 {
   static std::atomic<process_phase> current{process_phase::running};
   return current;
 }
+/// How often the process has forked since it started CUDA.
+[[gnu::visibility("default")]] inline constinit std::atomic<unsigned> fork_count{0};
+
 }  // namespace shared_v1
 
 /// Whether a destructor may take locks and call CUDA.
@@ -66,7 +69,7 @@ inline void require_usable_process() {
 /// Call once CUDA is initialised, so that the exit handler runs before CUDA's own.
 [[gnu::cold, gnu::noinline]] inline void follow_fork_and_exit() noexcept {
   keep_this_code_loaded();
-  pthread_atfork(nullptr, nullptr, [] { phase() = process_phase::forked; });
+  pthread_atfork([] { ++fork_count; }, nullptr, [] { phase() = process_phase::forked; });
   static_cast<void>(std::atexit([] {
     auto expected = process_phase::running;
     phase().compare_exchange_strong(expected, process_phase::exiting);

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdio>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -163,26 +164,30 @@ class worker_pool {
     }
   }
 
-  /// At exit: lets jobs finish while any makes progress, then gives up the rest, because static
-  /// destructors are about to free their memory. False if any was given up.
+  /// At exit, before static destructors free the jobs' memory. It waits for what others would see
+  /// for as long as the GPU is healthy, and for the rest until nothing moves. False if it gave up.
   [[gnu::cold, gnu::noinline]] bool shut_down(int cuda_code) {
     const job_list jobs = snapshot();
-    std::size_t left = 0;
-    auto last_progress = steady_clock::now();
-    const auto all_finished = [&] {
-      return all_where(jobs, [](const auto& job) { return job->finished(); });
-    };
-    while (!all_finished() && steady_clock::now() - last_progress < exit_timeout) {
-      usleep(500);
-      std::size_t left_now = 0;
-      for (const auto& job : jobs) {
-        left_now += job->slices_left();
+    job_list shared = jobs;
+    erase_where(shared, [](const job_ptr& job) { return !job->writes_shared_memory(); });
+    const bool complete = finish_unless_stalled(jobs) || [&] {
+      if (!all_finished(shared)) {
+        say_at_exit(
+            "still waiting for a stream, so that an asynchronous copy can write shared memory");
       }
-      if (std::exchange(left, left_now) != left_now) {
-        last_progress = steady_clock::now();
+      while (!all_finished(shared)) {
+        static_cast<void>(finish_unless_stalled(shared));
       }
+      return !shared.empty() && finish_unless_stalled(jobs);
+    }();
+    if (any_where(jobs, [](const job_ptr& job) { return job->failure() != 0; })) {
+      say_at_exit("asynchronous copies of pageable memory were lost, since their GPU has failed");
     }
-    const bool complete = all_finished();
+    if (!complete) {
+      say_at_exit(
+          "gave up asynchronous copies of pageable memory, since their stream has not moved for 10 "
+          "s; synchronize before leaving main");
+    }
     for (const auto& job : jobs) {
       job->abandon(cuda_code);
     }
@@ -200,7 +205,7 @@ class worker_pool {
   static constexpr unsigned long timer_slack_ns = 1000;  ///< By default, a poll may be 50 µs late.
   static constexpr microseconds longest_poll{1000};
   static constexpr std::chrono::milliseconds fault_check_interval{50};
-  static constexpr std::chrono::seconds exit_timeout{2};
+  static constexpr std::chrono::seconds exit_timeout{10};
 
   /// What one worker keeps to itself.
   struct worker {
@@ -410,6 +415,31 @@ class worker_pool {
     } else {
       --sleepers_;
       ++awake_;
+    }
+    return true;
+  }
+
+  [[nodiscard]] static bool all_finished(const job_list& jobs) noexcept {
+    return all_where(jobs, [](const job_ptr& job) { return job->finished(); });
+  }
+
+  static void say_at_exit(const char* message) noexcept {
+    static_cast<void>(std::fprintf(stderr, "gpuferry: at exit: %s\n", message));
+  }
+
+  /// The watchdog ends the jobs of a GPU that has failed.
+  [[nodiscard, gnu::cold]] static bool finish_unless_stalled(const job_list& jobs) noexcept {
+    std::size_t left = 0;
+    for (auto moved_at = steady_clock::now(); !all_finished(jobs); usleep(500)) {
+      std::size_t left_now = 0;
+      for (const job_ptr& job : jobs) {
+        left_now += job->slices_left();
+      }
+      if (std::exchange(left, left_now) != left_now) {
+        moved_at = steady_clock::now();
+      } else if (steady_clock::now() - moved_at >= exit_timeout) {
+        return false;
+      }
     }
     return true;
   }

@@ -12,7 +12,7 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// Offers a block to other processes until it retires, and keeps it while they have it open.
+/// Offers an allocation to other processes until it retires, and keeps it while they have it open.
 class export_offer final : public ipc_export {
  public:
   export_offer() = default;
@@ -47,16 +47,16 @@ class export_offer final : public ipc_export {
   return handle;
 }
 
-/// Exports one of the library's own plain blocks, once. Its buffer must still exist.
-[[nodiscard]] inline shared_block share(allocation& block) {
-  const std::lock_guard lock{block.release_mutex};
-  if (!block.exported_to) {
+/// Exports one of the library's own plain allocations, once. Its buffer must still exist.
+[[nodiscard]] inline shared_block share(allocation& alloc) {
+  const std::lock_guard lock{alloc.release_mutex};
+  if (!alloc.exported_to) {
     auto offer = std::make_unique<export_offer>();
-    offer->handle = cuda_handle_of(address_of(block.data), *block.context);
-    block.exported_to = std::move(offer);
+    offer->handle = cuda_handle_of(address_of(alloc.data), *alloc.context);
+    alloc.exported_to = std::move(offer);
   }
-  const auto& offer = static_cast<const export_offer&>(*block.exported_to);
-  return {offer.lease(), block.bytes, offer.handle};
+  const auto& offer = static_cast<const export_offer&>(*alloc.exported_to);
+  return {offer.lease(), alloc.bytes, offer.handle};
 }
 
 /// Uploads the test data that importers will read.
@@ -78,21 +78,20 @@ class exporter_table {
     auto spare = unused_.extract(&context);
     lock.unlock();
     const token identity = ipc_state().identity;
-    owned_block block{
-        spare ? spare.mapped().release()
-              : process().memory.index.add(heap::allocate_device(probe_layout::bytes, context))};
+    counted_memory alloc =
+        spare ? std::move(spare.mapped()) : allocate_counted(probe_layout::bytes, context);
     try {
-      const exporter made{identity, uuid_of(context), share(*block)};
-      write_probe(*block, made.probe.lease);
+      const exporter made{identity, uuid_of(context), share(*alloc)};
+      write_probe(*alloc, made.probe.lease);
       lock.lock();
       const auto [entry, first] = known_.emplace(&context, made);
       if (first) {
-        static_cast<void>(block.release());
+        static_cast<void>(alloc.release());
       }
       return entry->second;
     } catch (const error&) {
       lock.lock();
-      unused_.emplace(&context, std::move(block));
+      unused_.emplace(&context, std::move(alloc));
       throw;
     }
   }
@@ -100,8 +99,9 @@ class exporter_table {
  private:
   std::mutex mutex_;
   std::map<const cuda_context*, exporter> known_;
-  /// For the next attempt. Where every export fails, a new block each time would pile up unfreed.
-  std::map<const cuda_context*, owned_block> unused_;
+  /// For the next attempt. Where every export fails, a new allocation each time would pile up
+  /// unfreed.
+  std::map<const cuda_context*, counted_memory> unused_;
 };
 
 inline namespace shared_v1 {
@@ -117,7 +117,7 @@ inline namespace shared_v1 {
   process_state& state = process();
   try {
     memory_record record{.from = {.process = ipc_state().identity, .gpu = {}, .probe = {}},
-                         .block = {},
+                         .alloc = {},
                          .bytes = given.bytes,
                          .element_size = static_cast<std::uint32_t>(element_size),
                          .read_only = read_only ? 1U : 0U};
@@ -140,12 +140,12 @@ inline namespace shared_v1 {
     const cuda_context& context = state.contexts.primary(memory.device);
     record.from = exporters().of(context);
     if (memory.owner != nullptr && memory.owner->kind == origin::device) {
-      record.block = share(*memory.owner);
+      record.alloc = share(*memory.owner);
       record.offset = address_of(memory.data) - memory.base;
     } else {
       // When such memory ends is not the library's to know, so it is on offer as long as the probe.
       const pointer_attributes whole = query_pointer(memory.data);
-      record.block = {record.from.probe.lease, whole.size, cuda_handle_of(whole.start, context)};
+      record.alloc = {record.from.probe.lease, whole.size, cuda_handle_of(whole.start, context)};
       record.offset = address_of(memory.data) - whole.start;
     }
     return serialize(record);

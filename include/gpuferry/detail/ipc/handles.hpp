@@ -40,7 +40,7 @@ struct memory_record {
   static constexpr const char* noun = "memory";
 
   exporter from;
-  shared_block block;
+  shared_block alloc;
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
   std::uint32_t element_size = 0;
@@ -155,19 +155,38 @@ inline void require_other_process(token process) {
   }
 }
 
-/// Hands a block back to the heap, which releases it once its last use is over.
+/// Hands an allocation back to the heap, which releases it once its last use is over.
 struct retire_block {
-  void operator()(allocation* block) const noexcept {
-    shared_state().memory.retire_from_destructor(*block);
+  void operator()(allocation* alloc) const noexcept {
+    shared_state().releases.retire_from_destructor(*alloc);
   }
 };
 
 using owned_block = std::unique_ptr<allocation, retire_block>;
 
-/// A block that an exporter keeps for importers to check their link on: test data made from the
-/// block's token, for them to read, and then slots for them to write.
+/// Device memory that IPC or MPI keeps for itself, and that counts as such until it is retired.
+struct retire_counted {
+  void operator()(allocation* kept) const noexcept {
+    shared_state().memory.ipc_bytes -= kept->bytes;
+    retire_block{}(kept);
+  }
+};
+
+using counted_memory = std::unique_ptr<allocation, retire_counted>;
+
+/// Never frees other memory to make room, since that would block.
+[[nodiscard]] inline counted_memory allocate_counted(std::size_t bytes, const cuda_context& gpu) {
+  heap& memory = process().memory;
+  counted_memory made{memory.index.add(memory.allocate_device(bytes, gpu))};
+  memory.ipc_bytes += bytes;
+  return made;
+}
+
+/// An allocation that an exporter keeps for importers to check their link on: test data made from
+/// the allocation's token, for them to read, and then slots for them to write.
 struct probe_layout {
-  static constexpr std::size_t bytes = 2 * mib;  ///< A whole block of CUDA's, shared with nothing.
+  static constexpr std::size_t bytes =
+      2 * mib;  ///< A whole allocation of CUDA's, shared with nothing.
   static constexpr std::size_t slot_bytes = 8 * kib;
   static constexpr std::size_t slots = (bytes - link_check::region_bytes) / slot_bytes;
   static constexpr std::chrono::seconds timeout{5};

@@ -13,16 +13,18 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// Closes a mapping, and only then lets the exporter free the memory.
-class mapping_closer final : public deallocator {
+/// A mapping. Only once it is closed may the exporter free the memory.
+class imported_allocation final : public allocation {
  public:
-  explicit mapping_closer(token lease) : lock_{ipc_state().leases, lease} {}
+  imported_allocation(const shared_block& theirs, const cuda_context& mapped_in)
+      : allocation{origin::ipc_memory, theirs.bytes, mapped_in},
+        lock_{ipc_state().leases, theirs.lease} {}
 
-  [[nodiscard]] bool deallocate(allocation& block) noexcept override {
-    if (block.context->alive()) {
-      const context_guard guard{*block.context};
+  [[nodiscard]] bool release(intrusion /*allowed*/) override {
+    if (context->alive()) {
+      const context_guard guard{*context};
       const relaxed_capture relaxed;
-      if (!ipc_state().close_memory.succeeds(device_address(block.data))) {
+      if (!ipc_state().close_memory.succeeds(device_address(data))) {
         return false;
       }
     }
@@ -34,20 +36,19 @@ class mapping_closer final : public deallocator {
   import_lock lock_;
 };
 
-/// Maps another process's block for one GPU. CUDA counts repeated opens, so each has its own block.
+/// Maps another process's allocation for one GPU. CUDA counts repeated opens, so each has its own
+/// allocation.
 [[nodiscard]] inline owned_block map_block(const shared_block& theirs, const exporter& from,
                                            const cuda_context& context) {
-  const auto block = make_allocation(origin::ipc_memory, theirs.bytes, context);
-  block->source =
+  const auto alloc = std::make_shared<imported_allocation>(theirs, context);
+  alloc->source =
       from.is_on(uuid_of(context)) ? memory_source::imported : memory_source::imported_over_link;
-  block->custom_deallocator = std::make_unique<mapping_closer>(theirs.lease);
   const context_guard guard{context};
   const relaxed_capture relaxed;
   CUdeviceptr address = 0;
   ipc_state().open_memory(&address, theirs.handle, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
-  block->data = as_pointer(address);
-  process().memory.has_imported = true;
-  return owned_block{process().memory.index.add(block)};
+  alloc->data = as_pointer(address);
+  return owned_block{process().memory.index.add(alloc)};
 }
 
 /// Whether a GPU can use what an exporter shares.
@@ -171,7 +172,7 @@ inline namespace shared_v1 {
 }
 }  // namespace shared_v1
 
-/// Maps a handle's block if the link is good, and gives CUDA's refusals their causes.
+/// Maps a handle's allocation if the link is good, and gives CUDA's refusals their causes.
 [[nodiscard]] inline owned_block open_block(const memory_record& record,
                                             const cuda_context& context) {
   mapping_status status = record.from.is_on(uuid_of(context))
@@ -179,7 +180,7 @@ inline namespace shared_v1 {
                               : checked_mappings().of(record.from, context);
   if (status == mapping_status::usable) {
     try {
-      return map_block(record.block, record.from, context);
+      return map_block(record.alloc, record.from, context);
     } catch (const cuda_error& refusal) {
       if (is_lasting_refusal(refusal.code())) {
         throw_invalid_argument(
@@ -197,9 +198,9 @@ inline namespace shared_v1 {
                          to_string(status));
 }
 
-/// A handle's part of a mapped block.
+/// A handle's part of a mapped allocation.
 struct imported_bytes {
-  owned_block block;  ///< Null if the part is empty.
+  owned_block alloc;  ///< Null if the part is empty.
   std::byte* data = nullptr;
   std::size_t bytes = 0;
 };
@@ -224,9 +225,9 @@ struct imported_bytes {
     }
     state.memory.close_imports(false);
     const cuda_context& context = state.contexts.primary(device);
-    owned_block block = open_block(record, context);
-    std::byte* const data = block->data + record.offset;
-    return {std::move(block), data, record.bytes};
+    owned_block alloc = open_block(record, context);
+    std::byte* const data = alloc->data + record.offset;
+    return {std::move(alloc), data, record.bytes};
   } catch (const error&) {
     rethrow_from("opening another process's memory on device %d", device);
   }

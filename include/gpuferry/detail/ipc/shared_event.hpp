@@ -12,27 +12,25 @@
 namespace GPUFERRY_NAMESPACE::detail {
 
 /// An event of several processes. CUDA needs the exporter's event to outlive every use, which is
-/// the rule for memory too, so the heap tracks it as a block of no bytes.
+/// the rule for memory too, so the heap tracks it as an allocation of no bytes.
 class shared_event {
  public:
-  explicit shared_event(const cuda_context& context) : block_{make_block(context)} {
+  explicit shared_event(const cuda_context& context) : alloc_{make_block(context)} {
     auto offer = std::make_unique<export_offer>();
-    auto owner = std::make_unique<event_owner>();
-    owner->event = make_event(context, CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING);
+    alloc_->event = make_event(context, CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING);
     event_record record{ipc_state().identity, offer->lease()};
     const context_guard guard{context};
     const relaxed_capture relaxed;
-    ipc_state().export_event(&record.handle, owner->event.get());
-    block_->exported_to = std::move(offer);
-    adopt(std::move(owner), record);
+    ipc_state().export_event(&record.handle, alloc_->event.get());
+    alloc_->exported_to = std::move(offer);
+    handle_ = serialize(record);
   }
 
   shared_event(std::span<const std::byte> handle, const cuda_context& context)
-      : block_{make_block(context)} {
+      : alloc_{make_block(context)} {
     const auto record = deserialize<event_record>(handle);
     require_other_process(record.process);
-    auto owner = std::make_unique<event_owner>();
-    owner->lock.emplace(ipc_state().leases, record.lease);
+    alloc_->lock.emplace(ipc_state().leases, record.lease);
     const context_guard guard{context};
     const relaxed_capture relaxed;
     CUevent opened = nullptr;
@@ -43,9 +41,9 @@ class shared_event {
           "GPU can wait for it there");
     }
     check(result, "cuIpcOpenEventHandle");
-    owner->event = {opened, context};
-    block_->source = memory_source::imported;
-    adopt(std::move(owner), record);
+    alloc_->event = {opened, context};
+    alloc_->source = memory_source::imported;
+    handle_ = serialize(record);
   }
 
   shared_event(const shared_event&) = delete;
@@ -53,9 +51,9 @@ class shared_event {
 
   ~shared_event() {
     if (may_clean_up()) {
-      outside_callback([block = std::move(block_)] { shared_state().memory.retire(block); });
+      outside_callback([alloc = std::move(alloc_)] { shared_state().memory.retire(alloc); });
     } else {
-      static_cast<void>(block_->custom_deallocator.release());  // Its destructor takes a lock.
+      alloc_->leak();
     }
   }
 
@@ -65,17 +63,17 @@ class shared_event {
   }
 
   [[nodiscard]] const owned_event& get() const {
-    if (!event_->context().alive()) {
+    if (!alloc_->event.context().alive()) {
       throw_invalid_argument("the event was made before device %d was reset",
-                             event_->context().device);
+                             alloc_->event.context().device);
     }
-    return *event_;
+    return alloc_->event;
   }
 
   void record(const resolved_stream& stream) const {
-    if (stream.context != block_->context) {
+    if (stream.context != alloc_->context) {
       throw_invalid_argument("the event is on device %d, and the stream on device %d",
-                             block_->context->device, stream.device());
+                             alloc_->context->device, stream.device());
     }
     use_on(stream, [&] { stream.record(get()); });
   }
@@ -85,26 +83,27 @@ class shared_event {
   }
 
  private:
-  struct event_owner final : deallocator {
-    std::optional<import_lock> lock;
-    owned_event event;
+  struct event_allocation final : allocation {
+    explicit event_allocation(const cuda_context& made_in) noexcept
+        : allocation{origin::ipc_event, 0, made_in} {}
 
-    [[nodiscard]] bool deallocate(allocation&) noexcept override {
+    [[nodiscard]] bool release(intrusion /*allowed*/) override {
       event = {};
       lock.reset();
       return true;
     }
+
+    /// Its destructor takes a lock, which a forked child may find taken.
+    void leak() noexcept override { itself = weak_from_this().lock(); }
+
+    std::optional<import_lock> lock;
+    owned_event event;
+    std::shared_ptr<allocation> itself;
   };
 
-  static std::shared_ptr<allocation> make_block(const cuda_context& context) {
-    process().memory.release_shared_events();
-    return make_allocation(origin::ipc_event, 0, context);
-  }
-
-  void adopt(std::unique_ptr<event_owner> owner, const event_record& record) noexcept {
-    event_ = &owner->event;
-    handle_ = serialize(record);
-    block_->custom_deallocator = std::move(owner);
+  static std::shared_ptr<event_allocation> make_block(const cuda_context& context) {
+    process().memory.sweep({origin::ipc_event});
+    return std::make_shared<event_allocation>(context);
   }
 
   template <class Enqueue>
@@ -113,11 +112,10 @@ class shared_event {
       throw_invalid_argument(
           "the stream is capturing a graph, which cannot hold an event of several processes");
     }
-    enqueue_using(stream, std::array{block_.get()}, enqueue);
+    enqueue_using(stream, std::array{alloc_.get()}, enqueue);
   }
 
-  std::shared_ptr<allocation> block_;
-  const owned_event* event_ = nullptr;
+  std::shared_ptr<event_allocation> alloc_;
   handle_bytes handle_{};
 };
 

@@ -9,7 +9,8 @@
 #include <vector>
 
 #include <gpuferry/detail/cuda/pointer.hpp>
-#include <gpuferry/detail/memory/allocation.hpp>
+#include <gpuferry/detail/lifetime/allocation.hpp>
+#include <gpuferry/detail/lifetime/cleanup_thread.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -71,6 +72,20 @@ class device_pool {
     return true;
   }
 
+  /// Frees memory from cuMemAlloc that nothing uses any more. Unlike cuMemFree, which serves where
+  /// there are no pools, a free in stream order neither waits for the GPU nor holds up other
+  /// threads.
+  [[gnu::cold, gnu::noinline]] bool free_unused(std::byte* data) const noexcept {
+    const context_guard guard{*context_};
+    const relaxed_capture relaxed;
+    if (context_->lacks_pools) {
+      return driver().free.succeeds(device_address(data));
+    }
+    const bool freed = driver().free_in_order.succeeds(device_address(data), idle_->owned_handle());
+    drain(idle_->owned_handle(), *context_);
+    return freed;
+  }
+
   [[gnu::cold, gnu::noinline]] void set_access(int peer, bool granted) const {
     if (pool_ == nullptr) {
       return;
@@ -96,17 +111,30 @@ class device_pool {
     return frees_.all_finished();
   }
 
-  /// Hands all idle memory back to the device. A pool belongs to no context, so it and its memory
-  /// outlive a reset.
-  [[gnu::cold, gnu::noinline]] void trim() const noexcept {
+  /// Hands idle memory back to the device, down to `kept` bytes in all. A pool belongs to no
+  /// context, so it and its memory outlive a reset.
+  [[gnu::cold, gnu::noinline]] void trim(std::size_t kept = 0) const noexcept {
     const context_guard guard{context_if_alive()};
     const relaxed_capture relaxed;
     if (pool_ != nullptr) {
-      driver().trim_pool.attempt(pool_, 0);
+      driver().trim_pool.attempt(pool_, kept);
     }
   }
 
-  /// What the pool has taken from the device, and no block uses.
+  /// The most that has been in use since the last call.
+  [[nodiscard, gnu::cold, gnu::noinline]] std::size_t take_peak() const noexcept {
+    const context_guard guard{context_if_alive()};
+    const relaxed_capture relaxed;
+    cuuint64_t peak = 0;
+    cuuint64_t reset = 0;
+    if (pool_ != nullptr) {
+      driver().pool_attribute.attempt(pool_, CU_MEMPOOL_ATTR_USED_MEM_HIGH, &peak);
+      driver().set_pool_attribute.attempt(pool_, CU_MEMPOOL_ATTR_USED_MEM_HIGH, &reset);
+    }
+    return peak;
+  }
+
+  /// What the pool has taken from the device, and no allocation uses.
   [[nodiscard, gnu::cold, gnu::noinline]] std::size_t idle_bytes() const noexcept {
     const context_guard guard{context_if_alive()};
     const relaxed_capture relaxed;
@@ -157,7 +185,7 @@ class device_pools {
   /// Trims the pools for which `chosen(cuda_context)` holds.
   template <class Predicate>
   void trim(Predicate chosen) {
-    // After a reset, the new pool frees the old one's blocks.
+    // After a reset, the new pool frees the old one's allocations.
     for (std::size_t index = 0; index < count(); ++index) {
       if (chosen(at(index).context())) {
         at(index).wait_for_frees();
@@ -170,14 +198,15 @@ class device_pools {
     }
   }
 
-  /// Trims every pool, and says whether all their frees were over.
-  [[nodiscard, gnu::cold, gnu::noinline]] bool trim_without_waiting() {
+  /// Hands back all idle memory, or only what has not been needed since the last call. Says whether
+  /// all the pools' frees were over.
+  [[nodiscard, gnu::cold, gnu::noinline]] bool trim_without_waiting(bool everything) {
     bool over = true;
     for (std::size_t index = 0; index < count(); ++index) {
       over = at(index).finish_own_frees() && over;
     }
     for (std::size_t index = 0; index < count(); ++index) {
-      at(index).trim();
+      at(index).trim(everything ? 0 : at(index).take_peak());
     }
     return over;
   }

@@ -3,19 +3,24 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <mutex>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include <gpuferry/detail/base/light_std.hpp>
 #include <gpuferry/detail/cuda/kernel_arguments.hpp>
-#include <gpuferry/detail/memory/allocation.hpp>
+#include <gpuferry/detail/lifetime/allocation.hpp>
+#include <gpuferry/detail/pinned/pinned_pages.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// Block ids that were out of range, until a stream's `synchronize` reports them.
+/// Block ids that were out of range, until the next call on their stream reports them, or else the
+/// process exits.
 ///
 /// Kernels write to a table in pinned memory of their GPU, where each stream has a slot of its
 /// own. A graph's kernels do not know their stream, so they have one slot, which any stream
@@ -36,9 +41,9 @@ class id_error_log {
     table* found = find_table(gpu, id, stream.capturing);
     if (found == nullptr) {
       lock.unlock();
-      std::shared_ptr<allocation> made = make_table(gpu, workers);
+      std::shared_ptr<allocation> made = std::make_shared<table_memory>(gpu, workers);
       lock.lock();
-      in_use_ = true;
+      start_using();
       found = &tables_.emplace_back(table{std::move(made), {}});
     }
     if (!stream.capturing && found->index_of(id) == 0) {
@@ -54,13 +59,13 @@ class id_error_log {
     if (!any_where(from_host_, [&](const host_entry& each) { return each.stream == id; })) {
       from_host_.push_back({id, found});
     }
-    in_use_ = true;
+    start_using();
   }
 
-  /// Throws `invalid_argument` once if the stream, which has been waited for, has met such an id.
+  /// Throws `invalid_argument` once if the stream, or a graph, is known to have met such an id.
   void report(const resolved_stream& stream) {
-    if (in_use_) [[unlikely]] {
-      report_any(key_of(stream).id);
+    if (in_use_.load(std::memory_order_relaxed)) [[unlikely]] {
+      report_any(stream);
     }
   }
 
@@ -83,6 +88,20 @@ class id_error_log {
 
  private:
   static constexpr std::size_t slots_in_table = 256;
+
+  /// The log frees it, and the heap never sees it.
+  struct table_memory final : allocation {
+    table_memory(const cuda_context& gpu, worker_pool& workers)
+        : allocation{origin::pinned, slots_in_table * sizeof(kernel::id_error), gpu},
+          pages{bytes, gpu, numa_node_of(gpu.device), workers} {
+      data = pages.data();
+      std::fill_n(reinterpret_cast<kernel::id_error*>(data), slots_in_table, kernel::id_error{});
+    }
+
+    [[nodiscard]] bool release(intrusion /*allowed*/) override { return true; }
+
+    pinned_pages pages;
+  };
 
   struct host_entry {
     kernel::u64 stream;
@@ -132,44 +151,74 @@ class id_error_log {
     return with_room;
   }
 
-  [[gnu::cold]] static std::shared_ptr<allocation> make_table(const cuda_context& gpu,
-                                                              worker_pool& workers) {
-    std::shared_ptr<allocation> made =
-        make_allocation(origin::pinned, slots_in_table * sizeof(kernel::id_error), gpu);
-    made->pages =
-        std::make_unique<pinned_pages>(made->bytes, gpu, numa_node_of(gpu.device), workers);
-    made->data = made->pages->data();
-    std::fill_n(reinterpret_cast<kernel::id_error*>(made->data), slots_in_table,
-                kernel::id_error{});
-    return made;
+  /// It needs the lock.
+  [[gnu::cold]] void start_using() noexcept {
+    if (!in_use_.exchange(true)) {
+      only_instance = this;
+      static_cast<void>(std::atexit(report_at_exit));
+    }
   }
 
-  [[gnu::cold, gnu::noinline]] void report_any(kernel::u64 id) {
+  /// Takes an error of the streams for which `chosen(id)` holds, or a graph's. Empty if none is.
+  template <class Predicate>
+  [[nodiscard]] std::string take(Predicate chosen) {
     const std::lock_guard lock{mutex_};
-    kernel::id_error found{};
-    bool of_graph = false;
     for (const table& each : tables_) {
-      for (const std::size_t index : {std::size_t{0}, each.index_of(id)}) {
-        kernel::id_error& at = each.slots()[index];
-        if (each.memory->context->alive() && std::atomic_ref{at.detail}.load() != 0) {
-          found = {std::atomic_ref{at.id}.load(), std::atomic_ref{at.detail}.exchange(0)};
-          of_graph = index == 0;
+      const std::size_t slots = each.memory->context->alive() ? each.streams.size() + 1 : 0;
+      for (std::size_t index = 0; index < slots; ++index) {
+        if (kernel::id_error& at = each.slots()[index];
+            (index == 0 || chosen(each.streams[index - 1])) &&
+            std::atomic_ref{at.detail}.load() != 0) {
+          return describe({std::atomic_ref{at.id}.load(), std::atomic_ref{at.detail}.exchange(0)},
+                          index == 0);
         }
       }
     }
-    erase_where(from_host_, [&](const host_entry& each) {
-      found = each.stream == id ? each.found : found;
-      return each.stream == id;
-    });
-    if (found.detail != 0) {
-      throw_invalid_argument(
-          "copy_blocks%s met the %s id %llu, which is out of range, in pair %llu of its ids on the "
-          "GPU; it moved nothing for such pairs",
-          of_graph ? " in a graph" : "",
-          (found.detail & kernel::id_error::of_source) != 0 ? "source" : "destination", found.id,
-          found.pair());
+    const auto found =
+        find_where(from_host_, [&](const host_entry& e) { return chosen(e.stream); });
+    if (found == from_host_.end()) {
+      return {};
+    }
+    std::string message = describe(found->found, false);
+    from_host_.erase(found);
+    return message;
+  }
+
+  [[nodiscard, gnu::cold]] static std::string describe(const kernel::id_error& found,
+                                                       bool of_graph) {
+    return format(
+        "an earlier copy_blocks%s met the %s id %llu, which %s, in pair %llu of its ids on the "
+        "GPU; "
+        "it moved nothing for such pairs",
+        of_graph ? " in a graph" : "",
+        (found.detail & kernel::id_error::of_source) != 0 ? "source" : "destination", found.id,
+        (found.detail & kernel::id_error::overlaps) != 0 ? "overlaps another pair's source"
+                                                         : "is out of range",
+        found.pair());
+  }
+
+  [[gnu::noinline]] void report_any(const resolved_stream& stream) {
+    if (stream.capturing) {  // An exception would cost the caller the capture.
+      return;
+    }
+    const kernel::u64 own = key_of(stream).id;
+    if (const std::string message = take([&](kernel::u64 id) { return id == own; });
+        !message.empty()) {
+      throw invalid_argument{message};
     }
   }
+
+  [[gnu::cold]] static void report_at_exit() {
+    while (phase() != process_phase::forked) {
+      const std::string message = only_instance->take([](kernel::u64) { return true; });
+      if (message.empty()) {
+        return;
+      }
+      static_cast<void>(std::fprintf(stderr, "gpuferry: at exit: %s\n", message.c_str()));
+    }
+  }
+
+  inline static id_error_log* only_instance = nullptr;  ///< For `report_at_exit`.
 
   std::atomic<bool> in_use_{false};
   std::mutex mutex_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <gpuferry/detail/base/linked_list.hpp>
-#include <gpuferry/detail/memory/timeline.hpp>
+#include <gpuferry/detail/lifetime/timeline.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -61,7 +61,8 @@ class retained_streams {
 /// are few and kept, because a resource may keep a free list for each stream that it has met.
 class deallocation_streams {
  public:
-  /// An idle one if there can be one, so that one block's wait does not delay another's return.
+  /// An idle one if there can be one, so that one allocation's wait does not delay another's
+  /// return.
   [[nodiscard, gnu::noinline]] resolved_stream pick(const cuda_context& context) {
     const context_guard guard{context};
     const relaxed_capture relaxed;

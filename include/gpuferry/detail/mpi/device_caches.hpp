@@ -14,8 +14,8 @@
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
-/// The other ranks' blocks that this process has mapped lately, since opening one is slow. A
-/// mapping keeps its owner from freeing the block. Dropping one never blocks; closing it does.
+/// The other ranks' allocations that this process has mapped lately, since opening one is slow. A
+/// mapping keeps its owner from freeing the allocation. Dropping one never blocks; closing it does.
 class mapping_cache {
  public:
   using mapping = std::shared_ptr<allocation>;
@@ -41,7 +41,7 @@ class mapping_cache {
     return entries_.emplace_back(entry{theirs.lease, mapping{owner, owner->get()}}).mapped;
   }
 
-  /// Drops all the mappings, or those of blocks that their owners have destroyed.
+  /// Drops all the mappings, or those of allocations that their owners have destroyed.
   void drop(bool all) noexcept {
     const std::lock_guard lock{mutex_};
     std::erase_if(entries_, [&](const entry& each) {
@@ -49,7 +49,8 @@ class mapping_cache {
     });
   }
 
-  /// Whether an owner has run out of memory while a dropped mapping of its block is still open.
+  /// Whether an owner has run out of memory while a dropped mapping of its allocation is still
+  /// open.
   [[nodiscard]] bool any_close_requested() noexcept {
     const std::lock_guard lock{mutex_};
     return std::any_of(unclosed_.begin(), unclosed_.end(),
@@ -93,25 +94,25 @@ class ipc_bounce_buffer_pool {
     ipc_bounce_buffer_pool* pool;
 
     void operator()(allocation* bounce_buffer) const noexcept {
-      pool->keep(owned_block{bounce_buffer});
+      pool->keep(counted_memory{bounce_buffer});
     }
   };
 
  public:
   using lease = std::unique_ptr<allocation, deleter>;
 
-  /// Never frees other memory to make room, since that would block.
   [[nodiscard]] lease acquire(const cuda_context& gpu) {
     std::unique_lock lock{mutex_};
-    const auto idle = std::find_if(idle_.begin(), idle_.end(),
-                                   [&](const owned_block& each) { return each->context == &gpu; });
+    const auto idle = std::find_if(idle_.begin(), idle_.end(), [&](const counted_memory& each) {
+      return each->context == &gpu;
+    });
     if (idle != idle_.end()) {
       lease found{idle->release(), {this}};
       idle_.erase(idle);
       return found;
     }
     lock.unlock();
-    return {process().memory.index.add(heap::allocate_device(limits::bounce_buffer, gpu)), {this}};
+    return {allocate_counted(limits::bounce_buffer, gpu).release(), {this}};
   }
 
   void drop_idle() noexcept {
@@ -120,21 +121,31 @@ class ipc_bounce_buffer_pool {
   }
 
  private:
-  void keep(owned_block bounce_buffer) noexcept try {
+  void keep(counted_memory bounce_buffer) noexcept try {
     const std::lock_guard lock{mutex_};
     idle_.push_back(std::move(bounce_buffer));
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it is retired instead.
   }
 
   std::mutex mutex_;
-  std::vector<owned_block> idle_;
+  std::vector<counted_memory> idle_;
 };
 
 /// The memory that all communicators share between messages.
-struct device_caches {
+struct device_caches final : message_caches {
   mapping_cache mappings;
   ipc_bounce_buffer_pool bounce_buffers;
   shared_segments segments;
+
+  void retire_device_memory(bool all) noexcept override {
+    mappings.drop(all);
+    mappings.note_closed();
+    if (all) {
+      bounce_buffers.drop_idle();
+    }
+  }
+
+  void retire_staging() noexcept override { segments.trim(); }
 
   /// Closing waits for the GPU's queued work, which may in turn wait for another rank. So a call
   /// of MPI's closes only what its owner cannot do without.
@@ -150,15 +161,9 @@ struct device_caches {
 inline namespace shared_v1 {
 [[gnu::visibility("default")]] inline device_caches& caches() {
   static auto* const made = [] {
-    shared_state().memory.retire_cached_blocks = [](bool all) noexcept {
-      caches().mappings.drop(all);
-      caches().mappings.note_closed();
-      if (all) {
-        caches().bounce_buffers.drop_idle();
-      }
-    };
-    shared_state().memory.retire_shared_staging = []() noexcept { caches().segments.trim(); };
-    return new device_caches;
+    auto* const all = new device_caches;
+    shared_state().memory.messages = all;
+    return all;
   }();
   return *made;
 }

@@ -70,9 +70,9 @@ class memory_hold {
  public:
   memory_hold() = default;
 
-  explicit memory_hold(allocation* block) {
-    if (block != nullptr) {
-      kept_ = block->shared_from_this();
+  explicit memory_hold(allocation* alloc) {
+    if (alloc != nullptr) {
+      kept_ = alloc->shared_from_this();
       ++kept_->holds;
     }
   }
@@ -321,7 +321,7 @@ class group {
     for (peer& each : peers_) {
       each.shared = has_all != 0 ? each.shared : nullptr;
     }
-    process().memory.release_retired_staging();
+    process().memory.sweep({origin::registered});
   }
 
   std::vector<peer> peers_;

@@ -40,7 +40,7 @@ class packed_view {
     const std::size_t bytes = view.bytes(element_size);
     buffer_ = storage{all.gpu != nullptr ? allocate_from_pool(bytes, stream, any_device)
                                          : allocate_on_host(bytes, *gpu_)};
-    buffer_.block()->untracked_stream.reset();  // None of the caller's kernels can use it.
+    buffer_.alloc()->untracked_stream.reset();  // None of the caller's kernels can use it.
     if (sends) {
       // A copy from host memory would wait for the stream, so that one is left to `pack`.
       explanation unused;
@@ -54,7 +54,7 @@ class packed_view {
   }
 
   [[nodiscard]] memory_ref memory() const {
-    return {buffer_.data(), buffer_.bytes(), buffer_.block()};
+    return {buffer_.data(), buffer_.bytes(), buffer_.alloc()};
   }
 
   /// For a send whose stream is ready. Call it again until it returns true.
@@ -75,16 +75,17 @@ class packed_view {
   /// Unlike `allocate_pinned`, it frees nothing unless it must, since a free waits for the GPU.
   /// Its few sizes keep the cache of pinned buffers small all the same. If memory runs out, the
   /// second try asks for no more than is needed, and later messages reuse that.
-  [[nodiscard]] static block_handle allocate_on_host(std::size_t bytes, const cuda_context& gpu) {
+  [[nodiscard]] static allocation_handle allocate_on_host(std::size_t bytes,
+                                                          const cuda_context& gpu) {
     heap& memory = process().memory;
-    memory.release_finished_pinned();
-    pinned_cache::block exact = memory.cache.take(bytes, gpu, numa_node_of(gpu.device));
+    memory.sweep({origin::pinned});
+    pinned_cache::pages exact = memory.take_cached(heap::pinned_for(bytes, gpu, true));
     std::size_t wanted = exact ? bytes : std::bit_ceil(bytes);
-    allocation* const block = memory.index.add(memory.allocate_with_retry(heap::host, [&] {
-      return memory.allocate_pinned(std::exchange(wanted, bytes), gpu.device, true,
+    allocation* const alloc = memory.index.add(memory.allocate_with_retry(heap::host, [&] {
+      return memory.allocate_pinned(heap::pinned_for(std::exchange(wanted, bytes), gpu, true),
                                     std::move(exact));
     }));
-    return {block, &memory, block->data, bytes};
+    return {alloc, alloc->data, bytes};
   }
 
   /// Queues the work at the first call, and says whether it is over.

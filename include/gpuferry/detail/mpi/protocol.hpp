@@ -46,8 +46,8 @@ inline constexpr std::size_t small_shared_blocks = 16;
 inline constexpr std::size_t largest_shared_chunk = 1 * mib;
 
 /// From here the receiver maps the sender's own buffer, if that is the library's. Anything else
-/// goes through a bounce buffer: device memory that the library keeps. CUDA packs smaller blocks
-/// together.
+/// goes through a bounce buffer: device memory that the library keeps. CUDA packs smaller
+/// allocations together.
 inline constexpr std::size_t mapped_from = 2 * mib;
 inline constexpr std::size_t bounce_buffer = 48 * mib;
 inline constexpr std::size_t bounce_buffer_chunk = bounce_buffer / 2;
@@ -179,7 +179,7 @@ struct reply {
   obstacle against_ipc = obstacle::none;
   bool passes_pointer = false;  ///< Whether the receiver needs no staging, whatever the message.
   preference prefers = preference::undecided;  ///< If the sender can pass.
-  bool maps_user_buffers = false;  ///< Whether it will open any block but a bounce buffer.
+  bool maps_user_buffers = false;  ///< Whether it will open any allocation but a bounce buffer.
   bool time_sliced = false;        ///< Whether it shares a time-sliced GPU with the sender.
   std::uint64_t room = 0;          ///< Its size and element size, for the sender's error message.
   std::uint32_t element_size = 0;
@@ -191,10 +191,10 @@ struct start {
   std::uint64_t chunk_bytes = 0;
   block_mask shared_blocks = 0;  ///< If the chunks are staged in shared memory.
 
-  // With IPC, chunk `i` is at `offset + i % slots * chunk_bytes` in `block`.
+  // With IPC, chunk `i` is at `offset + i % slots * chunk_bytes` in `alloc`.
   std::uint64_t slots = limits::slots;
   std::uint64_t offset = 0;  ///< For a rank that sends to itself, an address.
-  shared_block block;
+  shared_block alloc;
 };
 
 /// The error that both sides throw for a message that does not fit its receive.

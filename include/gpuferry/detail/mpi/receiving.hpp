@@ -177,7 +177,7 @@ class receiving final : public operation {
     attempt([&] {
       staging_.emplace(*memory_.gpu, 0, cuda_priority_);
       if (!from_self()) {
-        mapping_ = caches().mappings.open(start_.block, offer_.from, *memory_.gpu);
+        mapping_ = caches().mappings.open(start_.alloc, offer_.from, *memory_.gpu);
       }
       source_ = mapping_ ? mapping_->data + start_.offset : as_pointer(start_.offset);
     });

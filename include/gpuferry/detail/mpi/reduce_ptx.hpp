@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: c8d74d63858114b41ed3e2926753ec76
+// Digest of the sources and of this PTX: 4ca5820113c9f79e3b579f67d4ce6d2b
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

@@ -94,7 +94,7 @@ class sending final : public operation {
     if (!choose_size()) {
       offer_.can_pass = offer_.can_pass && memory_.bytes >= limits::timed_from;
       offer_.against_ipc = offer_ipc();
-      offer_.can_pass = offer_.can_pass && start_.block.lease == 0;  // Nothing beats a mapping.
+      offer_.can_pass = offer_.can_pass && start_.alloc.lease == 0;  // Nothing beats a mapping.
       reply_message_.receive(&reply_, sizeof reply_, to_sender());
     }
     offer_message_.send(&offer_, sizeof offer_, other_);
@@ -116,7 +116,7 @@ class sending final : public operation {
       offer_.from = exporters().of(*memory_.gpu);
       // Now, because the buffer may be destroyed as soon as this call returns.
       if (memory_.can_be_mapped()) {
-        start_.block = share(*memory_.owner);
+        start_.alloc = share(*memory_.owner);
       }
       return obstacle::none;
     } catch (const std::exception&) {
@@ -208,7 +208,7 @@ class sending final : public operation {
   }
 
   obstacle prepare_ipc() try {
-    if (to_self() || (start_.block.lease != 0 && reply_.maps_user_buffers)) {
+    if (to_self() || (start_.alloc.lease != 0 && reply_.maps_user_buffers)) {
       start_.offset = address_of(memory_.data) - (to_self() ? 0 : address_of(memory_.owner->data));
       plan_chunks(memory_.bytes, mpi::transport::ipc);
       return obstacle::none;
@@ -218,7 +218,7 @@ class sending final : public operation {
       return obstacle::time_sliced;
     }
     bounce_buffer_ = caches().bounce_buffers.acquire(*memory_.gpu);
-    start_.block = share(*bounce_buffer_);
+    start_.alloc = share(*bounce_buffer_);
     staging_.emplace(*memory_.gpu, 0, cuda_priority_);
     start_.slots = slots_ = limits::bounce_buffer / limits::bounce_buffer_chunk;
     plan_chunks(limits::bounce_buffer_chunk, mpi::transport::ipc);

@@ -134,20 +134,24 @@ class shared_segment {
   static constexpr std::size_t segment_bytes = data_bytes + sizeof(trailer);
   static_assert(std::atomic<block_mask>::is_always_lock_free);
 
-  /// Holds a pinned attachment's part of the pinned budget. Only `deallocate` detaches it, since
+  /// A pinned attachment, with its part of the pinned budget. Only `release` detaches it, since
   /// reusing addresses that are still registered would send copies to the old pages.
-  class unpinner final : public deallocator {
+  class pinned_attachment final : public allocation {
    public:
-    staging_pool::reservation budget;
+    pinned_attachment(const cuda_context& primary, chunk_pool::reservation budget) noexcept
+        : allocation{origin::registered, data_bytes, primary}, budget_{std::move(budget)} {}
 
-    [[nodiscard]] bool deallocate(allocation& block) noexcept override {
-      if (!unpin(block.data, *block.context)) {
+    [[nodiscard]] bool release(intrusion /*allowed*/) override {
+      if (!unpin(data, *context)) {
         return false;
       }
-      shmdt(block.data);
-      budget = {};
+      shmdt(data);
+      budget_ = {};
       return true;
     }
+
+   private:
+    chunk_pool::reservation budget_;
   };
 
   [[nodiscard]] static attachment attach(int id) noexcept {
@@ -163,15 +167,12 @@ class shared_segment {
   [[gnu::cold, gnu::noinline]] std::shared_ptr<std::byte> attach_and_pin(
       const cuda_context& gpu) noexcept try {
     process_state& state = process();
-    staging_pool::reservation budget = state.staging.reserve(data_bytes);
+    chunk_pool::reservation budget = state.staging.pinned().reserve(data_bytes);
     if (!budget) {
       return nullptr;
     }
     const cuda_context& primary = state.contexts.primary(gpu.device);
-    const auto block = make_allocation(origin::registered, data_bytes, primary);
-    auto holder = std::make_unique<unpinner>();
-    holder->budget = std::move(budget);
-    block->custom_deallocator = std::move(holder);
+    const auto block = std::make_shared<pinned_attachment>(primary, std::move(budget));
     attachment pages = attach(static_cast<int>(name_.id));
     pin_failed_ = !pages || pin(pages.get(), data_bytes, primary) != CUDA_SUCCESS;
     if (pin_failed_) {
@@ -179,8 +180,7 @@ class shared_segment {
     }
     block->data = pages.release();
     pinned_in_ = &primary;
-    return {block->data,
-            [block](std::byte*) noexcept { shared_state().memory.retire_staging(block); }};
+    return {block->data, [block](std::byte*) noexcept { shared_state().memory.retire(block); }};
   } catch (const std::exception&) {
     return nullptr;
   }

@@ -14,15 +14,17 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 class staging_stream {
  public:
   staging_stream(const cuda_context& gpu, std::size_t pinned_bytes, int cuda_priority = 0)
-      : ring_{acquire(gpu, pinned_bytes)},
-        aux_stream_{&ring_->aux_stream_on(gpu, 0, cuda_priority)} {}
+      : pinned_{pinned_bytes != 0 ? work_.staging(pinned_bytes, gpu) : nullptr},
+        aux_stream_{&work_.state().aux_stream_on(gpu, 0, cuda_priority)} {}
 
   staging_stream(const staging_stream&) = delete;
   staging_stream& operator=(const staging_stream&) = delete;
   ~staging_stream() { wait_until_idle(); }
 
-  [[nodiscard]] std::size_t capacity() const noexcept { return ring_->capacity(); }
-  [[nodiscard]] std::byte* pinned() const noexcept { return ring_->data(); }
+  [[nodiscard]] std::size_t capacity() const noexcept {
+    return pinned_ != nullptr ? pinned_->bytes() : 0;
+  }
+  [[nodiscard]] std::byte* pinned() const noexcept { return pinned_->data(); }
   [[nodiscard]] resolved_stream stream() const noexcept {
     return {aux_stream_->stream.get(), &aux_stream_->stream.context()};
   }
@@ -71,20 +73,8 @@ class staging_stream {
     }
   }
 
-  static staging_pool::lease acquire(const cuda_context& gpu, std::size_t bytes) {
-    staging_pool& pool = process().staging;
-    staging_pool::lease ring;
-    if (bytes != 0) {
-      ring = bytes <= limits::small_message ? pool.acquire_table(bytes, gpu)
-                                            : pool.acquire(bytes, nullptr, gpu);
-    }
-    if (!ring && !(ring = pool.acquire(0, nullptr, gpu))) {
-      throw std::bad_alloc{};
-    }
-    return ring;
-  }
-
-  staging_pool::lease ring_;
+  workspace work_{process().staging, nullptr};
+  const chunk_run* pinned_;
   aux_stream* aux_stream_;
   unsigned pending_ = 0;  ///< A bit for each slot whose event is not known to have passed.
 };

@@ -42,7 +42,7 @@ struct batch_group : described_copy {
 /// Pieces that have been described, checked and merged.
 struct batch {
   std::vector<batch_group> groups;
-  std::vector<allocation*> other_blocks;  ///< In use beside those of the groups' operands.
+  std::vector<allocation*> other_owners;  ///< In use beside those of the groups' operands.
 };
 
 /// A span of other code's virtual memory may start and end where nothing is mapped, so only the
@@ -97,8 +97,8 @@ class batch_builder {
     }
     route_sample& first = kinds_[current_].sample;
     for (const auto side : {&route_sample::dst, &route_sample::src}) {
-      if (allocation* block = (next.*side).owner; block != (first.*side).owner) {
-        made_.other_blocks.push_back(block);
+      if (allocation* alloc = (next.*side).owner; alloc != (first.*side).owner) {
+        made_.other_owners.push_back(alloc);
       }
     }
     selected_ = {next.dst.base, next.src.base};
@@ -137,7 +137,7 @@ class batch_builder {
 
   /// Call after `finish_lists`.
   [[nodiscard]] batch take() {
-    remove_duplicates(made_.other_blocks);
+    remove_duplicates(made_.other_owners);
     for (std::size_t index = 0; index < kinds_.size(); ++index) {
       const std::size_t before = made_.groups.size();
       add_groups(kinds_[index], lists_[index]);

@@ -11,6 +11,7 @@
 #include <gpuferry/detail/api/entry_points.hpp>
 #include <gpuferry/detail/base/linked_list.hpp>
 #include <gpuferry/detail/ops/batch_builder.hpp>
+#include <gpuferry/detail/ops/host_lists.hpp>
 #include <gpuferry/detail/ops/single_pass_batch.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -40,18 +41,18 @@ class batch_operation {
   /// Reports the largest group's plan.
   [[gnu::cold]] void explain(explanation& result) const {
     std::size_t largest = 0;
-    bool blocks = false;
+    bool allocs = false;
     auto described = pieces_->groups.begin();
     for (const scattered_transfer& group : groups_) {
       explanation part;
       group.explain(part);
-      blocks = blocks || part.blocks_caller;
+      allocs = allocs || part.blocks_caller;
       if (const std::size_t bytes = described++->src.bytes; bytes > largest) {
         largest = bytes;
         result = part;
       }
     }
-    result.blocks_caller = blocks;
+    result.blocks_caller = allocs;
     if (pieces_->groups.size() > 1) {
       result.reason += format(" That is for the largest of %zu groups of pairs with a route each.",
                               pieces_->groups.size());
@@ -59,7 +60,7 @@ class batch_operation {
   }
 
   void enqueue() try {
-    enqueue_using(*stream_, pieces_->other_blocks, [&] {
+    enqueue_using(*stream_, pieces_->other_owners, [&] {
       for (scattered_transfer& group : groups_) {
         group.enqueue();
       }
@@ -80,7 +81,7 @@ class batch_operation {
 
 /// Steps 2 to 4 of a batch.
 [[gnu::noinline]] inline void run_batch(const batch& pieces, const call_context& call) {
-  if (pieces.groups.size() == 1 && pieces.other_blocks.empty()) {  // It needs no list.
+  if (pieces.groups.size() == 1 && pieces.other_owners.empty()) {  // It needs no list.
     const batch_group& only = pieces.groups.front();
     scattered_transfer operation{only.dst, only.src, call, only.layout};
     return run(operation, call);
@@ -202,34 +203,35 @@ void with_batch(const Pieces& pieces, const request& arguments, Use use) {
   });
 }
 
-GPUFERRY_DETAIL_ENTRY void copy_pieces(const any_pieces& pieces, const request& arguments) {
-  const related_pieces related{pieces};
-  if (const std::optional<endpoints> flat = related.as_flat()) {
+/// Chooses the layout of pieces between two operands: one range, a table of tiles, or a list.
+inline void copy_related(const related_pieces& pieces, const request& arguments) {
+  if (const std::optional<endpoints> flat = pieces.as_flat()) {
     return copy_flat(*flat, arguments);
   }
   operation_name name{"batch", pieces.count, "pieces"};
-  bool done = false;
-  if (pieces.count >= tuning::single_pass_from) {
-    with_stream(arguments, name, [&](const call_context& call) {
-      done = single_pass_batch{pieces, name, call}.run();
-    });
+  with_stream(arguments, name, [&](const call_context& call) {
+    if (pieces.count >= tuning::single_pass_from && single_pass_batch{pieces, name, call}.run()) {
+      return;
+    }
+    if (const batch described = pieces.describe(name, call); !described.groups.empty()) {
+      run_batch(described, call);
+    }
+  });
+}
+
+GPUFERRY_DETAIL_ENTRY void copy_pieces(const any_pieces& pieces, const request& arguments) {
+  if (pieces.count == 0) {
+    return;
   }
-  if (!done) {
-    with_batch(related, arguments, run_batch);
+  const bool waited = await_lists(pieces.lists, arguments);
+  copy_related({pieces}, arguments);
+  if (waited) {
+    explain_wait_for_list(arguments);
   }
 }
 
 GPUFERRY_DETAIL_ENTRY void copy_pieces(const pair_list& pairs, const request& arguments) {
   with_batch(unrelated_pairs{pairs}, arguments, run_batch);
-}
-
-GPUFERRY_DETAIL_ENTRY void require_list_on_host(const void* list) try {
-  require_usable_process();
-  require_readable_by_host(
-      list, "list of pieces or ids",
-      "; copy_blocks takes ids on a GPU if its operands come from gpuferry::blocks");
-} catch (const error&) {
-  rethrow_from("batch");
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

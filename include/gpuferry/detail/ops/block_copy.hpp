@@ -42,6 +42,9 @@ class block_copy {
     if (pairs_ != 0 && !run_by_kernel()) {
       run_as_batch();
     }
+    if (dst_ids_.has_waited() || src_ids_.has_waited()) {
+      explain_wait_for_list(call_.arguments);
+    }
   }
 
  private:
@@ -91,6 +94,11 @@ class block_copy {
       why_host_reads_ids_ = "no kernel can reach pageable memory";
       return false;
     }
+    const block_sharing sharing = has_ids_on_gpu() ? sharing_of(dst_, src_) : block_sharing::apart;
+    if (sharing == block_sharing::mixed) {
+      why_host_reads_ids_ = "the two sides overlap, and are not the same blocks";
+      return false;
+    }
     all.dst.bytes = all.src.bytes =
         checked_bytes(checked_bytes(pairs_, dst_.layers), dst_.block_bytes);
     // The stream must be done with a temporary list, as with a temporary source.
@@ -107,15 +115,15 @@ class block_copy {
     }
     const auto layout = std::make_shared<layered_layout>(dst_, src_, dst_ids_.for_kernel(),
                                                          src_ids_.for_kernel(), pairs_);
-    scattered_transfer operation{all.dst, all.src, {call_.state, call_.stream, arguments}, layout};
+    scattered_transfer operation{
+        all.dst, all.src, {call_.state, call_.stream, arguments, call_.work}, layout};
     if (has_ids_on_gpu()) {
       operation.keep_direct_link();
     }
-    plan_and_acquire(operation);
-    if (!operation.uses_kernel_alone()) {
+    if (!operation.plan_for_kernel_alone()) {
       return false;
     }
-    const cuda_context& gpu = operation.working_context();
+    const cuda_context& gpu = operation.planned().working_context();
     const operand& local = all.src.on_device() && all.src.device == gpu.device ? all.src : all.dst;
     if (!dst_ids_.readable_by(gpu, local, call_.state) ||
         !src_ids_.readable_by(gpu, local, call_.state)) {
@@ -123,37 +131,55 @@ class block_copy {
       return false;
     }
 
-    std::vector<allocation*> blocks = owners();
+    const bool marks = sharing == block_sharing::same;
+    if (marks && !borrow_marks(*layout, gpu)) {
+      why_host_reads_ids_ = "the GPU has no scratch memory for the check of overlaps";
+      return false;
+    }
+
+    std::vector<allocation*> allocs = owners();
     id_error_log::slot errors{};
     if (has_ids_on_gpu()) {
       errors = call_.state.id_errors.slot_for(
           *call_.stream, call_.state.contexts.primary(gpu.device), call_.state.workers);
       layout->report_to(errors.address);
-      blocks.push_back(errors.table.get());
+      allocs.push_back(errors.table.get());
     }
     if (explanation* const result = call_.arguments.result) {
       operation.explain(*result);
       result->reason += has_ids_on_gpu() ? " It reads the ids on the GPU, in stream order." : "";
     } else {
-      enqueue_using(*call_.stream, blocks, [&] { operation.enqueue(); });
+      enqueue_using(*call_.stream, allocs, [&] {
+        marks ? call_.work.use([&] { operation.enqueue(); }) : operation.enqueue();
+      });
     }
+    return true;
+  }
+
+  [[nodiscard]] bool borrow_marks(layered_layout& layout, const cuda_context& gpu) const {
+    const chunk_run* const found = call_.work.scratch(layout.mark_bytes(), gpu, false);
+    if (found == nullptr || found->bytes() < layout.mark_bytes() ||
+        !is_mapped_in(gpu, found->data())) {
+      return false;
+    }
+    layout.mark_sources_in(found->data());
     return true;
   }
 
   /// Beside those of the first layer, which the transfer keeps.
   [[nodiscard]] std::vector<allocation*> owners() const {
-    std::vector<allocation*> blocks;
+    std::vector<allocation*> allocs;
     for (const std::vector<operand>* side : {&dst_layers_, &src_layers_}) {
       for (std::size_t layer = 1; layer < side->size(); ++layer) {
         if ((*side)[layer].owner != (*side)[layer - 1].owner) {
-          blocks.push_back((*side)[layer].owner);
+          allocs.push_back((*side)[layer].owner);
         }
       }
     }
     for (const block_ids* ids : {&dst_ids_, &src_ids_}) {
-      blocks.push_back(ids->on_gpu() ? ids->where().owner : nullptr);
+      allocs.push_back(ids->on_gpu() ? ids->where().owner : nullptr);
     }
-    return blocks;
+    return allocs;
   }
 
   void run_as_batch() {
@@ -183,7 +209,7 @@ class block_copy {
   kernel::id_error bring_ids_to_host() {
     if (call_.stream->capturing) {
       throw_invalid_argument(
-          "a graph cannot read these ids on the GPU, since %s; pass them in host memory",
+          "a graph cannot read these ids on the GPU, since %s; pass them in a std::vector",
           why_host_reads_ids_);
     }
     kernel::id_error found{};
@@ -196,6 +222,12 @@ class block_copy {
       found = dst_ids_.check_range(src_ids_);
       const kernel::id_error of_source = src_ids_.check_range(dst_ids_);
       found = of_source.detail != 0 ? of_source : found;
+      if (sharing_of(dst_, src_) == block_sharing::same) {  // As the kernel does.
+        for (std::size_t pair = 0; pair < pairs_; ++pair) {
+          dst_ids_.values[pair] =
+              dst_ids_.values[pair] == src_ids_.values[pair] ? -1 : dst_ids_.values[pair];
+        }
+      }
       require_no_conflict(dst_, src_, dst_ids_.values, src_ids_.values);
     }
     drop_padding();

@@ -9,7 +9,7 @@
 
 #include <gpuferry/detail/exec/layered_layout.hpp>
 #include <gpuferry/detail/ops/flat_copy.hpp>
-#include <gpuferry/detail/ops/flow.hpp>
+#include <gpuferry/detail/ops/host_lists.hpp>
 #include <gpuferry/detail/ops/kernel_use.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -25,6 +25,14 @@ class block_ids {
         where_{describe_scattered(given.memory,
                                   of_source ? "list of source ids" : "list of destination ids",
                                   call.stream, call.state)} {
+    if (where_.on_host() &&
+        may_be_written(where_.data, where_.kind == memory_kind::pageable, call.state)) {
+      on_gpu_ = call.stream->capturing && where_.kind == memory_kind::pinned && given.id_bytes >= 4;
+      has_waited_ = !on_gpu_;
+    }
+    if (has_waited_) {
+      await_list(call);
+    }
     if (!on_gpu()) {
       read(where_.data);
     } else if (given.id_bytes < 4) {
@@ -37,7 +45,9 @@ class block_ids {
   /// Negative ones are padding. Empty while they are only on the GPU.
   std::vector<kernel::i64> values;
 
-  [[nodiscard]] bool on_gpu() const noexcept { return !where_.on_host(); }
+  /// Whether a kernel is to read them where they are, as a graph does with pinned ones.
+  [[nodiscard]] bool on_gpu() const noexcept { return on_gpu_; }
+  [[nodiscard]] bool has_waited() const noexcept { return has_waited_; }
   [[nodiscard]] const operand& where() const noexcept { return where_; }
   [[nodiscard]] kernel_ids for_kernel() const noexcept {
     return {on_gpu() ? given_ : nullptr, values};
@@ -135,6 +145,8 @@ class block_ids {
   const blocks_ref* blocks_;
   bool of_source_;
   operand where_;
+  bool on_gpu_ = !where_.on_host();
+  bool has_waited_ = false;
   std::size_t limit_ = blocks_->blocks_in(blocks_->shortest_layer());
   kernel::u64 largest_ = 0;  ///< An id too large for `values`, which have INT64_MAX in its place.
 };

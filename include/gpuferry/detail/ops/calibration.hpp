@@ -50,7 +50,7 @@ class calibrator {
     storage memory;
 
     [[nodiscard]] memory_ref first(std::size_t bytes) const {
-      return {memory.data(), bytes, memory.block(), true};
+      return {memory.data(), bytes, memory.alloc(), true};
     }
   };
 

@@ -205,14 +205,15 @@ inline planner describe_all_to_all(const collective_call& call, collective_copie
 
 [[gnu::noinline]] inline void run_collective(const char* name, collective_pattern describe_copies,
                                              const collective_call& call) {
-  process_state& state = process();
+  static_cast<void>(process());
   try {
-    stream_group streams = resolve_all(call.streams);
-    collective_copies all{streams, state};
-    const planner make = describe_copies(call, all);
-    const request arguments{nullptr, {}, call.result};
-    collective_operation operation{streams, all.take(), make, {}, arguments, state};
-    run(operation, {state, nullptr, arguments});
+    with_streams(call.streams, {nullptr, {}, call.result},
+                 [&](stream_group& streams, const call_context& context) {
+                   collective_copies all{streams, context.state};
+                   const planner make = describe_copies(call, all);
+                   collective_operation operation{streams, all.take(), make, {}, context};
+                   run(operation, context);
+                 });
   } catch (const error&) {
     rethrow_from("%s over %zu GPUs", name, call.streams.size());
   }

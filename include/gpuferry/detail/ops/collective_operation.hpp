@@ -15,38 +15,46 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-[[nodiscard, gnu::noinline]] inline stream_group resolve_all(
-    std::span<const stream_handle> streams) {
-  stream_group all;
-  for (const stream_handle& given : streams) {
-    all.add(*stream_scope{given});
+/// Calls `steps(streams, call)`, where the call's stream is the leader, or null if there is none.
+template <class Steps>
+void with_streams(std::span<const stream_handle> given, const request& arguments, Steps steps) {
+  process_state& state = shared_state();
+  stream_group streams;
+  for (const stream_handle& each : given) {
+    const stream_scope entered{each};
+    streams.add(*entered);
+    if (arguments.result == nullptr) {
+      state.id_errors.report(*entered);
+    }
   }
-  return all;
+  const resolved_stream* const leader = given.empty() ? nullptr : &streams.leader();
+  workspace work{state.staging, leader};
+  steps(streams, call_context{state, leader, arguments, work});
 }
 
 /// The operation for a collective: copies among some GPUs, which are planned together.
 class collective_operation {
  public:
-  /// `make` is the planner that suits the pattern. `other_blocks` are in use beside those of the
+  /// `make` is the planner that suits the pattern. `other_owners` are in use beside those of the
   /// copies' operands.
   [[gnu::noinline]] collective_operation(stream_group& streams, std::vector<described_copy> copies,
-                                         planner make, std::vector<allocation*> other_blocks,
-                                         const request& arguments, process_state& state)
+                                         planner make, std::vector<allocation*> other_owners,
+                                         const call_context& call)
       : streams_{&streams},
         copies_{std::move(copies)},
         make_{make},
-        blocks_{std::move(other_blocks)},
-        arguments_{&arguments},
-        state_{&state},
-        inputs_{arguments.options} {
+        allocs_{std::move(other_owners)},
+        call_{&call},
+        state_{&call.state},
+        inputs_{call.arguments.options} {
     if (inputs_.options.kernels == kernels::automatic) {
-      inputs_.options.kernels = state.kernel_use;
+      inputs_.options.kernels = state_->kernel_use;
       inputs_.kernels_by_settings = true;
     }
     for (const described_copy& each : copies_) {
-      blocks_.insert(blocks_.end(), {each.dst.owner, each.src.owner});
+      allocs_.insert(allocs_.end(), {each.dst.owner, each.src.owner});
     }
-    remove_duplicates(blocks_);
+    remove_duplicates(allocs_);
   }
 
   [[gnu::noinline]] void plan() {
@@ -61,8 +69,8 @@ class collective_operation {
         each.layout = make_recycled<box_layout>(box{each.dst.data, each.src.data, each.src.bytes});
       }
     }
-    stripes_.emplace(planned, in_rounds_ ? plan_uncut : make_, hops::fast_links,
-                     &streams_->leader(), *state_);
+    stripes_.emplace(planned, in_rounds_ ? plan_uncut : make_, hops::fast_links, call_->work,
+                     *state_);
   }
 
   [[nodiscard, gnu::noinline]] bool acquire() {
@@ -121,7 +129,7 @@ class collective_operation {
     if (!stripes_) {
       return streams_->between_barriers(nullptr, [] {});
     }
-    enqueue_using(streams_->leader(), blocks_, [&] { enqueue_on(streams_->leader()); });
+    enqueue_using(streams_->leader(), allocs_, [&] { enqueue_on(streams_->leader()); });
   }
 
  private:
@@ -199,7 +207,7 @@ class collective_operation {
     }
     streams_->between_barriers(nullptr, [&] {
       for (const described_copy& each : copies_) {
-        scattered_transfer single{each.dst, each.src, {*state_, &leader, *arguments_}, each.layout};
+        scattered_transfer single{each.dst, each.src, *call_, each.layout};
         run(single);
       }
     });
@@ -212,12 +220,12 @@ class collective_operation {
     }
     const trace_range traced{"collective", busiest_path(), bytes};
     const launch_options how = options();
-    stripes_->enqueue_with(leader, [&](std::span<stripe_pipeline> pipelines, staging_ring& ring) {
-      streams_->between_barriers(&ring, [&] {
+    stripes_->enqueue_with([&](std::span<stripe_pipeline> pipelines, stream_state& leased) {
+      streams_->between_barriers(&leased, [&] {
         if (in_rounds_) {
           exchange_rounds{pipelines, *streams_, how}.enqueue();
         } else {
-          enqueue_stripes(pipelines, stripes_->rounds(), how, ring, leader);
+          enqueue_stripes(pipelines, stripes_->rounds(), how, leased, leader);
         }
       });
     });
@@ -229,8 +237,8 @@ class collective_operation {
   stream_group* streams_;
   std::vector<described_copy> copies_;
   planner make_;
-  std::vector<allocation*> blocks_;
-  const request* arguments_;
+  std::vector<allocation*> allocs_;
+  const call_context* call_;
   process_state* state_;
   plan_inputs inputs_;
   bool may_go_in_rounds_ = streams_are_primary();

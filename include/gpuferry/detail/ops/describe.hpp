@@ -10,27 +10,27 @@
 namespace GPUFERRY_NAMESPACE::detail {
 
 inline void describe_owned(operand& side, const char* role, const resolved_stream* stream) {
-  const allocation& block = *side.owner;
-  const bool known_alive = stream != nullptr && stream->context == block.context;
-  if (!known_alive && !block.context->alive_inlined()) {
+  const allocation& alloc = *side.owner;
+  const bool known_alive = stream != nullptr && stream->context == alloc.context;
+  if (!known_alive && !alloc.context->alive_inlined()) {
     throw_invalid_argument("the %s was allocated before device %d was reset; allocate it again",
-                           role, block.context->device);
+                           role, alloc.context->device);
   }
-  const std::size_t room = block.bytes - (address_of(side.data) - address_of(block.data));
-  if (side.bytes > room && block.kind != origin::registered) {
+  const std::size_t room = alloc.bytes - (address_of(side.data) - address_of(alloc.data));
+  if (side.bytes > room && alloc.kind != origin::registered) {
     throw_invalid_argument("the %s runs %zu bytes past the end of its buffer", role,
                            side.bytes - room);
   }
-  side.base = address_of(block.data);
-  if (block.on_host()) {
+  side.base = address_of(alloc.data);
+  if (alloc.on_host()) {
     side.kind = side.bytes > room ? memory_kind::partly_pinned : memory_kind::pinned;
   } else {
-    side.kind = block.managed ? memory_kind::managed : memory_kind::device;
-    side.device = block.context->device;
-    side.source = block.source;
+    side.kind = alloc.managed ? memory_kind::managed : memory_kind::device;
+    side.device = alloc.context->device;
+    side.source = alloc.source;
   }
   if (stream != nullptr && stream->capturing) {
-    block.require_capturable();
+    alloc.require_capturable();
   }
 }
 
@@ -115,10 +115,6 @@ inline void describe_foreign(operand& side, const char* role, const resolved_str
     throw_invalid_argument("the %s is a null pointer", role);
   }
   if (side.owner == nullptr) {
-    if (stale_registrations.load(std::memory_order_acquire) != 0 &&
-        state.memory.index.has_stale_registration_in(side.data, side.bytes)) [[unlikely]] {
-      deferred().finish();
-    }
     side.owner = state.memory.index.find(side.data, side.bytes);
   }
   if (side.owner != nullptr) {
@@ -134,17 +130,15 @@ inline void describe_foreign(operand& side, const char* role, const resolved_str
   return side;
 }
 
-/// The driver reads a source that starts pageable at once, ahead of queued copies into any pinned
-/// part of it. Finding other code's registrations takes a driver call for each page, so only the
-/// last page is checked for those.
-inline void detect_partly_pinned(operand& src, process_state& state) {
-  constexpr std::size_t smallest_page = 4 * kib;
-  const std::byte* const last = src.data + src.bytes - 1;
-  const bool one_page = address_of(src.data) / smallest_page == address_of(last) / smallest_page;
-  if (src.kind == memory_kind::pageable &&
-      (state.memory.index.has_registration_in(src.data, src.bytes) ||
-       (!one_page && is_known_to_cuda(last)))) {
-    src.kind = memory_kind::partly_pinned;
+/// CUDA takes an address below an allocation for pageable memory.
+[[gnu::cold, gnu::noinline]] inline void refuse_descent_below_start(const operand& side,
+                                                                    const char* role) {
+  const pointer_attributes last = query_pointer(side.data + side.bytes - 1);
+  const allocation* const ends_in = shared_state().memory.index.find(side.data + side.bytes - 1, 1);
+  if (last.type == CU_MEMORYTYPE_DEVICE || last.managed != 0 || is_unreadable(side.data) ||
+      (ends_in != nullptr && ends_in->kind == origin::pinned)) {
+    throw_invalid_argument("a negative stride takes the %s below the start of its allocation",
+                           role);
   }
 }
 
@@ -167,6 +161,9 @@ inline void detect_partly_pinned(operand& src, process_state& state) {
                                                 const resolved_stream* stream,
                                                 process_state& state) {
   operand side = describe(given, role, stream, state);
+  if (side.descends && side.kind == memory_kind::pageable) [[unlikely]] {
+    refuse_descent_below_start(side, role);
+  }
   if (side.kind == memory_kind::pageable &&
       state.memory.index.has_registration_in(side.data, side.bytes)) {
     side.kind = memory_kind::partly_pinned;
@@ -176,7 +173,8 @@ inline void detect_partly_pinned(operand& src, process_state& state) {
 }
 
 /// For a list beside the operands: a view of device memory looks like any other.
-inline void require_readable_by_host(const void* list, const char* role, const char* remedy = "") {
+inline pointer_attributes require_readable_by_host(const void* list, const char* role,
+                                                   const char* remedy = "") {
   const pointer_attributes attributes = query_pointer(list);
   if (attributes.type == CU_MEMORYTYPE_DEVICE && attributes.managed == 0) {
     throw_invalid_argument("the %s is on device %d, but must be in host memory%s", role,
@@ -185,6 +183,7 @@ inline void require_readable_by_host(const void* list, const char* role, const c
   if (attributes.type == CU_MEMORYTYPE_HOST && attributes.host_pointer == nullptr) {
     throw_invalid_argument("the %s is in host memory that the CPU has no access to", role);
   }
+  return attributes;
 }
 
 /// Where an operand is, for messages.

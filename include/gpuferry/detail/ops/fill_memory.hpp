@@ -9,7 +9,7 @@
 
 #include <gpuferry/detail/api/entry_points.hpp>
 #include <gpuferry/detail/exec/box_layout.hpp>
-#include <gpuferry/detail/exec/stream_fork.hpp>
+#include <gpuferry/detail/exec/worker_pipeline.hpp>
 #include <gpuferry/detail/ops/flow.hpp>
 #include <gpuferry/detail/ops/kernel_use.hpp>
 #include <gpuferry/detail/plan/box_overlap.hpp>
@@ -93,7 +93,12 @@ class fill_operation {
  public:
   fill_operation(const operand& dst, const box& shape, std::span<const std::byte> pattern,
                  const call_context& call)
-      : dst_{dst}, shape_{shape}, pattern_{pattern}, stream_{*call.stream}, state_{call.state} {
+      : dst_{dst},
+        shape_{shape},
+        pattern_{pattern},
+        stream_{*call.stream},
+        state_{call.state},
+        work_{call.work} {
     if (dst.on_host() && stream_.capturing) {
       throw_invalid_argument("a graph cannot fill host memory; fill device memory, and copy that");
     }
@@ -106,9 +111,6 @@ class fill_operation {
   void plan() noexcept { on_other_gpu_ = dst_.on_device() && dst_.device != stream_.device(); }
 
   [[nodiscard]] bool acquire() {
-    if (on_other_gpu_) {
-      ring_ = state_.staging.acquire_aux_streams(stream_);
-    }
     uses_kernel_ = shape_.rank != 0 && !dst_.on_host() && state_.kernel_use != kernels::never &&
                    find_kernel_obstacle(dst_, dst_, {&gpu(), &gpu(), false}, state_) == nullptr;
     return true;
@@ -116,7 +118,7 @@ class fill_operation {
 
   void enqueue() {
     if (dst_.on_host()) {
-      stream_.synchronize();
+      wait_for_turn(stream_, state_.workers);
       fill_on_host(shape_.dst, shape_.row_bytes, pattern_);
       for (std::size_t row = 1, rows = shape_.rows(); row < rows; ++row) {
         std::memcpy(shape_.dst + shape_.offset_of_row(row).dst_stride, shape_.dst,
@@ -125,24 +127,29 @@ class fill_operation {
       return;
     }
     enqueue_using(stream_, std::array{dst_.owner}, [&] {
-      if (ring_) {
-        ring_.begin_use(stream_);
+      if (on_other_gpu_) {
+        work_.use([&] {
+          on_device(gpu(), stream_, work_, [&](const resolved_stream& other) { fill_on(other); });
+        });
+      } else {
+        fill_on(stream_);
       }
-      on_device(gpu(), stream_, ring_, [&](const resolved_stream& stream) {
-        fill_pattern(shape_.dst, shape_.row_bytes, pattern_, stream);
-        if (shape_.rank != 0) {
-          launch_context launch{{.kernels = uses_kernel_ ? &state_.kernels : nullptr,
-                                 .limits = {.max_sms = state_.max_sms}},
-                                stream,
-                                stream.context,
-                                stream.context};
-          repeat_first_row(shape_, launch);
-        }
-      });
     });
   }
 
  private:
+  void fill_on(const resolved_stream& stream) const {
+    fill_pattern(shape_.dst, shape_.row_bytes, pattern_, stream);
+    if (shape_.rank != 0) {
+      launch_context launch{{.kernels = uses_kernel_ ? &state_.kernels : nullptr,
+                             .limits = {.max_sms = state_.max_sms}},
+                            stream,
+                            stream.context,
+                            stream.context};
+      repeat_first_row(shape_, launch);
+    }
+  }
+
   [[nodiscard]] const cuda_context& gpu() const {
     return on_other_gpu_ ? state_.contexts.primary(dst_.device) : *stream_.context;
   }
@@ -152,9 +159,9 @@ class fill_operation {
   std::span<const std::byte> pattern_;
   const resolved_stream& stream_;
   process_state& state_;
+  workspace& work_;
   bool on_other_gpu_ = false;
   bool uses_kernel_ = false;
-  staging_pool::lease ring_;
 };
 
 [[gnu::noinline]] GPUFERRY_DETAIL_ENTRY void fill_bytes(const memory_ref& given,

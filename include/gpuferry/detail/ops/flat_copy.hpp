@@ -19,7 +19,7 @@ namespace GPUFERRY_NAMESPACE::detail {
     if (overlap(dst.data, dst.bytes, src.data, src.bytes)) {
       throw_invalid_argument("the source and the destination overlap; copy through a third buffer");
     }
-    detect_partly_pinned(src, call.state);
+
     if (arguments.options.priority == priority::urgent) [[unlikely]] {
       detect_unreachable(dst, call.stream, call.state);
       detect_unreachable(src, call.stream, call.state);

@@ -20,6 +20,7 @@ struct call_context {
   process_state& state;
   const resolved_stream* stream;  ///< Null if the call only explains or prepares.
   const request& arguments;
+  workspace& work;
 };
 
 /// Steps 2 and 3. Each time that `acquire` fails it rules something out, so this ends.
@@ -76,9 +77,13 @@ void with_stream(const request& arguments, const operation_name& name, Steps ste
   process_state& state = process();
   try {
     std::optional<stream_scope> scope;
-    steps(call_context{state,
-                       arguments.stream != nullptr ? &*scope.emplace(*arguments.stream) : nullptr,
-                       arguments});
+    const resolved_stream* const stream =
+        arguments.stream != nullptr ? &*scope.emplace(*arguments.stream) : nullptr;
+    if (stream != nullptr && arguments.result == nullptr) {
+      state.id_errors.report(*stream);
+    }
+    workspace work{state.staging, stream};
+    steps(call_context{state, stream, arguments, work});
   } catch (const error&) {
     name.rethrow();
   }

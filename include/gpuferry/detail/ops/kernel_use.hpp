@@ -18,21 +18,6 @@ struct kernel_sites {
   const cuda_context* described_in = nullptr;  ///< What `unreachable_by_kernels` is true of.
 };
 
-/// Why no kernel can run, as sentences for `explain`.
-namespace kernel_obstacle {
-inline constexpr const char* not_loaded =
-    " The library's kernels could not be loaded, so the driver moves the data.";
-inline constexpr const char* imported =
-    " Only the copy engine's use of an imported mapping is verified, so the driver moves the data.";
-inline constexpr const char* other_address =
-    " A kernel cannot reach this memory at the address given.";
-inline constexpr const char* unverified =
-    " Kernels' access to the peer did not pass verification, so the driver moves the data.";
-inline constexpr const char* unmapped =
-    " A kernel could not reach the memory from this context; if other code has disabled peer "
-    "access, call topology::refresh().";
-}  // namespace kernel_obstacle
-
 [[nodiscard]] inline const char* obstacle_in_memory(const operand& dst,
                                                     const operand& src) noexcept {
   if (dst.over_link() || src.over_link()) {

@@ -36,9 +36,11 @@ inline void require_streams_for(const batch& pairs, const stream_group& streams)
   if (pairs.groups.empty() ||
       (streams.size() > 1 && call.arguments.options.path == path::automatic)) {
     require_valid(call.arguments.options);
-    collective_operation operation{streams,        {pairs.groups.begin(), pairs.groups.end()},
-                                   plan_stripes,   pairs.other_blocks,
-                                   call.arguments, call.state};
+    collective_operation operation{streams,
+                                   {pairs.groups.begin(), pairs.groups.end()},
+                                   plan_stripes,
+                                   pairs.other_owners,
+                                   call};
     return run(operation, call);
   }
   const context_guard guard{*streams.leader().context};
@@ -50,13 +52,11 @@ inline void require_streams_for(const batch& pairs, const stream_group& streams)
   streams.between_barriers(nullptr, [&] { operation.enqueue(); });
 }
 
-/// Calls `steps(streams, call)`, where the call's stream is the leader, or null if there is none.
 template <class Steps>
-void with_streams(std::span<const stream_handle> given, const request& arguments, Steps steps) {
-  process_state& state = process();
+void with_exchange(std::span<const stream_handle> given, const request& arguments, Steps steps) {
+  static_cast<void>(process());
   try {
-    stream_group streams = resolve_all(given);
-    steps(streams, call_context{state, given.empty() ? nullptr : &streams.leader(), arguments});
+    with_streams(given, arguments, steps);
   } catch (const error&) {
     rethrow_from("exchange on %zu stream%s", given.size(), given.size() == 1 ? "" : "s");
   }
@@ -65,12 +65,12 @@ void with_streams(std::span<const stream_handle> given, const request& arguments
 GPUFERRY_DETAIL_ENTRY void exchange_pairs(const pair_list& pairs,
                                           std::span<const stream_handle> streams,
                                           const request& arguments) {
-  with_streams(streams, arguments, [&](stream_group& all, const call_context& call) {
+  with_exchange(streams, arguments, [&](stream_group& all, const call_context& call) {
     operation_name unused{};
     // A graph allocation is taken to be on the capturing stream's GPU, which here may be any.
     const bool refuses_graph_allocations = all.size() > 1 && call.stream->capturing;
     const call_context describing{call.state, refuses_graph_allocations ? nullptr : call.stream,
-                                  arguments};
+                                  arguments, call.work};
     run_exchange(unrelated_pairs{pairs, "pair"}.describe(unused, describing), all, call);
   });
 }
@@ -78,7 +78,7 @@ GPUFERRY_DETAIL_ENTRY void exchange_pairs(const pair_list& pairs,
 GPUFERRY_DETAIL_ENTRY void exchange_pairs(const prepared_pieces* prepared,
                                           std::span<const stream_handle> streams,
                                           const request& arguments) {
-  with_streams(streams, arguments, [&](stream_group& all, const call_context& call) {
+  with_exchange(streams, arguments, [&](stream_group& all, const call_context& call) {
     const batch none;
     run_exchange(prepared != nullptr ? prepared->checked(call.stream) : none, all, call);
   });

@@ -17,8 +17,8 @@ class prepared_pieces {
  public:
   [[gnu::cold, gnu::noinline]] prepared_pieces(batch&& made, const call_context& call)
       : batch_{std::move(made)} {
-    for (allocation* block : batch_.other_blocks) {
-      watch(block);
+    for (allocation* alloc : batch_.other_owners) {
+      watch(alloc);
     }
     for (const batch_group& group : batch_.groups) {
       if (group.dst.temporary || group.src.temporary) {
@@ -27,11 +27,13 @@ class prepared_pieces {
       }
       watch(group.dst.owner);
       watch(group.src.owner);
-      scattered_transfer planned{group.dst, group.src, call, group.layout};
-      plan_and_acquire(planned);
-      if (group.pieces != nullptr && planned.uses_kernel_alone()) {
-        keep_tiles(*group.pieces, call.state.contexts.primary(planned.working_context().device),
-                   call.state.memory);
+      scattered_transfer operation{group.dst, group.src, call, group.layout};
+      if (!operation.plan_for_kernel_alone()) {
+        plan_and_acquire(operation);  // So that its first copy finds the staging there.
+      } else if (group.pieces != nullptr) {
+        keep_tiles(*group.pieces,
+                   call.state.contexts.primary(operation.planned().working_context().device),
+                   call.state);
       }
     }
   }
@@ -48,22 +50,22 @@ class prepared_pieces {
   }
 
  private:
-  void watch(allocation* block) {
-    if (block != nullptr) {
-      watched_.push_back(block->shared_from_this());
+  void watch(allocation* alloc) {
+    if (alloc != nullptr) {
+      watched_.push_back(alloc->shared_from_this());
     }
   }
 
-  void keep_tiles(piece_layout& layout, const cuda_context& gpu, heap& memory) {
+  void keep_tiles(piece_layout& layout, const cuda_context& gpu, process_state& state) {
     const std::size_t tiles = layout.count_tiles();
     if (tiles <= kernel::inline_arguments::capacity || tiles > UINT32_MAX) {
       return;
     }
     try {
       const std::size_t bytes = tiles * sizeof(kernel::tile);
-      storage table{allocate_pinned_in(gpu, bytes, memory)};
-      watch(table.block());
-      batch_.other_blocks.push_back(table.block());
+      storage table{handle_to(state.memory.index.add(allocate_pinned_in(gpu, bytes, state)))};
+      watch(table.alloc());
+      batch_.other_owners.push_back(table.alloc());
       layout.keep_tiles_in(tables_.emplace_back(std::move(table)).data());
     } catch (const out_of_memory&) {  // NOLINT(bugprone-empty-catch)
       // Each copy will write its own tables.
@@ -71,13 +73,13 @@ class prepared_pieces {
   }
 
   void require_usable_memory(const resolved_stream* stream) const {
-    for (const auto& block : watched_) {
-      if (block->ended || !block->context->alive()) {
+    for (const auto& alloc : watched_) {
+      if (alloc->ended || !alloc->context->alive()) {
         throw_invalid_argument(
             "one of its buffers or registrations has been destroyed; prepare it again");
       }
       if (stream != nullptr && stream->capturing) {
-        block->require_capturable();
+        alloc->require_capturable();
       }
     }
     for (const batch_group& group : batch_.groups) {
@@ -111,6 +113,9 @@ template <class Pieces>
 
 GPUFERRY_DETAIL_ENTRY opaque_ptr<prepared_pieces> prepare_pieces(const any_pieces& pieces,
                                                                  const copy_options& options) {
+  if (pieces.count != 0) {
+    await_lists(pieces.lists, {nullptr, options});
+  }
   return make_prepared(related_pieces{pieces}, options);
 }
 

@@ -47,22 +47,28 @@ GPUFERRY_DETAIL_ENTRY std::uint64_t bytes_captured() {
 
 GPUFERRY_DETAIL_ENTRY memory_report report_memory() {
   process_state& state = process();
-  return {state.staging.size_bytes(), state.memory.cache.size_bytes(),
-          state.memory.awaiting_release(), state.staging.relay_bytes,
-          state.memory.pools.idle_bytes()};
+  heap& memory = state.memory;
+  const std::size_t relay = state.staging.scratch_bytes(true);
+  return {.staging = state.staging.pinned_bytes(),
+          .pinned_cache = memory.cache.size_bytes(),
+          .awaiting_release =
+              memory.retired.total(on_devices).bytes + memory.retired.total(on_the_host).bytes,
+          .relay = relay,
+          .pool = memory.pools.idle_bytes(),
+          .scratch = std::max(relay, state.staging.scratch_bytes()) - relay,
+          .ipc = memory.ipc_bytes};
 }
 
 GPUFERRY_DETAIL_ENTRY void trim_memory() {
-  process_state& state = process();
-  state.peers.trim();
-  state.id_errors.trim();
-  state.memory.trim();
+  static_cast<void>(process());
+  process_state::trim();
 }
 
 GPUFERRY_DETAIL_ENTRY bool load_copy_kernels(int device) {
   process_state& state = process();
   const cuda_context& gpu = state.contexts.primary(device);
   static_cast<void>(host_link_rate(gpu));  // A kernel's first launch over that link needs it.
+  state.releases.prepare(gpu, true);
   return state.kernels.of(gpu).load(true);
 }
 
@@ -84,11 +90,14 @@ GPUFERRY_DETAIL_ENTRY void apply_settings(const settings& chosen) {
   require_given_cpu(chosen.host_cpus, "gpuferry: host_cpus");
   process_state& state = process();
   state.configure(chosen);
-  state.memory.cache.shrink_to_capacity();
-  if (state.staging.is_over_budget()) {
+  state.memory.shrink_cache();
+  if (state.staging.pinned().is_over_budget()) {
     state.memory.trim_staging();
   }
-  if (state.memory.is_over_threshold()) {
+  if (state.staging.is_scratch_over_budget()) {
+    state.staging.trim_scratch();
+  }
+  if (state.releases.is_over_threshold()) {
     state.memory.trim_devices();
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <utility>
@@ -17,93 +18,83 @@ class scattered_transfer : public transfer {
                                        const call_context& call,
                                        std::shared_ptr<const copy_layout> layout)
       : transfer{dst, src, call, std::move(layout)} {
-    inputs_.scattered = layout_ ? &layout_->stats() : nullptr;
-    if (layout_ && !layout_->stats().rows) {
+    const layout_stats* const stats = copy_.inputs.scattered =
+        copy_.layout ? &copy_.layout->stats() : nullptr;
+    if (stats != nullptr && !stats->rows) {
       // A prepared batch gets its kernel ready, since it may be captured.
-      inputs_.has_batch_call = !dst.unreachable_by_kernels && !src.unreachable_by_kernels &&
-                               (stream_ != nullptr ? takes_batch_call(*stream_)
-                                                   : call.arguments.result != nullptr &&
-                                                         has_batch_call(working_context()));
+      copy_.inputs.has_batch_call =
+          !dst.unreachable_by_kernels && !src.unreachable_by_kernels &&
+          (call.stream != nullptr
+               ? takes_batch_call(*call.stream)
+               : call.arguments.result != nullptr && has_batch_call(copy_.working_context()));
     }
   }
 
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): `run` is a template, so they need
   // not be virtual.
   [[gnu::noinline]] void plan() {
-    if (inputs_.scattered == nullptr) {
+    if (copy_.inputs.scattered == nullptr) {
       return transfer::plan();
     }
-    plan_ = make_scattered_plan(dst_, src_, inputs_);
+    copy_.plan = make_scattered_plan(copy_.dst, copy_.src, copy_.inputs);
   }
 
   [[nodiscard, gnu::noinline]] bool acquire() {
-    batches_ = batching_for_memory();
-    scratch_ = nullptr;
+    copy_.batches = batching_for_memory();
+    copy_.scratch = nullptr;
     return transfer::acquire() &&
-           (!plan_.uses_scratch || (inputs_.can_have_scratch = acquire_scratch()));
-  }
-
-  [[gnu::cold, gnu::noinline]] void explain(explanation& result) const {
-    constexpr std::size_t few_tiles = kernel::inline_arguments::capacity;
-    const std::size_t tiles = plan_.uses_kernel && layout_ ? layout_->tiles_to_write() : 0;
-    const bool lacks_table =
-        tiles > few_tiles &&
-        !state_.staging.acquire_table(table_bytes_for(tiles, limits_), working_context());
-    std::size_t operations = lacks_table ? tiles / few_tiles : 0;
-    if (const layout_stats* stats = inputs_.scattered;
-        stats != nullptr && !plan_.uses_kernel && gpu_sees_pieces(plan_, dst_, src_, *stats)) {
-      const bool batched =
-          inputs_.has_batch_call && batches_ != batching::off &&
-          src_.bytes / stats->pieces >= tuning::kernel_against_batch_call.piece_bytes;
-      operations += stats->driver_copies / (batched ? tuning::batched_pieces_per_queue_entry : 1);
-    }
-    transfer::explain(result, operations, lacks_table);
+           (!copy_.plan.uses_scratch || (copy_.inputs.can_have_scratch = acquire_scratch()));
   }
 
   [[gnu::noinline]] void enqueue() {
-    if (state_.log_routes.load(std::memory_order_relaxed)) {
-      log(*this);
-    }
-    if (inputs_.scattered == nullptr) {
-      return enqueue_planned("copy");
-    }
-    enqueue_planned(inputs_.scattered->rows ? "strided copy" : "batch");
+    const layout_stats* const stats = copy_.inputs.scattered;
+    const char* const name = stats != nullptr && stats->rows ? "strided copy" : "batch";
+    transfer::enqueue(stats != nullptr ? name : "copy");
   }
 
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
-  [[nodiscard]] bool uses_kernel_alone() const noexcept {
-    return layout_ && plan_.uses_kernel && !plan_.needs_ring() && !plan_.needs_schedule();
+  /// Steps 2 and 3 for a layout that only a kernel can move. False, with nothing borrowed, if the
+  /// plan is any other.
+  [[nodiscard, gnu::noinline]] bool plan_for_kernel_alone() {
+    do {
+      plan();
+      if (!copy_.layout || !copy_.plan.uses_kernel || copy_.plan.needs_staging() ||
+          copy_.plan.needs_schedule()) {
+        return false;
+      }
+    } while (!acquire());
+    return true;
   }
 
  private:
-  /// The scratch belongs to a ring, which keeps it for this stream while the copy is in flight.
-  [[gnu::noinline]] bool acquire_scratch() try {
-    const cuda_context& gpu = state_.contexts.primary(working_context().device);
-    if (!held_->ring && !(held_->ring = state_.staging.acquire(0, stream_, gpu))) {
+  [[gnu::noinline]] bool acquire_scratch() {
+    const cuda_context& gpu = copy_.working_context();
+    const chunk_run* const found = copy_.work.scratch(copy_.src.bytes, gpu, false);
+    if (found == nullptr ||
+        found->bytes() < std::min(copy_.src.bytes, tuning::shortest_useful_scratch) ||
+        (&gpu != &found->context() && !is_mapped_in(gpu, found->data()))) {
       return false;
     }
-    std::byte* const found = held_->ring->slots_on(
-        gpu, std::min(src_.bytes, tuning::largest_scratch), state_.staging.relay_bytes);
-    if (&working_context() != &gpu && !is_mapped_in(working_context(), found)) {
-      return false;
-    }
-    scratch_ = found;
-    limits_.max_sms = state_.max_sms;
+    copy_.scratch = found;
+    copy_.limits.max_sms = copy_.state.max_sms;
     return true;
-  } catch (const out_of_memory&) {
-    return false;
   }
 
   [[nodiscard]] batching batching_for_memory() const noexcept {
-    if (inputs_.scattered == nullptr || crosses_gpus() || plan_.needs_schedule() ||
-        dst_.unreachable_by_kernels || src_.unreachable_by_kernels) {
-      return plan_.needs_ring() ? batching::in_stream_order : batching::off;
-    }
-    if (plan_.needs_ring() || (!dst_.is_pageable() && !src_.is_pageable())) {
+    const operand& dst = copy_.dst;
+    const operand& src = copy_.src;
+    if (copy_.plan.needs_staging()) {
       return batching::in_stream_order;
     }
-    return src_.kind == memory_kind::pageable && is_small_upload(src_.bytes, *inputs_.scattered)
+    if (!copy_.layout || copy_.crosses_gpus() || copy_.plan.needs_schedule() ||
+        dst.unreachable_by_kernels || src.unreachable_by_kernels) {
+      return batching::off;
+    }
+    if (!dst.is_pageable() && !src.is_pageable()) {
+      return batching::in_stream_order;
+    }
+    return src.kind == memory_kind::pageable && is_small_upload(src.bytes, copy_.layout->stats())
                ? batching::during_the_call
                : batching::off;
   }

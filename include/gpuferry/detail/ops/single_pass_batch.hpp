@@ -27,7 +27,7 @@ class single_pass_batch {
     const std::size_t table_bytes = count * sizeof(kernel::tile);
     piece_list sample =
         piece_list::of(sampled, [&](std::size_t index) { return pieces_.at(index); });
-    if (sample.size() != sampled || table_bytes > tuning::download.ring ||
+    if (sample.size() != sampled || table_bytes > slab::max_bytes ||
         overlap(dst.data, dst.bytes, src.data, src.bytes)) {
       return false;
     }
@@ -40,19 +40,19 @@ class single_pass_batch {
       return false;
     }
 
-    staging_pool::lease table =
-        call_.state.staging.acquire(table_bytes, nullptr, operation_->working_context());
-    if (!table || table->capacity() < table_bytes) {
+    host_written table{call_.state.staging, table_bytes, operation_->planned().working_context(),
+                       fill_kind::data};
+    if (!table || table.bytes() < table_bytes) {
       return false;
     }
     const std::size_t threads =
         std::min(ceil_div(count, tuning::pieces_for_one_thread), tuning::max_single_pass_threads);
-    const auto job = std::make_shared<tile_table_job>(pieces_, shift, threads, table->data());
+    const auto job = std::make_shared<tile_table_job>(pieces_, shift, threads, table.data());
     job->priority = call_.arguments.options.priority;
     call_.state.workers.run_now(job);
     const std::optional<tile_table_job::summary> all = job->result();
     if (!all || !plan(*all, widest_word(address_of(dst.data) | all->dst_bits | all->src_bits),
-                      table->data())) {
+                      table.data())) {
       return false;
     }
 
@@ -82,9 +82,9 @@ class single_pass_batch {
     src.data = const_cast<std::byte*>(first.src);
     dst.bytes = src.bytes = all.bytes;
     const layout_stats stats{.pieces = pieces_.count, .driver_copies = pieces_.count, .word = word};
-    plan_and_acquire(operation_.emplace(
-        dst, src, call_, std::make_shared<tile_table_layout>(first, all, stats, table)));
-    return operation_->uses_kernel_alone();
+    return operation_
+        .emplace(dst, src, call_, std::make_shared<tile_table_layout>(first, all, stats, table))
+        .plan_for_kernel_alone();
   }
 
   const any_pieces& pieces_;

@@ -27,6 +27,7 @@ GPUFERRY_DETAIL_ENTRY stream_owner open_stream(int device, stream_priority level
     throw_invalid_argument("%d is not a gpuferry::stream_priority", static_cast<int>(level));
   }
   const cuda_context& context = process().contexts.primary(device);
+  shared_state().releases.prepare(context);  // Now, while the GPU is most likely to be idle.
   const auto timeline =
       make_timeline(context, level == stream_priority::high ? context.highest_priority : 0);
   stream_owner owner{{}, {timeline->owned_handle(), &context, timeline.get()}};
@@ -55,9 +56,7 @@ GPUFERRY_DETAIL_ENTRY void synchronize_stream(const stream_handle& stream) {
   with_stream(stream, "synchronizing a stream", [](const resolved_stream& self) {
     require_not_capturing(self);
     const epoch queued = self.owner != nullptr ? self.owner->end_epoch() : 0;
-    if (worker_pool& workers = shared_state().workers; workers.has_jobs()) {
-      workers.help_stream(job_stream_of(self));
-    }
+    help_workers_on(self, shared_state().workers);
     self.synchronize();
     if (self.owner != nullptr) {
       self.owner->set_reached(queued);
@@ -74,7 +73,9 @@ GPUFERRY_DETAIL_ENTRY void report_block_ids(const stream_handle& stream) {
 GPUFERRY_DETAIL_ENTRY bool query_stream(const stream_handle& stream) {
   return with_stream(stream, "querying a stream", [](const resolved_stream& self) {
     require_not_capturing(self);
-    return is_complete(self.query(), "cuStreamQuery");
+    const bool complete = is_complete(self.query(), "cuStreamQuery");
+    shared_state().id_errors.report(self);
+    return complete;
   });
 }
 

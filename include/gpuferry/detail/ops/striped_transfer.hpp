@@ -69,15 +69,14 @@ enum class hops { fast_links, any_links };
 /// network.
 class striped_transfer {
  public:
-  /// `stream` is null when the transfer is only explained.
   [[gnu::noinline, gnu::cold]] striped_transfer(std::span<const described_copy> copies,
-                                                planner make, hops allowed,
-                                                const resolved_stream* stream, process_state& state)
+                                                planner make, hops allowed, workspace& work,
+                                                process_state& state)
       : copies_{copies.begin(), copies.end()},
         demands_(copies.size()),
         make_{make},
         allowed_{allowed},
-        stream_{stream},
+        work_{&work},
         state_{&state},
         net_{nominal_topology(allowed, state)} {
     for (std::size_t index = 0; index < copies.size(); ++index) {
@@ -96,22 +95,22 @@ class striped_transfer {
     planned_ = schedule{*state_->schedules.get(make_, net_, demands_)};
   }
 
-  /// False if a link or a helper has been struck. If no route is left, or the ring that one needs
-  /// cannot be had, the transfer is not possible, and there is nothing more to try.
+  /// False if a link or a helper has been struck. If no route is left, or the staging that one
+  /// needs cannot be had, the transfer is not possible, and there is nothing more to try.
   [[nodiscard, gnu::noinline, gnu::cold]] bool acquire() {
-    return !is_possible() || (open_links() && (!reserve_ring(stream_) || reserve_relay_slots()));
+    return !is_possible() || (open_links() && (!borrow_staging() || borrow_relay_slots()));
   }
 
   /// False if there is no route, or no pinned memory for those through the host.
   [[nodiscard]] bool is_possible() const noexcept { return !planned_.stripes.empty(); }
-  [[nodiscard]] bool goes_through_host() const noexcept { return planned_.host_ring != 0; }
+  [[nodiscard]] bool goes_through_host() const noexcept { return planned_.host_slots != 0; }
   [[nodiscard]] bool avoids_slow_link() const noexcept { return avoids_slow_link_; }
   [[nodiscard]] std::size_t rounds() const noexcept { return planned_.rounds; }
 
   [[nodiscard, gnu::cold, gnu::noinline]] std::vector<int> helpers() const {
     std::vector<int> found;
     for (int gpu = 0; gpu < net_.links.gpus(); ++gpu) {
-      if (planned_.gpu_rings[index_of(gpu)] != 0) {
+      if (planned_.gpu_slots[index_of(gpu)] != 0) {
         found.push_back(gpu);
       }
     }
@@ -151,8 +150,8 @@ class striped_transfer {
       }
       if (!kernel_reaches(reader, whole.src, nullptr) ||
           !kernel_reaches(writer, whole.dst, nullptr) ||
-          (each.via >= 0 &&
-           !(is_mapped_in(reader, ring_on(each.via)) && is_mapped_in(writer, ring_on(each.via))))) {
+          (each.via >= 0 && !(is_mapped_in(reader, slots_on(each.via)) &&
+                              is_mapped_in(writer, slots_on(each.via))))) {
         return kernel_obstacle::unmapped;
       }
     }
@@ -184,20 +183,19 @@ class striped_transfer {
   }
 
   void enqueue(const resolved_stream& caller, const launch_options& options) {
-    enqueue_with(caller, [&](std::span<stripe_pipeline> pipelines, staging_ring& ring) {
-      enqueue_stripes(pipelines, planned_.rounds, options, ring, caller);
+    enqueue_with([&](std::span<stripe_pipeline> pipelines, stream_state& leased) {
+      enqueue_stripes(pipelines, planned_.rounds, options, leased, caller);
     });
   }
 
-  /// `execute(pipelines, ring)` must leave all its work ordered on the caller's stream, even if it
+  /// `execute(pipelines, state)` must leave all its work ordered on the caller's stream, even if it
   /// throws.
   template <class Execute>
-  [[gnu::noinline, gnu::cold]] void enqueue_with(const resolved_stream& caller, Execute execute) {
-    std::vector<stripe_pipeline> pipelines = make_pipelines();
-    ring_.begin_use(caller);
-    execute(std::span{pipelines}, *ring_);
-    pipelines.clear();  // Their tile tables are given back behind work on the ring's streams.
-    ring_ = {};
+  [[gnu::noinline, gnu::cold]] void enqueue_with(Execute execute) {
+    work_->use([&] {
+      std::vector<stripe_pipeline> pipelines = make_pipelines();
+      execute(std::span{pipelines}, work_->state());
+    });
   }
 
  private:
@@ -225,7 +223,7 @@ class striped_transfer {
       pipeline.from = context_of(each.from);
       pipeline.via = context_of(each.via);
       pipeline.to = context_of(each.to);
-      pipeline.slots = each.via == no_node ? nullptr : ring_on(each.via) + each.ring_offset;
+      pipeline.slots = each.via == no_node ? nullptr : slots_on(each.via) + each.slot_offset;
       pipeline.parent = each.after ? &pipelines[*each.after] : nullptr;
     }
     return pipelines;
@@ -246,8 +244,8 @@ class striped_transfer {
     return node >= 0 ? &state_->contexts.primary(node) : nullptr;
   }
 
-  [[nodiscard]] std::byte* ring_on(int node) const {
-    return node == host_node ? ring_->data() : relay_slots_[index_of(node)];
+  [[nodiscard]] std::byte* slots_on(int node) const {
+    return node == host_node ? staging_->data() : relay_slots_[index_of(node)];
   }
 
   /// Whether the link works for all the operands on its two GPUs.
@@ -296,33 +294,40 @@ class striped_transfer {
     });
   }
 
-  /// Cuts the stripes into chunks that fit the ring. If there is none, leaves no stripes.
-  [[gnu::cold, gnu::noinline]] bool reserve_ring(const resolved_stream* stream) {
+  /// Cuts the stripes into chunks that fit the staging. If there is too little, leaves no stripes.
+  [[gnu::cold, gnu::noinline]] bool borrow_staging() {
     const stripe& any = planned_.stripes.front();
-    ring_ = {};
-    if (planned_.cut(net_.gpus.size(), tuning::largest_relay_ring)) {
-      ring_ = state_->staging.acquire(planned_.host_ring, stream,
-                                      *context_of(any.from >= 0 ? any.from : any.to));
+    const auto cut = [&](std::size_t on_host) {
+      return planned_.cut(net_.gpus.size(), on_host, most_on_helper_);
+    };
+    bool fits = cut(tuning::most_relay_bytes);
+    if (fits && goes_through_host()) {
+      staging_ =
+          work_->staging(planned_.host_slots, *context_of(any.from >= 0 ? any.from : any.to));
+      fits = staging_ != nullptr &&
+             (staging_->bytes() >= planned_.host_slots || cut(staging_->bytes()));
     }
-    if (!ring_ || (ring_->capacity() < planned_.host_ring &&
-                   !planned_.cut(net_.gpus.size(), ring_->capacity()))) {
+    if (!fits) {
       planned_.stripes.clear();
-      ring_ = {};
     }
-    return is_possible();
+    return fits;
   }
 
-  [[gnu::noinline, gnu::cold]] bool reserve_relay_slots() {
+  [[gnu::noinline, gnu::cold]] bool borrow_relay_slots() {
     relay_slots_.assign(net_.gpus.size(), nullptr);
     const std::vector<int> needed = helpers();
     return all_where(needed, [&](int helper) {
-      try {
-        relay_slots_[index_of(helper)] = ring_->slots_on(
-            *context_of(helper), planned_.gpu_rings[index_of(helper)], state_->staging.relay_bytes);
-      } catch (const out_of_memory&) {
+      const std::size_t wanted = planned_.gpu_slots[index_of(helper)];
+      const chunk_run* const found = work_->scratch(wanted, *context_of(helper), true);
+      const std::size_t bytes = found != nullptr ? found->bytes() : 0;
+      if (bytes >= wanted) {
+        relay_slots_[index_of(helper)] = found->data();
+      } else if (bytes >= tuning::shortest_useful_scratch) {
+        most_on_helper_ = bytes;
+      } else {
         net_.gpus[index_of(helper)].helps = false;
       }
-      return relay_slots_[index_of(helper)] != nullptr;
+      return bytes >= wanted;
     });
   }
 
@@ -332,11 +337,12 @@ class striped_transfer {
   planner make_;
   hops allowed_;
   bool avoids_slow_link_ = false;
-  const resolved_stream* stream_;
+  workspace* work_;
   process_state* state_;
   network net_;
   schedule planned_;
-  staging_pool::lease ring_;
+  std::size_t most_on_helper_ = tuning::most_relay_bytes;
+  const chunk_run* staging_ = nullptr;
   std::vector<std::byte*> relay_slots_;
 };
 

@@ -27,6 +27,14 @@ namespace GPUFERRY_NAMESPACE::detail {
   return all;
 }
 
+/// Whether the blocks of two layers that start there fall into each other's gaps.
+[[nodiscard]] inline bool interleave(const address_range& a, const address_range& b,
+                                     const blocks_ref& shape) noexcept {
+  const std::size_t shift =
+      (std::max(a.begin, b.begin) - std::min(a.begin, b.begin)) % shape.stride;
+  return std::min(shift, shape.stride - shift) >= shape.block_bytes;
+}
+
 /// Throws `invalid_argument` if two layers of a destination have a byte in common. Those within one
 /// operand never do.
 [[gnu::noinline]] inline void require_distinct_layers(const blocks_ref& dst) {
@@ -42,9 +50,7 @@ namespace GPUFERRY_NAMESPACE::detail {
             [](const placed& a, const placed& b) { return a.range.begin < b.range.begin; });
   for (auto low = layers.begin(); low != layers.end(); ++low) {
     for (auto high = low + 1; high != layers.end() && high->range.begin < low->range.end; ++high) {
-      const std::size_t shift = (high->range.begin - low->range.begin) % dst.stride;
-      if (high->range.begin != high->range.end &&
-          std::min(shift, dst.stride - shift) < dst.block_bytes) {
+      if (high->range.begin != high->range.end && !interleave(low->range, high->range, dst)) {
         throw_overlap("layer", std::min(low->layer, high->layer), std::max(low->layer, high->layer),
                       true);
       }
@@ -52,22 +58,35 @@ namespace GPUFERRY_NAMESPACE::detail {
   }
 }
 
-/// Whether a pair's blocks overlap another's in every layer if they do in any: the sides are apart,
-/// or the same blocks.
-[[nodiscard, gnu::noinline]] inline bool first_layer_shows_overlaps(
-    const blocks_ref& dst, const blocks_ref& src) noexcept {
+/// How the blocks of a destination lie among those of a source.
+enum class block_sharing {
+  apart,
+  same,  ///< Each id names the same bytes on both sides.
+  mixed,
+};
+
+[[nodiscard, gnu::noinline]] inline block_sharing sharing_of(const blocks_ref& dst,
+                                                             const blocks_ref& src) {
   bool same = dst.stride == src.stride;
   for (std::size_t layer = 0; same && layer < dst.layers; ++layer) {
     same = dst.start_of(layer) == src.start_of(layer);
   }
   if (same || !range_of_layers(dst).overlaps(range_of_layers(src))) {
-    return true;
+    return same ? block_sharing::same : block_sharing::apart;
   }
-  return all_where(dst.operands, [&](const memory_ref& to) {
-    return !any_where(src.operands, [&](const memory_ref& from) {
-      return overlap(to.data, to.bytes, from.data, from.bytes);
-    });
-  });
+  std::vector<address_range> sources(src.layers);
+  for (std::size_t layer = 0; layer < src.layers; ++layer) {
+    sources[layer] = range_of_layer(src, layer);
+  }
+  for (std::size_t layer = 0; layer < dst.layers; ++layer) {
+    const address_range to = range_of_layer(dst, layer);
+    if (any_where(sources, [&](const address_range& from) {
+          return to.overlaps(from) && (dst.stride != src.stride || !interleave(to, from, dst));
+        })) {
+      return block_sharing::mixed;
+    }
+  }
+  return block_sharing::apart;
 }
 
 [[nodiscard]] inline contiguous_copy block_pair(const blocks_ref& dst, const blocks_ref& src,
@@ -87,7 +106,7 @@ namespace GPUFERRY_NAMESPACE::detail {
                                                   std::span<const long long> src_ids) {
   const std::size_t pairs = dst_ids.size();
   const std::size_t layers =
-      src_ids.empty() || first_layer_shows_overlaps(dst, src) ? 1 : dst.layers;
+      src_ids.empty() || sharing_of(dst, src) != block_sharing::mixed ? 1 : dst.layers;
   const auto at = [&](std::size_t index) {
     if (src_ids.empty()) {
       contiguous_copy written = block_pair(dst, src, 0, dst_ids[index], 0);

@@ -54,7 +54,7 @@ enum class copy_direction { up, down, on_gpu };
     direction = copy_direction::up;
   }
   const bool host_is_contiguous =
-      chosen.needs_ring() ||
+      chosen.needs_staging() ||
       (direction == copy_direction::up ? stats.src_contiguous : stats.dst_contiguous);
   return kernel_is_quicker(stats, src.bytes, direction,
                            inputs.has_batch_call && !chosen.needs_schedule(), host_is_contiguous);
@@ -68,6 +68,8 @@ enum class copy_direction { up, down, on_gpu };
     case executor::peer_copy:
       return !dst.is_pageable() && !src.is_pageable() && !(dst.on_host() && src.on_host());
     case executor::worker_pipeline:
+    case executor::snapshot:
+    case executor::captured_upload:
     case executor::gpu_pipeline:
       return true;
     default:
@@ -79,7 +81,7 @@ enum class copy_direction { up, down, on_gpu };
 [[nodiscard]] inline bool gpu_sees_pieces(const copy_plan& chosen, const operand& dst,
                                           const operand& src, const layout_stats& stats) noexcept {
   return suits_kernel(chosen, dst, src) &&
-         (chosen.executor != executor::worker_pipeline ||
+         (!chosen.stages_host_side() ||
           !(src.on_host() ? stats.dst_contiguous : stats.src_contiguous));
 }
 
@@ -88,8 +90,7 @@ enum class copy_direction { up, down, on_gpu };
   if (inputs.options.kernels != kernels::never) {
     return inputs.kernel_obstacle;
   }
-  return inputs.kernels_by_settings ? " Kernels are ruled out by the settings (GPUFERRY_KERNELS)."
-                                    : " Kernels are ruled out by the options.";
+  return inputs.kernels_by_settings ? kernel_obstacle::settings : kernel_obstacle::options;
 }
 
 /// Whether the copy engine should cross the host's link in the host's order, and leave the kernel
@@ -102,7 +103,7 @@ enum class copy_direction { up, down, on_gpu };
     return false;
   }
   const bool narrow = src.bytes / stats.pieces < tuning::narrow_scratch_row;
-  return (chosen.needs_ring() ||
+  return (chosen.needs_staging() ||
           stats.run_of(dst.on_host(), src.bytes) >= tuning::scratch_host_run) &&
          (stats.permuted ? src.bytes >= tuning::permuted_scratch_from
                          : narrow && src.bytes >= tuning::narrow_scratch_from);
@@ -115,10 +116,7 @@ enum class copy_direction { up, down, on_gpu };
   const char* const obstacle = obstacle_to_kernel(inputs);
   chosen.uses_kernel = obstacle == nullptr && suits_kernel(chosen, dst, src);
   if (chosen.uses_kernel) {
-    chosen.remark =
-        chosen.needs_workers()
-            ? " A kernel moves the GPU's side, so it does not queue behind other streams' copies."
-            : " A kernel moves the data, so it does not queue behind other streams' copies.";
+    chosen.remark = chosen.stages_host_side() ? remark::urgent_gpu_side : remark::urgent;
   } else if (obstacle != nullptr) {
     chosen.remark = obstacle;
   }
@@ -145,27 +143,20 @@ enum class copy_direction { up, down, on_gpu };
   if (chosen.uses_kernel || !gpu_sees_pieces(chosen, dst, src, stats)) {
     return chosen;
   }
-  const bool staged = chosen.needs_ring();
+  const bool staged = chosen.needs_staging();
   if (inputs.options.kernels != kernels::prefer && !kernel_is_quicker(chosen, dst, src, inputs)) {
     if (inputs.options.priority != priority::urgent) {
-      chosen.remark =
-          stats.rows ? " The copy engine keeps up with these rows in 2D copies, and needs no SM."
-                     : " The copy engine keeps up with so few or so large pieces, and needs no SM.";
+      chosen.remark = stats.rows ? remark::rows_by_engine : remark::pieces_by_engine;
     }
     return chosen;
   }
   const char* const obstacle = obstacle_to_kernel(inputs);
   if (obstacle == nullptr) {
     chosen.uses_kernel = true;
-    chosen.remark = stats.permuted ? " A kernel permutes the elements in tiles."
-                                   : " A kernel moves the GPU's pieces.";
+    chosen.remark = stats.permuted ? remark::permutes : remark::pieces_by_kernel;
     if (scratch_is_quicker(chosen, dst, src, stats)) {
       chosen.uses_scratch = inputs.can_have_scratch;
-      chosen.remark = chosen.uses_scratch
-                          ? " The data crosses the link in the host's order, and a kernel reorders "
-                            "it in scratch memory on the GPU."
-                          : " The GPU has no memory to spare for scratch, so a kernel reorders the "
-                            "data across the link, which is slower.";
+      chosen.remark = chosen.uses_scratch ? remark::scratch : remark::no_scratch;
     }
     return chosen;
   }
@@ -173,7 +164,7 @@ enum class copy_direction { up, down, on_gpu };
       (src.on_host() && stats.dst_contiguous) || (dst.on_host() && stats.src_contiguous);
   if (!staged && packing_helps && inputs.can_stage && !inputs.capturing &&
       inputs.options.path == path::automatic && stats.driver_copies >= tuning::pinned_packed_from) {
-    chosen = plan_workers(src, dst.temporary || src.temporary);
+    chosen = plan_workers(src, inputs, dst.temporary || src.temporary);
     chosen.drain_after = dst.temporary && !dst.on_host();
   }
   chosen.remark = obstacle;

@@ -6,6 +6,7 @@
 
 #include <gpuferry/detail/api/pieces.hpp>
 #include <gpuferry/detail/base/tuning.hpp>
+#include <gpuferry/detail/plan/sentences.hpp>
 #include <gpuferry/detail/topology/links.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -15,9 +16,11 @@ struct plan_inputs {
   copy_options options;
   bool capturing = false;
   link_status link = link_status::unknown;  ///< Between two GPUs.
-  bool async_copy_pending = false;          ///< On the pageable operand's memory.
+  bool stream_is_idle = false;              ///< Only found out for a snapshot.
   bool gpu_reaches_pageable = false;
-  bool can_stage = true;  ///< A ring, and workers if needed, can be had.
+  bool can_stage = true;          ///< Staging, and workers if needed, can be had.
+  std::size_t staging_bytes = 0;  ///< How much the stream has, if that has turned out to matter.
+  bool long_backlog = false;      ///< The workers are far behind on the stream.
   const layout_stats* scattered = nullptr;
   const char* kernel_obstacle = nullptr;    ///< Why no kernel can run, as a sentence.
   const char* striping_obstacle = nullptr;  ///< Why helpers cannot be used, as a clause.
@@ -43,8 +46,10 @@ struct plan_inputs {
 enum class executor {
   driver_copy,      ///< cuMemcpyAsync, or the layout's own calls or kernels.
   peer_copy,        ///< cuMemcpyPeerAsync.
-  worker_pipeline,  ///< Worker threads and the GPU share a pinned ring.
+  worker_pipeline,  ///< Worker threads and the GPU share pinned slots.
   gpu_pipeline,  ///< Stripes between GPUs: through the host, through relays, or on several routes.
+  snapshot,      ///< The calling thread reads the source into staging, ahead of the stream.
+  captured_upload,  ///< Host functions of a graph read the source into staging.
   pageable_bounce,  ///< GPU to GPU through pageable memory, on the calling thread.
   host_copy,        ///< Host to host, after synchronizing the stream.
   async_host_copy,  ///< Host to host by the worker threads, in stream order.
@@ -58,13 +63,14 @@ struct copy_plan {
   bool blocks_caller = false;
   bool drain_first = false;   ///< The driver may read pageable memory ahead of the stream.
   bool drain_after = false;   ///< The memory is the caller's again only once the stream is empty.
-  chunk_plan chunking{0, 1};  ///< For the executors that need a ring.
+  chunk_plan chunking{0, 1};  ///< For the executors that need staging.
+  bool staging_is_short = false;
   bool uses_kernel = false;
   const char* remark = "";
   bool uses_scratch =
       false;  ///< The kernel works on device scratch, and the copy engine crosses the link.
 
-  [[nodiscard]] bool needs_ring() const noexcept { return chunking.total != 0; }
+  [[nodiscard]] bool needs_staging() const noexcept { return chunking.total != 0; }
   /// Whether its routes still have to be chosen from the machine's topology.
   [[nodiscard]] bool needs_schedule() const noexcept {
     return path == gpuferry::path::relay || path == gpuferry::path::multipath;
@@ -74,8 +80,23 @@ struct copy_plan {
     return executor == executor::worker_pipeline || executor == executor::async_host_copy;
   }
 
+  /// Whether the CPU packs or unpacks the host's side.
+  [[nodiscard]] bool stages_host_side() const noexcept {
+    return executor == executor::worker_pipeline || executor == executor::snapshot ||
+           executor == executor::captured_upload;
+  }
+
+  void cut(const chunk_plan& best, const plan_inputs& inputs) noexcept {
+    staging_is_short = inputs.staging_bytes != 0 && inputs.staging_bytes < best.slot_bytes();
+    chunking = staging_is_short ? best.within(inputs.staging_bytes) : best;
+    if (inputs.long_backlog && executor == executor::worker_pipeline) {
+      chunking = chunking.in_fewer_chunks(tuning::chunks_behind_backlog, inputs.staging_bytes);
+    }
+  }
+
   [[nodiscard]] gpuferry::engine engine() const noexcept {
-    if (needs_workers() || executor == executor::host_copy) {
+    if (stages_host_side() || executor == executor::async_host_copy ||
+        executor == executor::host_copy) {
       return gpuferry::engine::workers;
     }
     return uses_kernel ? gpuferry::engine::kernel : gpuferry::engine::copy_engine;
@@ -87,16 +108,22 @@ struct copy_plan {
   throw_invalid_argument("path::%s cannot be taken: %s", to_string(forced), why);
 }
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_no_staging_for_graph() {
+  throw out_of_memory{
+      "no pinned staging memory is left for a graph to hold; raise GPUFERRY_PINNED_BUDGET, or "
+      "destroy graphs that are no longer needed"};
+}
+
 [[nodiscard]] inline chunk_plan chunking_for(std::size_t bytes,
                                              const tuning::pipeline& tuned) noexcept {
   const std::size_t chunk =
       std::clamp(std::bit_floor(bytes / tuned.chunks), tuned.smallest_chunk, tuned.largest_chunk);
-  return {bytes, chunk, std::min(tuned.ring / chunk, tuned.max_slots)};
+  return {bytes, chunk, std::min(tuned.staging / chunk, tuned.max_slots)};
 }
 
 [[nodiscard]] inline chunk_plan chunking_between_gpus(std::size_t bytes) noexcept {
-  return chunking_for(bytes, bytes < tuning::short_between_gpus.ring ? tuning::short_between_gpus
-                                                                     : tuning::between_gpus);
+  return chunking_for(bytes, bytes < tuning::short_between_gpus.staging ? tuning::short_between_gpus
+                                                                        : tuning::between_gpus);
 }
 
 /// Whether a copy of this size is quicker through the host, by more than noise. The pipeline's last
@@ -125,21 +152,16 @@ struct copy_plan {
 [[nodiscard, gnu::noinline]] inline copy_plan plan_through_host(const operand& src,
                                                                 const plan_inputs& inputs) {
   if (inputs.can_stage) {
-    copy_plan staged{path::host_staged, executor::gpu_pipeline,
-                     inputs.options.path == path::automatic ? "The data goes through the host"
-                                                            : "The path was forced"};
-    staged.chunking = chunking_between_gpus(src.bytes);
+    copy_plan staged{
+        path::host_staged, executor::gpu_pipeline,
+        inputs.options.path == path::automatic ? reason::through_host : reason::forced};
+    staged.cut(chunking_between_gpus(src.bytes), inputs);
     return staged;
   }
   if (inputs.capturing) {
-    throw out_of_memory{
-        "no pinned staging memory is left for a graph to hold; raise GPUFERRY_PINNED_BUDGET, or "
-        "destroy graphs that are no longer needed"};
+    throw_no_staging_for_graph();
   }
-  return {path::host_staged, executor::pageable_bounce,
-          "No pinned staging memory is available (see GPUFERRY_PINNED_BUDGET), so the data goes "
-          "slowly through pageable memory",
-          true};
+  return {path::host_staged, executor::pageable_bounce, reason::through_pageable, true};
 }
 
 [[nodiscard, gnu::noinline]] inline copy_plan plan_forced_stripes(const operand& dst,
@@ -160,7 +182,7 @@ struct copy_plan {
   if (inputs.striping_obstacle != nullptr) {
     throw_unavailable_path(forced, inputs.striping_obstacle);
   }
-  return {forced, executor::gpu_pipeline, "The path was forced"};
+  return {forced, executor::gpu_pipeline, reason::forced};
 }
 
 /// The available path that calibration found quicker than `usual` by more than noise, or `usual`.
@@ -202,25 +224,23 @@ struct copy_plan {
   }
   const path chosen = quickest(usual, available, inputs.measured);
 
-  copy_plan made{path::peer, executor::peer_copy, "The GPUs have a direct link"};
+  copy_plan made{path::peer, executor::peer_copy, reason::direct_link};
   if (chosen == path::host_staged) {
     made = plan_through_host(src, inputs);
   } else if (chosen == path::relay) {
-    made = {path::relay, executor::gpu_pipeline, "The data goes through a GPU with links to both"};
+    made = {path::relay, executor::gpu_pipeline, reason::relayed};
   } else if (chosen == path::uva) {
     // CUDA does not say whether a copy that it stages returns early.
-    made = {path::host_staged, executor::peer_copy, "The driver stages the data through the host",
-            true};
+    made = {path::host_staged, executor::peer_copy, reason::driver_through_host, true};
   } else if (inputs.capturing) {
-    made = {path::uva, executor::driver_copy,
-            "A graph cannot hold the peer call, and this one uses the same link"};
+    made = {path::uva, executor::driver_copy, reason::captured_link};
   }
-  made.remark = chosen != usual ? " Calibration found that quickest." : "";
+  made.remark = chosen != usual ? remark::calibrated : "";
   return made;
 }
 
 [[nodiscard]] constexpr copy_plan plan_local() noexcept {
-  return {path::local, executor::driver_copy, "Both operands are on one GPU"};
+  return {path::local, executor::driver_copy, reason::one_gpu};
 }
 
 [[nodiscard, gnu::noinline]] inline copy_plan plan_between_gpus(const operand& dst,
@@ -232,8 +252,7 @@ struct copy_plan {
   const bool over_mapping = one_gpu && (dst.over_link() || src.over_link());
 
   if (over_mapping && (forced == path::automatic || forced == path::peer)) {
-    return {path::peer, executor::driver_copy,
-            "Another process's GPU is mapped over a direct link"};
+    return {path::peer, executor::driver_copy, reason::imported_link};
   }
   if (forced == path::local || (forced == path::automatic && one_gpu)) {
     if (!one_gpu || over_mapping) {
@@ -247,7 +266,7 @@ struct copy_plan {
       throw_unavailable_path(forced, to_string(inputs.link));
     }
     // CUDA does not say whether a copy that it stages returns early.
-    return {path::uva, executor::driver_copy, "The path was forced", !direct && !inputs.capturing};
+    return {path::uva, executor::driver_copy, reason::forced, !direct && !inputs.capturing};
   }
   if (forced == path::peer) {
     if (!direct || inputs.capturing) {
@@ -255,7 +274,7 @@ struct copy_plan {
           forced, direct ? "CUDA cannot capture its peer call; path::uva uses the same link"
                          : to_string(inputs.link));
     }
-    return {path::peer, executor::peer_copy, "The path was forced"};
+    return {path::peer, executor::peer_copy, reason::forced};
   }
   return forced == path::automatic ? plan_across_gpus(src, inputs) : plan_through_host(src, inputs);
 }
@@ -271,23 +290,21 @@ struct copy_plan {
     throw_unavailable_path(inputs.options.path, "both operands are host memory");
   }
   if (inputs.capturing) {
-    return {path::local, executor::driver_copy,
-            "A graph copies from host to host through the driver"};
+    return {path::local, executor::driver_copy, reason::captured_host_to_host};
   }
   if (returns_early(dst, src, inputs) && inputs.can_stage) {
-    copy_plan later{path::local, executor::async_host_copy,
-                    "Worker threads copy from host to host when the stream gets there"};
-    later.chunking = chunk_plan::whole(1);  // Only the ring's counters are used.
+    copy_plan later{path::local, executor::async_host_copy, reason::host_to_host_later};
+    later.chunking = chunk_plan::whole(1);  // Only the chunk's counters are used.
     return later;
   }
-  return {path::local, executor::host_copy, "The CPU copies from host to host", true};
+  return {path::local, executor::host_copy, reason::host_to_host, true, true};
 }
 
 [[nodiscard, gnu::noinline]] inline copy_plan plan_workers(const operand& src,
+                                                           const plan_inputs& inputs,
                                                            bool blocks_caller) noexcept {
-  copy_plan staged{path::host_staged, executor::worker_pipeline,
-                   "Worker threads move the host's side through a staging buffer", blocks_caller};
-  staged.chunking = chunking_for(src.bytes, src.on_host() ? tuning::upload : tuning::download);
+  copy_plan staged{path::host_staged, executor::worker_pipeline, reason::workers, blocks_caller};
+  staged.cut(chunking_for(src.bytes, src.on_host() ? tuning::upload : tuning::download), inputs);
   return staged;
 }
 
@@ -316,66 +333,104 @@ struct copy_plan {
          (stats->pieces >= tuning::packed_upload_from && src.bytes >= tuning::packed_bytes_from);
 }
 
+[[nodiscard, gnu::cold, gnu::noinline]] inline copy_plan plan_captured_pageable(
+    const operand& src, const plan_inputs& inputs) {
+  const path forced = inputs.options.path;
+  const bool by_driver = !src.on_host() || inputs.options.pageable == pageable::snapshot;
+  if (forced == (by_driver ? path::host_staged : path::uva)) {
+    throw_unavailable_path(forced,
+                           by_driver ? "a graph cannot replay the worker threads; use pinned memory"
+                                     : "the driver would read the pageable source when the graph "
+                                       "is launched; pageable::snapshot allows that");
+  }
+  if (by_driver) {
+    return {path::uva, executor::driver_copy,
+            src.on_host() ? reason::captured_snapshot : reason::captured_download};
+  }
+  if (!inputs.can_stage) {
+    throw_no_staging_for_graph();
+  }
+  copy_plan staged{path::host_staged, executor::captured_upload, reason::captured_upload};
+  staged.cut({src.bytes, tuning::staged_piece}, inputs);
+  return staged;
+}
+
+/// Whether the driver may still be using the pageable memory when its call returns. One that has to
+/// stage it is done with it, and a wait would cost 15%.
+[[nodiscard]] inline bool may_outlast_call(const operand& dst, const operand& src,
+                                           const plan_inputs& inputs) noexcept {
+  return dst.kind == memory_kind::partly_pinned || src.kind == memory_kind::partly_pinned ||
+         inputs.gpu_reaches_pageable || !(dst.on_device() || src.on_device());
+}
+
+[[nodiscard]] inline bool takes_snapshot(const operand& dst, const operand& src,
+                                         const plan_inputs& inputs) noexcept {
+  return inputs.options.pageable == pageable::snapshot && src.is_pageable() && !dst.on_host() &&
+         !inputs.capturing;
+}
+
+[[nodiscard]] inline bool driver_takes_snapshot(const operand& dst, const operand& src,
+                                                const plan_inputs& inputs) noexcept {
+  return inputs.options.path == path::uva ||
+         (inputs.options.path == path::automatic && src.bytes <= tuning::snapshot_by_driver_to &&
+          inputs.scattered == nullptr && !inputs.overtakes() &&
+          !may_outlast_call(dst, src, inputs));
+}
+
 [[nodiscard]] inline copy_plan plan_pageable(const operand& dst, const operand& src,
                                              const plan_inputs& inputs) {
-  const path forced = inputs.options.path;
-  const bool upload = src.on_host();
-  const bool partly_pinned = (upload ? src : dst).kind == memory_kind::partly_pinned;
-  const bool early = returns_early(dst, src, inputs);
-  const bool needs_stream_order = early || inputs.async_copy_pending || partly_pinned;
-  const bool large = workers_are_quicker(src, inputs.scattered, inputs.one_cpu);
-
   if (inputs.capturing) {
-    if (forced == path::host_staged) {
-      throw_unavailable_path(forced, "a graph cannot replay the worker threads; use pinned memory");
-    }
-    return {path::uva, executor::driver_copy,
-            upload ? "The driver reads a graph's pageable source when the graph is launched, and "
-                     "not in stream order"
-                   : "A graph reaches pageable memory through the driver"};
+    return plan_captured_pageable(src, inputs);
   }
+  const path forced = inputs.options.path;
+  const bool outlasts = may_outlast_call(dst, src, inputs);
+  if (takes_snapshot(dst, src, inputs)) {
+    if (driver_takes_snapshot(dst, src, inputs)) {
+      return {path::uva,
+              executor::driver_copy,
+              reason::driver_snapshot,
+              outlasts || src.bytes > tuning::snapshot_by_driver_to,
+              false,
+              outlasts};
+    }
+    if (!inputs.stream_is_idle && inputs.can_stage) {
+      copy_plan staged{path::host_staged, executor::snapshot, reason::snapshot};
+      staged.chunking = chunk_plan::whole(1);  // It borrows more as it goes.
+      return staged;
+    }
+  }
+  const bool partly_pinned = (src.on_host() ? src : dst).kind == memory_kind::partly_pinned;
+  const bool early = returns_early(dst, src, inputs);
   if (inputs.coherent && forced == path::automatic && !partly_pinned &&
-      !inputs.async_copy_pending && !inputs.overtakes() &&
+      (dst.on_device() || src.on_device()) && !inputs.overtakes() &&
       src.bytes / (inputs.scattered != nullptr ? inputs.scattered->pieces : 1) >=
           tuning::coherent_piece_from) {
-    return {
-        path::uva,
-        executor::driver_copy,
-        "The GPU uses the host's page tables, so it reaches pageable memory as quickly as pinned",
-        !early,
-        false,
-        !early};
+    return {path::uva, executor::driver_copy, reason::coherent, !early, false, !early};
   }
   const bool wants_staging =
       forced == path::host_staged ||
-      (forced == path::automatic && (large || needs_stream_order || inputs.overtakes()));
+      (forced == path::automatic && (early || partly_pinned || inputs.overtakes() ||
+                                     workers_are_quicker(src, inputs.scattered, inputs.one_cpu)));
   if (wants_staging && inputs.can_stage) {
-    return plan_workers(src, !early);
+    return plan_workers(src, inputs, !early);
   }
   if (forced == path::host_staged) {
     throw_unavailable_path(forced, "no pinned staging memory or worker thread is available");
   }
-  const char* reason = "A small pageable copy is quickest through the driver's own staging";
-  if (wants_staging) {
-    reason =
-        "No pinned staging memory or worker thread is available (see GPUFERRY_PINNED_BUDGET), so "
-        "the driver stages the pageable memory slowly";
-  } else if (forced == path::uva) {
-    reason = "The path was forced, so the driver stages the pageable memory";
-  } else if (inputs.one_cpu) {
-    reason = "This process has only one CPU to run on, so the driver stages the pageable memory";
+  sentence why = inputs.one_cpu ? reason::one_cpu : reason::small_pageable;
+  if (wants_staging || forced == path::uva) {
+    why = wants_staging ? reason::no_staging : reason::forced_pageable;
   }
-  // A driver that has to stage pageable memory is done with it on return; a sync would cost 15%.
-  const bool may_outlast_call =
-      partly_pinned || inputs.gpu_reaches_pageable || !(upload ? dst : src).on_device();
-  // On a coherent machine, an asynchronous download that is still pending leaves no job to show it.
-  const bool drains_first = needs_stream_order || (inputs.coherent && upload);
-  return {path::uva, executor::driver_copy, reason, true, drains_first, may_outlast_call};
+  // The driver keeps stream order only where it reads a GPU's own memory.
+  return {path::uva, executor::driver_copy, why, true, !src.on_device(), outlasts};
 }
 
 inline void require_valid(const copy_options& options) {
   if (options.path < path::automatic || options.path > path::multipath) {
     throw_invalid_argument("%d is not a gpuferry::path", static_cast<int>(options.path));
+  }
+  if (options.pageable < pageable::blocking || options.pageable > pageable::snapshot) {
+    throw_invalid_argument("%d is not a gpuferry::pageable", static_cast<int>(options.pageable));
   }
   if (options.priority < priority::background || options.priority > priority::urgent) {
     throw_invalid_argument("%d is not a gpuferry::priority", static_cast<int>(options.priority));
@@ -392,8 +447,7 @@ inline void require_valid(const copy_options& options) {
     throw_invalid_argument(
         "a graph keeps addresses, so it cannot copy a temporary container; name the container");
   }
-  copy_plan chosen{path::uva, executor::driver_copy,
-                   "The GPU reaches pinned or managed memory directly"};
+  copy_plan chosen{path::uva, executor::driver_copy, reason::mapped};
   if (forced == path::relay || forced == path::multipath) {
     chosen = plan_forced_stripes(dst, src, inputs);
   } else if (dst.on_device() && src.on_device()) {

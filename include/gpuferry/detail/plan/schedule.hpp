@@ -33,7 +33,7 @@ struct stripe {
   chunk_plan chunking;
   /// An earlier stripe whose destination is this one's source, chunk by chunk.
   std::optional<std::size_t> after{};
-  std::size_t ring_offset = 0;  ///< Where its slots start in the ring on `via`.
+  std::size_t slot_offset = 0;  ///< Where its slots start among those on `via`.
 };
 
 /// Stripes that run side by side. They are queued in rounds, at most a chunk of each in a round.
@@ -42,18 +42,19 @@ struct schedule {
   double seconds = 0;     ///< How long the busiest link is busy.
   std::size_t depth = 1;  ///< The most hops that a byte takes.
   std::size_t rounds = 1;
-  std::size_t host_ring = 0;             ///< The bytes of slots on the host,
-  std::vector<std::size_t> gpu_rings{};  ///< and on each GPU.
+  std::size_t host_slots = 0;            ///< The bytes of slots on the host,
+  std::vector<std::size_t> gpu_slots{};  ///< and on each GPU.
   bool uncut = false;                    ///< Each stripe is to be one chunk.
 
-  /// Chooses the chunks and lays the slots out, within these ring sizes. False if they do not fit.
-  [[gnu::noinline, gnu::cold]] bool cut(std::size_t gpus, std::size_t max_on_host) {
+  /// Chooses the chunks and lays the slots out, within these sizes. False if they do not fit.
+  [[gnu::noinline, gnu::cold]] bool cut(std::size_t gpus, std::size_t max_on_host,
+                                        std::size_t max_on_gpu) {
     std::size_t smallest = tuning::smallest_stripe_chunk;
     for (rounds = uncut ? 1 : best_rounds(); smallest >= tuning::shortest_useful_chunk;
          rounds += rounds / 4 + 1) {
       lay_out(gpus, smallest);
-      if (host_ring <= max_on_host &&
-          *std::max_element(gpu_rings.begin(), gpu_rings.end()) <= tuning::largest_relay_ring) {
+      if (host_slots <= max_on_host &&
+          *std::max_element(gpu_slots.begin(), gpu_slots.end()) <= max_on_gpu) {
         rounds = 1;
         for (const stripe& each : stripes) {
           rounds = std::max(rounds, each.chunking.count());
@@ -85,16 +86,16 @@ struct schedule {
   }
 
   void lay_out(std::size_t gpus, std::size_t smallest) {
-    host_ring = 0;
-    gpu_rings.assign(gpus, 0);
+    host_slots = 0;
+    gpu_slots.assign(gpus, 0);
     for (stripe& each : stripes) {
       const std::size_t share = std::max(smallest, ceil_div(each.chunking.total, rounds));
       each.chunking.chunk = round_up(share, tuning::stripe_alignment);
       each.chunking.slots = tuning::relay_slots;
       if (each.via != no_node) {
-        std::size_t& ring = each.via == host_node ? host_ring : gpu_rings[index_of(each.via)];
-        each.ring_offset = ring;
-        ring += round_up(each.chunking.ring_bytes(), tuning::stripe_alignment);
+        std::size_t& used = each.via == host_node ? host_slots : gpu_slots[index_of(each.via)];
+        each.slot_offset = used;
+        used += round_up(each.chunking.slot_bytes(), tuning::stripe_alignment);
       }
     }
   }

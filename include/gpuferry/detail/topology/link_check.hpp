@@ -56,13 +56,13 @@ class link_check {
       gpu.reached = make_event(context);
     }
     if (gpu.mirror == nullptr) {
-      gpu.mirror = memory_->allocate_pinned(scratch_bytes, context.device);
+      gpu.mirror = memory_->allocate_pinned(heap::pinned_for(scratch_bytes, context, false));
     }
     if (scratch != nullptr) {
       gpu.scratch = scratch->shared_from_this();
     } else if (gpu.scratch == nullptr) {
       gpu.scratch = kind == origin::pool ? memory_->allocate_pooled(scratch_bytes, stream(index))
-                                         : heap::allocate_device(scratch_bytes, context);
+                                         : memory_->allocate_device(scratch_bytes, context);
       gpu.owns_scratch = true;
     }
     gpus_ = std::max(gpus_, index + 1);

@@ -51,7 +51,7 @@ class link_timing {
       return true;
     }
     if (!host_) {
-      host_ = memory_->allocate_pinned(tuning::large_timing_sample, device(0), true);
+      host_ = memory_->allocate_pinned(heap::pinned_for(tuning::large_timing_sample, gpu(0), true));
     }
     timelines_[started_] = make_timeline(gpu(started_));
     const resolved_stream stream = timelines_[started_]->stream();
@@ -207,7 +207,7 @@ class link_timer {
       memory_->retire(std::exchange(kept, nullptr));
     }
     if (!kept) {
-      kept = heap::allocate_device(tuning::large_timing_sample, gpu);
+      kept = memory_->allocate_device(tuning::large_timing_sample, gpu);
     }
     return kept;
   }
