@@ -165,8 +165,8 @@ template <class Pieces>
 
 /// Copies pieces of `src` into `dst` as one operation on the stream, as `copy` does for one range.
 /// @param pieces A contiguous range in host memory, or a braced list, which may be reused once this
-/// returns. The pieces run in no particular order, so a destination may overlap no other
-/// destination and no source.
+/// returns. If it is pinned or managed, the call first waits for the stream. The pieces run in no
+/// particular order, so a destination may overlap no other destination and no source.
 /// @throws invalid_argument, naming the piece, if one is out of range or overlaps another;
 /// otherwise as `copy` throws.
 template <copy_operand Dst, copy_operand Src>

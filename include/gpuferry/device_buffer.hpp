@@ -24,8 +24,8 @@ class device_buffer : public detail::basic_buffer<T, detail::space::device> {
  public:
   device_buffer() = default;
 
-  /// Allocates as cudaMalloc does. It may block, since it first frees the memory of destroyed
-  /// buffers.
+  /// Allocates as cudaMalloc does. It may block, when it has to free the memory of destroyed
+  /// buffers first.
   device_buffer(std::size_t size, gpuferry::device where)
       : base{detail::allocate_on_device(detail::checked_bytes(size, sizeof(T)), where.id())},
         device_{where.id()} {}
