@@ -96,7 +96,7 @@ template <class Dst, class Src>
                                   sizeof(element_t<Dst>),
                                   pieces.size(),
                                   {pieces},
-                                  {pieces.data()}};
+                                  {std::as_bytes(pieces)}};
 }
 
 template <class DstId, class SrcId>
@@ -135,7 +135,7 @@ template <class Dst, class Src, class DstIds, class SrcIds>
                                   sizeof(element_t<Dst>),
                                   to.size(),
                                   {to.data(), from.data(), block_size},
-                                  {to.data(), from.data()}};
+                                  {std::as_bytes(to), std::as_bytes(from)}};
 }
 
 [[nodiscard]] inline pair_list pairs_of(std::span<const copy_pair> pairs) noexcept {

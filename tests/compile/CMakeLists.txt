@@ -75,7 +75,7 @@ add_headers_alone(dlpack_header_alone "${dlpack_headers}" NEEDS GPUFERRY_DLPACK_
 # In the compiled form, gpuferry.hpp must bring neither the implementation nor a slow standard header.
 add_compile_test(light_headers COMMAND ${compiler} -M -DGPUFERRY_COMPILED alone/gpuferry.hpp.cpp)
 set_tests_properties(compile.light_headers PROPERTIES FAIL_REGULAR_EXPRESSION
-  "/gpuferry/detail/(cuda|exec|host|memory|ops|plan|topology)/;/(cuda\\.h|memory|mutex|ranges|thread)[ \n]")
+  "/gpuferry/detail/(cuda|exec|host|lifetime|memory|ops|pinned|plan|staging|topology)/;/(cuda\\.h|memory|mutex|ranges|thread)[ \n]")
 
 # With an older toolkit's headers, and without CMake's targets: every header is included, and a
 # program is built in the compiled form and run on the simulator. It must not need the one function

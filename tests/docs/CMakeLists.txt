@@ -8,7 +8,9 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOUR
 set(flags -std=c++20 -DGPUFERRY_COMPILED -DLIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE
           -I${PROJECT_SOURCE_DIR}/include)
 foreach(folder IN LISTS CUDAToolkit_INCLUDE_DIRS MPI_CXX_INCLUDE_DIRS GPUFERRY_INTEROP_INCLUDES)
-  list(APPEND flags -isystem ${folder})
+  if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+    list(APPEND flags -isystem ${folder})
+  endif()
 endforeach()
 
 # add_manual_test(<check>[.<variant>] PAGES <page>... [NEEDS <variable>...] [COMPILER <command>...])

@@ -291,7 +291,7 @@ TEST_CASE("memory does not go back after a wait for the device that failed", "[r
   cudaStream_t raw = make_raw_stream(0);
   auto resource = std::make_shared<one_block>();
   gf::device_buffer<byte> buffer(1, raw, resource);
-  sim()->fail({.call = "cuMemHostUnregister", .always = true});
+  sim()->fail({.call = "cuModuleUnload", .always = true});
   buffer = {};
   sim()->clear_failure();
   CHECK(resource->lent);

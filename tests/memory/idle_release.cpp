@@ -80,5 +80,46 @@ TEST_CASE("idle pinned memory goes back when the process sleeps", "[idle]") {
   CHECK(held() == 0);
 }
 
+TEST_CASE("any number of idle buffers are freed with no allocation between", "[idle]") {
+  std::vector<gf::device_buffer<byte>> buffers;
+  gf::trim();
+  while (buffers.size() < 40) buffers.emplace_back(16 * mib, gf::device{0});
+  buffers.clear();
+  CHECK(eventually([] { return gf::held_memory().awaiting_release == 0; }));
+}
+
+TEST_CASE("a buffer that only other code's peer has mapped is freed", "[idle]") {
+  NEED_MACHINE("nvlink2");
+  IN_FRESH_PROCESS();
+  must(cudaSetDevice(1));
+  must(cudaDeviceEnablePeerAccess(0, 0));
+  (void)gf::device_buffer<byte>(64 * mib, gf::device{0});
+  CHECK(eventually([] { return sim()->live().device_bytes == 0; }));
+}
+
+TEST_CASE("a stalled GPU holds up no release on another", "[idle]") {
+  NEED_MACHINE("no_p2p");
+  const scoped_behaviour frees{behaviour::free_waits_for_peers, false};
+  const gf::stream stream{gf::device{0}};
+  const gf::stream other{gf::device{1}};
+  gf::trim();
+  gf::device_buffer<byte> waiting(32 * mib, gf::device{0});
+  const gate stalled{stream};
+  waiting = {};
+  (void)gf::device_buffer<byte>(64 * mib, gf::device{1});
+  (void)gf::device_buffer<byte>(mib, other);
+  CHECK(eventually([] { return gf::held_memory().awaiting_release == 32 * mib; }));
+}
+
+TEST_CASE("the library's thread makes no context again after a reset", "[idle]") {
+  NEED_MACHINE("cube8");
+  IN_FRESH_PROCESS();
+  (void)gf::device_buffer<byte>(mib, gf::stream{gf::device{0}});
+  must(cudaSetDevice(0));
+  must(cudaDeviceReset());
+  std::this_thread::sleep_for(std::chrono::seconds{2});
+  CHECK_FALSE(has_context(0));
+}
+
 }  // namespace
 }  // namespace gpuferry_test

@@ -185,7 +185,8 @@ TEST_CASE("a forked child shares pinned buffers, which are not reused while it m
   const bytes data = pattern(3 * mib, 1);
   std::optional<region> pinned{std::in_place, place{kind::pinned}, data};
   const byte* const address = pinned->data();
-  CHECK(gf::detail::has_shared_mapping_in(gf::detail::address_range::of(address, 1)));
+  CHECK(gf::detail::any_shared_mapping(
+      [&](const auto& each) { return each.overlaps(gf::detail::address_range::of(address, 1)); }));
   std::array<int, 2> go{};
   REQUIRE(pipe(go.data()) == 0);
   const pid_t child = fork();
@@ -201,17 +202,23 @@ TEST_CASE("a forked child shares pinned buffers, which are not reused while it m
 }
 
 TEST_CASE("exit waits for an asynchronous download to a shared mapping", "[process]") {
-  NEED(!simulated() || on_machine("single"), "a GPU, or the simulated machine single");
+  NEED(!simulated() || on_machine("single") || on_machine("gh200"),
+       "a GPU, or the simulated machine single");
   const bytes data = pattern(mib, 1);
   if (!scenario()) {
     const int file = memfd_create("result", 0);
     REQUIRE(ftruncate(file, mib) == 0);
-    const process_result result = run_scenario(std::to_string(file));
-    check_passed(result);
-    CHECK(mentions(result.errors, "still waiting"));
-    bytes written(mib);
-    REQUIRE(pread(file, written.data(), mib, 0) == mib);
-    CHECK_BYTES(written, data);
+    for (const bool coherent : {false, true}) {
+      if (coherent && !simulated()) continue;
+      bytes written(mib);
+      REQUIRE(pwrite(file, written.data(), mib, 0) == mib);
+      const process_result result = run_scenario(
+          std::to_string(file), coherent ? environment{"GPUFERRY_SIM=gh200"} : environment{});
+      check_passed(result);
+      CHECK(mentions(result.errors, "still waiting") == !coherent);
+      REQUIRE(pread(file, written.data(), mib, 0) == mib);
+      CHECK_BYTES(written, data);
+    }
     close(file);
     return;
   }
@@ -222,7 +229,7 @@ TEST_CASE("exit waits for an asynchronous download to a shared mapping", "[proce
   const std::span result{static_cast<byte*>(mapped), mib};
   (void)explain_operands(result, source.all(), stream, async_form);
   must(cudaLaunchHostFunc(
-      stream.get(), [](void*) { sleep(11); }, nullptr));
+      stream.get(), [](void*) { sleep(on_machine("gh200") ? 1 : 11); }, nullptr));
   copy_operands(result, source.all(), stream, async_form);
 }
 
@@ -235,7 +242,7 @@ TEST_CASE("exit says why it gives up a copy", "[process]") {
   }
   const gf::stream& stream = global_stream.emplace(gf::device{0});
   global_buffer = gf::device_buffer<byte>(mib, gf::device{0});
-  global_pinned = gf::pinned_host_buffer<byte>(4);
+  global_pinned = gf::pinned_host_buffer<byte>(8);
   global_pageable.resize(mib);
   (void)gf::explain(global_pageable, global_buffer, stream, async_form);
   const scoped_device current{0};
@@ -243,6 +250,7 @@ TEST_CASE("exit says why it gives up a copy", "[process]") {
                                    reinterpret_cast<CUdeviceptr>(global_pinned.data()), 1,
                                    CU_STREAM_WAIT_VALUE_GEQ));
   gf::copy(global_pageable, global_buffer, stream, async_form);
+  gf::copy(global_pinned.subspan(4, 4), std::span{global_pageable}.first(4), stream, async_form);
   if (scenario() == "faulted") sim()->raise_fault(0);
 }
 

@@ -110,5 +110,24 @@ TEST_CASE("a bad id that no call has reported is printed at exit", "[ids]") {
   must(cudaStreamSynchronize(pools.stream.get()));
 }
 
+TEST_CASE("ids wait for an asynchronous download to any part of them", "[ids]") {
+  if (!scenario()) {
+    check_passed(run_scenario("here"));
+    if (simulated()) check_passed(run_scenario("coherent", {"GPUFERRY_SIM=gh200"}));
+    return;
+  }
+  two_pools pools;
+  const auto on_gpu = ids_on_gpu<int>(id_values(128 * kib, 3), pools.stream);
+  std::vector<int> ids(on_gpu.size() + 1);
+  gate stalled{pools.stream};
+  stalled.open_soon();
+  gf::copy(std::span{ids}.subspan(1), on_gpu, pools.stream, async_form);
+  gf::copy_blocks(pools.dst.blocks(), pools.src.blocks(), {1, 5}, std::span{ids}.first(2),
+                  pools.stream);
+  pools.stream.synchronize();
+  pools.dst.expect(pools.src, {1, 5}, {0, 3});
+  pools.dst.check();
+}
+
 }  // namespace
 }  // namespace gpuferry_test

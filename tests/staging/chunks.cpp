@@ -47,5 +47,20 @@ TEST_CASE("copies make only the streams that they need", "[staging]") {
   CHECK(sim()->live().streams == before + 1);
 }
 
+TEST_CASE("staging that a GPU fault has caught comes back after a reset", "[staging]") {
+  NEED_SIMULATOR();
+  IN_FRESH_PROCESS();
+  const gf::stream stream{gf::device{0}};
+  gf::device_buffer<byte> target(large, gf::device{0});
+  const bytes source(large);
+  gf::copy(target, source, stream);
+  stream.synchronize();
+  sim()->raise_fault(0);
+  CHECK_THROWS_AS(gf::copy(target, source, stream), gf::cuda_error);
+  must(cudaDeviceReset());
+  gf::trim();
+  CHECK(gf::held_memory().staging == 0);
+}
+
 }  // namespace
 }  // namespace gpuferry_test

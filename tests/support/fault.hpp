@@ -14,7 +14,7 @@ void check_fault_is_reported(const gf::stream& stream, Mark mark, Wait wait) {
   const gf::device_buffer<byte> source(100 * kib, stream.device());
   bytes host(source.size());
   const auto in_workers_hands = [&] {
-    return gf::detail::process().workers.has_job_on(
+    return gf::detail::process().workers.will_write(
         gf::detail::address_range::of(host.data(), host.size()));
   };
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <mutex>
 
+#include <gpuferry/detail/exec/driver_downloads.hpp>
 #include <gpuferry/detail/host/instrumentation.hpp>
 #include <gpuferry/detail/memory/id_error_log.hpp>
 #include <gpuferry/detail/memory/release_policy.hpp>
@@ -30,6 +31,7 @@ class process_state {
   schedule_cache schedules;
   peer_table peers{contexts, memory};
   id_error_log id_errors;
+  driver_downloads downloads;
 
   std::atomic<peer_mode> peer{peer_mode::verify};
   std::atomic<gpuferry::kernels> kernel_use{gpuferry::kernels::automatic};
@@ -60,6 +62,9 @@ class process_state {
 
   /// Starts the workers for a job that may outlive its call. False if there can be none.
   [[nodiscard]] bool start_workers();
+
+  /// Makes exit finish the asynchronous copies of pageable memory.
+  void handle_exit();
 
  private:
   std::atomic<bool> exit_handled_{false};
@@ -109,16 +114,23 @@ inline namespace shared_v1 {
 }
 
 inline bool process_state::start_workers() {
+  handle_exit();
+  return workers.start();
+}
+
+inline void process_state::handle_exit() {
   // Registered this late, the handler runs before the destructors of the globals made so far.
   if (!exit_handled_.exchange(true)) {
     static_cast<void>(std::atexit([] {
-      if (phase() != process_phase::forked &&
-          !shared_state().workers.shut_down(cudaErrorCudartUnloading)) {
+      if (phase() == process_phase::forked) {
+        return;
+      }
+      shared_state().downloads.finish_shared();
+      if (!shared_state().workers.shut_down(cudaErrorCudartUnloading)) {
         phase() = process_phase::abandoned;
       }
     }));
   }
-  return workers.start();
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

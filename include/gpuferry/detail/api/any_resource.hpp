@@ -3,7 +3,6 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -108,7 +107,7 @@ class held_resource final : public any_resource {
   }
 
   [[nodiscard]] std::span<const std::byte> identity() const noexcept override {
-    return std::as_bytes(std::span{std::addressof(held_), 1});
+    return std::as_bytes(std::span{__builtin_addressof(held_), 1});
   }
 
  private:

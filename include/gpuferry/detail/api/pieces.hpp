@@ -251,7 +251,7 @@ struct pieces_between {
   std::size_t element_size;
   std::size_t count;
   RangeAt range_at;
-  std::array<const void*, 2> lists;  ///< What `range_at` reads.
+  std::array<std::span<const std::byte>, 2> lists;  ///< What `range_at` reads.
   std::size_t dst_elements = both.dst.bytes / element_size;
   std::size_t src_elements = both.src.bytes / element_size;
 
@@ -317,7 +317,7 @@ class any_pieces {
 
   const endpoints& both;
   const std::size_t count;
-  const std::array<const void*, 2> lists;
+  const std::array<std::span<const std::byte>, 2> lists;
 
  private:
   const void* given_;

@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 573fc160991ac6badd6243d8614368be
+// Digest of the sources and of this PTX: 7c0c11a8c9e8d1eb8e6c6b6a4c1247c2
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

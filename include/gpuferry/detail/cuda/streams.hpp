@@ -64,9 +64,6 @@ class graph_holds {
     move_into_graph(object, graph);
   }
 
-  /// For a resource whose last use cannot be known.
-  void hold_for_good() noexcept { ++count_; }
-
   [[nodiscard]] bool any() const noexcept { return count_ != 0; }
 
  private:

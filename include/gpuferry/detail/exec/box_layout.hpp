@@ -177,6 +177,12 @@ class box_list_layout final : public copy_layout {
     return true;
   }
 
+  [[nodiscard]] bool writes(const address_range& memory) const noexcept override {
+    return any_where(entries_, [&](const entry& each) {
+      return each.shape.range(box::dst_side).overlaps(memory);
+    });
+  }
+
  private:
   struct entry {
     box shape;

@@ -116,6 +116,15 @@ class copy_layout {
   [[nodiscard]] const address_range& dst_range() const noexcept { return dst_range_; }
   [[nodiscard]] const address_range& src_range() const noexcept { return src_range_; }
 
+  /// Whether any of its destinations lies there.
+  [[nodiscard]] virtual bool writes(const address_range& memory) const noexcept {
+    return dst_range_.overlaps(memory);
+  }
+
+  [[nodiscard, gnu::cold]] bool writes_shared_mapping() const noexcept {
+    return any_shared_mapping([&](const address_range& each) { return writes(each); });
+  }
+
   /// About how many tile descriptions each copy by a kernel has to write.
   [[nodiscard]] virtual std::size_t tiles_to_write() const noexcept { return 0; }
 

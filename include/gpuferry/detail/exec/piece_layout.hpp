@@ -129,6 +129,16 @@ class piece_layout final : public copy_layout {
     kept_ = {address_of(table), count, cuts_.group_log2};
   }
 
+  [[nodiscard]] bool writes(const address_range& memory) const noexcept override {
+    bool found = false;
+    if (copy_layout::writes(memory)) {
+      pieces_.for_each_while([&](const contiguous_copy& each) {
+        return !(found = memory.overlaps(address_range::of(each.dst, each.bytes)));
+      });
+    }
+    return found;
+  }
+
   [[nodiscard]] std::size_t tiles_to_write() const noexcept override {
     return kept_.count != 0 ? 0 : estimate_tiles();
   }

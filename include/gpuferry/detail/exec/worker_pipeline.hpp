@@ -210,13 +210,16 @@ class copy_job final : public host_job {
     }
   }
 
-  [[nodiscard]] bool touches(const address_range& memory) const noexcept override {
-    return (direction_ != direction::into_staging && layout_->dst_range().overlaps(memory)) ||
-           (direction_ != direction::out_of_staging && layout_->src_range().overlaps(memory));
+  /// A pinned buffer is a shared mapping, though only a child of fork() can see it.
+  bool fills_pinned_buffer = false;
+
+  [[nodiscard]] bool writes(const address_range& memory) const noexcept override {
+    return direction_ != direction::into_staging && layout_->writes(memory);
   }
 
   [[nodiscard, gnu::cold]] bool writes_shared_memory() const noexcept override {
-    return direction_ != direction::into_staging && has_shared_mapping_in(layout_->dst_range());
+    return direction_ != direction::into_staging && (!fills_pinned_buffer || fork_count != 0) &&
+           layout_->writes_shared_mapping();
   }
 
   /// A sticky error fails every query in its context; asking twice rules out a transient failure.

@@ -201,8 +201,8 @@ class host_job {
     return steps_.stream_side != nullptr && steps_.stream_side == other.steps_.stream_side;
   }
 
-  /// Whether the job has still to use any of this host memory.
-  [[nodiscard]] virtual bool touches(const address_range& /*memory*/) const noexcept {
+  /// Whether the job has still to write any of this host memory.
+  [[nodiscard]] virtual bool writes(const address_range& /*memory*/) const noexcept {
     return false;
   }
 

@@ -34,9 +34,9 @@ inline constexpr std::size_t huge_page_size = 2 * mib;
   return process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT;
 }
 
-/// Whether the range meets a mapping that other processes or a file may share.
-[[nodiscard, gnu::cold, gnu::noinline]] inline bool has_shared_mapping_in(
-    const address_range& range) noexcept {
+/// Whether `holds(range)` for any mapping that other processes or a file may share.
+template <class Predicate>
+[[nodiscard, gnu::cold]] bool any_shared_mapping(Predicate holds) noexcept {
   std::FILE* const maps = std::fopen("/proc/self/maps", "re");
   if (maps == nullptr) {
     return true;
@@ -46,7 +46,7 @@ inline constexpr std::size_t huge_page_size = 2 * mib;
   char mode = 0;
   // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel writes these.
   while (!found && std::fscanf(maps, "%lx-%lx %*3c%c%*[^\n]", &each.begin, &each.end, &mode) == 3) {
-    found = mode == 's' && each.overlaps(range);
+    found = mode == 's' && holds(each);
   }
   static_cast<void>(std::fclose(maps));
   return found;

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 
 #include <gpuferry/error.hpp>
@@ -48,6 +49,13 @@ inline void require_usable_process() {
     throw_process_unusable();
   }
 }
+
+inline void say_at_exit(const char* message) noexcept {
+  static_cast<void>(std::fprintf(stderr, "gpuferry: at exit: %s\n", message));
+}
+
+inline constexpr const char* copies_lost_to_fault =
+    "asynchronous copies of pageable memory were lost, since their GPU has failed";
 
 /// Keeps the shared library that holds this address from ever being unloaded.
 [[gnu::cold, gnu::noinline]] inline void keep_loaded(const void* address) noexcept {

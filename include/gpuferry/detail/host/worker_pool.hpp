@@ -7,7 +7,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
-#include <cstdio>
+
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -15,6 +15,7 @@
 
 #include <gpuferry/detail/base/tuning.hpp>
 #include <gpuferry/detail/host/job_queues.hpp>
+#include <gpuferry/detail/host/process_phase.hpp>
 #include <gpuferry/detail/host/threads.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -145,13 +146,12 @@ class worker_pool {
 
   [[nodiscard]] bool has_jobs() const noexcept { return any_jobs_; }
 
-  [[nodiscard, gnu::noinline]] bool has_job_on(const address_range& memory) {
+  [[nodiscard, gnu::noinline]] bool will_write(const address_range& memory) {
     if (!any_jobs_) {
       return false;
     }
     const std::lock_guard lock{mutex_};
-    return queues_.oldest_where([&](const host_job& job) { return job.touches(memory); }) !=
-           nullptr;
+    return queues_.oldest_where([&](const host_job& job) { return job.writes(memory); }) != nullptr;
   }
 
   /// Gives up the jobs whose streams have faulted. Afterwards no worker touches their memory.
@@ -181,7 +181,7 @@ class worker_pool {
       return !shared.empty() && finish_unless_stalled(jobs);
     }();
     if (any_where(jobs, [](const job_ptr& job) { return job->failure() != 0; })) {
-      say_at_exit("asynchronous copies of pageable memory were lost, since their GPU has failed");
+      say_at_exit(copies_lost_to_fault);
     }
     if (!complete) {
       say_at_exit(
@@ -421,10 +421,6 @@ class worker_pool {
 
   [[nodiscard]] static bool all_finished(const job_list& jobs) noexcept {
     return all_where(jobs, [](const job_ptr& job) { return job->finished(); });
-  }
-
-  static void say_at_exit(const char* message) noexcept {
-    static_cast<void>(std::fprintf(stderr, "gpuferry: at exit: %s\n", message));
   }
 
   /// The watchdog ends the jobs of a GPU that has failed.

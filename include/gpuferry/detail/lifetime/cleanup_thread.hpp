@@ -11,8 +11,9 @@
 #include <new>
 #include <utility>
 
+#include <gpuferry/detail/base/tuning.hpp>
+#include <gpuferry/detail/cuda/streams.hpp>
 #include <gpuferry/detail/host/threads.hpp>
-#include <gpuferry/detail/lifetime/device_barrier.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -74,25 +75,20 @@ class cleanup_thread {
     wake();
   }
 
-  /// Starts a round now, and says whether it ended before it had waited `patience` for a GPU. A
-  /// thread that is held up has one deadline for all who come meanwhile.
-  [[gnu::cold, gnu::noinline]] bool run_round(const device_barriers& barriers,
-                                              steady_clock::duration patience) noexcept {
+  /// Starts a round now, and waits for it unless it is held up. Such a round has one deadline for
+  /// all who come meanwhile.
+  [[gnu::cold, gnu::noinline]] void run_round() noexcept {
     std::unique_lock lock{mutex_};
     note_due({});
     wake();
     const std::uint64_t wanted = started_ + 1;
     const auto deadline = (busy_ ? busy_since_ : steady_clock::now()) + longest_round;
-    while (finished_ < wanted && running_ && steady_clock::now() < deadline &&
-           barriers.time_waited() < patience) {
-      finished_round_.wait_for(lock, patience / 4);
-    }
-    return finished_ >= wanted;
+    finished_round_.wait_until(lock, deadline, [&] { return finished_ >= wanted || !running_; });
   }
 
+ private:
   static constexpr std::chrono::milliseconds longest_round{500};
 
- private:
   static void stop_at_exit() noexcept;
 
   // These need the lock.

@@ -6,6 +6,7 @@
 
 #include <gpuferry/detail/lifetime/allocation_index.hpp>
 #include <gpuferry/detail/lifetime/cleanup_thread.hpp>
+#include <gpuferry/detail/lifetime/device_barrier.hpp>
 #include <gpuferry/detail/lifetime/retired_list.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -41,23 +42,28 @@ class reclaimer {
   /// With `waits` it waits for their uses, which needs `intrusion::as_free`.
   template <class Predicate>
   void sweep(origin_set kinds, intrusion allowed, bool waits, Predicate chosen) {
-    for_each_retired(kinds, waits, [&](allocation& memory) {
-      return chosen(memory) && release_if_unused(memory, allowed, waits);
-    });
+    for (const auto& memory : retired.snapshot(kinds)) {
+      if (chosen(*memory)) {
+        try_release(*memory, allowed, waits);
+      }
+    }
   }
 
   [[gnu::noinline]] void sweep(origin_set kinds, intrusion allowed = intrusion::as_free) {
     sweep(kinds, allowed, false, [](const allocation&) { return true; });
   }
 
-  /// Offers each retired allocation that nothing holds to `release`, which says whether it released
-  /// it. One in another thread's hands is passed over, or with `waits` waited for, so that memory
-  /// about to be freed is never reported as missing.
+  /// The same for one retired allocation.
+  [[gnu::noinline]] void try_release(allocation& memory, intrusion allowed, bool waits) {
+    offer(memory, waits, [&](allocation& own) { return release_if_unused(own, allowed, waits); });
+  }
+
+  /// Offers each retired allocation to `release`, which says whether it released it.
   template <class Release>
-  void for_each_retired(origin_set kinds, bool waits, Release release) {
-    visit_retired(kinds, waits, &release, [](void* function, allocation& memory) -> bool {
-      return (*static_cast<Release*>(function))(memory);
-    });
+  void for_each_retired(origin_set kinds, Release release) {
+    for (const auto& memory : retired.snapshot(kinds)) {
+      offer(*memory, false, release);
+    }
   }
 
   [[gnu::noinline]] bool release_if_unused(allocation& memory, intrusion allowed, bool waits) {
@@ -81,15 +87,15 @@ class reclaimer {
   }
 
  private:
-  [[gnu::noinline]] void visit_retired(origin_set kinds, bool waits, void* function,
-                                       bool (*release)(void*, allocation&)) {
-    for (const auto& memory : retired.snapshot(kinds)) {
-      std::unique_lock releasing{memory->release_mutex, std::defer_lock};
-      if (!memory->held() && (waits ? (releasing.lock(), true) : releasing.try_lock()) &&
-          !memory->released && release(function, *memory)) {
-        memory->released = true;
-        retired.remove(*memory);
-      }
+  /// One that something holds is passed over. So is one in another thread's hands, unless this
+  /// `waits`, so that memory about to be freed is never reported as missing.
+  template <class Release>
+  void offer(allocation& memory, bool waits, Release&& release) {
+    std::unique_lock releasing{memory.release_mutex, std::defer_lock};
+    if (!memory.held() && (waits ? (releasing.lock(), true) : releasing.try_lock()) &&
+        !memory.released && release(memory)) {
+      memory.released = true;
+      retired.remove(memory);
     }
   }
 };

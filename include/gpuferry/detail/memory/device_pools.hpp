@@ -72,17 +72,16 @@ class device_pool {
     return true;
   }
 
-  /// Frees memory from cuMemAlloc that nothing uses any more. Unlike cuMemFree, which serves where
-  /// there are no pools, a free in stream order neither waits for the GPU nor holds up other
-  /// threads.
+  /// Frees memory from cuMemAlloc that nothing uses any more. Unlike cuMemFree, a free in stream
+  /// order neither waits for the GPU nor holds up other threads.
   [[gnu::cold, gnu::noinline]] bool free_unused(std::byte* data) const noexcept {
     const context_guard guard{*context_};
     const relaxed_capture relaxed;
-    if (context_->lacks_pools) {
-      return driver().free.succeeds(device_address(data));
-    }
+
     const bool freed = driver().free_in_order.succeeds(device_address(data), idle_->owned_handle());
-    drain(idle_->owned_handle(), *context_);
+    if (freed && context_->alive()) {
+      drain(idle_->owned_handle(), *context_);
+    }
     return freed;
   }
 

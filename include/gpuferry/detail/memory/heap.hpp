@@ -151,7 +151,7 @@ class heap : public reclaimer {
     const resolved_stream stream = allocating_stream(pool, caller);
     const stream_key key = key_of(stream);
     retired_list::totals stuck;
-    for_each_retired({origin::pool}, false, [&](allocation& memory) {
+    for_each_retired({origin::pool}, [&](allocation& memory) {
       if (memory.context != &pool.context()) {
         return false;
       }
@@ -167,7 +167,7 @@ class heap : public reclaimer {
       return false;
     });
     if (stuck.bytes >= stuck_bytes_worth_a_wait || stuck.count >= tuning::buffers_worth_freeing) {
-      for_each_retired({origin::pool}, false, [&](allocation& memory) {
+      for_each_retired({origin::pool}, [&](allocation& memory) {
         return memory.context == &pool.context() && pass_unmarked_uses(memory) &&
                memory.release(intrusion::as_free);
       });
@@ -215,7 +215,7 @@ class heap : public reclaimer {
     sweep(on_devices, intrusion::as_free, true,
           [&](const allocation& memory) { return includes(*memory.context); });
     pools.trim(includes);
-    staging_->trim_scratch();
+    staging_->trim_scratch(only);
   }
 
   [[gnu::cold, gnu::noinline]] void trim() {
@@ -235,7 +235,7 @@ class heap : public reclaimer {
   /// Gives `made` the memory of a retired buffer like it, which only `stream` may still be using.
   [[gnu::cold, gnu::noinline]] bool take_over_retired(allocation& made, const stream_key& stream) {
     if (retired.is_sweep_due(origin::device)) {
-      for_each_retired({origin::device}, false, [&](allocation& old) {
+      for_each_retired({origin::device}, [&](allocation& old) {
         if (made.data != nullptr || !old.stands_in_for_pool() || old.bytes != made.bytes ||
             old.context != made.context || old.exported_to ||
             old.untracked_stream.value_or(stream) != stream) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
-#include <cstdio>
+
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -214,7 +214,7 @@ class id_error_log {
       if (message.empty()) {
         return;
       }
-      static_cast<void>(std::fprintf(stderr, "gpuferry: at exit: %s\n", message.c_str()));
+      say_at_exit(message.c_str());
     }
   }
 

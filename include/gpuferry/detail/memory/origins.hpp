@@ -38,6 +38,10 @@ class device_allocation final : public allocation {
 
   [[nodiscard]] bool release(intrusion allowed) override {
     if (kind == origin::pool) {  // Pool memory survives a reset, and still needs freeing.
+      if (allowed == intrusion::none && !context->alive() &&
+          !context_table::is_in_use(context->device)) {
+        return false;  // That would make the context again.
+      }
       device_pool& pool = pools_->of(contexts_->primary(context->device));
       return pass_untracked_stream(*barriers_, allowed) &&
              (pool.free(data, pool.idle_stream()) || !context->alive());
@@ -46,7 +50,11 @@ class device_allocation final : public allocation {
       return true;
     }
     if (allowed == intrusion::none) {
-      return (!ended || pass_its_gpus()) && pools_->of(*context).free_unused(data);
+      const auto passes = [&](const cuda_context& gpu) {
+        return barriers_->pass(gpu, retired_at, intrusion::none);
+      };
+      return !context->lacks_pools && (!ended || on_all_its_gpus(passes)) &&
+             (!context->alive() || pools_->of(*context).free_unused(data));
     }
     const context_guard guard{*context};
     const relaxed_capture relaxed;
@@ -57,15 +65,22 @@ class device_allocation final : public allocation {
     return freed;
   }
 
- private:
-  /// Waits as cudaFree would: for the work that the program queued wherever the memory is mapped.
-  [[nodiscard]] bool pass_its_gpus() const {
+  /// Whether `is_true(primary)` wherever the memory is mapped, as the program's work there may use
+  /// it.
+  template <class Predicate>
+  bool on_all_its_gpus(Predicate is_true) const {
     return barriers_->all_in_use([&](const cuda_context& gpu) {
-      return (&gpu != context && !is_mapped_in(gpu, data)) ||
-             barriers_->pass(gpu, retired_at, intrusion::none);
+      return (&gpu != context && !is_mapped_in(gpu, data)) || is_true(gpu);
     });
   }
 
+  /// Whether the cleanup thread can free it.
+  [[nodiscard]] bool is_freed_quietly() const {
+    return !context->lacks_pools &&
+           on_all_its_gpus([&](const cuda_context& gpu) { return barriers_->spares(gpu) != 0; });
+  }
+
+ private:
   context_table* contexts_;
   device_pools* pools_;
   device_barriers* barriers_;

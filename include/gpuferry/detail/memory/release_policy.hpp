@@ -44,7 +44,7 @@ class release_policy final : public cleanup_thread::rounds {
     heap_->retire(memory, last);
     const bool over = !memory->on_host() && is_over_threshold();
     if (over || (memory->kind == origin::device && !memory->stands_in_for_pool() && has_large())) {
-      free_now(*memory, waits, over ? cleanup_thread::longest_round : tuning::idle_gpu_wait);
+      free_now(*memory, waits, over);
     }
   }
 
@@ -56,23 +56,26 @@ class release_policy final : public cleanup_thread::rounds {
                                                         limit;
   }
 
-  /// Makes sure that the thread can wait for the GPU when a new buffer is destroyed. The first call
-  /// waits for the GPU's queued work, and so does one that `must` if that is the only way.
+  /// Makes sure that the GPU can be waited for when a new buffer is destroyed. The first call waits
+  /// for the GPU's queued work, and so does one that `must` if that is the only way.
   [[gnu::noinline]] void prepare(const cuda_context& primary, bool must = false) {
     device_barriers& barriers = heap_->barriers;
     if (!barriers.is_low(primary)) {
       return;
     }
     heap_->pools.of(primary);  // Making a stream may wait too, so the thread never does.
-    if (barriers.prepare_once(primary)) {
-      return;
-    }
-    if (barriers.all_in_use(
-            [&](const cuda_context& gpu) { return barriers.can_pass_quietly(gpu); })) {
-      find_all_idle(tuning::idle_gpu_wait);
-    } else if (must && !barriers.can_pass_quietly(primary)) {
+    if (!barriers.prepare_once(primary) &&
+        (barriers.spares(primary) == 0
+             ? must
+             : barriers.pass(primary, steady_clock::now(), intrusion::none))) {
       barriers.refill(primary);
     }
+  }
+
+  /// The same as `prepare`, for each GPU that has a large new buffer mapped.
+  void prepare_for(const allocation& plain) {
+    static_cast<const device_allocation&>(plain).on_all_its_gpus(
+        [&](const cuda_context& gpu) { return prepare(gpu, true), true; });
   }
 
   /// Frees what the cleanup thread cannot: at once what other processes or the budget wait for, and
@@ -85,8 +88,8 @@ class release_policy final : public cleanup_thread::rounds {
       if ((bytes >= tuning::bytes_worth_freeing || count >= tuning::buffers_worth_freeing) &&
           heap_->retired.is_sweep_due(kind)) {
         heap_->sweep({kind}, intrusion::as_free, false, [&](const allocation& memory) {
-          return kind != origin::device || memory.stands_in_for_pool() ||
-                 !heap_->barriers.can_pass_quietly(*memory.context);
+          return kind != origin::device ||
+                 !static_cast<const device_allocation&>(memory).is_freed_quietly();
         });
       }
     }
@@ -108,14 +111,14 @@ class release_policy final : public cleanup_thread::rounds {
       if (barriers.prepare_once(gpu)) {
         heap_->pools.of(gpu);
       }
-      return barriers.can_pass_quietly(gpu);
+      return barriers.spares(gpu) != 0;
     });
     if (!heap_->cache.has(wanted)) {
       return nullptr;
     }
     if (quiet) {
       const std::chrono::microseconds pinning{wanted.bytes / tuning::bytes_pinned_per_microsecond};
-      find_all_idle(tuning::idle_gpu_wait + pinning);
+      barriers.refill_if_idle(tuning::idle_gpu_wait + pinning);
     } else if (heap_->cache.is_worth_a_wait()) {
       barriers.pass_all(intrusion::as_free);
     }
@@ -124,7 +127,7 @@ class release_policy final : public cleanup_thread::rounds {
 
  private:
   static constexpr std::chrono::microseconds shortest_pause{200};
-  static constexpr std::chrono::microseconds longest_pause{50'000};
+  static constexpr std::chrono::microseconds longest_pause{tuning::idle_tick};
   static constexpr int ticks_until_asleep = 7;
 
   [[nodiscard]] bool has_large() noexcept {
@@ -132,13 +135,25 @@ class release_policy final : public cleanup_thread::rounds {
   }
 
   [[gnu::cold, gnu::noinline]] void free_now(allocation& memory, bool waits,
-                                             steady_clock::duration patience) noexcept try {
+                                             bool over_threshold) noexcept try {
+    device_barriers& barriers = heap_->barriers;
+    const auto is_idle = [&](const cuda_context& gpu) {
+      const bool idle = barriers.pass(gpu, memory.retired_at, intrusion::none);
+      if (idle && barriers.spares(gpu) <= device_barriers::capacity / 4) {
+        barriers.refill(gpu);
+      }
+      return idle;
+    };
     pause_ = shortest_pause;
     if (!waits || !becomes_idle(memory)) {
-      cleanup().schedule({});
-    } else if (cleanup().run_round(heap_->barriers, patience) &&
-               heap_->barriers.has_passed(*memory.context, memory.retired_at)) {
-      heap_->barriers.refill(*memory.context);
+      static_cast<void>(barriers.pass(*memory.context, memory.retired_at, intrusion::none, {}));
+    } else if (over_threshold) {
+      cleanup().run_round();
+    } else if (static_cast<device_allocation&>(memory).on_all_its_gpus(is_idle)) {
+      heap_->sweep({origin::device}, intrusion::none);
+    }
+    if (over_threshold || has_large()) {
+      cleanup().schedule(shortest_pause);
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later round frees it.
   }
@@ -157,16 +172,6 @@ class release_policy final : public cleanup_thread::rounds {
     return false;
   }
 
-  /// Has the thread wait for every GPU. If that ends in time, they are idle, and loading modules
-  /// for later waits holds up nothing.
-  [[gnu::cold, gnu::noinline]] void find_all_idle(steady_clock::duration patience) {
-    const auto asked = steady_clock::now();
-    wait_is_wanted_ = true;
-    if (cleanup().run_round(heap_->barriers, patience) && heap_->barriers.all_passed() >= asked) {
-      heap_->barriers.refill_all();
-    }
-  }
-
   [[gnu::cold]] steady_clock::duration make_round() noexcept override try {
     const auto now = steady_clock::now();
     const bool ticks = now - last_tick_ >= tuning::idle_tick;
@@ -174,12 +179,9 @@ class release_policy final : public cleanup_thread::rounds {
       last_tick_ = now;
       tick();
     }
-    if (wait_is_wanted_.exchange(false)) {
-      heap_->barriers.pass_all(intrusion::none);
-    }
+
     const bool large = has_large();
     if (large || ticks) {
-      // A wait for the GPU may be long, so a small buffer's comes after what needs none.
       heap_->sweep({origin::device}, intrusion::none, false, [&](const allocation& memory) {
         return (large && !memory.stands_in_for_pool()) ||
                now - memory.retired_at > 2 * tuning::idle_tick;
@@ -213,13 +215,11 @@ class release_policy final : public cleanup_thread::rounds {
                  });
     static_cast<void>(heap_->pools.trim_without_waiting(false));
     // Unpinning holds up every CUDA call until the GPUs are idle, so it waits until none is made.
-    if (is_process_asleep()) {
-      const auto began = steady_clock::now();
-      if (heap_->barriers.pass_all(intrusion::none) &&
-          steady_clock::now() - began < tuning::idle_gpu_wait) {
-        heap_->barriers.refill_all();
-        trim_all_();
-      }
+    if (is_process_asleep() && heap_->barriers.all_in_use([&](const cuda_context& gpu) {
+          return heap_->barriers.spares(gpu) > 1;
+        }) &&
+        heap_->barriers.refill_if_idle()) {
+      trim_all_();
     }
   }
 
@@ -244,7 +244,7 @@ class release_policy final : public cleanup_thread::rounds {
   heap* heap_;
   staging_pool* staging_;
   void (*trim_all_)();
-  std::atomic<bool> wait_is_wanted_{false};
+
   std::atomic<std::chrono::microseconds> pause_{shortest_pause};  ///< While frees are due.
 
   // Only the thread uses these.

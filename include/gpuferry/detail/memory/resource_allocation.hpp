@@ -111,7 +111,7 @@ class resource_allocation final : public allocation {
       return;
     }
     const auto own = resource_.get()->identity();
-    heap_->for_each_retired({origin::resource}, false, [&](allocation& memory) {
+    heap_->for_each_retired({origin::resource}, [&](allocation& memory) {
       auto& earlier = static_cast<resource_allocation&>(memory);
       const auto theirs = earlier.resource_.get()->identity();
       earlier.may_call_ =

@@ -9,6 +9,7 @@
 #include <gpuferry/detail/impl.hpp>
 #include <gpuferry/detail/mpi/group.hpp>
 #include <gpuferry/detail/mpi/staging_stream.hpp>
+#include <gpuferry/detail/ops/buffer_handle.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
@@ -85,7 +86,7 @@ class packed_view {
       return memory.allocate_pinned(heap::pinned_for(std::exchange(wanted, bytes), gpu, true),
                                     std::move(exact));
     }));
-    return {alloc, alloc->data, bytes};
+    return {alloc, alloc->data, bytes, end_buffer};
   }
 
   /// Queues the work at the first call, and says whether it is over.

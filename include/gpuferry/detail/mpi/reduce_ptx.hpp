@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 4ca5820113c9f79e3b579f67d4ce6d2b
+// Digest of the sources and of this PTX: 89643adb10ee7ad4e0702fd9ba1c2849
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

@@ -9,6 +9,7 @@
 
 #include <gpuferry/detail/api/entry_points.hpp>
 #include <gpuferry/detail/memory/resource_allocation.hpp>
+#include <gpuferry/detail/ops/buffer_handle.hpp>
 #include <gpuferry/detail/ops/describe.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -40,18 +41,6 @@ namespace GPUFERRY_NAMESPACE::detail {
   static_cast<void>(memory->release(intrusion::as_free));
 }
 
-inline void end_buffer(allocation& own, const resolved_stream* last) noexcept {
-  if (phase() != process_phase::forked) {
-    release_policy& releases = shared_state().releases;
-    last != nullptr ? releases.retire(own, last) : releases.retire_from_destructor(own);
-  }
-}
-
-[[nodiscard]] inline allocation_handle handle_to(
-    allocation* memory, decltype(allocation_handle::end) end = end_buffer) noexcept {
-  return {memory, memory->data, memory->bytes, end};
-}
-
 GPUFERRY_DETAIL_ENTRY allocation_handle allocate_on_device(std::size_t bytes, int device) try {
   process_state& state = process();
   if (bytes == 0) {
@@ -59,10 +48,19 @@ GPUFERRY_DETAIL_ENTRY allocation_handle allocate_on_device(std::size_t bytes, in
   }
   const cuda_context& gpu = state.contexts.primary(device);
   heap& memory = state.memory;
-  state.releases.prepare(gpu, bytes >= tuning::large_buffer);
+  state.releases.prepare(gpu);
   state.releases.before_allocation();
-  return handle_to(memory.index.add(
-      memory.allocate_with_retry(device, [&] { return memory.allocate_device(bytes, gpu); })));
+  const auto made =
+      memory.allocate_with_retry(device, [&] { return memory.allocate_device(bytes, gpu); });
+  try {
+    if (bytes >= tuning::large_buffer) {
+      state.releases.prepare_for(*made);
+    }
+    return handle_to(memory.index.add(made));
+  } catch (...) {
+    memory.retire(made);
+    throw;
+  }
 } catch (const error&) {
   rethrow_from("allocating %zu bytes on device %d", bytes, device);
 }

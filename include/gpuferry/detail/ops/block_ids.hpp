@@ -25,8 +25,8 @@ class block_ids {
         where_{describe_scattered(given.memory,
                                   of_source ? "list of source ids" : "list of destination ids",
                                   call.stream, call.state)} {
-    if (where_.on_host() &&
-        may_be_written(where_.data, where_.kind == memory_kind::pageable, call.state)) {
+    if (where_.on_host() && may_be_written({where_.data, where_.bytes},
+                                           where_.kind == memory_kind::pageable, call.state)) {
       on_gpu_ = call.stream->capturing && where_.kind == memory_kind::pinned && given.id_bytes >= 4;
       has_waited_ = !on_gpu_;
     }

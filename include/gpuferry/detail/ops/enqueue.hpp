@@ -99,6 +99,8 @@ class dispatcher {
     if (plan_.executor == executor::async_host_copy) {
       job_ = make_copy_job(layout_, direction::host_to_host, chunk_plan::whole(copy_.src.bytes),
                            *copy_.staging);
+      job_->fills_pinned_buffer =
+          copy_.dst.owner != nullptr && copy_.dst.owner->kind == origin::pinned;
     } else if (!copy_.src.on_host()) {
       job_ = make_copy_job(layout_, direction::out_of_staging, plan_.chunking, *copy_.staging);
     } else if (upload_at_once(*layout_, plan_.chunking, *copy_.staging, launch)) {

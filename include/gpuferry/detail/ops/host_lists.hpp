@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <span>
 
 #include <gpuferry/detail/api/entry_points.hpp>
 #include <gpuferry/detail/exec/worker_pipeline.hpp>
@@ -10,8 +12,10 @@ namespace GPUFERRY_NAMESPACE::detail {
 
 /// Whether queued work may still be going to write a list that the host is about to read. Nothing
 /// shows that a host function will write pageable memory.
-[[nodiscard]] inline bool may_be_written(const void* list, bool is_pageable, process_state& state) {
-  return !is_pageable || state.workers.has_job_on(address_range::of(list, 1));
+[[nodiscard]] inline bool may_be_written(std::span<const std::byte> list, bool is_pageable,
+                                         process_state& state) {
+  const address_range memory = address_range::of(list.data(), list.size());
+  return !is_pageable || state.workers.will_write(memory) || state.downloads.will_write(memory);
 }
 
 /// Waits until such a list may be read, or has `explain` say so.
@@ -33,19 +37,20 @@ namespace GPUFERRY_NAMESPACE::detail {
   }
 }
 
-/// Refuses lists, any of which may be null, that the host cannot read. True if it has waited for
+/// Refuses lists, any of which may be empty, that the host cannot read. True if it has waited for
 /// the stream before they are read.
-inline bool await_lists(const std::array<const void*, 2>& lists, const request& arguments) {
+inline bool await_lists(const std::array<std::span<const std::byte>, 2>& lists,
+                        const request& arguments) {
   process_state& state = process();
   bool waits = false;
   try {
-    for (const void* list : lists) {
+    for (const std::span<const std::byte> list : lists) {
       waits |=
-          list != nullptr &&
+          !list.empty() &&
           may_be_written(
               list,
               !require_readable_by_host(
-                   list, "list of pieces or ids",
+                   list.data(), "list of pieces or ids",
                    "; copy_blocks takes ids on a GPU if its operands come from gpuferry::blocks")
                    .known(),
               state);

@@ -80,6 +80,8 @@ class transfer {
     }
     if (drain) {
       stream.synchronize();
+    } else if (copy_.inputs.coherent && copy_.dst.is_pageable()) [[unlikely]] {
+      note_download();
     }
     copy_.state.counters.add(copy_.plan.path, stream.capturing, copy_.src.bytes);
   }
@@ -235,6 +237,14 @@ class transfer {
 
   [[nodiscard]] std::array<allocation*, 2> owners() const noexcept {
     return {copy_.dst.owner, copy_.src.owner};
+  }
+
+  [[gnu::cold, gnu::noinline]] void note_download() const {
+    if (copy_.is_driver_call() && !copy_.plan.blocks_caller && !copy_.inputs.capturing) {
+      copy_.state.handle_exit();
+      copy_.state.downloads.add(
+          copy_.layout ? copy_.layout : contiguous_layout(copy_.dst, copy_.src), *copy_.stream);
+    }
   }
 
   /// True if the stream has to be drained after all.

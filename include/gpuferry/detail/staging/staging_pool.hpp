@@ -48,7 +48,7 @@ class staging_pool {
   [[nodiscard]] chunk_pool& pinned() noexcept { return pinned_; }
 
   [[nodiscard, gnu::noinline]] chunk_pool& scratch_on(int device) {
-    const std::lock_guard lock{mutex_};
+    const std::lock_guard lock{scratch_mutex_};
     for (gpu_scratch& known : scratch_) {
       if (known.device == device) {
         return known.pool;
@@ -130,8 +130,9 @@ class staging_pool {
     if (scratch_bytes() != 0) {
       take_back_idle(false);
       for (gpu_scratch& each : all_scratch()) {
-        for (auto& idle : each.pool.take_idle(
-                 [](slab& own) { return !std::exchange(own.recently_lent, false); })) {
+        for (auto& idle : each.pool.take_idle([](slab& own) {
+               return !std::exchange(own.recently_lent, false) && !own.context().lacks_pools;
+             })) {
           unused.push_back(std::move(idle));
         }
       }
@@ -151,12 +152,14 @@ class staging_pool {
     }
   }
 
-  [[gnu::cold, gnu::noinline]] void trim_scratch() {
+  [[gnu::cold, gnu::noinline]] void trim_scratch(int only_device = -1) {
     if (scratch_bytes() != 0) {
       take_back_idle(true);
     }
     for (gpu_scratch& each : all_scratch()) {
-      each.pool.trim();
+      if (only_device < 0 || only_device == each.device) {
+        each.pool.trim();
+      }
     }
   }
 
@@ -181,7 +184,7 @@ class staging_pool {
   };
 
   [[nodiscard]] scratch_range all_scratch() noexcept {
-    const std::lock_guard lock{mutex_};
+    const std::lock_guard lock{scratch_mutex_};
     return {scratch_.begin()};
   }
 
@@ -222,6 +225,7 @@ class staging_pool {
     auto node = states_.extract(idle);
     node.key() = user;
     node.mapped().work.until = nullptr;
+    node.mapped().work.failed_in = nullptr;
     node.mapped().loans.clear();
     return states_.insert(std::move(node));
   }
@@ -262,8 +266,10 @@ class staging_pool {
   chunk_pool pinned_{slab_kind::pinned, pinned_budget, *workers_};
   std::array<std::atomic<std::size_t>, 2> filled_bytes_{};
 
-  std::mutex mutex_;
+  std::mutex scratch_mutex_;  // Never held in a CUDA call, so a host callback may take it.
   std::forward_list<gpu_scratch> scratch_;
+
+  std::mutex mutex_;
   state_table states_;
   stream_user last_tried_;
   filled_list filled_;

@@ -2,7 +2,8 @@
 
 #include <array>
 #include <atomic>
-#include <compare>
+#include <tuple>
+
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
@@ -42,9 +43,12 @@ struct aux_stream {
 struct pending_work {
   std::shared_ptr<owned_event> until;  ///< Never recorded in a capture, so safe to query.
   graph_holds graphs;
+  const cuda_context* failed_in =
+      nullptr;  ///< If nothing could be recorded, only its end ends the work.
 
   [[nodiscard, gnu::noinline]] bool is_over() const noexcept {
-    return !graphs.any() && (!until || has_passed(*until));
+    return !graphs.any() &&
+           (failed_in != nullptr ? !failed_in->alive() : !until || has_passed(*until));
   }
 };
 
@@ -62,7 +66,11 @@ struct stream_user {
     return {key.id, address_of(key.context)};
   }
 
-  friend auto operator<=>(const stream_user&, const stream_user&) = default;
+  bool operator==(const stream_user&) const = default;
+
+  bool operator<(const stream_user& other) const noexcept {
+    return std::tie(id, context, captured) < std::tie(other.id, other.context, other.captured);
+  }
 };
 
 /// What the library keeps for a stream while its copies are in flight: auxiliary streams, events,

@@ -9,19 +9,18 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// Puts `work` behind all that is now on the stream, which is not capturing. False if that work may
-/// still be running with nothing to show it, so that its memory is lost for good.
+/// Puts `work` behind all that is now on the stream, which is not capturing.
 template <class GetEvent>
-[[nodiscard]] bool mark_pending(pending_work& work, const resolved_stream& stream,
-                                GetEvent get_event) noexcept try {
+void mark_pending(pending_work& work, const resolved_stream& stream, GetEvent get_event) noexcept
+    try {
   const std::shared_ptr<owned_event>& event = get_event();
   stream.record(*event);
   if (work.until != event) {
     work.until = event;
   }
-  return true;
+  work.failed_in = nullptr;
 } catch (const std::exception&) {
-  return drain(stream.handle, *stream.context) == CUDA_SUCCESS;
+  work.failed_in = drain(stream.handle, *stream.context) == CUDA_SUCCESS ? nullptr : stream.context;
 }
 
 /// What the copies of one call share: the stream's state, leased at first need, and through it
@@ -121,7 +120,7 @@ class workspace {
 
   [[gnu::noinline]] void end_use() noexcept {
     if (!stream_->capturing) {
-      lost_ |= !mark_pending(
+      mark_pending(
           state_->work,
           *stream_, [&]() -> const auto& { return state_->events_on(*stream_->context).end; });
     }
@@ -149,13 +148,12 @@ class workspace {
     for (stream_state::loan& each : state_->loans) {
       each.promised = false;
     }
-    state_->leased = lost_;
+    state_->leased = false;
   }
 
   staging_pool* pool_;
   const resolved_stream* stream_;
   stream_state* state_ = nullptr;
-  bool lost_ = false;
 };
 
 /// Pinned chunks that the host may write at once; empty if there were none to be had. They go back
@@ -203,9 +201,8 @@ class host_written {
   [[gnu::noinline]] void give_back_after_reader() noexcept {
     pending_work& work = chunks_.front().work;
     const resolved_stream reader = std::exchange(reader_, {});
-    if (reader.context != nullptr && !reader.capturing &&
-        !mark_pending(work, reader, [&] { return make_shared_event(*reader.context); })) {
-      work.graphs.hold_for_good();
+    if (reader.context != nullptr && !reader.capturing) {
+      mark_pending(work, reader, [&] { return make_shared_event(*reader.context); });
     }
     pool_->give_back(chunks_);
   }
