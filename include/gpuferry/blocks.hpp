@@ -118,8 +118,8 @@ template <operand_range Layers>
 /// @param dst_ids, src_ids Operands of integers. A list in host memory is read and checked by the
 /// call, which first waits for the stream if the list is pinned. One on a GPU, or in managed
 /// memory, has 32 or 64 bits and is read in stream order, by a graph at each launch. There, a pair
-/// that is out of range or writes another's source moves nothing, and the stream's next call throws
-/// `invalid_argument`.
+/// that is out of range or writes another's source moves nothing, and once the kernel has run, the
+/// next call on the stream throws `invalid_argument`.
 /// @throws invalid_argument, naming the layer or pair, if the sides differ in layers, block size or
 /// number of ids, an id in host memory is out of range, or destinations overlap; otherwise as
 /// `copy` throws.

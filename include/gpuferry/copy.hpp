@@ -39,8 +39,9 @@ concept other_stream =
 /// Copies `src` to `dst` as one operation on the stream: after its earlier work, and before its
 /// later work.
 ///
-/// It returns once it has finished with any pageable operand, unless `options` says
-/// `pageable::async`. Pinned and device memory stay in use until the copy has completed.
+/// It returns once it has finished with any pageable operand, and so after the stream's earlier
+/// work, unless `options` says `pageable::async` or `pageable::snapshot`. Pinned and device memory
+/// stay in use until the copy has completed.
 ///
 /// @param dst, src Buffers, spans or contiguous ranges with the same element type and size.
 /// @param stream A stream of any device.

@@ -55,7 +55,7 @@ enum gpuferry_path {
 enum gpuferry_pageable {
   GPUFERRY_PAGEABLE_BLOCKING = 0, /* A call returns once it has finished with pageable memory. */
   GPUFERRY_PAGEABLE_ASYNC = 1,    /* Leave that memory alone until the copy has completed. */
-  GPUFERRY_PAGEABLE_SNAPSHOT = 2  /* A source is read during the call, as by cudaMemcpyAsync. */
+  GPUFERRY_PAGEABLE_SNAPSHOT = 2  /* Reads a pageable source now, as cudaMemcpyAsync does. */
 };
 
 enum gpuferry_kernels {
@@ -141,9 +141,9 @@ gpuferry_status gpuferry_copy_batch(void* const* dsts, const void* const* srcs, 
                                     size_t count, cudaStream_t stream,
                                     const gpuferry_options* options);
 
-/* Copies block src->ids[i] to block dst->ids[i] in every layer, for each i below `pairs`. An id on
- * a GPU that is out of range moves nothing, and makes the stream's next gpuferry_synchronize fail.
- */
+/* Copies block src->ids[i] to block dst->ids[i] in every layer, for each i below `pairs`. With ids
+ * on a GPU, a pair that is out of range or writes another's source moves nothing. Once the kernel
+ * has run, the next copy or gpuferry_synchronize on the stream fails, and queues nothing. */
 gpuferry_status gpuferry_copy_blocks(const gpuferry_blocks* dst, const gpuferry_blocks* src,
                                      size_t pairs, cudaStream_t stream,
                                      const gpuferry_options* options);
@@ -170,7 +170,7 @@ gpuferry_status gpuferry_explain_strided(void* dst, const ptrdiff_t* dst_strides
                                          size_t rank, size_t element_bytes, cudaStream_t stream,
                                          const gpuferry_options* options, gpuferry_route* route);
 
-/* Waits for the stream, and reports a block id that was out of range. */
+/* Waits for the stream, and reports a bad block id that no call has reported. */
 gpuferry_status gpuferry_synchronize(cudaStream_t stream);
 
 /* Allocates pinned memory for any GPU. For 0 bytes, or on failure, it gives a null pointer. */

@@ -21,8 +21,9 @@ enum class path {
 enum class pageable {
   blocking,  ///< In stream order. It returns once it has finished with that memory.
   async,     ///< In stream order. It returns early: leave the memory alone until the copy is over.
-  /// A source is read during the call, ahead of the stream's earlier work, as by cudaMemcpyAsync.
-  /// The call waits for the stream only when staging runs out. A download blocks.
+  /// A pageable source is read during the call, as by cudaMemcpyAsync, so earlier work on the
+  /// stream must not write it. The call does not wait for that work while there is staging to
+  /// spare. A download blocks, and a graph reads the source at each launch.
   snapshot,
 };
 

@@ -33,7 +33,7 @@ struct settings {
   /// GPUFERRY_RELEASE_THRESHOLD: the most device memory to hold beside live buffers, in bytes, over
   /// all GPUs. When destroying a buffer exceeds it, all of that is freed once its uses are over,
   /// and an idle buffer's destructor waits for the free, as cudaFree does, but for at most 0.5 s.
-  /// Without it, idle memory goes back within two seconds.
+  /// Without it, idle memory goes back after about 2 s.
   std::size_t release_threshold = SIZE_MAX;
 
   /// GPUFERRY_KERNELS: applies to the calls whose own option is `kernels::automatic`.

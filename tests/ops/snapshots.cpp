@@ -55,6 +55,7 @@ TEST_CASE("a snapshot is read during the call, which does not wait for the strea
       region dst{{to}, bytes(size)};
       copy_operands(dst.all(), src.all(), stream, snapshot_form);
       stream.synchronize();
+      CHECK_FALSE(explain_operands(dst.all(), src.all(), stream, snapshot_form).blocks_caller);
       src.write(data);
       gate stalled{stream};
       CHECK_FALSE(explain_operands(dst.all(), src.all(), stream, snapshot_form).blocks_caller);

@@ -99,6 +99,17 @@ TEST_CASE_METHOD(two_pools, "the next call on the stream reports a bad id, and q
   next.run(stream);
 }
 
+TEST_CASE_METHOD(two_pools, "a blocking download reports a bad id that is still queued", "[ids]") {
+  const transfer download{{{kind::pageable}, {kind::device}}, 100};
+  const auto bad = ids_on_gpu<int>({10}, stream);
+  (void)gf::explain_blocks(dst.blocks(), src.blocks(), {0}, bad, stream);
+  gate stalled{stream};
+  gf::copy_blocks(dst.blocks(), src.blocks(), {0}, bad, stream);
+  stalled.open_soon();
+  CHECK_ERROR(gf::invalid_argument, download.copy(stream), "source id 10");
+  download.check_untouched();
+}
+
 TEST_CASE("a bad id that no call has reported is printed at exit", "[ids]") {
   if (!scenario()) {
     CHECK(mentions(run_scenario("unreported").errors,

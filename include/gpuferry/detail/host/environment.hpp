@@ -202,13 +202,13 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   constexpr const char* a_count = "auto, or from 0 to 1024";
   settings chosen;
   read("GPUFERRY_P2P", chosen.peer, parse_peer_mode, "verify (or on), trust or off");
+  constexpr const char* a_limit = "unlimited, or a size such as 0, 512M or 1.5G";
   read("GPUFERRY_HOST_THREADS", chosen.host_threads, parse_count, a_count);
   read("GPUFERRY_PINNED_BUDGET", chosen.pinned_budget, parse_size, a_size);
   read("GPUFERRY_PINNED_CACHE", chosen.pinned_cache, parse_size, a_size);
   read("GPUFERRY_LOG", chosen.log_routes, parse_switch, "on or off");
-  read("GPUFERRY_SCRATCH_BUDGET", chosen.scratch_budget, parse_size, a_size);
-  read("GPUFERRY_RELEASE_THRESHOLD", chosen.release_threshold, parse_limit,
-       "unlimited, or a size such as 0, 512M or 1.5G");
+  read("GPUFERRY_SCRATCH_BUDGET", chosen.scratch_budget, parse_limit, a_limit);
+  read("GPUFERRY_RELEASE_THRESHOLD", chosen.release_threshold, parse_limit, a_limit);
   read("GPUFERRY_KERNELS", chosen.kernels, parse_kernels,
        "automatic (or on), never (or off) or prefer");
   read("GPUFERRY_MAX_SMS", chosen.max_sms, parse_count_limit, a_count);

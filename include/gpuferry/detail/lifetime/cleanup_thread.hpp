@@ -86,6 +86,13 @@ class cleanup_thread {
     finished_round_.wait_until(lock, deadline, [&] { return finished_ >= wanted || !running_; });
   }
 
+  /// Lets a round that is under way end, and calls off the next.
+  [[gnu::cold, gnu::noinline]] void stop_rounds() noexcept {
+    std::unique_lock lock{mutex_};
+    finished_round_.wait_for(lock, longest_round, [&] { return !busy_; });
+    scheduled_ = false;
+  }
+
  private:
   static constexpr std::chrono::milliseconds longest_round{500};
 

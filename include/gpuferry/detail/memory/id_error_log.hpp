@@ -62,9 +62,11 @@ class id_error_log {
     start_using();
   }
 
+  [[nodiscard]] bool is_in_use() const noexcept { return in_use_.load(std::memory_order_relaxed); }
+
   /// Throws `invalid_argument` once if the stream, or a graph, is known to have met such an id.
   void report(const resolved_stream& stream) {
-    if (in_use_.load(std::memory_order_relaxed)) [[unlikely]] {
+    if (is_in_use()) [[unlikely]] {
       report_any(stream);
     }
   }

@@ -125,10 +125,25 @@ class release_policy final : public cleanup_thread::rounds {
     return heap_->take_cached(wanted);
   }
 
+  /// After a trim: with nothing left to free, the thread calls CUDA no more.
+  [[gnu::cold]] void rest_if_empty() {
+    cleanup().stop_rounds();
+    if (holds_any()) {
+      cleanup().schedule(has_large() ? shortest_pause : tuning::idle_tick);
+    }
+  }
+
  private:
   static constexpr std::chrono::microseconds shortest_pause{200};
   static constexpr std::chrono::microseconds longest_pause{tuning::idle_tick};
   static constexpr int ticks_until_asleep = 7;
+
+  [[nodiscard, gnu::cold]] bool holds_any() {
+    return heap_->retired.total(on_devices).count + heap_->retired.total(on_the_host).count +
+               heap_->cache.size_bytes() + staging_->pinned_bytes() + staging_->scratch_bytes() +
+               heap_->pools.idle_bytes() + heap_->ipc_bytes !=
+           0;
+  }
 
   [[nodiscard]] bool has_large() noexcept {
     return heap_->retired.total({origin::device}).bytes >= tuning::large_buffer;
@@ -190,13 +205,10 @@ class release_policy final : public cleanup_thread::rounds {
     if ((is_over_threshold() && !free_all_on_devices()) || has_large()) {
       return pause_.exchange(std::min(2 * pause_.load(), longest_pause));
     }
-    const std::size_t held = heap_->retired.total(on_devices).count +
-                             heap_->retired.total(on_the_host).count + heap_->cache.size_bytes() +
-                             staging_->pinned_bytes() + staging_->scratch_bytes() +
-                             heap_->pools.idle_bytes();
+
     const auto until_tick = last_tick_ + tuning::idle_tick - steady_clock::now();
-    return held == 0 ? steady_clock::duration{}
-                     : std::max<steady_clock::duration>(until_tick, shortest_pause);
+    return !holds_any() ? steady_clock::duration{}
+                        : std::max<steady_clock::duration>(until_tick, shortest_pause);
   } catch (const std::exception&) {
     return tuning::idle_tick;
   }

@@ -60,6 +60,9 @@ class batch_operation {
   }
 
   void enqueue() try {
+    for (const scattered_transfer& group : groups_) {
+      group.report_ids_first();
+    }
     enqueue_using(*stream_, pieces_->other_owners, [&] {
       for (scattered_transfer& group : groups_) {
         group.enqueue();

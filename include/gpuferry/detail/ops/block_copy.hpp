@@ -81,24 +81,29 @@ class block_copy {
     pairs_ = kept;
   }
 
-  /// False, with nothing enqueued, if no kernel is to move the blocks alone.
-  bool run_by_kernel() {
-    route_sample all = sample_of(0);
+  /// Why the memory is such that no one kernel can move the blocks, or null.
+  [[nodiscard]] const char* obstacle_in_layers(block_sharing sharing) const {
+    const route_sample first = sample_of(0);
     for (std::size_t layer = 1; layer < std::max(dst_layers_.size(), src_layers_.size()); ++layer) {
-      if (!sample_of(layer).is_like(all)) {
-        why_host_reads_ids_ = "the layers are in different kinds of memory";
-        return false;
+      if (!sample_of(layer).is_like(first)) {
+        return "the layers are in different kinds of memory";
       }
     }
-    if (all.dst.is_pageable() || all.src.is_pageable()) {
-      why_host_reads_ids_ = "no kernel can reach pageable memory";
-      return false;
+    if (first.dst.is_pageable() || first.src.is_pageable()) {
+      return "no kernel can reach pageable memory";
     }
+    return sharing == block_sharing::mixed ? "the two sides overlap, and are not the same blocks"
+                                           : nullptr;
+  }
+
+  /// False, with nothing enqueued, if no kernel is to move the blocks alone.
+  bool run_by_kernel() {
     const block_sharing sharing = has_ids_on_gpu() ? sharing_of(dst_, src_) : block_sharing::apart;
-    if (sharing == block_sharing::mixed) {
-      why_host_reads_ids_ = "the two sides overlap, and are not the same blocks";
+    if (const char* const obstacle = obstacle_in_layers(sharing)) {
+      why_host_reads_ids_ = obstacle;
       return false;
     }
+    route_sample all = sample_of(0);
     all.dst.bytes = all.src.bytes =
         checked_bytes(checked_bytes(pairs_, dst_.layers), dst_.block_bytes);
     // The stream must be done with a temporary list, as with a temporary source.

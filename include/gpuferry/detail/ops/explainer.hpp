@@ -22,8 +22,8 @@ class explainer {
     result.engine = plan_.engine();
     result.via = copy_.stripes ? copy_.stripes->helpers() : std::vector<int>{};
     result.sms = plan_.uses_kernel ? sms_used() : 0;
-    result.blocks_caller =
-        plan_.blocks_caller || (!inputs_.capturing && queue_entries(no_table) > stream_queue_depth);
+    result.blocks_caller = (plan_.blocks_caller && !inputs_.stream_is_idle) ||
+                           (!inputs_.capturing && queue_entries(no_table) > stream_queue_depth);
     result.reason =
         format("%s%s%s.%s%s%s%s%s", plan_.reason, has_link ? ": " : "",
                has_link ? state_of_link() : "", plan_.remark,
@@ -45,6 +45,8 @@ class explainer {
     if (result.sms != 0) {
       result.reason += format(" It uses at most %u SM%s.", result.sms, result.sms == 1 ? "" : "s");
     }
+    result.reason +=
+        inputs_.stream_is_idle ? " The stream is idle, so the snapshot is an ordinary upload." : "";
     result.reason += remark_on_timing();
     result.reason += remark_on_priority();
   }

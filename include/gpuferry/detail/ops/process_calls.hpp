@@ -60,8 +60,9 @@ GPUFERRY_DETAIL_ENTRY memory_report report_memory() {
 }
 
 GPUFERRY_DETAIL_ENTRY void trim_memory() {
-  static_cast<void>(process());
+  process_state& state = process();
   process_state::trim();
+  state.releases.rest_if_empty();
 }
 
 GPUFERRY_DETAIL_ENTRY bool load_copy_kernels(int device) {

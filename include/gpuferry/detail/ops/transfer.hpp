@@ -69,6 +69,7 @@ class transfer {
       explainer{copy_}.log();
     }
     const trace_range traced{operation, copy_.plan.path, copy_.src.bytes};
+    report_ids_first();
     if (copy_.plan.drain_first) {
       wait_for_turn(stream, copy_.state.workers);
     }
@@ -84,6 +85,15 @@ class transfer {
       note_download();
     }
     copy_.state.counters.add(copy_.plan.path, stream.capturing, copy_.src.bytes);
+  }
+
+  /// A blocking copy to the host must not hand back what a bad id has left stale.
+  void report_ids_first() const {
+    if (copy_.state.id_errors.is_in_use() && copy_.plan.blocks_caller && copy_.dst.on_host())
+        [[unlikely]] {
+      wait_for_turn(*copy_.stream, copy_.state.workers);
+      copy_.state.id_errors.report(*copy_.stream);
+    }
   }
 
   /// After a failure: takes the workers off the caller's memory.

@@ -127,7 +127,8 @@ class box_intersection {
     const address_range inner = shape.range(box::dst_side, depth);
     if (magnitude(shape.storage[depth].dst_stride) < inner.end - inner.begin) {
       throw_invalid_argument(
-          "the destination's rows overlap: a pitch of %td bytes is under the width of %zu bytes",
+          "the destination's rows overlap: a pitch or stride of %td bytes is under the width of "
+          "%zu bytes",
           shape.storage[depth].dst_stride, inner.end - inner.begin);
     }
   }

@@ -66,8 +66,8 @@ inline constexpr sentence scratch =
     " The data crosses the link in the host's order, and a kernel reorders it in scratch memory on "
     "the GPU.";
 inline constexpr sentence no_scratch =
-    " The GPU has no memory to spare for scratch (see GPUFERRY_SCRATCH_BUDGET), so a kernel "
-    "reorders the data across the link, which is slower.";
+    " There is no memory to spare for scratch, on the GPU or within GPUFERRY_SCRATCH_BUDGET, so a "
+    "kernel reorders the data across the link, which is slower.";
 }  // namespace remark
 
 /// Why no kernel can run.

@@ -179,13 +179,14 @@ class staging_pool {
   struct scratch_range {
     using iterator = std::forward_list<gpu_scratch>::iterator;
     iterator first;
+    iterator last;
     [[nodiscard]] iterator begin() const noexcept { return first; }
-    [[nodiscard]] static iterator end() noexcept { return {}; }
+    [[nodiscard]] iterator end() const noexcept { return last; }
   };
 
   [[nodiscard]] scratch_range all_scratch() noexcept {
     const std::lock_guard lock{scratch_mutex_};
-    return {scratch_.begin()};
+    return {scratch_.begin(), scratch_.end()};
   }
 
   [[nodiscard]] std::atomic<std::size_t>& filled_bytes(fill_kind kind) noexcept {
