@@ -92,6 +92,7 @@ class halo_rig {
   }
 
   double rate(const std::function<void()>& step) const {
+    gpuferry::trim();  // So that no earlier grid is freed during the timing.
     double seconds = 0;
     for (int round = 0; round < 2; ++round) {
       const double start = gpuferry_sim::find()->clock();

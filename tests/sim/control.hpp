@@ -145,8 +145,8 @@ class control {
   [[nodiscard]] virtual double clock() const = 0;
   /// For modelled benchmarks. Copies and fills of more than `largest_written` bytes touch no
   /// memory, though their traffic and time count; smaller ones still arrive, so a link can pass a
-  /// check. Stream and event queries answer by the modelled clock, so figures repeat exactly.
-  /// nullopt restores both. Call it with no work queued.
+  /// check. Stream and event queries answer by the modelled clock, and only the calling thread
+  /// moves it, so figures repeat exactly. nullopt restores both. Call it with no work queued.
   virtual void model_time_only(std::optional<std::size_t> largest_written) = 0;
 
   // Calls, named as in CUDA's headers without suffix: "cuMemAlloc", "cudaMemcpyAsync".

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <thread>
 
 #include "control.hpp"
 #include "core/machine.hpp"
@@ -36,8 +37,15 @@ class link_model {
   explicit link_model(const machine& hardware);
 
   [[nodiscard]] double now() const { return now_; }
-  void spend(double seconds) { now_ += seconds; }
-  void advance_to(double time) { now_ = time > now_ ? time : now_; }
+  void spend(double seconds) { advance_to(now_ + seconds); }
+  void advance_to(double time) {
+    if (time > now_ &&
+        timed_thread.value_or(std::this_thread::get_id()) == std::this_thread::get_id())
+      now_ = time;
+  }
+
+  /// If set, other threads run beside this one, and take none of its time.
+  std::optional<std::thread::id> timed_thread;
   /// Books the route for a transfer that may begin at `start`, and returns when it ends. A
   /// copy also takes a copy engine of the GPU that drives it; a kernel has no `driver`.
   double reserve(const route& way, std::size_t size, double start, std::optional<int> driver = {});

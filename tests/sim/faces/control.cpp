@@ -55,7 +55,11 @@ class controller final : public control {
     return locked([](state& all) { return all.links.now(); });
   }
   void model_time_only(std::optional<std::size_t> largest_written) override {
-    locked([&](state& all) { all.links.largest_written = largest_written; });
+    locked([&](state& all) {
+      all.links.largest_written = largest_written;
+      all.links.timed_thread =
+          largest_written ? std::optional{std::this_thread::get_id()} : std::nullopt;
+    });
   }
 
   [[nodiscard]] std::uint64_t calls(std::string_view name) const override {
