@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <memory>
 
@@ -28,22 +27,18 @@ class graph {
     must(cudaStreamBeginCapture(handle, cudaStreamCaptureModeGlobal));
     CHECK_NOTHROW(work());
     REQUIRE(cudaStreamEndCapture(handle, &captured) == cudaSuccess);
-    for (auto& each : executables_) {
-      cudaGraphExec_t executable = nullptr;
-      must(cudaGraphInstantiate(&executable, captured, 0));
-      each = {executable, cudaGraphExecDestroy};
-    }
-    must(cudaGraphDestroy(captured));
+    captured_ = {captured, cudaGraphDestroy};
+    executable_ = instantiate();
   }
 
   void launch() const {
     const scoped_device current{stream_.device().id()};
-    must(cudaGraphLaunch(executables_[0].get(), stream_.get()));
+    must(cudaGraphLaunch(executable_.get(), stream_.get()));
   }
 
   /// Launches another executable of the same graph.
   void launch_twin(gf::stream_ref stream) const {
-    must(cudaGraphLaunch(executables_[1].get(), stream.get()));
+    must(cudaGraphLaunch(instantiate().get(), stream.get()));
   }
 
   void run() const {
@@ -52,8 +47,16 @@ class graph {
   }
 
  private:
+  [[nodiscard]] std::shared_ptr<CUgraphExec_st> instantiate() const {
+    const scoped_device current{stream_.device().id()};
+    cudaGraphExec_t executable = nullptr;
+    must(cudaGraphInstantiate(&executable, captured_.get(), 0));
+    return {executable, cudaGraphExecDestroy};
+  }
+
   gf::stream_ref stream_;
-  std::array<std::shared_ptr<CUgraphExec_st>, 2> executables_;
+  std::shared_ptr<CUgraph_st> captured_;
+  std::shared_ptr<CUgraphExec_st> executable_;
 };
 
 }  // namespace gpuferry_test

@@ -73,7 +73,9 @@ class mapping {
     if (room == MAP_FAILED || mmap(room + head, size_, PROT_READ | PROT_WRITE,
                                    (shared_ ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS | MAP_FIXED,
                                    -1, 0) == MAP_FAILED) {
-      munmap(room, size_ + slack);
+      if (room != MAP_FAILED) {
+        munmap(room, size_ + slack);
+      }
       throw out_of_memory{format("the system refused to map %zu bytes of host memory", size_)};
     }
     data_ = room + head;
