@@ -155,6 +155,18 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     return wanted <= reached_;
   }
 
+  /// Synchronizes with the latest work that is known to be over, which does not block.
+  [[gnu::cold, gnu::noinline]] void observe() noexcept {
+    const std::lock_guard lock{mutex_};
+    for (const owned_event* each : {last_passed_.get(), newest_.event.get()}) {
+      if (each != nullptr && can_tell() && query(*each) == CUDA_SUCCESS) {
+        const context_guard guard{each->context()};
+        const relaxed_capture relaxed;
+        driver().synchronize_event.attempt(each->get());
+      }
+    }
+  }
+
   /// An event at or after a marked epoch, for other streams to wait for. Null if there is none,
   /// because the epoch has been reached or could not be marked.
   [[nodiscard]] std::shared_ptr<owned_event> event_after(epoch wanted) {
@@ -212,6 +224,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     for (; pending != marks_.end() && (pending->covers <= reached_ || has_passed(*pending->event));
          ++pending) {
       set_reached(pending->covers);
+      last_passed_ = pending->event;
     }
     marks_.erase(marks_.begin(), pending);
   }
@@ -225,6 +238,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   std::mutex mutex_;
   std::vector<checkpoint> marks_;  // Oldest first.
   epoch marked_ = 0;
+  std::shared_ptr<owned_event> last_passed_;
   checkpoint newest_;  // Borrowed streams only: recorded again with each epoch.
 };
 
@@ -251,6 +265,9 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
 /// The last use of some memory on each stream.
 class use_list {
  public:
+  /// For a pool's frees: CUDA trims only memory whose free the host has synchronized with.
+  bool observes = false;
+
   [[nodiscard]] std::shared_ptr<stream_timeline> timeline_of(const stream_key& stream) {
     const std::lock_guard lock{mutex_};
     for (const use& known : uses_) {
@@ -350,8 +367,13 @@ class use_list {
   }
 
   [[gnu::noinline]] void drop_finished() {
-    erase_where(uses_,
-                [](const use& known) { return known.timeline->has_reached(known.position); });
+    erase_where(uses_, [&](const use& known) {
+      const bool finished = known.timeline->has_reached(known.position);
+      if (finished && observes) {
+        known.timeline->observe();
+      }
+      return finished;
+    });
   }
 
   [[gnu::noinline]] std::vector<use> close() {

@@ -20,6 +20,7 @@ class device_pool {
  public:
   [[gnu::cold, gnu::noinline]] explicit device_pool(const cuda_context& context)
       : context_{&context}, idle_{make_timeline(context)} {
+    frees_.observes = true;
     const context_guard guard{context};
     const relaxed_capture relaxed;
     CUmemPoolProps properties{};
@@ -83,6 +84,18 @@ class device_pool {
       drain(idle_->owned_handle(), *context_);
     }
     return freed;
+  }
+
+  /// The first such free sets up state in the driver, and crashes if a reset begins meanwhile. So
+  /// it is not left to the cleanup thread.
+  [[gnu::cold, gnu::noinline]] void warm_up() const noexcept {
+    const context_guard guard{*context_};
+    const relaxed_capture relaxed;
+    CUdeviceptr address = 0;
+    if (!context_->lacks_pools && driver().allocate.succeeds(&address, 1) &&
+        !free_unused(as_pointer(address))) {
+      driver().free.attempt(address);
+    }
   }
 
   [[gnu::cold, gnu::noinline]] void set_access(int peer, bool granted) const {

@@ -63,8 +63,8 @@ class release_policy final : public cleanup_thread::rounds {
     if (!barriers.is_low(primary)) {
       return;
     }
-    heap_->pools.of(primary);  // Making a stream may wait too, so the thread never does.
-    if (!barriers.prepare_once(primary) &&
+
+    if (!prepare_once(primary) &&
         (barriers.spares(primary) == 0
              ? must
              : barriers.pass(primary, steady_clock::now(), intrusion::none))) {
@@ -108,9 +108,7 @@ class release_policy final : public cleanup_thread::rounds {
     }
     device_barriers& barriers = heap_->barriers;
     const bool quiet = barriers.all_in_use([&](const cuda_context& gpu) {
-      if (barriers.prepare_once(gpu)) {
-        heap_->pools.of(gpu);
-      }
+      prepare_once(gpu);
       return barriers.spares(gpu) != 0;
     });
     if (!heap_->cache.has(wanted)) {
@@ -137,6 +135,16 @@ class release_policy final : public cleanup_thread::rounds {
   static constexpr std::chrono::microseconds shortest_pause{200};
   static constexpr std::chrono::microseconds longest_pause{tuning::idle_tick};
   static constexpr int ticks_until_asleep = 7;
+
+  /// Making a stream may wait too, so the thread never does.
+  bool prepare_once(const cuda_context& primary) {
+    const device_pool& pool = heap_->pools.of(primary);
+    const bool first = heap_->barriers.prepare_once(primary);
+    if (first) {
+      pool.warm_up();
+    }
+    return first;
+  }
 
   [[nodiscard, gnu::cold]] bool holds_any() {
     return heap_->retired.total(on_devices).count + heap_->retired.total(on_the_host).count +
@@ -188,6 +196,8 @@ class release_policy final : public cleanup_thread::rounds {
   }
 
   [[gnu::cold]] steady_clock::duration make_round() noexcept override try {
+    // Asking which GPUs are in use waits for a reset that is under way.
+    heap_->barriers.all_in_use([](const cuda_context&) { return true; });
     const auto now = steady_clock::now();
     const bool ticks = now - last_tick_ >= tuning::idle_tick;
     if (ticks) {
