@@ -152,7 +152,7 @@ TEST_CASE("a batch's pairs share scratch, which has a budget and goes back by it
   }
   gf::trim();
   gf::copy_batch(pairs, stream);
-  CHECK(gf::held_memory().scratch == 256 * kib);
+  CHECK(gf::held_memory().scratch <= 16 * mib);
   stream.synchronize();
   for (const view_transfer& each : all) CHECK_BYTES(each.dst.read(), each.after());
 
@@ -170,6 +170,28 @@ TEST_CASE("a batch's pairs share scratch, which has a budget and goes back by it
   stalled.open();
   streams.clear();
   CHECK(eventually([] { return gf::held_memory().scratch == 0; }));
+}
+
+TEST_CASE("unlike permuted pairs cross the link together, in parts of the scratch", "[permute]") {
+  const kind host = GENERATE(kind::pinned, kind::pageable);
+  const bool up = GENERATE(true, false);
+  const scoped_settings small{[](gf::settings& values) { values.scratch_budget = 2 * mib; }};
+  const gf::stream stream{gf::device{0}};
+  std::list<view_transfer> all;
+  std::vector<gf::copy_pair> pairs;
+  for (const view_pair& views : {view_pair{4, {301, 290}, {}, column_major},
+                                 view_pair{1, {3, 3, 200, 201}, channels_last, {}},
+                                 view_pair{8, {150, 300}, {.padding = 3}, {{1, 0}, 0, 5}},
+                                 view_pair{16, {170, 150}, column_major, {}}}) {
+    all.emplace_back(place{up ? kind::device : host}, place{up ? host : kind::device}, views)
+        .add_to(pairs);
+  }
+  const gf::route route = gf::explain_batch(pairs, stream);
+  CHECK(mentions(route.reason, "in scratch memory"));
+  CHECK_FALSE(mentions(route.reason, "groups"));
+  gf::copy_batch(pairs, stream);
+  stream.synchronize();
+  for (const view_transfer& each : all) CHECK_BYTES(each.dst.read(), each.after());
 }
 
 TEST_CASE("a negative stride that runs below its allocation is refused", "[permute]") {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -73,28 +74,19 @@ inline bool try_2d_copy(const pitched_rows& rows, const launch_context& launch) 
   });
 }
 
-/// The layout of a strided copy: a box of rows.
-class box_layout final : public copy_layout {
- public:
-  explicit box_layout(const box& shape) noexcept
-      : copy_layout{shape.dst, shape.range(box::dst_side), shape.src, shape.range(box::src_side),
-                    stats_of(shape)},
-        shape_{shape} {}
+/// What the layouts that are made of boxes share: kernels, with or without scratch.
+class strided_layout : public copy_layout {
+ protected:
+  strided_layout(const box& first, const address_range& dst, const address_range& src,
+                 const layout_stats& stats, std::size_t bytes) noexcept
+      : copy_layout{first.dst, dst, first.src, src, stats}, bytes_{bytes} {}
 
-  bool add_boxes(const layout_window& part, box_launcher& launcher) const override {
-    launcher.add(shape_, part);
-    return true;
-  }
+  virtual void enqueue_copies(const layout_window& part, launch_context& launch) const = 0;
 
  private:
-  void copy_pieces_on_host(const layout_window& part,
-                           const host_copier& cpu) const noexcept override {
-    copy_box_on_host(shape_, part, cpu);
-  }
-
-  void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
+  void enqueue_pieces(const layout_window& part, launch_context& launch) const final {
     if (launch.options.kernels == nullptr) {
-      copy_box_by_driver(shape_, part, launch);
+      enqueue_copies(part, launch);
     } else if (launch.options.scratch != nullptr) {
       enqueue_through_scratch(part, launch);
     } else {
@@ -104,7 +96,7 @@ class box_layout final : public copy_layout {
 
   void launch_for(const layout_window& part, const launch_context& launch) const {
     box_launcher launcher{launch};
-    launcher.add(shape_, part);
+    add_boxes(part, launcher);
     launcher.flush();
   }
 
@@ -119,7 +111,7 @@ class box_layout final : public copy_layout {
                                 launch.stream.context};
 
     std::byte* const scratch = launch.options.scratch->data();
-    const chunk_plan segments{shape_.bytes(), launch.options.scratch->bytes()};
+    const chunk_plan segments{bytes_, launch.options.scratch->bytes()};
     for (std::size_t done = 0; done < part.bytes;) {
       const std::size_t index = (part.offset + done) / segments.chunk;
       const std::size_t start = segments.offset_of(index);
@@ -143,25 +135,59 @@ class box_layout final : public copy_layout {
     }
   }
 
+  std::size_t bytes_;
+};
+
+/// The layout of a strided copy: a box of rows.
+class box_layout final : public strided_layout {
+ public:
+  explicit box_layout(const box& shape) noexcept
+      : strided_layout{shape, shape.range(box::dst_side), shape.range(box::src_side),
+                       stats_of(shape), shape.bytes()},
+        shape_{shape} {}
+
+  bool add_boxes(const layout_window& part, box_launcher& launcher) const override {
+    launcher.add(shape_, part);
+    return true;
+  }
+
+ private:
+  void copy_pieces_on_host(const layout_window& part,
+                           const host_copier& cpu) const noexcept override {
+    copy_box_on_host(shape_, part, cpu);
+  }
+
+  void enqueue_copies(const layout_window& part, launch_context& launch) const override {
+    copy_box_by_driver(shape_, part, launch);
+  }
+
   box shape_;
 };
 
 /// The layout of several strided pairs, which share their launches.
-class box_list_layout final : public copy_layout {
+class box_list_layout final : public strided_layout {
  public:
-  /// There are at least two. With the widest words first, each is aligned when they are packed.
-  [[nodiscard]] static std::shared_ptr<box_list_layout> of(const std::vector<box>& boxes) {
+  /// There are at least two. With the widest words first, each is aligned when they are packed. If
+  /// they are all large and `permuted`, they may share a way through scratch.
+  [[nodiscard]] static std::shared_ptr<box_list_layout> of(const std::vector<box>& boxes,
+                                                           bool permuted) {
     std::vector<entry> entries;
     entries.reserve(boxes.size());
-    layout_stats stats{.word = 16, .rows = true};
+    const std::size_t run = permuted ? SIZE_MAX : 0;
+    layout_stats stats{
+        .word = 16, .rows = true, .permuted = permuted, .dst_run = run, .src_run = run};
     address_range dst;
     address_range src;
     for (std::size_t word = 16; word != 0; word /= 2) {
       for (const box& each : boxes) {
         if (each.word() == word) {
-          entries.push_back({each, (entries.empty() ? 0 : entries.back().end) + each.bytes()});
-          stats.pieces += each.rows();
-          stats.driver_copies += driver_copies_of(each);
+          const layout_stats own = stats_of(each);
+          entries.push_back({each, (entries.empty() ? 0 : entries.back().end) + each.bytes(),
+                             own.dst_contiguous, own.src_contiguous});
+          stats.pieces += own.pieces;
+          stats.driver_copies += own.driver_copies;
+          stats.dst_run = std::min(stats.dst_run, own.run_of(true, each.bytes()));
+          stats.src_run = std::min(stats.src_run, own.run_of(false, each.bytes()));
           stats.word = word;
           dst.include(each.range(box::dst_side));
           src.include(each.range(box::src_side));
@@ -173,7 +199,8 @@ class box_list_layout final : public copy_layout {
   }
 
   bool add_boxes(const layout_window& part, box_launcher& launcher) const override {
-    for_each_in(part, [&](const box& each, const layout_window& own) { launcher.add(each, own); });
+    for_each_in(
+        part, [&](const entry& each, const layout_window& own) { launcher.add(each.shape, own); });
     return true;
   }
 
@@ -187,11 +214,21 @@ class box_list_layout final : public copy_layout {
   struct entry {
     box shape;
     std::size_t end;  ///< The bytes of this box and all before it.
+    bool dst_contiguous;
+    bool src_contiguous;
+
+    [[nodiscard]] std::optional<contiguous_copy> as_range(const layout_window& own) const noexcept {
+      if ((own.dst == nullptr && !dst_contiguous) || (own.src == nullptr && !src_contiguous)) {
+        return std::nullopt;
+      }
+      return contiguous_copy{own.dst != nullptr ? own.dst : shape.dst + own.offset,
+                             own.src != nullptr ? own.src : shape.src + own.offset, own.bytes};
+    }
   };
 
   box_list_layout(std::vector<entry>&& entries, const address_range& dst, const address_range& src,
                   const layout_stats& stats) noexcept
-      : copy_layout{entries[0].shape.dst, dst, entries[0].shape.src, src, stats},
+      : strided_layout{entries[0].shape, dst, src, stats, entries.back().end},
         entries_{std::move(entries)} {}
 
   template <class Visit>
@@ -202,26 +239,26 @@ class box_list_layout final : public copy_layout {
       layout_window own =
           part.subwindow(done, std::min(current->end - part.offset, part.bytes) - done);
       own.offset -= current->end - current->shape.bytes();
-      visit(current->shape, own);
+      visit(*current, own);
       done += own.bytes;
     }
   }
 
   void copy_pieces_on_host(const layout_window& part,
                            const host_copier& cpu) const noexcept override {
-    for_each_in(
-        part, [&](const box& each, const layout_window& own) { copy_box_on_host(each, own, cpu); });
+    for_each_in(part, [&](const entry& each, const layout_window& own) {
+      const auto range = each.as_range(own);
+      range ? cpu.copy(range->dst, range->src, range->bytes)
+            : copy_box_on_host(each.shape, own, cpu);
+    });
   }
 
-  void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
-    if (launch.options.kernels == nullptr) {
-      return for_each_in(part, [&](const box& each, const layout_window& own) {
-        copy_box_by_driver(each, own, launch);
-      });
-    }
-    box_launcher launcher{launch};
-    add_boxes(part, launcher);
-    launcher.flush();
+  void enqueue_copies(const layout_window& part, launch_context& launch) const override {
+    for_each_in(part, [&](const entry& each, const layout_window& own) {
+      const auto range = each.as_range(own);
+      range ? launch.copy_piece(range->dst, range->src, range->bytes)
+            : copy_box_by_driver(each.shape, own, launch);
+    });
   }
 
   std::vector<entry> entries_;

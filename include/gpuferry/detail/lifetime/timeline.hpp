@@ -155,6 +155,8 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     return wanted <= reached_;
   }
 
+  void keep_for_observing() noexcept { is_observed_ = true; }
+
   /// Synchronizes with the latest work that is known to be over, which does not block.
   [[gnu::cold, gnu::noinline]] void observe() noexcept {
     const std::lock_guard lock{mutex_};
@@ -165,6 +167,8 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
         driver().synchronize_event.attempt(each->get());
       }
     }
+    is_observed_ = false;
+    last_passed_ = nullptr;
   }
 
   /// An event at or after a marked epoch, for other streams to wait for. Null if there is none,
@@ -224,7 +228,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
     for (; pending != marks_.end() && (pending->covers <= reached_ || has_passed(*pending->event));
          ++pending) {
       set_reached(pending->covers);
-      last_passed_ = pending->event;
+      last_passed_ = is_observed_ ? pending->event : nullptr;
     }
     marks_.erase(marks_.begin(), pending);
   }
@@ -238,7 +242,8 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   std::mutex mutex_;
   std::vector<checkpoint> marks_;  // Oldest first.
   epoch marked_ = 0;
-  std::shared_ptr<owned_event> last_passed_;
+  std::atomic<bool> is_observed_{false};
+  std::shared_ptr<owned_event> last_passed_;  // Only for `observe`.
   checkpoint newest_;  // Borrowed streams only: recorded again with each epoch.
 };
 
@@ -352,6 +357,9 @@ class use_list {
         find_where(uses_, [&](const use& each) { return each.timeline.get() == &timeline; });
     if (known == uses_.end()) {
       append(timeline, position);
+      if (observes) {
+        timeline.keep_for_observing();
+      }
     } else {
       known->position = std::max(known->position, position);
     }

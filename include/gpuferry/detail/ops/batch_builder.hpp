@@ -157,36 +157,46 @@ class batch_builder {
   };
 
   /// Small boxes share a group, with a few small pieces too, so that one launch moves all the faces
-  /// of a grid.
+  /// of a grid. Permuted ones of middle size share another, so that they cross the link back to
+  /// back.
   void add_groups(const kind& own, piece_list& list) {
     const auto add_group = [&](std::size_t bytes, std::shared_ptr<const copy_layout> layout) {
       made_.groups.emplace_back(own.sample.dst, own.sample.src, bytes, std::move(layout));
     };
-    std::vector<box> small;
-    std::size_t bytes = 0;
-    for (const box& each : own.boxes) {
-      if (each.bytes() > tuning::largest_listed_box ||
-          (each.bytes() >= tuning::permuted_scratch_from && permutation::of(each))) {
-        add_group(each.bytes(), make_recycled<box_layout>(each));
-      } else {
-        small.push_back(each);
+    const auto add_boxes = [&](const std::vector<box>& boxes, bool permuted) {
+      std::size_t bytes = 0;
+      for (const box& each : boxes) {
         bytes += each.bytes();
       }
+      if (boxes.size() == 1) {
+        add_group(bytes, make_recycled<box_layout>(boxes.front()));
+      } else if (!boxes.empty()) {
+        add_group(bytes, box_list_layout::of(boxes, permuted));
+      }
+    };
+    std::vector<box> small;
+    std::vector<box> permuted;
+    for (const box& each : own.boxes) {
+      const bool permutes = each.bytes() >= tuning::permuted_scratch_from && permutation::of(each);
+      if (each.bytes() > tuning::largest_listed_box ||
+          (permutes && stats_of(each).run_of(!own.sample.src.on_host(), each.bytes()) <
+                           tuning::scratch_host_run)) {
+        add_boxes({each}, false);
+      } else {
+        (permutes ? permuted : small).push_back(each);
+      }
     }
+    add_boxes(permuted, true);
     if (!small.empty() && list.size() <= kernel::boxes_arguments::capacity &&
         list.bytes() <= tuning::largest_listed_box) {
       list.for_each([&](const contiguous_copy& each) {
         small.push_back({each.dst, each.src, each.bytes});
       });
-      bytes += list.bytes();
+
     } else if (list.size() != 0) {
       made_.groups.emplace_back(own.sample.dst, own.sample.src, std::move(list));
     }
-    if (small.size() == 1) {
-      add_group(bytes, make_recycled<box_layout>(small.front()));
-    } else if (!small.empty()) {
-      add_group(bytes, box_list_layout::of(small));
-    }
+    add_boxes(small, false);
   }
 
   std::vector<kind> kinds_;

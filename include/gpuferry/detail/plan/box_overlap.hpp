@@ -1,9 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <numeric>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include <gpuferry/detail/plan/box.hpp>
 #include <gpuferry/detail/plan/overlap.hpp>
@@ -134,6 +138,30 @@ class box_intersection {
   }
 }
 
+/// Whether the range of each destination is clear of all other ranges, as with separate tensors.
+[[nodiscard]] inline bool lie_apart(std::span<const box> pairs) {
+  std::vector<std::pair<address_range, bool>> sides;
+  sides.reserve(2 * pairs.size());
+  for (const box& each : pairs) {
+    if (each.row_bytes != 0) {
+      sides.emplace_back(each.range(box::dst_side), true);
+      sides.emplace_back(each.range(box::src_side), false);
+    }
+  }
+  std::sort(sides.begin(), sides.end(),
+            [](const auto& a, const auto& b) { return a.first.begin < b.first.begin; });
+  std::uintptr_t any_end = 0;
+  std::uintptr_t written_end = 0;
+  for (const auto& [range, is_written] : sides) {
+    if (range.begin < (is_written ? any_end : written_end)) {
+      return false;
+    }
+    any_end = std::max(any_end, range.end);
+    written_end = is_written ? range.end : written_end;
+  }
+  return true;
+}
+
 /// Throws `invalid_argument`, naming them, if a pair writes what another reads or writes. The
 /// pairs' own rows are distinct.
 ///
@@ -141,6 +169,9 @@ class box_intersection {
 /// are taken row by row.
 [[gnu::noinline]] inline void require_no_conflict(std::span<const box> pairs) {
   constexpr std::size_t rows_for_one_comparison = 4;
+  if (lie_apart(pairs)) {
+    return;
+  }
   std::size_t rows = 0;
   for (const box& each : pairs) {
     rows += each.rows();
