@@ -162,6 +162,18 @@ class box_intersection {
   return true;
 }
 
+[[nodiscard]] inline conflict find_conflict_by_rows(std::span<const box> pairs) {
+  piece_list all;
+  for (const box& each : pairs) {
+    for (std::size_t row = 0; each.row_bytes != 0 && row < each.rows(); ++row) {
+      const box::axis offset = each.offset_of_row(row);
+      all.add({each.dst + offset.dst_stride, each.src + offset.src_stride, each.row_bytes});
+    }
+  }
+  all.finish();
+  return find_conflict({&all, 1});
+}
+
 /// Throws `invalid_argument`, naming them, if a pair writes what another reads or writes. The
 /// pairs' own rows are distinct.
 ///
@@ -190,15 +202,8 @@ class box_intersection {
   };
   conflict found = 0;
   if (rows / pairs.size() / rows_for_one_comparison < pairs.size()) {
-    piece_list all;
-    for (const box& each : pairs) {
-      for (std::size_t row = 0; each.row_bytes != 0 && row < each.rows(); ++row) {
-        const box::axis offset = each.offset_of_row(row);
-        all.add({each.dst + offset.dst_stride, each.src + offset.src_stride, each.row_bytes});
-      }
-    }
-    all.finish();
-    if ((found = find_conflict({&all, 1})) == 0) {
+    found = find_conflict_by_rows(pairs);
+    if (found == 0) {
       return;
     }
   }
