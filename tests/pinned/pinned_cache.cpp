@@ -10,7 +10,8 @@ TEST_CASE("a destroyed pinned buffer is reused until trim frees it", "[cache]") 
   const void* address = gf::pinned_host_buffer<byte>(3 * mib).data();
   const auto held = gf::held_memory();
   CHECK(held.pinned_cache + held.awaiting_release >= 3 * mib);
-  CHECK(gf::pinned_host_buffer<byte>(3 * mib).data() == address);
+  CHECK(reallocate(address, [] { return gf::pinned_host_buffer<byte>(3 * mib); }).data() ==
+        address);
 
   gf::trim();
   CHECK(gf::held_memory().pinned_cache == 0);
@@ -35,12 +36,13 @@ TEST_CASE("a small request does not take a much larger cached block", "[cache]")
 TEST_CASE("one GPU's cached blocks do not hide another's", "[cache]") {
   NEED_GPUS(2);
   gf::trim();
-  const void* address = gf::pinned_host_buffer<byte>(4 * kib, gf::device{0}).data();
+  const auto allocate = [] { return gf::pinned_host_buffer<byte>(4 * kib, gf::device{0}); };
+  const void* address = allocate().data();
   {
     std::vector<gf::pinned_host_buffer<byte>> newer;
     while (newer.size() < 100) newer.emplace_back(4 * kib, gf::device{1});
   }
-  CHECK(gf::pinned_host_buffer<byte>(4 * kib, gf::device{0}).data() == address);
+  CHECK(reallocate(address, allocate).data() == address);
 }
 
 TEST_CASE("the pinned cache keeps to its cap", "[cache]") {

@@ -171,7 +171,8 @@ TEST_CASE("a forked child gets live pinned buffers, and no other pinned memory",
   CHECK(child_has(address));
   buffer.reset();
   CHECK_FALSE(child_has(address));
-  REQUIRE(buffer.emplace(mib).data() == address);
+  buffer = reallocate(address, [] { return gf::pinned_host_buffer<byte>(mib); });
+  REQUIRE(buffer->data() == address);
   CHECK(child_has(address));
 
   gf::detail::process_state& state = gf::detail::process();

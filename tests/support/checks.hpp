@@ -56,6 +56,20 @@ inline bool eventually(const std::function<bool()>& condition) {
   return true;
 }
 
+/// The buffer from `allocate()` that reuses the cached memory at `address`, or an empty one. An
+/// allocation waits only briefly for the GPUs, so on a busy CPU the first few may pin new memory.
+template <class Allocate>
+auto reallocate(const void* address, Allocate allocate) {
+  std::vector<decltype(allocate())> others;  // Kept out of the cache.
+  while (others.size() < 100) {
+    auto next = allocate();
+    if (next.data() == address) return next;
+    others.push_back(std::move(next));
+    std::this_thread::sleep_for(std::chrono::milliseconds{50});
+  }
+  return decltype(allocate()){};
+}
+
 /// Runs `work(index)` on `count` new threads and rethrows what any threw. Catch2's assertions are
 /// not thread-safe, so with several threads `work` reports a failure by throwing.
 inline void on_threads(std::size_t count, const std::function<void(std::size_t)>& work) {
