@@ -74,6 +74,23 @@ TEST_CASE("header-only and compiled sources link together and share one state", 
   check_cooperation(plugin_in(mixed, "header_only"), plugin_in(mixed, "compiled"));
 }
 
+TEST_CASE("a library's buffer outlasts the work on a stream of the program", "[process]") {
+  IN_FRESH_PROCESS();  // The program exports no symbols, so the library has its own state.
+  const scoped_behaviour independent_streams{behaviour::shared_queue, false};
+  const gf::stream stream{gf::device{0}};
+  const plugin library = plugin_in(open_library("a"), "header_only");
+  for (int round = 0; round < 3; ++round) {
+    CAPTURE(round);
+    plugin::buffer buffer = library.allocate(100, stream, true);
+    stream.synchronize();
+    gate stalled{stream};
+    library.destroy(std::move(buffer));
+    stalled.open_soon();
+    library.trim();
+    CHECK(stream.ready());
+  }
+}
+
 TEST_CASE("a buffer is freed after the library that made and destroyed it is closed", "[process]") {
   IN_FRESH_PROCESS();
   const plugin staying = plugin_in(open_library("a"), "header_only");

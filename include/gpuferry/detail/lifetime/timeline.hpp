@@ -33,16 +33,13 @@ struct stream_key {
 };
 
 /// A part of one timeline: the work between two moments at which somebody asked about it.
-/// Later epochs have larger numbers, and no two timelines share one.
+/// Later epochs have larger numbers, and no two timelines with one counter share one.
 using epoch = std::uint64_t;
 
 inline namespace shared_v1 {
-[[gnu::visibility("default")]] inline epoch next_epoch() noexcept {
-  // Starting from the clock keeps epochs apart even if a linker splits this counter in two.
-  static std::atomic<epoch> last{
-      static_cast<epoch>(std::chrono::steady_clock::now().time_since_epoch().count())};
-  return ++last;
-}
+/// A plugin may have its own counter and still be given the program's streams. The numbers of two
+/// counters cannot be compared, so each timeline and use list keeps to the one that it began with.
+[[gnu::visibility("default")]] inline std::atomic<epoch> epoch_counter{0};
 }  // namespace shared_v1
 
 /// On an owned stream: all that will ever be queued on it.
@@ -62,6 +59,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
         key_{stream_key::of(stream_.get(), context)} {}
 
   [[nodiscard]] const stream_key& key() const noexcept { return key_; }
+  [[nodiscard]] const std::atomic<epoch>* counter() const noexcept { return counter_; }
   [[nodiscard]] CUstream owned_handle() const noexcept { return stream_.get(); }
   /// Only for a timeline that owns its stream.
   [[nodiscard]] resolved_stream stream() noexcept { return {stream_.get(), key_.context, this}; }
@@ -103,7 +101,7 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
   /// The epoch of all the work so far; what is queued from now on gets another.
   epoch end_epoch() noexcept {
     epoch ended = current_;
-    while (!current_.compare_exchange_weak(ended, next_epoch())) {
+    while (!current_.compare_exchange_weak(ended, ++*counter_)) {
     }
     return ended;
   }
@@ -235,7 +233,8 @@ class stream_timeline : public std::enable_shared_from_this<stream_timeline> {
 
   const owned_stream stream_;
   const stream_key key_;
-  std::atomic<epoch> current_{next_epoch()};
+  std::atomic<epoch>* const counter_ = &epoch_counter;
+  std::atomic<epoch> current_{++*counter_};
   std::atomic<epoch> reached_{0};
   std::atomic<epoch> final_{open_ended};
 
@@ -285,7 +284,8 @@ class use_list {
 
   void add(stream_timeline& timeline, epoch position) {
     // A run of copies shares one epoch, and so takes no lock.
-    if (position == open_ended || position != last_added_.load(std::memory_order_acquire)) {
+    if (position == open_ended || position != last_added_.load(std::memory_order_acquire) ||
+        timeline.counter() != counter_) {
       insert(timeline, position);
     }
   }
@@ -363,7 +363,9 @@ class use_list {
     } else {
       known->position = std::max(known->position, position);
     }
-    last_added_.store(position, std::memory_order_release);
+    if (timeline.counter() == counter_) {
+      last_added_.store(position, std::memory_order_release);
+    }
   }
 
   [[gnu::noinline]] void append(stream_timeline& timeline, epoch position) {
@@ -394,6 +396,7 @@ class use_list {
     return uses_;
   }
 
+  const std::atomic<epoch>* const counter_ = &epoch_counter;
   std::atomic<epoch> last_added_{0};
   std::mutex mutex_;
   std::vector<use> uses_;
