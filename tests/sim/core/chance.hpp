@@ -14,15 +14,17 @@ class chance {
  public:
   chance(std::uint64_t seed, bool coherent) : coherent_{coherent} { reseed(seed); }
 
+  /// Seeds 1 and 2 draw opposite behaviours, as do 3 and 4, and so on.
   void reseed(std::uint64_t seed) {
     seed_ = seed;
-    engine_.seed(seed);
+    engine_.seed((seed + 1) / 2);
     for (std::size_t index = 0; index < behaviour_count; ++index) {
       const auto which = static_cast<behaviour>(index);
       const bool by_seed =
           which != behaviour::reaches_pageable_memory && which < behaviour::served_by_mps;
-      drawn_.at(index) = by_seed && one_in(2) && seed != 0;
+      drawn_.at(index) = by_seed && below(2) == seed % 2 && seed != 0;
     }
+    engine_.seed(seed);
   }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
 
