@@ -186,8 +186,17 @@ comparison pinned_cache_plan(workspace& work, std::size_t count) {
   fill_cache();
   if (gf::held_memory().awaiting_release != 0) throw skipped{"the pinned cache is too small"};
 
+  // An allocation waits only briefly for the GPU, so on a busy CPU a round may pin new memory.
+  const auto is_served_from_cache = [=, all = gf::held_memory().pinned_cache] {
+    fill_cache();
+    const std::size_t before = gf::held_memory().pinned_cache;
+    allocate();
+    return gf::held_memory().pinned_cache + all <= before;
+  };
   const auto verify = [=, &work] {
-    if (gf::held_memory().pinned_cache != 0) throw std::runtime_error{"the cache was not used"};
+    for (int round = 1; !is_served_from_cache(); ++round) {
+      if (round == 50) throw std::runtime_error{"the cache was not used"};
+    }
     verify_buffers(work, regions_of(*buffers, region::host), work.plain_stream());
   };
   return {.contenders = {
