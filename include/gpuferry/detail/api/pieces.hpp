@@ -21,7 +21,7 @@ struct layout_stats {
   bool dst_contiguous = false;
   bool src_contiguous = false;
   bool permuted = false;  ///< The two sides are dense along different axes, as in a transpose.
-  // For one box: how many of each side's bytes lie end to end, in the order of the copy.
+  // How many of each side's bytes lie end to end, in the order of the copy; the least of a list.
   std::size_t dst_run = 0;
   std::size_t src_run = 0;
 

@@ -63,7 +63,6 @@ class release_policy final : public cleanup_thread::rounds {
     if (!barriers.is_low(primary)) {
       return;
     }
-
     if (!prepare_once(primary) &&
         (barriers.spares(primary) == 0
              ? must

@@ -177,13 +177,14 @@ class batch_builder {
     std::vector<box> small;
     std::vector<box> permuted;
     for (const box& each : own.boxes) {
-      const bool permutes = each.bytes() >= tuning::permuted_scratch_from && permutation::of(each);
+      const layout_stats stats =
+          each.bytes() >= tuning::permuted_scratch_from ? stats_of(each) : layout_stats{};
       if (each.bytes() > tuning::largest_listed_box ||
-          (permutes && stats_of(each).run_of(!own.sample.src.on_host(), each.bytes()) <
-                           tuning::scratch_host_run)) {
+          (stats.permuted &&
+           stats.run_of(!own.sample.src.on_host(), each.bytes()) < tuning::scratch_host_run)) {
         add_boxes({each}, false);
       } else {
-        (permutes ? permuted : small).push_back(each);
+        (stats.permuted ? permuted : small).push_back(each);
       }
     }
     add_boxes(permuted, true);
@@ -192,7 +193,6 @@ class batch_builder {
       list.for_each([&](const contiguous_copy& each) {
         small.push_back({each.dst, each.src, each.bytes});
       });
-
     } else if (list.size() != 0) {
       made_.groups.emplace_back(own.sample.dst, own.sample.src, std::move(list));
     }

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <numeric>
 #include <span>
-#include <utility>
-#include <vector>
 
+#include <gpuferry/detail/base/light_std.hpp>
 #include <gpuferry/detail/plan/box.hpp>
 #include <gpuferry/detail/plan/overlap.hpp>
 
@@ -140,26 +138,15 @@ class box_intersection {
 
 /// Whether the range of each destination is clear of all other ranges, as with separate tensors.
 [[nodiscard]] inline bool lie_apart(std::span<const box> pairs) {
-  std::vector<std::pair<address_range, bool>> sides;
-  sides.reserve(2 * pairs.size());
+  written_ranges written{pairs.size()};
   for (const box& each : pairs) {
     if (each.row_bytes != 0) {
-      sides.emplace_back(each.range(box::dst_side), true);
-      sides.emplace_back(each.range(box::src_side), false);
+      written.write(each.range(box::dst_side));
     }
   }
-  std::sort(sides.begin(), sides.end(),
-            [](const auto& a, const auto& b) { return a.first.begin < b.first.begin; });
-  std::uintptr_t any_end = 0;
-  std::uintptr_t written_end = 0;
-  for (const auto& [range, is_written] : sides) {
-    if (range.begin < (is_written ? any_end : written_end)) {
-      return false;
-    }
-    any_end = std::max(any_end, range.end);
-    written_end = is_written ? range.end : written_end;
-  }
-  return true;
+  return written.finish_writing() == 0 && all_where(pairs, [&](const box& each) {
+           return each.row_bytes == 0 || written.read(each.range(box::src_side)) == 0;
+         });
 }
 
 [[nodiscard]] inline conflict find_conflict_by_rows(std::span<const box> pairs) {
