@@ -172,6 +172,24 @@ TEST_CASE("a batch's pairs share scratch, which has a budget and goes back by it
   CHECK(eventually([] { return gf::held_memory().scratch == 0; }));
 }
 
+TEST_CASE("a batch's scratch does not grow with the number of its pairs", "[permute]") {
+  NEED(!simulated() || on_machine("single"), "a GPU, or the simulated machine single");
+  const gf::stream stream{gf::device{0}};
+  std::list<view_transfer> all;
+  std::vector<gf::copy_pair> pairs;
+  while (all.size() < 300) {  // 75 MiB in all.
+    all.emplace_back(place{kind::device}, place{kind::pinned},
+                     view_pair{16, {128, 128}, {}, column_major})
+        .add_to(pairs);
+  }
+  gf::trim();
+  gf::copy_batch(pairs, stream);
+  CHECK(gf::held_memory().scratch > 0);
+  CHECK(gf::held_memory().scratch <= 64 * mib);
+  stream.synchronize();
+  for (const view_transfer& each : all) CHECK_BYTES(each.dst.read(), each.after());
+}
+
 TEST_CASE("unlike permuted pairs cross the link together, in parts of the scratch", "[permute]") {
   const kind host = GENERATE(kind::pinned, kind::pageable);
   const bool up = GENERATE(true, false);
