@@ -1,18 +1,20 @@
-# The package's extension module. pip builds it with the static CUDA runtime, and the tests with the
-# simulator.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+# The package's extension module. It links no CUDA runtime: runtime.cpp opens the driver.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 find_package(nanobind CONFIG REQUIRED)
+# DLPack has no package of its own on PyPI. Its maintainers ship the header in apache-tvm-ffi.
+find_path(GPUFERRY_TVM_FFI_PARENT tvm_ffi/include/dlpack/dlpack.h REQUIRED)
 
-# NOMINSIZE: copies want the build type's own optimisation.
-nanobind_add_module(_native NB_STATIC NOMINSIZE native/module.cpp)
-target_include_directories(_native SYSTEM PRIVATE ${NB_DIR}/include)
+# NOMINSIZE: copies want the build type's own optimisation. STABLE_ABI holds from Python 3.12.
+nanobind_add_module(_native NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE STABLE_ABI
+  native/module.cpp native/runtime.cpp)
+target_include_directories(_native SYSTEM PRIVATE ${GPUFERRY_TVM_FFI_PARENT}/tvm_ffi/include)
+target_link_libraries(_native PRIVATE gpuferry::headers)
 # It exports only its entry point, so it shares nothing with another build of the library in the
-# process, and its private copy of the runtime cannot clash with a framework's.
+# process, and its runtime functions cannot clash with a framework's.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
 target_link_options(_native PRIVATE LINKER:--version-script=${exports})
 set_target_properties(_native PROPERTIES LINK_DEPENDS ${exports})
 
 if(SKBUILD)
-  target_link_libraries(_native PRIVATE gpuferry::headers CUDA::cudart_static)
   install(TARGETS _native LIBRARY DESTINATION gpuferry)
 endif()

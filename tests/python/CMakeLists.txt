@@ -11,11 +11,13 @@ if(NOT nanobind_FOUND OR NOT EXISTS ${tools}/pytest)
 endif()
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/gpuferry)
+list(APPEND CMAKE_PREFIX_PATH ${PROJECT_SOURCE_DIR}/build/third_party/dlpack)
 add_subdirectory(${PROJECT_SOURCE_DIR}/python native)
-target_link_libraries(_native PRIVATE gpuferry_engine gpuferry_sim gpuferry_warnings)
-set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF
-  INTERFACE_SYSTEM_INCLUDE_DIRECTORIES ${NB_DIR}/include)
+target_link_libraries(_native PRIVATE gpuferry_engine gpuferry_warnings)
+add_dependencies(_native gpuferry_sim_driver)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
+  BUILD_RPATH $<TARGET_FILE_DIR:gpuferry_sim_driver>)
+set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 file(MAKE_DIRECTORY ${package})
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/gpuferry/*.py)
 foreach(source IN LISTS sources)
@@ -37,7 +39,7 @@ find_program(GPUFERRY_GIT git)
 gpuferry_add_test_if(python.install NEEDS GPUFERRY_GIT
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${Python_EXECUTABLE} ${CMAKE_CURRENT_BINARY_DIR}/installed)
 set_tests_properties(python.install PROPERTIES LABELS "python;packaging" COST 30
-  FIXTURES_SETUP python_wheel ENVIRONMENT "PYTHONPATH=${tools};CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..")
+  FIXTURES_SETUP python_wheel ENVIRONMENT "PYTHONPATH=${tools};CMAKE_PREFIX_PATH=${tools}/../dlpack;CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..")
 
 add_test(NAME python.gpu COMMAND sh -c "\"$0\" -m gpuferry || exit 77; exec \"$0\" -B -m pytest -q \"$1\""
   ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR})

@@ -73,6 +73,20 @@ set_target_properties(gpuferry_sim PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0)
 
+# The simulated driver, alone in a folder that LD_LIBRARY_PATH can name.
+add_library(gpuferry_sim_driver SHARED libcuda/libcuda.cpp)
+target_include_directories(gpuferry_sim_driver PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(gpuferry_sim_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(gpuferry_sim_driver PRIVATE gpuferry_sim gpuferry_warnings)
+target_link_options(gpuferry_sim_driver PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libcuda/exports.map)
+set_target_properties(gpuferry_sim_driver PROPERTIES
+  OUTPUT_NAME cuda
+  SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/libcuda
+  CXX_VISIBILITY_PRESET default
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/libcuda/exports.map)
+
 if(NOT GPUFERRY_BUILD_TESTS)
   return()
 endif()
@@ -80,6 +94,18 @@ endif()
 if(TARGET gpuferry::mpi)
   add_subdirectory(aware_mpi)
 endif()
+
+enable_language(C)
+add_executable(gpuferry_driver_only libcuda/driver_only.c)
+target_compile_options(gpuferry_driver_only PRIVATE ${GPUFERRY_WARNINGS}
+  $<$<BOOL:${GPUFERRY_WARNINGS_AS_ERRORS}>:-Werror>)
+target_link_libraries(gpuferry_driver_only PRIVATE gpuferry_sim_driver)
+# Like any program that links the driver, it finds one only when it starts.
+set_target_properties(gpuferry_driver_only PROPERTIES SKIP_BUILD_RPATH ON LINKER_LANGUAGE CXX)
+add_test(NAME gpuferry_driver_only.nvlink2 COMMAND gpuferry_driver_only)
+set_tests_properties(gpuferry_driver_only.nvlink2 PROPERTIES LABELS sim TIMEOUT 60
+  ENVIRONMENT LD_LIBRARY_PATH=$<TARGET_FILE_DIR:gpuferry_sim_driver>)
+gpuferry_simulate(gpuferry_driver_only.nvlink2 nvlink2 1)
 
 # Sanitizers are slow, and the tests in controls/ choose their own machines.
 if(GPUFERRY_SANITIZERS)

@@ -33,6 +33,8 @@ void admit(std::string_view name, call_kind kind) {
   state& all = sim();
   ++all.calls[name];
   if (kind == call_kind::driverless) return;
+  const bool starts_driver = name == "cuInit" || name.starts_with("cuda");
+  require(all.initialised || starts_driver, CUDA_ERROR_NOT_INITIALIZED);
   require(all.unavailable == CUDA_SUCCESS, all.unavailable);
   require(!this_thread.runs_callbacks, CUDA_ERROR_NOT_PERMITTED);
   if (!std::exchange(all.initialised, true)) std::atexit(unload);

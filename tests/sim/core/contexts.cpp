@@ -73,6 +73,21 @@ context& make_other_context(int device) {
   return made;
 }
 
+void push(context& top) {
+  if (this_thread.current != nullptr)
+    sim().covered[this_thread.number].push_back(this_thread.current);
+  this_thread.current = &top;
+}
+
+void pop() {
+  this_thread.current = nullptr;
+  const auto stack = sim().covered.find(this_thread.number);
+  if (stack == sim().covered.end()) return;
+  this_thread.current = stack->second.back();
+  stack->second.pop_back();
+  if (stack->second.empty()) sim().covered.erase(stack);
+}
+
 bool are_peers(int a, int b) {
   return sim().contexts[a].linked_to(b) || sim().contexts[b].linked_to(a);
 }
@@ -108,7 +123,11 @@ int runtime_device() {
   return this_thread.current != nullptr ? this_thread.current->device : this_thread.runtime_device;
 }
 
-context& runtime_context(int device) { return activate(device); }
+context& runtime_context(int device) {
+  context& primary = activate(device);
+  primary.kept_until_reset = true;
+  return primary;
+}
 
 void reset_device(int device) {
   state& all = sim();
@@ -125,20 +144,20 @@ void create_context(CUcontext* result, CUdevice device) {
   require(result != nullptr);
   context& made = make_other_context(device);
   *result = handle_of(&made);
-  this_thread.beneath = std::exchange(this_thread.current, &made);
+  push(made);
 }
 
 void destroy_context(CUcontext handle) {
   context& doomed = context_at(handle);
   require(&doomed != &sim().contexts[doomed.device], CUDA_ERROR_INVALID_CONTEXT);
   if (doomed.green_of == nullptr) wait_for_work_of(doomed);
-  if (this_thread.current == &doomed) this_thread.current = std::exchange(this_thread.beneath, {});
+  if (this_thread.current == &doomed) pop();
   end_life(doomed);
 }
 
 CUcontext create_green_context(CUdevice device) {
   context& made = make_other_context(device);
-  made.green_of = &activate(device);
+  made.green_of = &runtime_context(device);
   return handle_of(&made);
 }
 
@@ -164,6 +183,14 @@ void synchronize_context() {
 void retain_primary_context(CUcontext* result, CUdevice device) {
   require(result != nullptr);
   *result = handle_of(&activate(device));
+  ++sim().primary_references[device];
+}
+
+void release_primary_context(CUdevice device) {
+  check_device(device);
+  int& references = sim().primary_references[device];
+  require(references > 0, CUDA_ERROR_INVALID_CONTEXT);
+  if (--references == 0 && !sim().contexts[device].kept_until_reset) reset_device(device);
 }
 
 void get_primary_context_state(CUdevice device, unsigned* flags, int* active) {
@@ -175,7 +202,19 @@ void get_primary_context_state(CUdevice device, unsigned* flags, int* active) {
 void get_current_context(CUcontext* result) { out(result) = handle_of(this_thread.current); }
 
 void set_current_context(CUcontext handle) {
-  this_thread.current = handle != nullptr ? &any_context_at(handle) : nullptr;
+  if (handle == nullptr) return pop();
+  this_thread.current = &any_context_at(handle);
+}
+
+void push_context(CUcontext handle) {
+  require(handle != nullptr);
+  push(any_context_at(handle));
+}
+
+void pop_context(CUcontext* result) {
+  require(this_thread.current != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  if (result != nullptr) *result = handle_of(this_thread.current);
+  pop();
 }
 
 void get_context_device(CUdevice* device, CUcontext handle) {

@@ -29,9 +29,14 @@ void raise_fault(int device, CUresult code);
 void synchronize_context();
 
 void retain_primary_context(CUcontext* result, CUdevice device);
+/// The last reference takes the context with it, unless the runtime uses that.
+void release_primary_context(CUdevice device);
 void get_primary_context_state(CUdevice device, unsigned* flags, int* active);
 void get_current_context(CUcontext* result);
+/// Replaces the top of the thread's stack of contexts; a null handle pops it.
 void set_current_context(CUcontext handle);
+void push_context(CUcontext handle);
+void pop_context(CUcontext* result);
 /// A null handle means the current context, here and in get_context_id.
 void get_context_device(CUdevice* device, CUcontext handle);
 void get_context_id(CUcontext handle, unsigned long long* id);

@@ -80,7 +80,8 @@ int device_at(const CUmemLocation& location) {
 }
 
 int driver_version() {
-  return sim().dice.behaves(behaviour::driver_12_4) ? std::min(12040, CUDA_VERSION) : CUDA_VERSION;
+  const int installed = sim().driver_version;
+  return sim().dice.behaves(behaviour::driver_12_4) ? std::min(12040, installed) : installed;
 }
 
 void get_device_count(int* count) { out(count) = sim().hardware.devices; }

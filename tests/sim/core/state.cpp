@@ -4,24 +4,30 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <cstring>
 
 namespace gpuferry_sim {
 namespace {
 
-std::string_view environment(const char* name, std::string_view fallback) {
-  const char* const value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : fallback;
+std::uint64_t number_from_environment(const std::string& name, std::uint64_t fallback) {
+  const char* const text = std::getenv(name.c_str());
+  if (text == nullptr || *text == '\0') return fallback;
+  const char* const end = text + std::strlen(text);
+  std::uint64_t number = 0;
+  if (const auto parsed = std::from_chars(text, end, number);
+      parsed.ec != std::errc{} || parsed.ptr != end) {
+    abort_with(name + " is not an unsigned integer", text);
+  }
+  return number;
 }
 
-std::uint64_t seed_from_environment() {
-  const std::string_view text = environment("GPUFERRY_SIM_SEED", "0");
-  const char* const end = text.data() + text.size();
-  std::uint64_t seed = 0;
-  if (const auto parsed = std::from_chars(text.data(), end, seed);
-      parsed.ec != std::errc{} || parsed.ptr != end) {
-    abort_with("GPUFERRY_SIM_SEED is not an unsigned integer", text);
+int driver_from_environment() {
+  const std::uint64_t version = number_from_environment("GPUFERRY_SIM_DRIVER", CUDA_VERSION);
+  if (version < oldest_driver || version > CUDA_VERSION) {
+    abort_with("GPUFERRY_SIM_DRIVER is not from 12000 to the toolkit's version",
+               std::to_string(version));
   }
-  return seed;
+  return static_cast<int>(version);
 }
 
 machine visible_machine() {
@@ -42,7 +48,8 @@ void after_fork_in_child() {
 
 state::state()
     : hardware{visible_machine()},
-      dice{seed_from_environment(), hardware.coherent},
+      driver_version{driver_from_environment()},
+      dice{number_from_environment("GPUFERRY_SIM_SEED", 0), hardware.coherent},
       unavailable{static_cast<CUresult>(hardware.startup_error)} {
   for (int device = 0; device < hardware.devices; ++device) {
     contexts[device].device = device;

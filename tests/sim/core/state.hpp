@@ -8,12 +8,15 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "core/handle_table.hpp"
 #include "core/scheduler.hpp"
 #include "core/thread_state.hpp"
 
 namespace gpuferry_sim {
+
+inline constexpr int oldest_driver = 12000;
 
 /// A context. Its address is its handle, which survives a reset, and may be used again once the
 /// context is destroyed. Faults and peer access are kept in a GPU's primary one.
@@ -22,6 +25,7 @@ struct context {
   context* green_of = nullptr;  ///< For a green context, the primary one.
   bool active = false;
   bool ever_active = false;
+  bool kept_until_reset = false;  ///< A primary one that the runtime or a green context has used.
   unsigned long long id = 0;
   CUresult fault = CUDA_SUCCESS;
   per_device<bool> peer_enabled;
@@ -74,6 +78,7 @@ struct state {
 
   std::mutex mutex;
   const machine hardware;
+  const int driver_version;
   chance dice;
   link_model links{hardware};
   callback_threads callbacks{mutex};
@@ -83,8 +88,11 @@ struct state {
   CUresult unavailable;  ///< Why no call works: no driver, no GPU, forked, or exiting.
   unsigned long long last_id = 0;
 
-  per_device<context> contexts;       ///< The primary ones.
+  per_device<context> contexts;  ///< The primary ones.
+  per_device<int> primary_references;
   std::list<context> other_contexts;  ///< Those that the program made, living or not.
+  /// For each thread, by its number: the contexts beneath its current one.
+  std::unordered_map<std::uint64_t, std::vector<context*>> covered;
   handle_table<CUstream, stream> streams{"stream", 1};
   handle_table<CUevent, event> events{"event", 2};
   handle_table<CUgraph, graph> graphs{"graph", 3};

@@ -11,8 +11,7 @@ struct context;
 /// Trivially destructible, so that it can be used from static destructors.
 struct thread_state {
   context* current = nullptr;
-  context* beneath = nullptr;  ///< What was current before the last one was created.
-  int runtime_device = 0;      ///< The runtime's device while no context is current.
+  int runtime_device = 0;  ///< The runtime's device while no context is current.
   int last_error = 0;
   CUstreamCaptureMode capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
   std::uint64_t number = 0;  ///< Unique, and given out at the thread's first call.

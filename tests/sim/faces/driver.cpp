@@ -1,4 +1,4 @@
-// The driver API. Nothing here is exported: programs get these functions from the runtime.
+// The driver API. Programs get these functions from the runtime, or from libcuda.so.1.
 
 #include "faces/driver.hpp"
 
@@ -32,12 +32,18 @@ namespace adapted {
 
 using std::size_t;
 
+void start(unsigned flags) { require(flags == 0); }
 void driver_version(int* version) { out(version) = gpuferry_sim::driver_version(); }
 
 void error_name(CUresult code, const char** result) {
   const error_text* const text = find_error_text(static_cast<int>(code));
   out(result) = text != nullptr ? text->driver_name : nullptr;
   require(*result != nullptr);
+}
+
+void error_string(CUresult code, const char** result) {
+  error_name(code, result);
+  *result = find_error_text(static_cast<int>(code))->description;
 }
 
 void proc_address(const char* name, void** function, int version, cuuint64_t flags,
@@ -51,6 +57,11 @@ void proc_address(const char* name, void** function, int version, cuuint64_t fla
   *status = found.function != nullptr   ? CU_GET_PROC_ADDRESS_SUCCESS
             : found.needs_newer_version ? CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT
                                         : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+}
+
+void device_at(CUdevice* device, int ordinal) {
+  check_device(ordinal);
+  out(device) = ordinal;
 }
 
 void stream_priority(CUstream handle, int* priority) {
@@ -114,10 +125,29 @@ void copy_peer(CUdeviceptr dst, CUcontext to, CUdeviceptr src, CUcontext from, s
   copy_between_contexts(dst, to, src, from, size, lane, false);
 }
 
-template <class Element>
+void copy_now(CUdeviceptr dst, CUdeviceptr src, size_t size, CUstream lane) {
+  copy_linear(dst, src, size, lane, {.synchronous = true});
+}
+void upload_now(CUdeviceptr dst, const void* src, size_t size, CUstream lane) {
+  copy_linear(dst, address_of(src), size, lane, {stated::device, stated::host, true});
+}
+void download_now(void* dst, CUdeviceptr src, size_t size, CUstream lane) {
+  copy_linear(address_of(dst), src, size, lane, {stated::host, stated::device, true});
+}
+void copy_on_device_now(CUdeviceptr dst, CUdeviceptr src, size_t size, CUstream lane) {
+  copy_linear(dst, src, size, lane, {stated::device, stated::device, true});
+}
+void copy_peer_now(CUdeviceptr dst, CUcontext to, CUdeviceptr src, CUcontext from, size_t size,
+                   CUstream lane) {
+  copy_between_contexts(dst, to, src, from, size, lane, true);
+}
+
+void allocate_host(void** result, size_t size) { allocate_pinned(result, size, 0); }
+
+template <class Element, bool Synchronous = false>
 void fill(CUdeviceptr dst, Element value, size_t count, CUstream lane) {
   constexpr std::uint32_t repeat = 0xFFFFFFFFu / std::numeric_limits<Element>::max();
-  fill_linear(dst, value * repeat, sizeof value, count, lane, false);
+  fill_linear(dst, value * repeat, sizeof value, count, lane, Synchronous);
 }
 
 }  // namespace adapted
@@ -152,6 +182,22 @@ struct exposed<Name, Function, Kind, CUresult (*)(Arguments...)> {
   }
 };
 
+/// The same for a call that takes no stream: the core function gets the default one at its end.
+template <name_literal Name, auto Function, class Signature>
+struct exposed_synchronous;
+
+template <name_literal Name, auto Function, class... Arguments>
+struct exposed_synchronous<Name, Function, CUresult (*)(Arguments...)> {
+  using with_stream =
+      exposed<Name, Function, call_kind::ordinary, CUresult (*)(Arguments..., CUstream)>;
+  static CUresult legacy(Arguments... arguments) {
+    return with_stream::legacy(arguments..., nullptr);
+  }
+  static CUresult per_thread(Arguments... arguments) {
+    return with_stream::per_thread(arguments..., nullptr);
+  }
+};
+
 struct entry_point {
   std::string_view name;
   unsigned since;
@@ -166,16 +212,30 @@ entry_point make_entry(unsigned since) {
           reinterpret_cast<void*>(wrapper::per_thread)};
 }
 
+template <name_literal Name, class Signature, auto Function>
+entry_point make_synchronous_entry(unsigned since) {
+  using wrapper = exposed_synchronous<Name, Function, Signature>;
+  return {Name.text.data(), since, reinterpret_cast<void*>(wrapper::legacy),
+          reinterpret_cast<void*>(wrapper::per_thread)};
+}
+
 #define ENTRY(name, since, ...) make_entry<#name, PFN_##name##_v##since, __VA_ARGS__>(since)
+#define SYNCHRONOUS(name, since, ...) \
+  make_synchronous_entry<#name, PFN_##name##_v##since, __VA_ARGS__>(since)
 
 std::span<const entry_point> entry_points() {
   using enum call_kind;
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): its length depends on the version of CUDA.
   static const entry_point table[] = {
-    ENTRY(cuDriverGetVersion, 2020, adapted::driver_version, infallible),
-    ENTRY(cuGetProcAddress, 12000, adapted::proc_address, infallible),
+    ENTRY(cuInit, 2000, adapted::start),
+    ENTRY(cuDriverGetVersion, 2020, adapted::driver_version, driverless),
+    ENTRY(cuGetProcAddress, 12000, adapted::proc_address, driverless),
+    ENTRY(cuGetErrorString, 6000, adapted::error_string, driverless),
     ENTRY(cuGetErrorName, 6000, adapted::error_name, driverless),
 
+    ENTRY(cuDeviceGetCount, 2000, get_device_count),
+    ENTRY(cuDeviceGet, 2000, adapted::device_at),
+    ENTRY(cuDeviceTotalMem, 3020, get_total_memory),
     ENTRY(cuDeviceGetName, 2000, get_device_name),
     // Both of its versions have one signature; they differ only under MIG.
     make_entry<"cuDeviceGetUuid", PFN_cuDeviceGetUuid_v11040, get_device_uuid>(9020),
@@ -185,9 +245,12 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuDeviceGetP2PAttribute, 8000, get_p2p_attribute),
 
     ENTRY(cuDevicePrimaryCtxRetain, 7000, retain_primary_context),
+    ENTRY(cuDevicePrimaryCtxRelease, 11000, release_primary_context),
     ENTRY(cuDevicePrimaryCtxGetState, 7000, get_primary_context_state),
     ENTRY(cuCtxGetCurrent, 4000, get_current_context, infallible),
     ENTRY(cuCtxSetCurrent, 4000, set_current_context, infallible),
+    ENTRY(cuCtxPushCurrent, 4000, push_context),
+    ENTRY(cuCtxPopCurrent, 4000, pop_context),
     ENTRY(cuCtxGetDevice, 2000, adapted::current_device, infallible),
     ENTRY(cuCtxGetId, 12000, get_context_id),
     ENTRY(cuCtxCreate, 11040, adapted::new_context),
@@ -237,8 +300,11 @@ std::span<const entry_point> entry_points() {
 
     ENTRY(cuMemAlloc, 3020, allocate_device),
     ENTRY(cuMemFree, 3020, free_device),
+    ENTRY(cuMemAllocManaged, 6000, allocate_managed),
+    ENTRY(cuMemGetInfo, 3020, get_memory_info),
     ENTRY(cuMemGetAddressRange, 3020, get_address_range),
     ENTRY(cuMemHostAlloc, 2020, allocate_pinned),
+    ENTRY(cuMemAllocHost, 3020, adapted::allocate_host),
     ENTRY(cuMemFreeHost, 2000, free_pinned),
     ENTRY(cuMemHostRegister, 6050, register_host),
     ENTRY(cuMemHostUnregister, 4000, unregister_host),
@@ -280,6 +346,15 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuLaunchKernelEx, 11060, launch_configured),
     ENTRY(cuFuncSetAttribute, 9000, set_function_attribute),
 
+    SYNCHRONOUS(cuMemcpy, 4000, adapted::copy_now),
+    SYNCHRONOUS(cuMemcpyHtoD, 3020, adapted::upload_now),
+    SYNCHRONOUS(cuMemcpyDtoH, 3020, adapted::download_now),
+    SYNCHRONOUS(cuMemcpyDtoD, 3020, adapted::copy_on_device_now),
+    SYNCHRONOUS(cuMemcpyPeer, 4000, adapted::copy_peer_now),
+    SYNCHRONOUS(cuMemsetD8, 3020, adapted::fill<unsigned char, true>),
+    SYNCHRONOUS(cuMemsetD16, 3020, adapted::fill<unsigned short, true>),
+    SYNCHRONOUS(cuMemsetD32, 3020, adapted::fill<unsigned, true>),
+
     ENTRY(cuMemcpyAsync, 4000, adapted::copy),
     ENTRY(cuMemcpyHtoDAsync, 3020, adapted::upload),
     ENTRY(cuMemcpyDtoHAsync, 3020, adapted::download),
@@ -297,6 +372,7 @@ std::span<const entry_point> entry_points() {
 }
 
 #undef ENTRY
+#undef SYNCHRONOUS
 
 /// The versions from which a name stands for a signature other than the one above. Asking for one
 /// finds nothing, which is safer than calling a function with the wrong arguments.
@@ -325,3 +401,7 @@ driver_lookup find_driver_function(std::string_view name, unsigned version,
 }
 
 }  // namespace gpuferry_sim
+
+void* gpuferry_sim_driver_function(std::string_view name) {
+  return gpuferry_sim::find_driver_function(name, gpuferry_sim::oldest_driver, false).function;
+}

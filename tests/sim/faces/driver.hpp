@@ -13,3 +13,6 @@ struct driver_lookup {
 driver_lookup find_driver_function(std::string_view name, unsigned version, bool per_thread_stream);
 
 }  // namespace gpuferry_sim
+
+/// For libcuda.so.1: the function of that base name as CUDA 12.0 defined it.
+extern "C" void* gpuferry_sim_driver_function(std::string_view name);

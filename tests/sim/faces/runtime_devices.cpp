@@ -64,7 +64,8 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 
 cudaError_t cudaDriverGetVersion(int* version) {
   const auto body = [&] {
-    out(version) = sim().hardware.startup_error == cudaErrorInsufficientDriver ? 0 : CUDA_VERSION;
+    out(version) =
+        sim().hardware.startup_error == cudaErrorInsufficientDriver ? 0 : driver_version();
   };
   return runtime_call(__func__, body, call_kind::driverless);
 }
