@@ -9,7 +9,6 @@ if(NOT DEFINED GPUFERRY_BUILD_TOOLS)
   set(GPUFERRY_BUILD_TOOLS ${GPUFERRY_BUILD_BENCHMARKS})
 endif()
 option(GPUFERRY_BUILD_EXAMPLES "Build the examples and the demo" ON)
-option(GPUFERRY_WARNINGS_AS_ERRORS "Make compiler warnings fail the build" OFF)
 set(GPUFERRY_SANITIZERS "" CACHE STRING "Value of -fsanitize=, such as address,undefined")
 
 # Without its library, an option that is AUTO becomes OFF, and one that is ON is an error.
@@ -45,21 +44,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-set(GPUFERRY_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wpedantic)
-# nvcc's generated host code trips -Wpedantic and -Wconversion, so CUDA sources get fewer flags.
-add_library(gpuferry_warnings INTERFACE)
-target_compile_options(gpuferry_warnings INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:${GPUFERRY_WARNINGS}>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
-if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
-  # -Wpedantic reports __COUNTER__, which Catch2's macros use.
-  target_compile_options(gpuferry_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-c2y-extensions>)
-endif()
-if(GPUFERRY_WARNINGS_AS_ERRORS)
-  target_compile_options(gpuferry_warnings INTERFACE
-    "$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
-    "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/warnings.cmake)
 
 if(GPUFERRY_SANITIZERS)
   set(flags -fsanitize=${GPUFERRY_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)

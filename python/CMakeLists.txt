@@ -3,12 +3,13 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SK
 find_package(nanobind CONFIG REQUIRED)
 # DLPack has no package of its own on PyPI. Its maintainers ship the header in apache-tvm-ffi.
 find_path(GPUFERRY_TVM_FFI_PARENT tvm_ffi/include/dlpack/dlpack.h REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/warnings.cmake)
 
 # NOMINSIZE: copies want the build type's own optimisation. STABLE_ABI holds from Python 3.12.
 nanobind_add_module(_native NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE STABLE_ABI
   native/module.cpp native/runtime.cpp)
 target_include_directories(_native SYSTEM PRIVATE ${GPUFERRY_TVM_FFI_PARENT}/tvm_ffi/include)
-target_link_libraries(_native PRIVATE gpuferry::headers)
+target_link_libraries(_native PRIVATE gpuferry::headers gpuferry_warnings)
 # It exports only its entry point, so it shares nothing with another build of the library in the
 # process, and its runtime functions cannot clash with a framework's.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)

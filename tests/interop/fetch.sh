@@ -26,7 +26,7 @@ fetch rmm librmm-cu13==26.2.0
 fetch rmm-26.10 librmm-cu13==26.10.0
 # For its dlpack.h, which is of version 1. Debian's is 0.6.
 fetch dlpack apache-tvm-ffi==0.1.16 --no-deps
-# What builds and tests the Python package.
-fetch python-tools nanobind==3.1.0 scikit-build-core==1.2.1 pytest==9.2.0 numpy==2.2.6 ml_dtypes==0.5.3
+# With dlpack, what pyproject.toml needs to build the Python package.
+fetch python-tools nanobind==3.1.0 scikit-build-core==1.2.1
 # For nvml.h, which not every toolkit has.
 fetch nvml nvidia-nvml-dev==13.0.87

@@ -1,48 +1,76 @@
-# The Python package: on the simulator, as pip installs it, and with the frameworks on a GPU.
-set(tools ${PROJECT_SOURCE_DIR}/build/third_party/python-tools) # Where fetch.sh puts them.
-find_program(Python_EXECUTABLE python3) # The one that they were fetched for.
-find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
-if(Python_FOUND) # Without it, nanobind's package file stops with an error.
-  find_package(nanobind CONFIG QUIET HINTS ${tools}/nanobind/cmake)
+# The Python package: its wheel on the simulated driver, and with the frameworks on a GPU.
+set(third_party ${PROJECT_SOURCE_DIR}/build/third_party) # Where the fetch.sh scripts put things.
+set(frameworks ${third_party}/frameworks)
+if(NOT EXISTS ${third_party}/python-tools OR NOT EXISTS ${third_party}/dlpack)
+  gpuferry_add_test_if(python NEEDS NANOBIND_AND_DLPACK)
+  return()
 endif()
-if(NOT nanobind_FOUND OR NOT EXISTS ${tools}/pytest)
-  gpuferry_add_test_if(python NEEDS NANOBIND_AND_PYTEST)
+set(toolkit CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
+
+add_test(NAME python.gpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on_gpu.sh ${CMAKE_CURRENT_BINARY_DIR}/on_gpu)
+set_tests_properties(python.gpu PROPERTIES LABELS "python;gpu" TIMEOUT 900 RESOURCE_LOCK gpu
+  SKIP_RETURN_CODE 77 ENVIRONMENT ${toolkit} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+
+# The module in the build tree is for working on it, and gives clang-tidy its compile commands. No
+# test uses it, so it is built only when asked for.
+find_program(Python_EXECUTABLE python3 HINTS ${frameworks}/bin)
+find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+if(Python_FOUND)
+  # This holds it to the stable ABI, like the wheel. CMake has the target only from 3.26.
+  add_library(Python::SABIModule INTERFACE IMPORTED)
+  list(APPEND CMAKE_PREFIX_PATH ${third_party}/python-tools ${third_party}/dlpack)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/python native EXCLUDE_FROM_ALL)
+  get_property(targets DIRECTORY ${PROJECT_SOURCE_DIR}/python PROPERTY BUILDSYSTEM_TARGETS)
+  list(REMOVE_ITEM targets _native) # That leaves nanobind's own, which is not ours to lint.
+  set_target_properties(${targets} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+  set(package ${CMAKE_CURRENT_BINARY_DIR}/gpuferry)
+  target_link_libraries(_native PRIVATE gpuferry_engine)
+  add_dependencies(_native gpuferry_sim_driver)
+  set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
+    BUILD_RPATH $<TARGET_FILE_DIR:gpuferry_sim_driver>)
+  file(MAKE_DIRECTORY ${package})
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/gpuferry/*.py)
+  foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME)
+    file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
+  endforeach()
+endif()
+
+if(NOT EXISTS ${third_party}/wheel-tools/complete OR NOT EXISTS ${frameworks}/complete)
+  gpuferry_add_test_if(python.wheel NEEDS WHEEL_TOOLS_AND_FRAMEWORKS)
   return()
 endif()
 
-set(package ${CMAKE_CURRENT_BINARY_DIR}/gpuferry)
-list(APPEND CMAKE_PREFIX_PATH ${PROJECT_SOURCE_DIR}/build/third_party/dlpack)
-add_subdirectory(${PROJECT_SOURCE_DIR}/python native)
-target_link_libraries(_native PRIVATE gpuferry_engine gpuferry_warnings)
-add_dependencies(_native gpuferry_sim_driver)
-set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
-  BUILD_RPATH $<TARGET_FILE_DIR:gpuferry_sim_driver>)
-set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-file(MAKE_DIRECTORY ${package})
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/gpuferry/*.py)
-foreach(source IN LISTS sources)
-  get_filename_component(name ${source} NAME)
-  file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
-endforeach()
+set(python ${frameworks}/bin/python)
+set(installed ${CMAKE_CURRENT_BINARY_DIR}/installed)
+add_test(NAME python.wheel COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${python} ${installed})
+set_tests_properties(python.wheel PROPERTIES LABELS "python;packaging" COST 120
+  FIXTURES_SETUP python_wheel ENVIRONMENT
+  "${toolkit};CMAKE_BUILD_PARALLEL_LEVEL=1;GPUFERRY_WARNINGS_AS_ERRORS=${GPUFERRY_WARNINGS_AS_ERRORS}")
 
-foreach(machine nvlink2 no_p2p)
-  add_test(NAME python.${machine} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(python.${machine} PROPERTIES LABELS "python;sim" TIMEOUT 300 ENVIRONMENT
-    "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}:${tools};GPUFERRY_TEST_SIMULATOR=$<TARGET_FILE:gpuferry_sim>")
-  gpuferry_simulate(python.${machine} ${machine} 1)
-endforeach()
+# add_wheel_test(<name> <machine> <word of the command>...)
+#
+# It runs outside the build folder, where Python would import the package of the build tree.
+function(add_wheel_test name machine)
+  add_test(NAME python.${name} COMMAND ${ARGN})
+  set_tests_properties(python.${name} PROPERTIES LABELS "python;sim" TIMEOUT 600
+    FIXTURES_REQUIRED python_wheel WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_property(TEST python.${name} PROPERTY ENVIRONMENT
+    PYTHONPATH=${installed}/site
+    LD_LIBRARY_PATH=$<TARGET_FILE_DIR:gpuferry_sim_driver>
+    GPUFERRY_TEST_SIMULATOR=$<TARGET_FILE:gpuferry_sim>)
+  gpuferry_simulate(python.${name} ${machine} 1)
+endfunction()
 
-add_test(NAME python.exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh $<TARGET_FILE:_native>)
-set_tests_properties(python.exports PROPERTIES LABELS python)
+set(pytest ${python} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
+add_wheel_test(nvlink2 nvlink2 ${pytest})
+add_wheel_test(no_p2p no_p2p ${pytest})
+add_wheel_test(driver_12_0 nvlink2 ${CMAKE_COMMAND} -E env GPUFERRY_SIM_DRIVER=12000 ${pytest})
 
-find_program(GPUFERRY_GIT git)
-gpuferry_add_test_if(python.install NEEDS GPUFERRY_GIT
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${Python_EXECUTABLE} ${CMAKE_CURRENT_BINARY_DIR}/installed)
-set_tests_properties(python.install PROPERTIES LABELS "python;packaging" COST 30
-  FIXTURES_SETUP python_wheel ENVIRONMENT "PYTHONPATH=${tools};CMAKE_PREFIX_PATH=${tools}/../dlpack;CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..")
-
-add_test(NAME python.gpu COMMAND sh -c "\"$0\" -m gpuferry || exit 77; exec \"$0\" -B -m pytest -q \"$1\""
-  ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(python.gpu PROPERTIES LABELS "python;gpu" TIMEOUT 600 RESOURCE_LOCK gpu
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} SKIP_RETURN_CODE 77 FIXTURES_REQUIRED python_wheel
-  ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}/installed/site")
+find_file(GPUFERRY_STUB_DRIVER stubs/libcuda.so HINTS ${CUDAToolkit_LIBRARY_DIR})
+if(GPUFERRY_STUB_DRIVER)
+  add_wheel_test(drivers nvlink2 ${CMAKE_CURRENT_SOURCE_DIR}/drivers.sh ${python} ${GPUFERRY_STUB_DRIVER})
+else()
+  gpuferry_add_test_if(python.drivers NEEDS GPUFERRY_STUB_DRIVER)
+endif()

@@ -4,15 +4,26 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
+platform=linux-64
+[[ $(uname -m) == aarch64 ]] && platform=linux-aarch64
+
 create() { micromamba create --quiet --yes --prefix "$folder" --channel conda-forge pip "$@"; }
 add() { "$folder/bin/python" -m pip install --quiet --only-binary :all: --retries 0 --timeout 10 "$@"; }
 
 fill() {
   case $1 in
-    wheel-tools) # The sysroot decides the oldest glibc that the wheel runs on.
-      create python=3.12 gxx_linux-64=14 sysroot_linux-64=2.28 && add auditwheel patchelf ;;
-    frameworks) # A newer Python than the one that builds the wheel, which is for both.
-      create python=3.13 pytorch-cpu=2.14 && add jax pyarrow ml_dtypes numpy pytest==9.2.0 ;;
+    wheel-tools)
+      # The sysroot decides the oldest glibc that the wheel runs on. As it comes, the compiler
+      # would also make the module look for libraries in this folder.
+      create python=3.12 "gxx_$platform=14" "sysroot_$platform=2.28" &&
+        sed -i 's/%{!static:-rpath [^}]*}//' "$folder"/lib/gcc/*/*/specs &&
+        add auditwheel==6.8.2 patchelf
+      ;;
+    frameworks)
+      # A newer Python than the one that builds the wheel, which must serve both.
+      create python=3.13 pytorch-cpu=2.14 &&
+        add jax==0.12.2 pyarrow==27.0.0 ml_dtypes==0.7.0 numpy==2.5.4 pytest==9.2.0
+      ;;
     *) return 1 ;;
   esac
 }

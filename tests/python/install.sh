@@ -1,40 +1,16 @@
 #!/usr/bin/env bash
-# install.sh <python> <folder>: builds a wheel from a git URL, installs it in <folder>/site, and uses
-# it from there with no framework, and with a GPU or without.
+# install.sh <python> <folder>: builds the wheel, installs it in <folder>/site, and checks what it holds.
 set -euo pipefail
-python=$1
-source=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 rm -rf "$2"
-mkdir -p "$2/repository"
+"$(dirname "${BASH_SOURCE[0]}")/build_wheel.sh" "$2"
 cd "$2"
+"$1" -m pip install --quiet --no-index --target site gpuferry-*-cp312-abi3-manylinux_2_28_*.whl
 
-# A repository of the files as they are now, which may not be committed.
-cp -r "$source"/{CMakeLists.txt,LICENSE,README.md,pyproject.toml,cmake,include,python,src} repository
-unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
-git=(git -C repository -c user.name=test -c user.email=test@localhost -c init.defaultBranch=main)
-"${git[@]}" init --quiet
-"${git[@]}" add .
-"${git[@]}" commit --quiet --message Release
-
-pip=("$python" -m pip --quiet --disable-pip-version-check)
-"${pip[@]}" wheel --no-build-isolation --no-index --no-cache-dir --wheel-dir . "git+file://$PWD/repository"
-"${pip[@]}" install --no-index --target site gpuferry-*.whl
-rm -rf repository
-
+set -x
+module=site/gpuferry/_native.abi3.so
 [[ -e site/gpuferry/py.typed && -e site/gpuferry/_native.pyi && ! -e site/include ]]
-if ldd site/gpuferry/_native*.so | grep -E 'libcuda|nvidia'; then exit 1; fi
-"$source/tests/python/check_exports.sh" site/gpuferry/_native*.so
-export PYTHONPATH=$PWD/site
-"$python" -S -m gpuferry --version | grep -E '^gpuferry [0-9]+\.[0-9]+\.[0-9]+$'
-CUDA_VISIBLE_DEVICES='' "$python" -S - <<'END'
-import gpuferry as gf
-
-assert gf.to({"step": 3}, "cpu") == {"step": 3}
-for call in (gf.topology, lambda: gf.to(b"data", "cuda"), lambda: gf.copy(bytearray(4), b"data")):
-    try:
-        call()
-    except gf.Error as error:
-        assert "driver" in str(error) or "GPU" in str(error), error
-    else:
-        raise SystemExit("a call that needs a GPU did not raise")
-END
+[[ ! -e site/gpuferry.libs ]] # Where auditwheel puts a library that the platform lacks.
+nm --dynamic --defined-only --format=just-symbols $module | diff - <(echo PyInit__native)
+nm --dynamic --undefined-only --format=just-symbols $module | sed -n '/^cu/p' | diff - /dev/null
+readelf --dynamic $module | sed -nE '/RPATH|RUNPATH/p' | diff - /dev/null
+PYTHONPATH=site "$1" -S -m gpuferry --version | grep -E '^gpuferry [0-9]+\.[0-9]+\.[0-9]+$'
