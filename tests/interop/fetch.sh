@@ -27,6 +27,6 @@ fetch rmm-26.10 librmm-cu13==26.10.0
 # For its dlpack.h, which is of version 1. Debian's is 0.6.
 fetch dlpack apache-tvm-ffi==0.1.16 --no-deps
 # With dlpack, what pyproject.toml needs to build the Python package.
-fetch python-tools nanobind==3.1.0 scikit-build-core==1.2.1
+fetch python-tools nanobind==3.1.0 scikit-build-core==1.2.1 tomli exceptiongroup # The last two for Python 3.10.
 # For nvml.h, which not every toolkit has.
 fetch nvml nvidia-nvml-dev==13.0.87

@@ -1,7 +1,13 @@
 # The Python package: its wheel on the simulated driver, and with the frameworks on a GPU.
 set(third_party ${PROJECT_SOURCE_DIR}/build/third_party) # Where the fetch.sh scripts put things.
 set(frameworks ${third_party}/frameworks)
-if(NOT EXISTS ${third_party}/python-tools OR NOT EXISTS ${third_party}/dlpack)
+list(APPEND CMAKE_PREFIX_PATH ${third_party}/python-tools ${third_party}/dlpack)
+find_program(Python_EXECUTABLE python3 HINTS ${frameworks}/bin)
+find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+if(Python_FOUND) # Without it, nanobind's package file stops with an error.
+  find_package(nanobind CONFIG QUIET)
+endif()
+if(NOT nanobind_FOUND OR NOT EXISTS ${third_party}/dlpack)
   gpuferry_add_test_if(python NEEDS NANOBIND_AND_DLPACK)
   return()
 endif()
@@ -13,29 +19,23 @@ set_tests_properties(python.gpu PROPERTIES LABELS "python;gpu" TIMEOUT 900 RESOU
 
 # The module in the build tree is for working on it, and gives clang-tidy its compile commands. No
 # test uses it, so it is built only when asked for.
-find_program(Python_EXECUTABLE python3 HINTS ${frameworks}/bin)
-find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
-if(Python_FOUND)
-  # This holds it to the stable ABI, like the wheel. CMake has the target only from 3.26.
-  add_library(Python::SABIModule INTERFACE IMPORTED)
-  list(APPEND CMAKE_PREFIX_PATH ${third_party}/python-tools ${third_party}/dlpack)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/python native EXCLUDE_FROM_ALL)
-  get_property(targets DIRECTORY ${PROJECT_SOURCE_DIR}/python PROPERTY BUILDSYSTEM_TARGETS)
-  list(REMOVE_ITEM targets _native) # That leaves nanobind's own, which is not ours to lint.
-  set_target_properties(${targets} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_library(Python::SABIModule INTERFACE IMPORTED) # The wheel's ABI. CMake has this from 3.26.
+add_subdirectory(${PROJECT_SOURCE_DIR}/python native EXCLUDE_FROM_ALL)
+get_property(targets DIRECTORY ${PROJECT_SOURCE_DIR}/python PROPERTY BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM targets _native) # That leaves nanobind's own, which is not ours to lint.
+set_target_properties(${targets} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-  set(package ${CMAKE_CURRENT_BINARY_DIR}/gpuferry)
-  target_link_libraries(_native PRIVATE gpuferry_engine)
-  add_dependencies(_native gpuferry_sim_driver)
-  set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
-    BUILD_RPATH $<TARGET_FILE_DIR:gpuferry_sim_driver>)
-  file(MAKE_DIRECTORY ${package})
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/gpuferry/*.py)
-  foreach(source IN LISTS sources)
-    get_filename_component(name ${source} NAME)
-    file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
-  endforeach()
-endif()
+set(package ${CMAKE_CURRENT_BINARY_DIR}/gpuferry)
+target_link_libraries(_native PRIVATE gpuferry_engine)
+add_dependencies(_native gpuferry_sim_driver)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
+  BUILD_RPATH $<TARGET_FILE_DIR:gpuferry_sim_driver>)
+file(MAKE_DIRECTORY ${package})
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/gpuferry/*.py)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME)
+  file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
+endforeach()
 
 if(NOT EXISTS ${third_party}/wheel-tools/complete OR NOT EXISTS ${frameworks}/complete)
   gpuferry_add_test_if(python.wheel NEEDS WHEEL_TOOLS_AND_FRAMEWORKS)
