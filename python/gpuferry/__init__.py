@@ -1,21 +1,35 @@
 """Moves tensors between GPUs and the host at the speed of the link.
 
-An operand is anything that speaks DLPack, the CUDA array interface or the buffer protocol. Copies
-run on the current stream of the operands' framework, and return when they are complete::
+A call gives what the framework's own call would give. What gpuferry cannot do exactly, it hands to
+that call, and what neither can do raises::
 
     import gpuferry as gf
 
-    weights = gf.to(state_dict, "cuda:0")
-    gf.copy(dst, src)
+    gf.to(model, "cuda")
+    for batch in gf.prefetch(loader, "cuda"):
+        ...
 """
 
-from ._array import DeviceArray
-from ._blocks import copy_blocks
+from ._array import DeviceArray, pinned_empty
+from ._blocks import PreparedBlocks, copy_blocks, prepare_blocks
 from ._copies import Route, copy, copy_many, explain
 from ._errors import CudaError, Error, InvalidArgument, OutOfMemory
-from ._machine import Topology, pinned_empty, topology, trim
+from ._machine import (
+    MemoryReport,
+    Settings,
+    Topology,
+    add_helper,
+    configure,
+    held_memory,
+    load_kernels,
+    settings,
+    topology,
+    trim,
+)
 from ._native import version as __version__
+from ._prefetch import prefetch
 from ._streams import synchronize
+from ._take import take
 from ._to import to
 
 __all__ = [
@@ -23,16 +37,27 @@ __all__ = [
     "DeviceArray",
     "Error",
     "InvalidArgument",
+    "MemoryReport",
     "OutOfMemory",
+    "PreparedBlocks",
     "Route",
+    "Settings",
     "Topology",
     "__version__",
+    "add_helper",
+    "configure",
     "copy",
     "copy_blocks",
     "copy_many",
     "explain",
+    "held_memory",
+    "load_kernels",
     "pinned_empty",
+    "prefetch",
+    "prepare_blocks",
+    "settings",
     "synchronize",
+    "take",
     "to",
     "topology",
     "trim",

@@ -1,10 +1,15 @@
-"""The array that NumPy data becomes on a GPU."""
+"""Arrays in the library's own memory."""
 
+import importlib
 import math
+import operator
+import sys
+from collections.abc import Iterable
 from typing import Any
 
 from . import _native
-from ._dtypes import DLPACK_TYPES, name_of_numpy
+from ._devices import HOST
+from ._dtypes import DLPACK_TYPES, NUMPY_TYPES, numpy_dtype
 
 LEGACY_STREAM = 1
 """cudaStreamLegacy, which is also the number that DLPack and the CUDA array interface give it."""
@@ -12,7 +17,7 @@ LEGACY_STREAM = 1
 DLPACK_CUDA = 2
 
 
-class DeviceArray:
+class DeviceArray(_native.DeviceMemory):
     """A row-major array on a GPU, which `to` makes of data whose framework has no such thing.
 
     It has no arithmetic. Hand it to a framework, with no copy, through `torch.from_dlpack`,
@@ -27,16 +32,6 @@ class DeviceArray:
 
     __module__ = "gpuferry"
 
-    def __init__(self, shape: tuple[int, ...], dtype: Any, device: int) -> None:
-        self.shape = tuple(shape)
-        self.dtype = dtype
-        self.device = device
-        self._buffer = _native.DeviceBuffer(self.nbytes, device)
-
-    @property
-    def nbytes(self) -> int:
-        return math.prod(self.shape) * int(self.dtype.itemsize)
-
     def __repr__(self) -> str:
         return f"DeviceArray(shape={self.shape}, dtype={self.dtype}, device={self.device})"
 
@@ -45,13 +40,18 @@ class DeviceArray:
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
+        if not self.dtype.isnative:
+            raise TypeError(
+                f"frameworks would misread the byte order of {self.dtype}; convert the data with "
+                'astype(dtype.newbyteorder("=")) before moving it'
+            )
         return {
             "version": 3,
             "shape": self.shape,
             "strides": None,
             "typestr": self.dtype.str,
             "descr": self.dtype.descr,
-            "data": (self._buffer.address, False),
+            "data": (self._address, False),
             "stream": LEGACY_STREAM,
         }
 
@@ -68,13 +68,31 @@ class DeviceArray:
     ) -> object:
         if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
             raise BufferError("a DeviceArray is only exported as it is; use gpuferry.to")
-        dlpack_type = DLPACK_TYPES.get(name_of_numpy(self.dtype))
+        dlpack_type = DLPACK_TYPES.get(NUMPY_TYPES[self.dtype].name)
         if dlpack_type is None:
             raise BufferError(f"DLPack has no type for {self.dtype}")
         if stream is not None and stream > LEGACY_STREAM:
             _native.wait((stream, self.device), (LEGACY_STREAM, self.device))
-        strides = [math.prod(self.shape[axis + 1 :]) for axis in range(len(self.shape))]
-        buffer = self._buffer
-        return _native.make_capsule(
-            buffer, buffer.address, self.device, self.shape, strides, *dlpack_type
-        )
+        return self._capsule(*dlpack_type, max_version is not None and max_version[0] >= 1)
+
+
+def pinned_empty(shape: int | Iterable[int], dtype: Any = "float32") -> Any:
+    """An uninitialised array in pinned memory: a tensor for a PyTorch dtype, else a NumPy array.
+
+    Once it is dropped, and the work that was queued on the GPUs by then is over, its memory serves
+    the next such array.
+    """
+    extents = tuple(map(operator.index, shape if isinstance(shape, Iterable) else (shape,)))
+    if any(extent < 0 for extent in extents):
+        raise ValueError(f"gpuferry: the shape {extents} has a negative extent")
+    torch: Any = sys.modules.get("torch")
+    is_torch = torch is not None and isinstance(dtype, torch.dtype)
+    dtype = dtype if is_torch else numpy_dtype(dtype)
+    framework = torch if is_torch else importlib.import_module("numpy")
+    nbytes = math.prod(extents) * dtype.itemsize
+    if nbytes == 0:
+        return framework.empty(extents, dtype=dtype)
+    if nbytes > sys.maxsize:
+        raise ValueError(f"gpuferry: an array of the shape {extents} is too large")
+    made = framework.frombuffer(_native.PinnedMemory(nbytes, HOST), dtype=dtype).reshape(extents)
+    return made.detach() if is_torch else made

@@ -1,9 +1,10 @@
-"""Element types, by the names that NumPy, ml_dtypes and PyTorch agree on."""
+"""Element types. Two are equal if their names are, on which NumPy, ml_dtypes and PyTorch agree."""
 
 import functools
 import importlib
+import re
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 _FLOAT8 = ("e3m4", "e4m3", "e4m3b11fnuz", "e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e8m0fnu")
 
@@ -23,46 +24,110 @@ _KINDS = {"i": "int", "u": "uint", "f": "float", "c": "complex"}
 _FORMATS = {"bhilqn": "i", "BHILQNc": "u", "efd": "f", "?": "b"}
 _SWAPPED = ">" if sys.byteorder == "little" else "<"
 
+_named: dict[str, Any] = {}
+"""The NumPy dtype of each name that was made from one. It keeps the names alive too."""
 
+
+class NumpyType(NamedTuple):
+    """The extension module reads the fields by position."""
+
+    name: str
+    has_objects: bool
+    is_text: bool
+    has_gaps: bool
+
+
+def _layout(dtype: Any) -> object:
+    """All that a dtype says of its bytes."""
+    if dtype.subdtype:
+        return _layout(dtype.base), dtype.shape
+    if dtype.names is None:
+        return str(dtype)
+    fields = [(name, _layout(dtype[name]), dtype.fields[name][1]) for name in dtype.names]
+    return fields, dtype.itemsize
+
+
+def _has_gaps(dtype: Any) -> bool:
+    parts = [dtype.base[name] for name in dtype.base.names or ()]
+    filled = sum(part.itemsize for part in parts) >= dtype.base.itemsize
+    return bool(parts) and (not filled or any(map(_has_gaps, parts)))
+
+
+class _NumpyTypes(dict[Any, NumpyType]):
+    def __missing__(self, dtype: Any) -> NumpyType:
+        name = sys.intern(str(_layout(dtype)))
+        _named.setdefault(name, dtype)
+        self[dtype] = NumpyType(name, dtype.hasobject, dtype.kind in "SUT", _has_gaps(dtype))
+        return self[dtype]
+
+
+NUMPY_TYPES = _NumpyTypes()
+
+
+def hides_fields(array: Any) -> bool:
+    """Whether the gaps in an array's records are other fields of the array that it is a view of."""
+    viewed = getattr(array.base, "dtype", array.dtype)
+    return viewed.names is not None and viewed != array.dtype
+
+
+@functools.cache
 def name_of_dlpack(code: int, bits: int, lanes: int) -> str:
     if bits * lanes % 8:
         raise TypeError(f"its elements have {bits * lanes} bits, which are not whole bytes")
     scalar = _DLPACK_NAMES.get((code, bits), f"DLPack type {code} of {bits} bits")
-    return scalar if lanes == 1 else f"{scalar}x{lanes}"
+    return sys.intern(scalar if lanes == 1 else f"{scalar}x{lanes}")
 
 
 @functools.cache
-def name_of_typestr(typestr: str) -> str:
-    """For a type such as "<f4", as the array interfaces give it."""
+def _name_of_number(typestr: str) -> str | None:
     order, kind, size = typestr[0], typestr[1], typestr[2:]
     if kind == "b":
         return "bool"
     if kind not in _KINDS or (order == _SWAPPED and size != "1"):
-        return typestr
-    return f"{_KINDS[kind]}{8 * int(size)}"
+        return None
+    return sys.intern(f"{_KINDS[kind]}{8 * int(size)}")
 
 
-@functools.cache
-def name_of_format(code: str, itemsize: int) -> str:
-    """For a format of the struct module."""
-    bare = code.lstrip("@=<>!")
-    if bare == "O":
-        raise TypeError("it holds Python objects")
-    kinds = [kind for letters, kind in _FORMATS.items() if len(bare) == 1 and bare in letters]
-    kind = "c" if bare in ("Zf", "Zd") else next(iter(kinds), None)
-    order = code[0].replace("!", ">") if code[0] in "<>!" else "="
-    return name_of_typestr(f"{order}{kind}{itemsize}") if kind else code
-
-
-@functools.cache
-def name_of_numpy(dtype: Any) -> str:
+def name_and_size(typestr: str, descr: Any = None, dtype: Any = None) -> tuple[str, int]:
+    """For a type as the array interfaces give it, such as "<f4", and the array's own `dtype`."""
+    if name := _name_of_number(typestr):
+        return name, int(typestr[2:])
+    numpy = importlib.import_module("numpy")
+    if not isinstance(dtype, numpy.dtype):
+        has_fields = typestr[1] == "V" and descr and any(field[0] for field in descr)
+        dtype = numpy.lib.format.descr_to_dtype(descr if has_fields else typestr)
     if dtype.hasobject:
         raise TypeError("it holds Python objects")
-    return str(dtype)
+    return NUMPY_TYPES[dtype].name, dtype.itemsize
+
+
+def name_of_buffer(view: memoryview) -> str:
+    code = view.format
+    if "O" in re.sub(":[^:]*:", "", code):  # Colons enclose the names of fields.
+        raise TypeError("it holds Python objects")
+    bare = code.lstrip("@=<>!")
+    kinds = [kind for letters, kind in _FORMATS.items() if len(bare) == 1 and bare in letters]
+    if kind := "c" if bare in ("Zf", "Zd") else next(iter(kinds), None):
+        order = code[0].replace("!", ">") if code[0] in "<>!" else "="
+        return name_and_size(f"{order}{kind}{view.itemsize}")[0]
+    return NUMPY_TYPES[importlib.import_module("numpy").asarray(view.obj).dtype].name
+
+
+def name_of(dtype: Any) -> str:
+    """For any framework's dtype, or a name."""
+    if type(dtype).__module__ == "torch" or (isinstance(dtype, str) and dtype in DLPACK_TYPES):
+        return str(dtype).removeprefix("torch.")
+    return NUMPY_TYPES[numpy_dtype(dtype)].name
+
+
+def is_floating(name: str) -> bool:
+    return name.startswith(("float", "bfloat", "complex"))
 
 
 def numpy_dtype(dtype: Any) -> Any:
-    """Takes what numpy.dtype does, and the names that only ml_dtypes knows."""
+    """Takes what numpy.dtype does, and the names that this module gives."""
+    if isinstance(dtype, str) and dtype in _named:
+        return _named[dtype]
     if isinstance(dtype, str) and dtype.startswith(("bfloat", "float8")):
         dtype = getattr(importlib.import_module("ml_dtypes"), dtype)
     return importlib.import_module("numpy").dtype(dtype)

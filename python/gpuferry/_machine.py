@@ -1,17 +1,12 @@
-"""The machine's GPUs and memory."""
+"""The machine's GPUs, the library's settings, and the memory that it holds."""
 
-import ctypes
-import importlib
+import dataclasses
 import json
-import math
-import operator
-import sys
 from collections.abc import Iterable
 from typing import Any
 
 from . import _native
-from ._dtypes import numpy_dtype
-from ._operands import HOST
+from ._devices import gpu_number_of
 
 
 class Topology(dict[str, Any]):
@@ -24,6 +19,35 @@ class Topology(dict[str, Any]):
         return self._table
 
 
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    """The process's settings, as in C++. Sizes are in bytes, and None is no limit."""
+
+    peer: str
+    host_threads: int
+    pinned_budget: int
+    pinned_cache: int
+    log_routes: bool
+    release_threshold: int | None
+    kernels: str
+    max_sms: int
+    host_cpus: tuple[int, ...]
+    scratch_budget: int | None
+
+
+@dataclasses.dataclass(frozen=True)
+class MemoryReport:
+    """The bytes that the library holds beside live arrays, as in C++."""
+
+    staging: int
+    pinned_cache: int
+    awaiting_release: int
+    relay: int
+    pool: int
+    scratch: int
+    ipc: int
+
+
 def topology() -> Topology:
     """The GPUs and the links between them. It creates no CUDA context."""
     as_json, table = _native.topology()
@@ -32,31 +56,52 @@ def topology() -> Topology:
     return found
 
 
-def pinned_empty(shape: int | Iterable[int], dtype: Any = "float32") -> Any:
-    """An uninitialised array in pinned memory: a tensor for a PyTorch dtype, else a NumPy array.
+def settings() -> Settings:
+    """The settings in force."""
+    return Settings(*_native.settings())
 
-    Once it is dropped, the memory is kept for the next such array. That waits for gpuferry's
-    copies of it, but not for a framework's own.
+
+def _as_text(value: object) -> str:
+    if value is None:
+        return "unlimited"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ",".join(map(str, value)) or "auto"
+    return str(value).strip() or "empty"
+
+
+def configure(**changes: Any) -> None:
+    """Changes some of the `Settings`, as in `configure(pinned_budget="1G", kernels="never")`.
+
+    A value may also be any text that the setting's environment variable takes. Lowering a limit
+    under what is held frees idle memory, and so may wait for the GPUs.
+
+    Raises:
+        TypeError: If there is no such setting.
+        InvalidArgument: For a bad value. Nothing is changed then.
     """
-    extents = tuple(map(operator.index, shape if isinstance(shape, Iterable) else (shape,)))
-    if any(extent < 0 for extent in extents):
-        raise ValueError(f"gpuferry: the shape {extents} has a negative extent")
-    torch: Any = sys.modules.get("torch")
-    is_torch = torch is not None and isinstance(dtype, torch.dtype)
-    dtype = dtype if is_torch else numpy_dtype(dtype)
-    framework = torch if is_torch else importlib.import_module("numpy")
-    nbytes = math.prod(extents) * dtype.itemsize
-    if nbytes == 0:
-        return framework.empty(extents, dtype=dtype)
-    if nbytes > sys.maxsize:
-        raise ValueError(f"gpuferry: an array of the shape {extents} is too large")
-    buffer = _native.PinnedBuffer(nbytes, HOST)
-    memory: Any = (ctypes.c_ubyte * nbytes).from_address(buffer.address)
-    memory.owner = buffer
-    return framework.frombuffer(memory, dtype=dtype).reshape(extents)
+    names = [field.name for field in dataclasses.fields(Settings)]
+    for name in changes.keys() - names:
+        raise TypeError(f"gpuferry: there is no setting {name!r}; there are {', '.join(names)}")
+    _native.configure({name: _as_text(value) for name, value in changes.items()})
+
+
+def held_memory() -> MemoryReport:
+    """The memory that the library holds beside live arrays. It does not wait."""
+    return MemoryReport(*_native.held_memory())
 
 
 def trim() -> None:
     """Frees the library's idle staging buffers, and the memory of its arrays that were dropped."""
-    _native.release_finished()
     _native.trim()
+
+
+def load_kernels(device: Any = "cuda") -> bool:
+    """Loads the library's kernels now, since that waits for the GPU. False if they cannot be."""
+    return _native.load_kernels(gpu_number_of(device))
+
+
+def add_helper(device: Any) -> None:
+    """Lets copies between other GPUs be relayed through this one. It makes a context there."""
+    _native.add_helper(gpu_number_of(device))

@@ -1,67 +1,75 @@
-"""The library's calls on addresses. Those that can wait release the GIL."""
+"""The extension module. A device is a GPU's number, or -1 for the host."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from ._blocks import Layers
-from ._operands import Operand
-from ._streams import Options, Order, Stream
+from ._options import Options
 
 version: str
 
-class DeviceBuffer:
+class PinnedMemory:
+    """Has the buffer protocol. With a device of -1, it pins through any context."""
+
     def __init__(self, nbytes: int, device: int, /) -> None: ...
+
+class DeviceMemory:
+    def __init__(self, shape: Sequence[int], dtype: Any, device: int) -> None: ...
     @property
-    def address(self) -> int: ...
-
-class PinnedBuffer:
-    def __init__(self, nbytes: int, device: int, /) -> None: ...
+    def shape(self) -> tuple[int, ...]: ...
     @property
-    def address(self) -> int: ...
+    def dtype(self) -> Any: ...
+    @property
+    def device(self) -> int: ...
+    @property
+    def nbytes(self) -> int: ...
+    @property
+    def _address(self) -> int: ...
+    def _capsule(self, code: int, bits: int, versioned: bool, /) -> object: ...
 
-def copy(dsts: list[Operand], srcs: list[Operand], order: Order, options: Options, /) -> bool:
-    """Returns whether a graph captured the copy."""
+class Stream:
+    """No other stream is made to wait for a copy on it."""
 
-def copy_at_once(
-    dst: int, src: int, nbytes: int, stream: int, device: int, within_gpu: bool, /
-) -> bool:
-    """A contiguous copy whose operands need not be kept. Does nothing if it returns False."""
+    def __init__(self, device: int, /) -> None: ...
+    @property
+    def name(self) -> tuple[int, int]: ...
 
-def copy_blocks(dst: Layers, src: Layers, order: Order, options: Options, /) -> bool:
-    """Returns whether a graph captured the copy."""
+class Layers:
+    def __init__(self, dsts: Any, srcs: Any, /) -> None: ...
+    def copy(self, dst_ids: Any, src_ids: Any, options: Options, /) -> None: ...
+    def copy_again(self, dst_ids: Any, src_ids: Any, options: Options, /) -> None:
+        """First checks that the layers are where they were."""
 
+def copy(dst: Any, src: Any, options: Options, /) -> None: ...
+def copy_many(dsts: Any, srcs: Any, options: Options, /) -> None: ...
+def to(nest: Any, device: int, dtype: Any, options: Options, /) -> Any: ...
 def explain(
-    dst: Operand, src: Operand, stream: Stream, options: Options, /
-) -> tuple[str, str, tuple[int, ...], str, int]:
-    """The fields of a Route."""
+    dst: Any, src: Any, options: Options, /
+) -> tuple[str, str, tuple[int, ...], str, int]: ...
+def take_rows(out: Any, table: Any, ids: Any, options: Options, /) -> bool:
+    """The ids are on the host. False, with nothing done, unless the rows are contiguous."""
 
-def synchronize(stream: Stream, /) -> None: ...
-def wait(later: Stream, earlier: Stream, /) -> None: ...
-def release_finished() -> bool:
-    """Drops the operands of the copies that are over, and returns whether any are left."""
+def locate(array: Any, role: str, /) -> tuple[int, tuple[int, ...], str, bool]:
+    """Its device, shape and dtype, and whether it is row-major."""
 
-def address_of(exporter: object, /) -> int:
-    """The first element of an object with the buffer protocol."""
+def synchronize(stream: tuple[int, int], /) -> None: ...
+def wait(later: tuple[int, int], earlier: tuple[int, int], /) -> None: ...
+def wait_for_default_choices() -> None:
+    """Waits for the copies that hold operands and were given no stream."""
 
-def read_capsule(
-    capsule: object, /
-) -> tuple[int, tuple[int, ...], tuple[int, ...], tuple[int, int, int], bool]:
-    """The address, shape, strides, DLPack type, and whether it is read-only."""
+def drop_finished() -> None:
+    """Drops the operands of the copies that are over."""
 
-def make_capsule(
-    owner: object,
-    address: int,
-    device: int,
-    shape: Sequence[int],
-    strides: Sequence[int],
-    code: int,
-    bits: int,
-    /,
-) -> object: ...
-def device_of(address: int, /) -> int:
-    """-1 for host memory."""
+def drop_later(objects: list[Any], /) -> None:
+    """Empties the list, and leaves its objects to another thread."""
 
+def settings() -> tuple[Any, ...]: ...
+def configure(changes: dict[str, str], /) -> None: ...
+def held_memory() -> tuple[int, ...]: ...
+def load_kernels(device: int, /) -> bool: ...
+def add_helper(device: int, /) -> None: ...
 def require_device(device: int, /) -> int: ...
 def current_device() -> int: ...
+def devices_in_use() -> list[int]: ...
 def topology() -> tuple[str, str]:
     """As JSON, and as a table."""
 

@@ -1,14 +1,29 @@
-"""Nests of dicts, lists and tuples."""
+"""Opens the containers that the extension module does not know itself."""
 
+import argparse
 import copy
-from collections import UserDict
-from collections.abc import Callable, Iterator
-from typing import Any
+import dataclasses
+import gc
+import sys
+import types
+from collections import UserDict, UserList, deque
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple
+
+from ._protocols import Category, category_of, class_in, speaks_protocol
 
 Key = tuple[object, ...]
 """The subscripts that lead to a leaf."""
 
-_MAPPINGS = (dict, UserDict)
+
+class Contents(NamedTuple):
+    """The extension module reads the fields by position."""
+
+    keys: list[Any] | None
+    """None for a sequence."""
+    values: list[Any]
+    rebuild: Callable[[list[Any]], Any]
+    """Makes such a container of other values."""
 
 
 def key_text(key: Key) -> str:
@@ -16,39 +31,134 @@ def key_text(key: Key) -> str:
     return " at " + "".join(f"[{part!r}]" for part in key) if key else ""
 
 
-def is_nest(given: object) -> bool:
-    return isinstance(given, (*_MAPPINGS, list, tuple))
+def _mapping(given: Any) -> Contents:
+    keys = list(given.keys())
 
-
-def map_leaves(change: Callable[[Any, Key], Any], nest: Any, key: Key = ()) -> Any:
-    """A nest of the same types. Attributes survive, such as the _metadata of a state dict."""
-    if isinstance(nest, (*_MAPPINGS, list)):
-        made = copy.copy(nest)
-        for name, part in enumerate(nest) if isinstance(nest, list) else nest.items():
-            made[name] = map_leaves(change, part, (*key, name))
+    def rebuild(values: list[Any]) -> Any:
+        # A copy of any other mapping may share its items with the original.
+        if not isinstance(given, dict | UserDict):
+            return type(given)(dict(zip(keys, values, strict=True)))
+        made = copy.copy(given)
+        attributes = getattr(made, "__dict__", {})
+        for key, value in zip(keys, values, strict=True):
+            if key in attributes and attributes[key] is made[key]:
+                attributes[key] = value
+            made[key] = value
         return made
-    if isinstance(nest, tuple):
-        parts = [map_leaves(change, part, (*key, index)) for index, part in enumerate(nest)]
-        return type(nest)(*parts) if hasattr(nest, "_fields") else type(nest)(parts)
-    return change(nest, key)
+
+    return Contents(keys, [given[key] for key in keys], rebuild)
 
 
-def paired_leaves(dsts: Any, srcs: Any, key: Key = ()) -> Iterator[tuple[Any, Any, Key]]:
-    """Raises ValueError where the two differ in structure."""
-    if isinstance(dsts, _MAPPINGS) and isinstance(srcs, _MAPPINGS):
-        for role, own, other in (("source", dsts, srcs), ("destination", srcs, dsts)):
-            for name in own.keys() - other.keys():
-                raise ValueError(f"gpuferry: there is no {role}{key_text((*key, name))}")
-        for name, dst in dsts.items():
-            yield from paired_leaves(dst, srcs[name], (*key, name))
-    elif isinstance(dsts, list | tuple) and isinstance(srcs, list | tuple):
-        if len(dsts) != len(srcs):
-            counts = f"{len(dsts)} destinations but {len(srcs)} sources"
-            raise ValueError(f"gpuferry: there are {counts}{key_text(key)}")
-        for index, (dst, src) in enumerate(zip(dsts, srcs, strict=True)):
-            yield from paired_leaves(dst, src, (*key, index))
-    elif is_nest(dsts) or is_nest(srcs):
-        kinds = f"a {type(dsts).__name__}, but the source a {type(srcs).__name__}"
-        raise ValueError(f"gpuferry: the destination{key_text(key)} is {kinds}")
-    else:
-        yield dsts, srcs, key
+def _sequence(given: Any) -> Contents:
+    def rebuild(values: list[Any]) -> Any:
+        if isinstance(given, tuple):
+            return type(given)(*values) if hasattr(given, "_fields") else type(given)(values)
+        made = copy.copy(given)
+        made.clear()
+        made.extend(values)
+        return made
+
+    return Contents(None, list(given), rebuild)
+
+
+def _attributes(given: Any) -> Contents:
+    fields = dataclasses.fields(given) if dataclasses.is_dataclass(given) else ()
+    names = [field.name for field in fields if hasattr(given, field.name)]
+    names += [name for name in getattr(given, "__dict__", ()) if name not in names]
+
+    def rebuild(values: list[Any]) -> Any:
+        made = copy.copy(given)
+        for name, value in zip(names, values, strict=True):
+            object.__setattr__(made, name, value)  # It may be frozen.
+        return made
+
+    return Contents(names, [getattr(given, name) for name in names], rebuild)
+
+
+def _registered(given: Any) -> Contents | None:
+    """If PyTorch or JAX knows the class as a node of its pytrees."""
+    if node := getattr(sys.modules.get("torch.utils._pytree"), "SUPPORTED_NODES", {}).get(
+        type(given)
+    ):
+        values, context = node.flatten_fn(given)
+        return Contents(None, list(values), lambda changed: node.unflatten_fn(changed, context))
+    if trees := sys.modules.get("jax.tree_util"):
+        values, shape = trees.tree_flatten(given, is_leaf=lambda part: part is not given)
+        if not trees.treedef_is_leaf(shape):
+            return Contents(None, values, shape.unflatten)
+    return None
+
+
+def _by_class(given: Any) -> Contents | None:
+    if isinstance(given, Mapping):
+        return _mapping(given)
+    if isinstance(given, list | tuple | deque | UserList):
+        return _sequence(given)
+    if dataclasses.is_dataclass(given) or isinstance(
+        given, types.SimpleNamespace | argparse.Namespace
+    ):
+        return _attributes(given)
+    return None
+
+
+def _to_move(given: Any) -> Contents | None:
+    # The registries sort a defaultdict's keys, and leave out the fields that they call static.
+    is_standard = type(given).__module__ == "collections" or hasattr(type(given), "_fields")
+    found = (None if is_standard else _registered(given)) or _by_class(given)
+    if found is None or isinstance(given, dict | list | UserDict | deque):
+        return found
+    old, rebuild = found.values, found.rebuild
+
+    def rebuild_if_changed(values: list[Any]) -> Any:
+        same = all(new is each for new, each in zip(values, old, strict=True))
+        return given if same else rebuild(values)
+
+    return found._replace(rebuild=rebuild_if_changed)
+
+
+def _to_pair(given: Any) -> Contents | None:
+    if isinstance(given, class_in("torch.nn", "Module")):
+        named = (
+            *given.named_parameters(remove_duplicate=False),
+            *given.named_buffers(remove_duplicate=False),
+        )
+        return _mapping({name: tensor.detach() for name, tensor in named})
+    return _by_class(given) or _registered(given)
+
+
+def has_own_method(given: Any) -> bool:
+    return callable(getattr(type(given), "to", None))
+
+
+def open_object(given: Any, by_own_method: bool) -> Contents | Literal[True] | None:
+    """True for an array, and None for an object that stays whole."""
+    if by_own_method and has_own_method(given):
+        return None
+    return (_to_move if by_own_method else _to_pair)(given) or speaks_protocol(given) or None
+
+
+def arrays_within(root: Any) -> Iterator[Any]:
+    """The arrays that an object refers to, however indirectly, but not through code or classes."""
+    seen, pending = {id(root)}, [root]
+    while pending:
+        each = pending.pop()
+        category = category_of(type(each))
+        if category is Category.NUMPY and each.dtype.kind in "OSUT":
+            parts = list(each.flat) if each.dtype.kind == "O" else []
+        elif Category.TENSOR <= category <= Category.JAX:
+            parts = []
+            yield each
+        else:
+            parts = [] if category is Category.SCALAR else gc.get_referents(each)
+        pending += [part for part in parts if id(part) not in seen]
+        seen.update(map(id, parts))
+
+
+def require_no_arrays(pair: tuple[Any, Any], where: str) -> None:
+    """For two leaves that `copy_many` would leave alone."""
+    for role, leaf in zip(("destination", "source"), pair, strict=True):
+        if pair[0] is not pair[1] and next(arrays_within(leaf), None) is not None:
+            raise TypeError(
+                f"gpuferry: the {role}{where} is a {type(leaf).__name__}, whose arrays cannot be "
+                "paired; pass them in a dict, a list or a dataclass"
+            )

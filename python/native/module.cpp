@@ -1,109 +1,68 @@
-// gpuferry._native: the library's calls on addresses. _native.pyi documents it.
+// gpuferry._native. _native.pyi documents it.
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/vector.h>
 
 #include <cstdint>
 #include <exception>
-#include <new>
-#include <vector>
+#include <utility>
 
-#include <gpuferry/gpuferry.hpp>
-
-#include "capsules.hpp"
-#include "operands.hpp"
-#include "submission.hpp"
+#include "copies.hpp"
+#include "layers.hpp"
+#include "machine.hpp"
+#include "moves.hpp"
 
 namespace gpuferry_python {
 namespace {
 
-order order_from(const nb::tuple& given) {
-  return {nb::cast<stream_name>(given[0]), nb::cast<std::vector<stream_name>>(given[1]),
-          nb::cast<std::vector<stream_name>>(given[2]), nb::cast<bool>(given[3]), given[4]};
+using python_stream = std::pair<std::uintptr_t, int>;
+
+stream_name named(const python_stream& given) { return {given.first, given.second}; }
+
+void copy(nb::handle dst, nb::handle src, const nb::tuple& keywords) {
+  copy_call call{keywords};
+  call.add_pair(dst, src);
+  call.run();
 }
 
-gf::copy_options options_from(const nb::tuple& given) {
-  return {.path = static_cast<gf::path>(nb::cast<int>(given[0])),
-          .priority = static_cast<gf::priority>(nb::cast<int>(given[1]))};
+void copy_many(nb::handle dsts, nb::handle srcs, const nb::tuple& keywords) {
+  copy_call call{keywords};
+  call.add_nests(nb::borrow(dsts), nb::borrow(srcs));
+  call.run();
 }
 
-void copy_pairs(const std::vector<gf::detail::pair_ref>& pairs, const gf::detail::request& call) {
-  if (pairs.size() != 1) {
-    gf::detail::copy_pieces(gf::detail::pair_list{pairs.data(), pairs.size()}, call);
-  } else if (pairs[0].views.empty()) {
-    gf::detail::copy_flat(pairs[0].both, call);
-  } else {
-    gf::detail::copy_strided(pairs[0].views[0], call);
+nb::object to(nb::handle nest, int device, nb::handle dtype, const nb::tuple& keywords) {
+  return move_call{device, dtype, keywords}.run(nb::borrow(nest));
+}
+
+nb::tuple explain(nb::handle dst, nb::handle src, const nb::tuple& keywords) {
+  const gf::route found = copy_call{keywords}.explain(dst, src);
+  nb::list via;
+  for (const gf::device each : found.via) {
+    via.append(each.id());
   }
-}
-
-bool copy(const nb::list& dsts, const nb::list& srcs, const nb::tuple& how,
-          const nb::tuple& options) {
-  operand_reader reader;
-  std::vector<gf::detail::pair_ref> pairs;
-  pairs.reserve(dsts.size());
-  for (std::size_t index = 0; index < dsts.size(); ++index) {
-    pairs.push_back(reader.pair(dsts[index], srcs[index]));
-  }
-  return submit_in_order(order_from(how), options_from(options), reader.bytes,
-                         [&](const gf::detail::request& call) { copy_pairs(pairs, call); });
-}
-
-bool copy_blocks(const nb::tuple& dst, const nb::tuple& src, const nb::tuple& how,
-                 const nb::tuple& options) {
-  const auto ids_of = [](const nb::tuple& side) {
-    operand_reader reader;
-    const gf::detail::memory_ref memory = reader.view(side[3]).memory;
-    return gf::detail::id_list{memory, reader.itemsize, nb::cast<bool>(side[4])};
-  };
-  const gf::detail::blocks_ref to = operand_reader::layers(dst);
-  const gf::detail::blocks_ref from = operand_reader::layers(src);
-  const gf::detail::blocks_call all{to, from, ids_of(dst), ids_of(src)};
-  return submit_in_order(
-      order_from(how), options_from(options), to.layers * to.block_bytes * all.dst_ids.size(),
-      [&](const gf::detail::request& call) { gf::detail::copy_layers(all, call); });
-}
-
-nb::tuple explain(nb::handle dst, nb::handle src, const stream_name& stream,
-                  const nb::tuple& options) {
-  const std::vector pairs{operand_reader{}.pair(dst, src)};
-  const gf::copy_options chosen = options_from(options);
-  const gf::detail::stream_handle handle = gf::detail::handle_of(stream_of(stream));
-  gf::detail::explanation found;
-  without_gil([&] { copy_pairs(pairs, {&handle, chosen, &found}); });
-  return nb::make_tuple(to_string(found.path), found.reason, nb::tuple{nb::cast(found.via)},
+  return nb::make_tuple(to_string(found.path), found.reason, nb::tuple{via},
                         to_string(found.engine), found.sms);
 }
 
-void synchronize(const stream_name& name) {
-  const gf::stream_ref stream = stream_of(name);
-  static_cast<void>(stream.ready());  // It refuses a stream that is capturing.
-  wait_interruptibly(stream);
+nb::tuple locate(nb::handle given, const char* role) {
+  const array found = describe(given, [&] { return role; });
+  return nb::make_tuple(found.device, tuple_of(found.extents()), found.dtype, found.is_row_major());
 }
 
-void wait(const stream_name& later, const stream_name& earlier) {
-  const gf::stream_ref stream = stream_of(later);
-  if (!gf::detail::is_stream_capturing(gf::detail::handle_of(stream))) {
-    stream.wait(stream_of(earlier));
+void drop_later(const nb::list& objects) {
+  references taken;
+  for (const nb::handle each : objects) {
+    taken.push_back(each.inc_ref().ptr());
   }
-}
-
-/// Without asking for the format, which NumPy cannot give for every dtype.
-std::uintptr_t address_of(nb::handle exporter) {
-  Py_buffer view;
-  if (PyObject_GetBuffer(exporter.ptr(), &view, PyBUF_STRIDES) != 0) {
-    throw nb::python_error{};
-  }
-  const auto address = reinterpret_cast<std::uintptr_t>(view.buf);
-  PyBuffer_Release(&view);
-  return address;
+  objects.attr("clear")();
+  held_operands::all().drop_later(std::move(taken));
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
-  const auto raise = [](const char* name, const auto&... arguments) {
-    const nb::object error = nb::module_::import_("gpuferry._errors").attr(name)(arguments...);
+  const auto raise = [](const char* maker, const auto&... arguments) {
+    const nb::object error = nb::module_::import_("gpuferry._errors").attr(maker)(arguments...);
     PyErr_SetObject(error.type().ptr(), error.ptr());
   };
   try {
@@ -111,61 +70,52 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const gf::invalid_argument& cause) {
     raise("InvalidArgument", cause.what());
   } catch (const gf::out_of_memory& cause) {
-    raise("OutOfMemory", cause.what());
+    raise("out_of_memory", cause.what());
   } catch (const gf::cuda_error& cause) {
     raise("CudaError", cause.what(), static_cast<int>(cause.code()));
   }
 }
 
-template <class Buffer, class Make>
-void bind_buffer(nb::module_& module, const char* name, Make make) {
-  nb::class_<Buffer>(module, name)
-      .def("__init__",
-           [make](Buffer* self, std::size_t bytes, int device) {
-             without_gil([&] { new (self) Buffer{make(bytes, device)}; });
+void bind_copies(nb::module_& module) {
+  const auto any = nb::arg().none();
+  module.def("copy", copy, any, any, nb::arg())
+      .def("copy_many", copy_many, any, any, nb::arg())
+      .def("to", to, any, nb::arg(), any, nb::arg())
+      .def("explain", explain, any, any, nb::arg())
+      .def("locate", locate, any, nb::arg())
+      .def("take_rows", take_rows, any, any, any, nb::arg());
+  nb::class_<prepared_layers>(module, "Layers")
+      .def(nb::init<nb::handle, nb::handle>(), any, any)
+      .def("copy", &prepared_layers::copy, any, any, nb::arg())
+      .def("copy_again", &prepared_layers::copy_again, any, any, nb::arg());
+}
+
+void bind_streams(nb::module_& module) {
+  nb::class_<side_stream>(module, "Stream")
+      .def(nb::init<int>())
+      .def_prop_ro("name", &side_stream::name);
+  module.def("synchronize", [](const python_stream& stream) { wait_interruptibly(named(stream)); })
+      .def("wait",
+           [](const python_stream& later, const python_stream& earlier) {
+             without_gil([&] { make_wait(named(later), named(earlier)); });
            })
-      .def_prop_ro("address", [](const Buffer& self) {
-        return reinterpret_cast<std::uintptr_t>(self.data());
-      });
+      .def("wait_for_default_choices",
+           [] { without_gil([] { held_operands::all().wait_for_default_choices(); }); })
+      .def("drop_finished", [] { held_operands::all().drop_finished(); })
+      .def("drop_later", drop_later);
+  nb::module_::import_("atexit").attr("register")(
+      nb::cpp_function([] { held_operands::all().stop(); }));
 }
 
 void bind(nb::module_& module) {
-  using device_bytes = gf::device_buffer<std::byte>;
-  using pinned_bytes = gf::pinned_host_buffer<std::byte>;
   nb::set_leak_warnings(false);  // The operands of copies in flight outlive the interpreter.
   nb::register_exception_translator(translate);
-  module.attr("version") = gf::detail::format("%d.%d.%d", GPUFERRY_VERSION_MAJOR,
-                                              GPUFERRY_VERSION_MINOR, GPUFERRY_VERSION_PATCH);
-  bind_buffer<device_bytes>(module, "DeviceBuffer", [](std::size_t bytes, int device) {
-    return device_bytes(bytes, gf::device{device});
-  });
-  bind_buffer<pinned_bytes>(module, "PinnedBuffer", [](std::size_t bytes, int device) {
-    return device < 0 ? pinned_bytes(bytes) : pinned_bytes(bytes, gf::device{device});
-  });
-  module.def("copy", copy)
-      .def("copy_at_once", copy_at_once)
-      .def("copy_blocks", copy_blocks)
-      .def("explain", explain)
-      .def("synchronize", synchronize)
-      .def("wait", wait)
-      .def("release_finished", [] { return kept_operands::all().release_finished(); })
-      .def("address_of", address_of)
-      .def("read_capsule", read_capsule)
-      .def("make_capsule", make_capsule)
-      .def("device_of",
-           [](std::uintptr_t address) {
-             return gf::detail::device_of_pointer(reinterpret_cast<void*>(address));
-           })
-      .def("require_device", [](int device) { return gf::device{device}.id(); })
-      .def("current_device",
-           [] {
-             return stream_of({1, -1}).device().id();
-           })
-      .def("topology",
-           [] {
-             return std::pair{to_json(gf::topology::get()), to_string(gf::topology::get())};
-           })
-      .def("trim", [] { without_gil(gf::trim); });
+  module.attr("version") =
+      format("%d.%d.%d", GPUFERRY_VERSION_MAJOR, GPUFERRY_VERSION_MINOR, GPUFERRY_VERSION_PATCH);
+  bind_buffers(module);
+  bind_copies(module);
+  bind_streams(module);
+  bind_machine(module);
 }
 
 }  // namespace

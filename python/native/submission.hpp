@@ -1,240 +1,307 @@
 #pragma once
 
-// Queuing a copy for Python: without the GIL, in order with the frameworks' streams, and with its
-// operands kept alive.
-
-#include <nanobind/nanobind.h>
-#include <unistd.h>
+// The one place that decides a copy's stream order and its operands' lifetime.
 
 #include <algorithm>
-#include <chrono>
-#include <cstdint>
+#include <cstddef>
 #include <exception>
-#include <list>
-#include <thread>
-#include <utility>
+#include <span>
 #include <vector>
 
-#include <gpuferry/gpuferry.hpp>
+#include "held_operands.hpp"
+#include "options.hpp"
+#include "torch.hpp"
 
 namespace gpuferry_python {
 
-namespace nb = nanobind;
-namespace gf = gpuferry;
-
-/// A handle, and the GPU that it belongs to if it is a default stream; -1 for the current one.
-using stream_name = std::pair<std::uintptr_t, int>;
-
-inline gf::stream_ref stream_of(const stream_name& name) {
-  const auto [handle, device] = name;
-  auto* const given = reinterpret_cast<cudaStream_t>(handle);
-  if (device < 0 ||
-      (given != nullptr && given != cudaStreamLegacy && given != cudaStreamPerThread)) {
-    return gf::stream_ref{given};
+inline stream_name stream_of_work_on(const array& operand) {
+  static from_package cupy_stream{"gpuferry._streams", "cupy_stream"};
+  if (operand.kind == framework::torch) {
+    return pytorch::get().current_stream(operand.device);
   }
-  gf::detail::stream_handle bound = gf::detail::handle_of(gf::default_stream(gf::device{device}));
-  bound.handle = given == cudaStreamPerThread ? given : bound.handle;
-  return gf::detail::access::make<gf::stream_ref>(bound);
+  return {operand.kind == framework::cupy ? nb::cast<std::uintptr_t>(cupy_stream(operand.device))
+                                          : operand.stream,
+          operand.device};
 }
 
-/// The legacy default stream never is, and cannot be asked while a blocking stream is.
-inline bool is_capturing(const stream_name& name) {
-  return name.first > 1 && gf::detail::is_stream_capturing(gf::detail::handle_of(stream_of(name)));
-}
-
-template <class Work>
-void without_gil(Work work) {
-  std::exception_ptr failure;
-  PyThreadState* const state = PyEval_SaveThread();
-  try {
-    work();
-  } catch (const std::exception&) {
-    failure = std::current_exception();
-  }
-  try {
-    PyEval_RestoreThread(state);
-  } catch (...) {
-    // An interpreter that is exiting unwinds its daemon threads here, which their callers would not
-    // survive.
-    while (true) {
-      pause();
-    }
-  }
-  if (failure) {
-    std::rethrow_exception(failure);
-  }
-}
-
-/// Python objects that queued copies still use. The GIL guards it.
-class kept_operands {
+/// One operation on some arrays, which must outlive this object.
+class submission {
  public:
-  /// Never destroyed: the library finishes its copies after the interpreter has ended.
-  static kept_operands& all() {
-    static auto* const kept = new kept_operands;
-    return *kept;
+  /// `others` are read by the GPU too, as ids are.
+  submission(const call_options& options, std::span<array> dsts, std::span<array> srcs,
+             std::span<array> others = {})
+      : options_{options}, sides_{dsts, srcs, others} {
+    find_streams();
+    choose_stream();
   }
 
-  void add(const stream_name& stream, gf::event done, nb::object operands) {
-    entries_.push_back({stream, std::move(done), std::move(operands)});
-  }
+  [[nodiscard]] const stream_name& stream() const noexcept { return stream_; }
 
-  /// Returns whether any are left.
-  bool release_finished() {
-    std::list<entry> finished;  // Dropping an object may run any code, so that comes last.
-    std::vector<stream_name> busy;
-    for (auto next = entries_.begin(); next != entries_.end();) {
-      const auto current = next++;
-      if (std::find(busy.begin(), busy.end(), current->stream) != busy.end()) {
-        continue;
+  /// Runs `enqueue(stream, options)` without the GIL, to copy about so many bytes.
+  template <class Enqueue>
+  void run(std::size_t bytes, Enqueue enqueue) {
+    note_writes();
+    try {
+      without_gil([&] { submit(bytes, enqueue); });
+      if (in_flight_ && waits_) {
+        wait_interruptibly(stream_);
+        return;
       }
-      if (is_over(current->done)) {
-        finished.splice(finished.end(), entries_, current);
-      } else {
-        busy.push_back(current->stream);
+    } catch (const std::exception&) {
+      // Part of it may be queued.
+      try {
+        protect_operands();
+      } catch (const gf::error&) {  // NOLINT(bugprone-empty-catch): the first cause says more.
       }
+      throw;
     }
-    finished.clear();
-    return !entries_.empty();
+    protect_operands();
   }
+
+  /// For a copy that PyTorch has queued on its current stream. It protects pinned memory itself.
+  void follow_torch() {
+    in_flight_ = true;
+    protect_operands(false);
+  }
+
+  /// For layers, which are too many to tell PyTorch's pinned allocator of in each call.
+  void only_hold_pinned() noexcept { records_pinned_ = false; }
 
  private:
-  struct entry {
-    stream_name stream;
-    gf::event done;
-    nb::object operands;
+  struct framework_stream {
+    framework kind;
+    stream_name name;
+
+    /// Whether its users can be asked to order their work after a stream of their choice.
+    [[nodiscard]] bool is_current() const noexcept {
+      return kind == framework::torch || kind == framework::cupy;
+    }
   };
 
-  /// After a failure the library has let go of the memory, and the stream's next call reports it.
-  static bool is_over(const gf::event& done) {
-    try {
-      return done.ready();
-    } catch (const gf::error&) {
-      return true;
+  /// A longer copy is waited for in a way that Ctrl-C can end.
+  static constexpr std::size_t longest_uninterrupted = std::size_t{64} << 20;
+  /// On the default stream, a batch of more tensors than this holds those that are smaller than
+  /// this. That takes a tenth of the time of record_stream.
+  static constexpr std::size_t most_recorded = 16;
+  static constexpr std::size_t largest_held = std::size_t{256} << 10;
+
+  template <class Visit>
+  void for_each_operand(Visit visit) const {
+    for (const std::span<array> side : sides_) {
+      std::ranges::for_each(side, visit);
     }
   }
 
-  std::list<entry> entries_;
-};
-
-/// Waits for the work now on the stream, and lets Python handle signals meanwhile.
-inline void wait_interruptibly(gf::stream_ref stream) {
-  using namespace std::chrono_literals;
-  using clock = std::chrono::steady_clock;
-  const gf::event done = stream.record();
-  const clock::time_point start = clock::now();
-  for (bool ready = false; !ready;) {
-    without_gil([&] {
-      const clock::time_point round = clock::now();
-      while (!(ready = done.ready()) && clock::now() - round < 20ms) {
-        round - start < 200ms ? std::this_thread::yield() : std::this_thread::sleep_for(200us);
-      }
-      if (ready) {
-        gf::detail::report_block_ids(gf::detail::handle_of(stream));
+  void find_streams() {
+    bool has_jax = false;
+    for_each_operand([&](const array& each) {
+      has_jax = has_jax || each.kind == framework::jax;
+      if (each.device != host && std::ranges::none_of(theirs_, [&](const framework_stream& known) {
+            return known.kind == each.kind && known.name.device == each.device &&
+                   (known.is_current() || known.name.handle == each.stream);
+          })) {
+        theirs_.push_back({each.kind, stream_of_work_on(each)});
       }
     });
-    if (!ready && PyErr_CheckSignals() != 0) {
-      throw nb::python_error{};
+    const auto on_host = [](const array& each) { return each.device == host; };
+    has_host_side_ =
+        std::ranges::any_of(sides_[0], on_host) || std::ranges::any_of(sides_[1], on_host);
+    const bool stays_in_framework = !has_host_side_ && !options_.stream &&
+                                    std::ranges::all_of(theirs_, [&](const framework_stream& each) {
+                                      return each.is_current() && each.kind == theirs_.front().kind;
+                                    });
+    // JAX cannot donate an array that is held.
+    waits_ = has_jax || !(options_.non_blocking || stays_in_framework);
+  }
+
+  /// That of the first operand on a GPU, but between two GPUs the source's, as in PyTorch.
+  void choose_stream() {
+    static from_package current_stream{"gpuferry._streams", "stream_for_host"};
+    const auto source =
+        std::ranges::find_if(sides_[1], [](const array& each) { return each.device != host; });
+    if (theirs_.empty()) {
+      const nb::object name = current_stream();
+      stream_ = {nb::cast<std::uintptr_t>(name[0]), nb::cast<int>(name[1])};
+    } else if (source != sides_[1].end() && source->device != theirs_.front().name.device) {
+      stream_ = stream_of_work_on(*source);
+      if (source->kind == framework::torch && theirs_.front().kind == framework::torch) {
+        pytorch::get().call("enable_peer_access", theirs_.front().name.device, source->device);
+      }
+    } else {
+      stream_ = theirs_.front().name;
+    }
+    if (const auto& given = options_.stream) {
+      stream_ = {given->handle, given->device >= 0 ? given->device : stream_.device};
     }
   }
-}
 
-/// The package's `Order` tuple.
-struct order {
-  stream_name stream;
-  std::vector<stream_name> before;  ///< Streams that the copy waits for,
-  std::vector<stream_name> after;   ///< and that wait for it.
-  bool wait;
-  nb::object keep;  ///< None if the streams' order alone keeps the operands alive.
-};
-
-/// A longer copy is waited for in a way that Ctrl-C can end.
-inline constexpr std::size_t longest_uninterrupted = std::size_t{64} << 20;
-
-/// A contiguous copy whose operands need not be kept: within one GPU on its framework's stream, or
-/// else short and on an idle stream, and then waited for. Does nothing if it returns false.
-inline bool copy_at_once(std::uintptr_t dst, std::uintptr_t src, std::size_t bytes,
-                         std::uintptr_t stream_handle, int device, bool within_gpu) {
-  const gf::stream_ref stream = stream_of({stream_handle, device});
-  const gf::detail::stream_handle handle = gf::detail::handle_of(stream);
-  bool copies = false;
-  without_gil([&] {
-    copies = within_gpu || (bytes <= longest_uninterrupted &&
-                            !gf::detail::is_stream_capturing(handle) && stream.ready());
-    if (copies) {
-      gf::detail::copy_flat(
-          {{reinterpret_cast<std::byte*>(dst), bytes}, {reinterpret_cast<std::byte*>(src), bytes}},
-          {&handle, {}});
+  /// Lets autograd notice that a tensor which it has saved was overwritten.
+  void note_writes() const {
+    nb::list written;
+    for (const array& each : sides_[0]) {
+      if (each.kind == framework::torch && !each.is_new) {
+        written.append(each.object);
+      }
     }
-    if (copies && !within_gpu) {
+    if (written.size() != 0) {
+      pytorch::get().increment_version(written);
+    }
+  }
+
+  template <class Enqueue>
+  void submit(std::size_t bytes, Enqueue enqueue) {
+    const gf::stream_ref stream = stream_of(stream_);
+    for (const framework_stream& other : theirs_) {
+      make_wait(stream_, other.name);
+    }
+    captured_ = is_capturing(stream_);
+    const bool is_short = waits_ && !captured_ && bytes <= longest_uninterrupted && stream.ready();
+    if (!waits_ && !captured_ && has_host_side_) {
+      std::ranges::for_each(sides_, find_pinned);
+    }
+    gf::copy_options chosen = options_.copy;
+    chosen.pageable = pageable_ = choose_pageable(is_short);
+    in_flight_ = !captured_;
+    enqueue(stream, chosen);
+    if (is_short) {
       stream.synchronize();
+      in_flight_ = false;
     }
-  });
-  return copies;
-}
-
-/// Returns whether the stream is capturing then: waiting for one that is joins its capture.
-inline bool wait_for_streams_before(const order& how, gf::stream_ref stream) {
-  const gf::detail::stream_handle handle = gf::detail::handle_of(stream);
-  const bool captured = gf::detail::is_stream_capturing(handle);
-  for (const stream_name& other : how.before) {
-    if (!captured || is_capturing(other)) {
-      stream.wait(stream_of(other));
-    }
-  }
-  return captured || (!how.before.empty() && gf::detail::is_stream_capturing(handle));
-}
-
-/// A graph cannot make the call wait, so there the streams before it wait in its place.
-inline void make_later_streams_wait(const order& how, gf::stream_ref stream, bool captured) {
-  const bool stands_in_for_wait = captured && how.wait;
-  for (const stream_name& other : stands_in_for_wait ? how.before : how.after) {
-    if (!captured || is_capturing(other)) {
-      stream_of(other).wait(stream);
-    }
-  }
-}
-
-/// Runs `submit(request)`, which copies about so many bytes. Returns whether a graph captured it.
-template <class Submit>
-bool submit_in_order(const order& how, gf::copy_options options, std::size_t bytes, Submit submit) {
-  const gf::stream_ref stream = stream_of(how.stream);
-  const gf::detail::stream_handle handle = gf::detail::handle_of(stream);
-  const bool keeps = !how.keep.is_none();
-  bool captured = false;
-  bool in_flight = false;
-  const auto keep = [&] {
-    if (in_flight && keeps) {
-      kept_operands::all().add(how.stream, stream.record(), how.keep);
-    }
-  };
-  try {
-    without_gil([&] {
-      captured = wait_for_streams_before(how, stream);
-      in_flight = !captured && (!how.wait || bytes > longest_uninterrupted || !stream.ready());
-      options.pageable = in_flight ? gf::pageable::async : gf::pageable::blocking;
-      submit(gf::detail::request{&handle, options});
-      if (!in_flight && !captured) {
-        stream.synchronize();
+    // In a graph the call cannot wait, so the other streams do in its place. The caller of a copy
+    // on a stream of its choice orders PyTorch and CuPy after it.
+    for (const framework_stream& other : theirs_) {
+      const bool follows = !options_.stream || !(other.is_current() || options_.is_private_stream);
+      if ((waits_ ? captured_ : follows) && (!captured_ || is_capturing(other.name))) {
+        make_wait(other.name, stream_);
       }
-      make_later_streams_wait(how, stream, captured);
-    });
-  } catch (const gf::invalid_argument&) {
-    throw;
-  } catch (const std::exception&) {
-    in_flight = !captured;  // Part of it may be queued.
-    const std::exception_ptr cause = std::current_exception();
-    try {
-      keep();
-    } catch (const gf::error&) {
-      std::rethrow_exception(cause);
     }
-    throw;
   }
-  keep();
-  if (in_flight && how.wait) {
-    wait_interruptibly(stream);
+
+  [[nodiscard]] gf::pageable choose_pageable(bool is_short) const {
+    if (captured_ || is_short) {
+      return gf::pageable::blocking;
+    }
+    if (waits_) {
+      return gf::pageable::async;
+    }
+    gf::detail::address_range read;
+    for (const array& each : sides_[1]) {
+      if (each.device == host && !each.pinned) {
+        read.include(each.footprint());
+      }
+    }
+    const bool is_too_early = options_.copy.pageable == gf::pageable::snapshot &&
+                              read.begin < read.end &&
+                              held_operands::all().may_write(stream_, read);
+    return is_too_early ? gf::pageable::blocking : options_.copy.pageable;
   }
-  return captured;
-}
+
+  /// Keeps the operands' memory from being reused before the copy is over, even if the caller
+  /// drops, resizes or replaces them at once.
+  void protect_operands(bool host_too = true) {
+    if (!in_flight_ && !captured_) {
+      return;
+    }
+    const bool holds_small =
+        stream_.handle == legacy_stream && sides_[0].size() + sides_[1].size() > most_recorded;
+    std::vector<nb::object> held;
+    std::vector<const array*> recorded;
+    nb::list pinned_storages;
+    for_each_operand([&](const array& each) {
+      if (each.device == host && !(host_too && is_still_in_use(each))) {
+        return;
+      }
+      if (each.kind != framework::torch) {
+        if (each.kind != framework::own) {  // The library follows the uses of its own buffers.
+          held.push_back(nb::borrow(each.object));
+          held.push_back(each.owner);
+        }
+      } else if (each.device == host) {
+        // A tensor alone does not keep its memory, since `tensor.data = ...` gives it another.
+        held.push_back(pytorch::get().storage_of(each.object));
+        if (each.pinned && records_pinned_ && pytorch::get().owns_memory(each.object)) {
+          pinned_storages.append(held.back());
+        }
+      } else if (!((each.is_new || captured_) && is_torch_current(each.device))) {
+        holds_small&& each.bytes() < largest_held ? held.push_back(nb::borrow(each.object))
+                                                  : recorded.push_back(&each);
+      }
+    });
+    hold(held);
+    record(recorded, pinned_storages);
+  }
+
+  [[nodiscard]] bool is_still_in_use(const array& on_host) const noexcept {
+    return captured_ || on_host.pinned || pageable_ == gf::pageable::async;
+  }
+
+  [[nodiscard]] bool is_torch_current(int device) const noexcept {
+    return device == stream_.device && std::ranges::any_of(theirs_, [&](const auto& each) {
+             return each.kind == framework::torch && each.name == stream_;
+           });
+  }
+
+  void hold(std::vector<nb::object>& objects) const {
+    if (objects.empty()) {
+      return;
+    }
+    gf::detail::address_range written;
+    for (const array& each : sides_[0]) {
+      if (each.device == host && !each.pinned) {
+        written.include(each.footprint());
+      }
+    }
+    references taken;  // If CUDA fails here, they stay for good.
+    for (nb::object& each : objects) {
+      if (each.is_valid()) {
+        taken.push_back(each.release().ptr());
+      }
+    }
+    held_operands& all = held_operands::all();
+    without_gil([&] {
+      captured_ ? all.hold_for_graph(taken, stream_)
+                : all.hold(taken, stream_, written, !options_.stream);
+    });
+    all.drop_if_no_thread();
+  }
+
+  /// Tells PyTorch's allocators of the copy's stream, or of a lasting one that waits for it.
+  void record(const std::vector<const array*>& tensors, const nb::list& pinned_storages) const {
+    if (tensors.empty() && pinned_storages.size() == 0) {
+      return;
+    }
+    pytorch& torch = pytorch::get();
+    nb::object stream =
+        torch.own_stream(stream_, is_torch_current(stream_.device), options_.given_stream);
+    if (stream.is_none()) {
+      if (captured_) {
+        return;
+      }
+      stream_name lasting;
+      without_gil([&] {
+        lasting = lasting_stream(stream_of(stream_).device().id());
+        make_wait(lasting, stream_);
+      });
+      stream = torch.adopt_stream(lasting);
+    }
+    for (const array* each : tensors) {
+      torch.record_stream(each->object, stream);
+    }
+    if (pinned_storages.size() != 0) {
+      torch.call("record_pinned", pinned_storages, stream);
+    }
+  }
+
+  const call_options& options_;
+  std::array<std::span<array>, 3> sides_;
+  std::vector<framework_stream> theirs_;  ///< Where work on the operands is ordered.
+  stream_name stream_;
+  gf::pageable pageable_ = gf::pageable::blocking;
+  bool has_host_side_ = false;
+  bool waits_ = false;  ///< The call returns once the copy is complete.
+  bool captured_ = false;
+  bool in_flight_ = false;
+  bool records_pinned_ = true;
+};
 
 }  // namespace gpuferry_python

@@ -2,48 +2,16 @@
 
 import array
 import collections
+import ctypes
 import json
+import sys
 
 import ml_dtypes
 import numpy as np
 import pytest
+from arrays import OldDlpack, OnlyCudaInterface, OnlyDlpack, numbers, same
 
 import gpuferry as gf
-
-
-def numbers(*shape, dtype="float32"):
-    count = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    return np.random.default_rng(count).integers(0, 256, count, np.uint8).view(dtype).reshape(shape)
-
-
-def same(found, expected):
-    found = gf.to(found, "cpu")
-    return (found.shape, found.dtype, found.tobytes()) == (
-        expected.shape,
-        expected.dtype,
-        expected.tobytes(),
-    )
-
-
-class OnlyDlpack:
-    def __init__(self, inner):
-        self.__dlpack_device__ = inner.__dlpack_device__
-        self.inner = inner
-
-    def __dlpack__(self, **keywords):
-        return self.inner.__dlpack__(**keywords)
-
-
-class OldDlpack(OnlyDlpack):
-    def __dlpack__(self, stream=None):
-        return self.inner.__dlpack__(stream=stream)
-
-
-class OnlyCudaInterface:
-    def __init__(self, inner, **changes):
-        self.inner = inner
-        self.__cuda_array_interface__ = {**inner.__cuda_array_interface__, **changes}
-
 
 DTYPES = [
     "uint8",
@@ -255,13 +223,11 @@ def test_synchronize_waits_for_every_gpu_that_was_used():
         assert found.tobytes() == expected.tobytes()
 
 
-def test_containers_and_ids_that_would_be_misread_are_refused():
+def test_ids_that_would_be_misread_are_refused():
     x = numbers(4, 4)
-    with pytest.raises(TypeError, match="deque"):
-        gf.to(collections.deque([x]), 0)
-    with pytest.raises(TypeError, match="deque"):
-        gf.copy_many(collections.deque([x]), collections.deque([x]))
-    for ids in [True, False], [1.5, 1], [1, 2**70], 1:
+    with pytest.raises(ValueError, match="ascontiguousarray"):
+        gf.copy_blocks(gf.to(x, 0), x, [0, 2], np.eye(2, dtype=int)[:, 0])
+    for ids in [True, False], [1.5, 1], [1, 2**70], 1, [[0], [1]]:
         with pytest.raises(TypeError, match="src_ids"):
             gf.copy_blocks(gf.to(x, 0), x, [0, 2], ids)
 
@@ -287,3 +253,128 @@ def test_a_malformed_cuda_array_interface_is_refused():
         gf.copy(bytearray(), OnlyCudaInterface(on_gpu, typestr="|V0"))
     with pytest.raises(TypeError, match=r"the source .*strides \(4,\)"):
         gf.copy(numbers(2, 3), OnlyCudaInterface(on_gpu, strides=(4,)))
+
+
+def test_an_error_of_the_library_carries_its_key():
+    good = gf.to(numbers(4), 0)
+    too_long = OnlyCudaInterface(gf.to(numbers(4), 0), shape=(1 << 20,))
+    with pytest.raises(
+        gf.InvalidArgument, match=r"pair at \['b'\]\[0\]: .* past the end"
+    ) as caught:
+        gf.copy_many({"a": good, "b": [too_long]}, {"a": numbers(4), "b": [numbers(1 << 20)]})
+    assert caught.value.key == ("b", 0)
+
+
+def test_a_stale_id_error_is_not_put_down_to_a_pair(cuda):
+    cache, stream = gf.to(numbers(6, 4), 0), cuda.stream()
+    ids = gf.to(np.array([0, 1, 2, 9]), 0)
+    gf.copy_blocks(cache, gf.pinned_empty((6, 4)), ids, range(4), stream=stream, non_blocking=True)
+    cuda.call("cudaStreamSynchronize", stream)
+    with pytest.raises(gf.InvalidArgument, match=r"id 9, .* in pair 3 of its ids") as caught:
+        gf.copy_many(gf.to([numbers(1), numbers(2)], 0), [numbers(1), numbers(2)], stream=stream)
+    assert caught.value.key is None
+
+
+def test_destinations_that_would_lose_data_are_refused():
+    table = np.ones(4, [("x", "f4"), ("y", "f4"), ("z", "f4")])
+    some = table[["x", "z"]]
+    with pytest.raises(ValueError, match="only some fields"):
+        gf.copy(some, gf.to(np.zeros(4, some.dtype), 0))
+    assert (table["y"] == 1).all()
+    with pytest.raises(ValueError, match="may be read-only"):
+        gf.copy(OldDlpack(np.zeros(4, np.float32)), gf.to(numbers(4), 0))
+
+    class Record(ctypes.Structure):
+        _fields_ = (("n", ctypes.c_int64), ("thing", ctypes.py_object))
+
+    for holder in (ctypes.py_object * 2)(), (Record * 1)():
+        with pytest.raises(TypeError, match="Python objects"):
+            gf.copy(holder, bytes(16))
+
+
+def test_an_arrow_array_is_only_a_source():
+    pyarrow = pytest.importorskip("pyarrow")
+    values, words = pyarrow.array([1, 2]), pyarrow.array(["a"])
+    moved = gf.to([values, words], 0)
+    assert same(moved[0], np.array([1, 2])) and moved[1] is words
+    with pytest.raises(ValueError, match="read-only"):
+        gf.copy(values, gf.to(np.zeros(2, int), 0))
+
+
+@pytest.mark.parametrize(
+    "dtype",
+    ["i4,f8", np.dtype([("O", "u1"), ("b", "f4", 2)], align=True), "M8[ns]", "m8[s]"],
+    ids=str,
+)
+def test_records_and_dates_are_compared_whole(dtype):
+    source = numbers(5, dtype=dtype)
+    on_gpu, found = gf.to(source, 0), np.zeros(5, dtype)
+    gf.copy(found, OnlyCudaInterface(on_gpu))
+    assert found.tobytes() == source.tobytes()
+    with pytest.raises(TypeError, match="dtype"):
+        gf.copy(np.zeros(5, f"V{source.itemsize}"), OnlyCudaInterface(on_gpu))
+
+
+def test_a_foreign_byte_order_is_not_exported():
+    on_gpu = gf.to(numbers(3, dtype=">i4"), 0)
+    with pytest.raises(TypeError, match="byte order"):
+        OnlyCudaInterface(on_gpu)
+    with pytest.raises(BufferError):
+        on_gpu.__dlpack__()
+
+
+def test_no_python_code_runs_for_each_array():
+    def calls_for(count):
+        sources = [numbers(3).copy() for _ in range(count)]
+        calls = []
+        sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code))
+        try:
+            gf.copy_many(sources, gf.to(sources, "cuda"))
+        finally:
+            sys.setprofile(None)
+        return len(calls)
+
+    calls_for(2)
+    assert calls_for(100) == calls_for(2)
+
+
+def test_prepared_layers_are_copied_again_and_again():
+    layers, pool = numbers(3, 6, 4), gf.pinned_empty((3, 4, 4))
+    swap = gf.prepare_blocks(pool, gf.to(list(layers), 0))
+    for ids in [5, 0, 1, 2], np.array([[4, 3], [2, 1]], np.uint8):
+        swap(range(4), ids)
+        assert same(pool, layers[:, np.ravel(ids)])
+    with pytest.raises(gf.InvalidArgument, match="id 6"):
+        swap([0], [6])
+    with pytest.raises(ValueError, match="2 layers, but the source 3"):
+        gf.prepare_blocks(list(pool[:2]), list(layers))
+
+
+@pytest.mark.parametrize("place", ["pageable", "pinned", "gpu", "strided"])
+@pytest.mark.parametrize("ids", [[3, -1, 3], [], np.array([[0, 5], [-6, 2]], np.int16).T], ids=str)
+def test_take_gives_what_indexing_does(place, ids):
+    values = numbers(6, 2, 3)
+    table = {"pinned": gf.pinned_empty((6, 2, 3)), "strided": np.empty((3, 2, 6), "f4").T}.get(
+        place, values.copy()
+    )
+    table[...] = values
+    table = gf.to(table, 0) if place == "gpu" else table
+    expected = values[np.array(ids, int)]
+    for given in ids, gf.to(np.array(ids, int), 0):
+        rows = gf.take(table, given)
+        assert type(rows) is gf.DeviceArray and same(rows, expected)
+    out = np.empty(expected.shape, np.float32)
+    assert gf.take(table, ids, out=out) is out and same(out, expected)
+
+
+def test_bad_rows_are_named():
+    table = numbers(6, 2)
+    for error, words, arguments in [
+        (IndexError, "id 6 is out of range for a table of 6 rows", (table, [0, 6])),
+        (IndexError, "id -7", (table, gf.to(np.array([-7]), 0))),
+        (TypeError, "integers, not bool", (table, np.ones(6, bool))),
+        (ValueError, r"shape \(3, 2\), but the rows have \(1, 2\)", (table, [0], numbers(3, 2))),
+        (ValueError, "no axes", (numbers(), [0])),
+    ]:
+        with pytest.raises(error, match=words):
+            gf.take(*arguments)

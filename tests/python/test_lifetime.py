@@ -8,6 +8,7 @@ import weakref
 
 import numpy as np
 import pytest
+from arrays import OrderedOn, eventually
 
 import gpuferry as gf
 
@@ -20,18 +21,9 @@ class HasStream:
         return 0, self.handle
 
 
-class OrderedOn:
-    def __init__(self, array, stream):
-        self.array = array
-        self.__cuda_array_interface__ = {**array.__cuda_array_interface__, "stream": stream}
-        self.address = self.__cuda_array_interface__["data"][0]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.002)
-    return condition()
+class HasHandle:
+    def __init__(self, handle):
+        self.handle = handle
 
 
 @pytest.fixture
@@ -41,12 +33,12 @@ def on_gpu():
     return made
 
 
-@pytest.mark.parametrize("name", [int, HasStream])
+@pytest.mark.parametrize("name", [int, HasStream, HasHandle])
 def test_dropped_operands_live_until_the_copy_is_over(cuda, on_gpu, name):
     stream, source = cuda.stream(), np.ones(1000)
     alive = weakref.ref(source)
     with cuda.stalled(stream):
-        gf.copy(on_gpu, source, stream=name(stream), non_blocking=True)
+        gf.copy(on_gpu, source, stream=name(stream), non_blocking=True, pageable="async")
         del source
         time.sleep(0.03)
         assert alive() is not None
@@ -172,7 +164,150 @@ def forever():
         gf.to(gf.to(np.ones(1000), "cuda"), "cpu")
 threading.Thread(target=forever, daemon=True).start()
 file = np.memmap(sys.argv[1], np.float64, "w+", shape=1 << 23)
-gf.copy(file, gf.to(np.ones(1 << 23), "cuda", non_blocking=True), non_blocking=True)
+on_gpu = gf.to(np.ones(1 << 23), "cuda", non_blocking=True)
+gf.copy(file, on_gpu, non_blocking=True, pageable="async")
 """
     run_python("-c", program, str(tmp_path / "file"))
     assert np.fromfile(tmp_path / "file").all()
+
+
+@pytest.mark.parametrize("size", [1000, 1 << 19])
+def test_a_non_blocking_call_has_finished_with_pageable_memory(cuda, size):
+    stream, source = cuda.stream(), np.zeros(size)
+    targets = gf.to([source.copy() for _ in range(3)], "cuda")
+    gf.explain(targets[0], source, stream=stream, path="host_staged")
+    with cuda.stalled(stream) as opened:
+        threading.Timer(1, opened.set).start()  # The call may wait, if staging is short.
+        for value, target in enumerate(targets):
+            source[:] = value
+            gf.copy(target, source, stream=stream, non_blocking=True)
+        source[:] = -1
+    for value, target in enumerate(targets):
+        gf.copy(source, target, non_blocking=True)
+        assert (source == value).all()
+
+
+def test_an_upload_comes_after_an_asynchronous_download_of_its_source(cuda, on_gpu):
+    stream, between, ones = cuda.stream(), np.zeros(1000), gf.to(np.ones(1000), 0)
+    with cuda.stalled(stream) as opened:
+        gf.copy(between, ones, stream=stream, non_blocking=True, pageable="async")
+        threading.Timer(0.05, opened.set).start()
+        gf.copy(on_gpu, between, stream=stream, non_blocking=True)
+    assert gf.to(on_gpu, "cpu").all()
+
+
+def test_a_non_blocking_download_lands_in_pinned_memory(cuda):
+    values = [np.full(size, size) for size in (1, 1000, 1 << 18, 0, 70_000, 100_000, 100_000)]
+    stream, on_gpu = cuda.stream(), gf.to(values, 0)
+    found = gf.to(on_gpu, "cpu", stream=stream, non_blocking=True)
+    gf.synchronize(stream)
+    assert [each.tobytes() for each in found] == [each.tobytes() for each in values]
+    assert gf.explain(on_gpu[2], found[2]).engine == "copy_engine"
+    assert "pageable" not in gf.explain(on_gpu[0], found[0]).reason
+
+
+def test_a_full_queue_does_not_keep_the_gil_from_a_callback(cuda, on_gpu):
+    stream, source = cuda.stream(), gf.pinned_empty(1000, float)
+    start = time.monotonic()
+    with cuda.stalled(stream) as opened:
+        threading.Timer(0.5, opened.set).start()
+        for _ in range(3000):
+            gf.copy(on_gpu, source, stream=stream, non_blocking=True)
+    assert time.monotonic() - start < 19, "the stall timed out"
+
+
+def test_a_graph_lets_go_of_its_operands_when_it_is_destroyed(cuda, on_gpu):
+    stream, source, graph = cuda.stream(), gf.pinned_empty(1000, float), ctypes.c_size_t()
+    alive = weakref.ref(source)
+    cuda.call("cudaStreamBeginCapture", stream, 0)
+    gf.copy(on_gpu, source, stream=stream)
+    with pytest.raises(gf.InvalidArgument, match="capturing"):
+        gf.to(on_gpu, "cpu", stream=stream)
+    cuda.call("cudaStreamEndCapture", stream, ctypes.byref(graph))
+    del source
+    gf.synchronize()
+    assert alive() is not None
+    cuda.call("cudaGraphDestroy", graph.value)
+    assert eventually(lambda: alive() is None)
+
+
+def test_synchronize_waits_for_a_stream_that_an_array_named(cuda, on_gpu):
+    stream, found = cuda.stream(), gf.pinned_empty(1000, float)
+    found[:] = 1
+    with cuda.stalled(stream) as opened:
+        gf.copy(found, OrderedOn(on_gpu, stream), non_blocking=True)
+        threading.Timer(0.05, opened.set).start()
+        gf.synchronize()
+        assert not found.any()
+
+
+def test_a_process_that_uses_one_gpu_gets_no_context_on_another(run_python):
+    if len(gf.topology()["gpus"]) < 2:
+        pytest.skip("it needs two GPUs")
+    program = """
+import numpy as np, gpuferry as gf
+on_gpu = gf.to(np.ones(4), 1, non_blocking=True)
+gf.copy(gf.pinned_empty(4, float), np.ones(4))
+gf.synchronize()
+gf.synchronize(0)
+print(gf._native.devices_in_use())
+"""
+    assert run_python("-c", program).strip() == "[1]"
+
+
+def test_a_copy_between_gpus_runs_on_the_source_s_stream(cuda):
+    if len(gf.topology()["gpus"]) < 2:
+        pytest.skip("it needs two GPUs")
+    source, target = gf.to(np.ones(1000), 0), gf.to(np.zeros(1000), 1)
+    gf.explain(target, source)
+    stream = cuda.stream()
+    with cuda.stalled(stream) as opened:
+        gf.copy(target, OrderedOn(source, stream), non_blocking=True)
+        threading.Timer(0.05, opened.set).start()
+        assert gf.to(target, "cpu").all()
+
+
+def test_prefetch_lets_a_loader_reuse_its_memory():
+    def loader():
+        reused = np.empty(1 << 18)
+        for value in range(5):
+            reused[:] = value
+            taken.append(value)
+            yield {"x": reused, "step": value}
+
+    taken = []
+    for batch in gf.prefetch(loader(), "cuda", dtype="float32"):
+        found = gf.to(batch["x"], "cpu")
+        assert found.dtype == np.float32 and (found == batch["step"]).all()
+        assert taken[-1] == min(batch["step"] + 1, 4)
+    assert batch["step"] == 4
+
+
+def test_prefetch_starts_each_epoch_afresh_and_yields_all_before_an_error():
+    batches = gf.prefetch([np.zeros(1), np.ones(2)], 0)
+    assert len(batches) == 2 and next(batches).shape == (1,)
+    assert [[each.shape for each in batches] for _ in range(2)] == [[(2,)], [(1,), (2,)]]
+    found = []
+    with pytest.raises(ZeroDivisionError):
+        found.extend(gf.prefetch(2 // n for n in (2, 1, 0)))
+    assert found == [1, 2]
+    with pytest.raises(ValueError, match="must be a GPU"):
+        gf.prefetch([], "cpu")
+
+
+def test_copies_work_where_no_thread_can_be_started(run_python):
+    program = """
+import ctypes, weakref, numpy as np, gpuferry as gf
+on_gpu, source = gf.to(np.zeros(9), 0), gf.pinned_empty(9, float)
+gf.copy(on_gpu, source)
+libc, attributes = ctypes.CDLL(None), ctypes.create_string_buffer(128)
+libc.pthread_attr_init(attributes)
+libc.pthread_attr_setstacksize(attributes, ctypes.c_size_t(1 << 60))
+assert libc.pthread_setattr_default_np(attributes) == 0
+source[:], alive = 1, weakref.ref(source)
+gf.copy(on_gpu, source, non_blocking=True)
+del source
+gf.synchronize()
+print(alive() is None, gf.to(on_gpu, "cpu").all())
+"""
+    assert run_python("-c", program).split() == ["True", "True"]

@@ -42,6 +42,25 @@ throw_invalid_argument(const char* pattern, ...) {
   throw invalid_argument{text};
 }
 
+/// Says which pieces or pairs of a batch are at fault, for a caller that has its own names for
+/// them.
+class invalid_piece : public invalid_argument {
+ public:
+  enum class fault { own, same_destination, overwrites_source };
+
+  struct facts {
+    fault kind;
+    std::size_t index;
+    std::size_t other = 0;         ///< What it overlaps.
+    std::size_t cause_length = 0;  ///< The message ends in the cause of a fault of its own.
+  };
+
+  invalid_piece(const std::string& message, const facts& known)
+      : invalid_argument{message}, found{known} {}
+
+  facts found;
+};
+
 /// A message without the library's name, for use inside another.
 [[nodiscard]] inline const char* without_prefix(const char* message) noexcept {
   constexpr std::string_view prefix = "gpuferry: ";
@@ -60,6 +79,8 @@ throw_invalid_argument(const char* pattern, ...) {
   };
   try {
     throw;
+  } catch (const invalid_piece& cause) {
+    throw invalid_piece{prefixed(cause), cause.found};
   } catch (const invalid_argument& cause) {
     throw invalid_argument{prefixed(cause)};
   } catch (const out_of_memory& cause) {

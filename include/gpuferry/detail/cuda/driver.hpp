@@ -22,7 +22,7 @@ inline constexpr int driver_abi = 12000;
       return "; no GPU is visible to this process: check nvidia-smi and CUDA_VISIBLE_DEVICES";
     case cudaErrorInsufficientDriver:
     case cudaErrorStubLibrary:
-      return "; no NVIDIA driver is installed, or it is older than this CUDA runtime";
+      return "; no NVIDIA driver is installed, or it is too old for this build";
     case cudaErrorInitializationError:
       return "; CUDA cannot be used in a child made by fork() after its parent used CUDA";
     case cudaErrorNotPermitted:

@@ -187,9 +187,14 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   return text;
 }
 
-[[nodiscard, gnu::cold, gnu::noinline]] inline settings settings_from_environment() {
-  const auto read = [](const char* name, auto& setting, auto parse, const char* expected) {
-    const char* raw = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): only read.
+/// Changes the settings for which `text_of(name)` gives text. A setting's name is that of its
+/// variable, or else of its member.
+template <class TextOf>
+[[nodiscard]] settings parse_settings(settings chosen, bool by_variable, TextOf text_of) {
+  const auto read = [&](const char* variable, const char* member, auto& setting, auto parse,
+                        const char* expected) {
+    const char* const name = by_variable ? variable : member;
+    const char* const raw = text_of(name);
     if (const std::string text = normalised(raw); !text.empty()) {
       const auto value = parse(text);
       if (!value) {
@@ -200,21 +205,26 @@ inline std::string_view take_digits(std::string_view& text) noexcept {
   };
   constexpr const char* a_size = "a size such as 512M, 512MiB or 1.5G";
   constexpr const char* a_count = "auto, or from 0 to 1024";
-  settings chosen;
-  read("GPUFERRY_P2P", chosen.peer, parse_peer_mode, "verify (or on), trust or off");
   constexpr const char* a_limit = "unlimited, or a size such as 0, 512M or 1.5G";
-  read("GPUFERRY_HOST_THREADS", chosen.host_threads, parse_count, a_count);
-  read("GPUFERRY_PINNED_BUDGET", chosen.pinned_budget, parse_size, a_size);
-  read("GPUFERRY_PINNED_CACHE", chosen.pinned_cache, parse_size, a_size);
-  read("GPUFERRY_LOG", chosen.log_routes, parse_switch, "on or off");
-  read("GPUFERRY_SCRATCH_BUDGET", chosen.scratch_budget, parse_limit, a_limit);
-  read("GPUFERRY_RELEASE_THRESHOLD", chosen.release_threshold, parse_limit, a_limit);
-  read("GPUFERRY_KERNELS", chosen.kernels, parse_kernels,
+  read("GPUFERRY_P2P", "peer", chosen.peer, parse_peer_mode, "verify (or on), trust or off");
+  read("GPUFERRY_HOST_THREADS", "host_threads", chosen.host_threads, parse_count, a_count);
+  read("GPUFERRY_PINNED_BUDGET", "pinned_budget", chosen.pinned_budget, parse_size, a_size);
+  read("GPUFERRY_PINNED_CACHE", "pinned_cache", chosen.pinned_cache, parse_size, a_size);
+  read("GPUFERRY_LOG", "log_routes", chosen.log_routes, parse_switch, "on or off");
+  read("GPUFERRY_SCRATCH_BUDGET", "scratch_budget", chosen.scratch_budget, parse_limit, a_limit);
+  read("GPUFERRY_RELEASE_THRESHOLD", "release_threshold", chosen.release_threshold, parse_limit,
+       a_limit);
+  read("GPUFERRY_KERNELS", "kernels", chosen.kernels, parse_kernels,
        "automatic (or on), never (or off) or prefer");
-  read("GPUFERRY_MAX_SMS", chosen.max_sms, parse_count_limit, a_count);
-  read("GPUFERRY_HOST_CPUS", chosen.host_cpus, parse_cpus,
+  read("GPUFERRY_MAX_SMS", "max_sms", chosen.max_sms, parse_count_limit, a_count);
+  read("GPUFERRY_HOST_CPUS", "host_cpus", chosen.host_cpus, parse_cpus,
        "auto, or a list of CPUs from 0 to 1023, such as 0-3,8");
   return chosen;
+}
+
+[[nodiscard, gnu::cold, gnu::noinline]] inline settings settings_from_environment() {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): only read.
+  return parse_settings({}, true, [](const char* name) { return std::getenv(name); });
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

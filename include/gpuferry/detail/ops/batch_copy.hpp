@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <span>
@@ -164,7 +165,9 @@ struct unrelated_pairs {
           builder.add(boxes[index] = given.shape);
         }
       } catch (const invalid_argument& cause) {
-        throw_invalid_argument("%s %zu: %s", noun, index, without_prefix(cause.what()));
+        const char* const problem = without_prefix(cause.what());
+        throw invalid_piece{format("%s %zu: %s", noun, index, problem),
+                            {invalid_piece::fault::own, index, 0, std::strlen(problem)}};
       }
     }
     const std::span<const piece_list> lists = builder.finish_lists();

@@ -167,11 +167,13 @@ template <class Written>
                                                                  std::size_t other,
                                                                  bool both_write) {
   if (both_write) {
-    throw_invalid_argument("the destinations of %s %zu and %s %zu overlap", noun, writer, noun,
-                           other);
+    throw invalid_piece{
+        format("the destinations of %s %zu and %s %zu overlap", noun, writer, noun, other),
+        {invalid_piece::fault::same_destination, writer, other}};
   }
-  throw_invalid_argument("the destination of %s %zu and the source of %s %zu overlap", noun, writer,
-                         noun, other);
+  throw invalid_piece{format("the destination of %s %zu and the source of %s %zu overlap", noun,
+                             writer, noun, other),
+                      {invalid_piece::fault::overwrites_source, writer, other}};
 }
 
 /// Throws `invalid_argument` for lists with a conflict, naming the pieces. `run_at(i)` gives piece

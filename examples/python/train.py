@@ -1,4 +1,4 @@
-"""Saves a checkpoint while training goes on: python save_while_training.py model.safetensors"""
+"""Trains with prefetch, and saves a checkpoint meanwhile: python train.py model.safetensors"""
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,8 +8,10 @@ from safetensors.torch import save_file
 
 import gpuferry as gf
 
-model = torch.nn.Sequential(*(torch.nn.Linear(2048, 2048) for _ in range(8))).cuda()
+model = gf.to(torch.nn.Sequential(*(torch.nn.Linear(2048, 2048) for _ in range(8))), "cuda")
 optimizer = torch.optim.SGD(model.parameters(), lr=1e-3)
+samples = torch.utils.data.TensorDataset(torch.randn(5120, 2048), torch.randn(5120, 2048))
+loader = torch.utils.data.DataLoader(samples, batch_size=256)  # It needs no pin_memory.
 side = torch.cuda.Stream()
 
 
@@ -19,9 +21,9 @@ def write(on_host: dict[str, torch.Tensor]) -> None:
 
 
 with ThreadPoolExecutor(1) as writer:
-    for step in range(20):
+    for step, (inputs, targets) in enumerate(gf.prefetch(loader, "cuda")):
         optimizer.zero_grad()
-        model(torch.randn(256, 2048, device="cuda")).square().mean().backward()
+        torch.nn.functional.mse_loss(model(inputs), targets).backward()
         optimizer.step()
         if step == 10:
             # Later steps change the weights, so this reads a clone, which may be dropped at once.

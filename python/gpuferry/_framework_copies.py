@@ -1,0 +1,78 @@
+"""Copies by the frameworks' own calls: for conversions, autograd, subclasses and the like."""
+
+import sys
+from typing import Any
+
+from ._options import Options
+from ._protocols import class_in
+from ._streams import ordered_with
+
+
+def _is_tensor(given: Any) -> bool:
+    return isinstance(given, class_in("torch", "Tensor"))
+
+
+def check_pair(dst: Any, src: Any, where: str) -> None:
+    """Raises the commonest of the frameworks' errors before any pair is copied, with its place."""
+    the_destination = f"gpuferry: the destination{where}"
+    if not _is_tensor(dst):
+        if not sys.modules["numpy"].can_cast(src.dtype, dst.dtype, "same_kind"):
+            raise TypeError(
+                f"{the_destination} has the dtype {dst.dtype}, but the source {src.dtype}"
+            )
+    elif dst.is_nested or src.is_nested:
+        return
+    elif dst.requires_grad and dst.is_leaf and sys.modules["torch"].is_grad_enabled():
+        raise RuntimeError(
+            f"{the_destination} is a leaf that requires grad; copy under torch.no_grad()"
+        )
+    # NumPy and CuPy drop the source's leading axes of one element.
+    wanted = dst.shape if _is_tensor(dst) else (1,) * src.ndim + dst.shape
+    extents = zip(reversed(src.shape), reversed(wanted), strict=False)
+    if src.ndim > len(wanted) or any(own not in (1, other) for own, other in extents):
+        shapes = f"{tuple(dst.shape)}, but the source {tuple(src.shape)}"
+        raise ValueError(f"{the_destination} has the shape {shapes}")
+
+
+def record_use(*tensors: Any) -> None:
+    """Lets the caller drop tensors that PyTorch is copying on its current streams."""
+    torch = sys.modules["torch"]
+    from ._torch import INTERCEPTORS, own_stream
+
+    for tensor in tensors:
+        is_plain = type(tensor) in (torch.Tensor, torch.nn.Parameter) and tensor.is_cuda
+        if is_plain and tensor.layout is torch.strided and not any(on() for on in INTERCEPTORS):
+            stream = own_stream(tensor.get_device(), True, None)
+            if stream is not None and not tensor.is_nested:
+                tensor.detach().record_stream(stream)
+
+
+def copy_pairs(pairs: list[tuple[Any, Any]], options: Options) -> None:
+    stream, non_blocking = options[:2]
+    with ordered_with(stream, non_blocking):
+        for dst, src in pairs:
+            if _is_tensor(dst):
+                dst.copy_(src, non_blocking=bool(non_blocking))
+                record_use(dst, src)
+            elif isinstance(dst, class_in("cupy", "ndarray")):
+                with dst.device:
+                    sys.modules["cupy"].copyto(dst, src)
+            else:
+                sys.modules["numpy"].copyto(dst, src)
+
+
+def copy_blocks(dsts: Any, srcs: Any, dst_ids: Any, src_ids: Any, options: Options) -> None:
+    """By indexing, which autograd can follow."""
+    torch = sys.modules["torch"]
+    if not isinstance(dsts, tuple) and not isinstance(srcs, tuple):
+        dsts, srcs = (dsts,), (srcs,)
+    if not all(_is_tensor(srcs[layer]) for layer in range(len(srcs))):
+        raise RuntimeError(
+            "gpuferry: the destination requires grad, and autograd cannot follow a source of "
+            "another framework; copy under torch.no_grad()"
+        )
+    with ordered_with(*options[:2]):
+        to, source = (torch.as_tensor(ids).cpu().long().flatten() for ids in (dst_ids, src_ids))
+        kept = (to >= 0) & (source >= 0)
+        for layer in range(len(dsts)):
+            dsts[layer][to[kept]] = srcs[layer][source[kept]].to(dsts[layer].device)

@@ -1,0 +1,88 @@
+"""What native/torch.hpp calls of PyTorch. Import it only once PyTorch has been."""
+
+import functools
+from typing import Any
+
+import torch
+
+from . import _native
+from ._devices import HOST
+
+Tensor = torch.Tensor
+forward_ad = torch.autograd.forward_ad
+INTERCEPTORS = (
+    torch._C._len_torch_dispatch_stack,
+    torch._C._is_torch_function_mode_enabled,
+    torch._C._are_functorch_transforms_active,
+    torch._C._is_tracing,
+)
+
+is_grad_enabled = torch.is_grad_enabled
+is_inference_mode = torch.is_inference_mode_enabled
+to_dlpack = torch._C._to_dlpack
+from_dlpack = torch._C._from_dlpack
+empty_like = torch.empty_like
+increment_version = torch._C._increment_version
+
+copy = Tensor.copy_
+to = Tensor.to
+detach = Tensor.detach
+record_stream = Tensor.record_stream
+storage_of = Tensor.untyped_storage
+storage_offset = Tensor.storage_offset
+is_neg = Tensor.is_neg
+is_conj = Tensor.is_conj
+has_names = getattr(Tensor, "has_names", None)
+resizable = torch._C.StorageBase.resizable
+
+
+def device_of(number: int) -> Any:
+    return torch.device("cpu") if number == HOST else torch.device("cuda", number)
+
+
+def raw_stream(device: int) -> int:
+    return int(torch._C._cuda_getCurrentRawStream(device))
+
+
+def as_cuda_stream(stream: Any) -> Any:
+    if isinstance(stream, torch.cuda.Stream):
+        return stream
+    return torch.cuda.Stream(
+        stream_id=stream.stream_id, device_index=stream.device_index, device_type=stream.device_type
+    )
+
+
+def own_stream(device: int, is_current: bool, given: Any) -> Any:
+    stream = torch.cuda.current_stream(device) if is_current else given
+    if not isinstance(stream, torch.Stream):
+        return None
+    stream = as_cuda_stream(stream)
+    is_external = stream.stream_id == stream.cuda_stream != 0
+    return None if is_external else stream
+
+
+def external_stream(handle: int, device: int) -> Any:
+    return torch.cuda.ExternalStream(handle, device)
+
+
+@functools.cache
+def _one_byte(device: int) -> Any:
+    with torch.inference_mode(False):
+        return torch.empty(1, dtype=torch.uint8, device=device)
+
+
+def record_pinned(storages: list[Any], stream: Any) -> None:
+    """Does for pinned memory what record_stream does. Only a copy tells its allocator of a use."""
+    sink = _one_byte(stream.device_index)
+    first_byte = torch.empty(0, dtype=torch.uint8, device="cpu")
+    with torch.cuda.stream(stream):
+        for storage in storages:
+            sink.copy_(first_byte.set_(storage, 0, (1,)), non_blocking=True)
+
+
+@functools.cache
+def enable_peer_access(dst: int, src: int) -> None:
+    """PyTorch opens its expandable segments to a peer at its own first copy between the two."""
+    if _native.settings()[0] != "off":
+        for to_gpu, from_gpu in (dst, src), (src, dst):
+            torch.empty(1, device=to_gpu).copy_(torch.empty(1, device=from_gpu))

@@ -1,0 +1,189 @@
+#pragma once
+
+// Pairs of arrays of equal shapes and types, copied as one operation.
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "nests.hpp"
+#include "submission.hpp"
+
+namespace gpuferry_python {
+
+/// Whether one driver call can copy the pair.
+inline bool is_flat(const array& dst, const array& src) noexcept {
+  return src.has_strides_of(dst) && src.is_dense();
+}
+
+/// Whether the library can copy a view of so many axes, in any order.
+inline bool has_few_axes(const array& view) noexcept {
+  return std::cmp_less_equal(
+      std::ranges::count_if(view.extents(), [](std::int64_t extent) { return extent != 1; }),
+      gf::detail::max_axes);
+}
+
+/// From this size, the library's threads move pageable memory more quickly than PyTorch does.
+inline constexpr std::size_t quicker_than_torch_from = std::size_t{8} << 20;
+
+class batch {
+ public:
+  explicit batch(const places& names) : names_{names} {}
+
+  void reserve(std::size_t pairs) {
+    dsts.reserve(pairs);
+    srcs.reserve(pairs);
+    places_.reserve(pairs);
+  }
+
+  void add(array&& dst, array&& src, const places::place& at) {
+    dsts.push_back(std::move(dst));
+    srcs.push_back(std::move(src));
+    places_.push_back(at);
+  }
+
+  [[nodiscard]] std::size_t size() const noexcept { return dsts.size(); }
+
+  /// Moves the pairs for which `leaves(dst, src)` is true to a batch of their own.
+  template <class Predicate>
+  batch extract(Predicate leaves) {
+    batch taken{names_};
+    batch all{std::move(*this)};
+    dsts.clear(), srcs.clear(), places_.clear();
+    for (std::size_t pair = 0; pair < all.size(); ++pair) {
+      (leaves(all.dsts[pair], all.srcs[pair]) ? taken : *this)
+          .add(std::move(all.dsts[pair]), std::move(all.srcs[pair]), all.places_[pair]);
+    }
+    return taken;
+  }
+
+  template <class Use>
+  auto with_only_pair(Use use) const {
+    return is_flat(dsts[0], srcs[0]) ? use(flat(dsts[0]), flat(srcs[0]))
+                                     : use(dsts[0].view(), srcs[0].view());
+  }
+
+  /// Raises what `run` would for pairs that overlap.
+  void check() const {
+    naming_pairs([&] { without_gil([&] { static_cast<void>(gf::prepare_batch(pairs())); }); });
+  }
+
+  void run(const call_options& options) {
+    std::size_t bytes = 0;
+    for (const array& each : srcs) {
+      bytes += each.bytes();
+    }
+    if (size() == 0) {
+      return;
+    }
+    naming_pairs([&] {
+      submission{options, dsts, srcs}.run(
+          bytes, [&](gf::stream_ref stream, const gf::copy_options& chosen) {
+            size() > 1 ? gf::copy_batch(pairs(), stream, chosen)
+                       : with_only_pair([&](const auto& dst, const auto& src) {
+                           gf::copy(dst, src, stream, chosen);
+                         });
+          });
+    });
+  }
+
+  std::vector<array> dsts;
+  std::vector<array> srcs;
+
+ private:
+  static std::span<std::byte> flat(const array& dense) { return {dense.data, dense.bytes()}; }
+
+  [[nodiscard]] std::vector<gf::copy_pair> pairs() const {
+    std::vector<gf::copy_pair> all;
+    all.reserve(size());
+    for (std::size_t pair = 0; pair < size(); ++pair) {
+      if (is_flat(dsts[pair], srcs[pair])) {
+        all.emplace_back(flat(dsts[pair]), flat(srcs[pair]));
+      } else {
+        const gf::untyped_view dst = dsts[pair].view();
+        const gf::untyped_view src = srcs[pair].view();
+        all.emplace_back(dst, src);
+      }
+    }
+    return all;
+  }
+
+  template <class Work>
+  void naming_pairs(Work work) const try {
+    work();
+  } catch (const gf::detail::invalid_piece& cause) {
+    using fault = gf::detail::invalid_piece::fault;
+    static from_package invalid_argument{"gpuferry._errors", "InvalidArgument"};
+    const auto [kind, index, other, cause_length] = cause.found;
+    const auto name = [&](std::size_t pair) { return "the pair" + names_.text(places_[pair]); };
+    std::string message = cause.what();
+    if (kind == fault::own) {
+      message = name(index) + ": " + message.substr(message.size() - cause_length);
+    } else if (kind == fault::same_destination) {
+      message = "the destinations of " + name(index) + " and " + name(other) + " overlap";
+    } else {
+      message =
+          "the destination of " + name(index) + " and the source of " + name(other) + " overlap";
+    }
+    const nb::object error =
+        invalid_argument(("gpuferry: " + message).c_str(), names_.key(places_[index]));
+    PyErr_SetObject(error.type().ptr(), error.ptr());
+    throw nb::python_error{};
+  }
+
+  const places& names_;
+  std::vector<places::place> places_;
+};
+
+/// What a call finds out about PyTorch's state, once it meets a tensor.
+struct torch_state {
+  pytorch& api = pytorch::get();
+  bool is_intercepted = api.is_intercepted();
+  bool is_grad_enabled = api.is_grad_enabled();
+
+  [[nodiscard]] bool records_history_of(nb::handle tensor) const {
+    return is_grad_enabled && pytorch::requires_grad(tensor);
+  }
+
+  /// Describes a tensor if PyTorch's own call would do no more than copy its bytes.
+  bool read_if_plain(nb::handle tensor, category kind, array& into,
+                     DLDataType* type = nullptr) const {
+    return kind == category::tensor && !is_intercepted && !records_history_of(tensor) &&
+           api.locate(tensor, into, type) && api.is_plain(into) && !api.has_names(tensor) &&
+           (has_few_axes(into) || into.is_dense());
+  }
+};
+
+/// Whether PyTorch's own call should move this tensor between the host and that GPU. For one small
+/// or pinned tensor nothing is quicker, and only that call can tell its pinned allocator of a copy.
+/// `find_pinned` must have seen it, unless it is small and the call blocks.
+inline bool is_left_to_torch(const array& on_host, const call_options& options, bool is_alone) {
+  if (on_host.pinned && options.non_blocking) {
+    return pytorch::get().owns_memory(on_host.object);
+  }
+  return is_alone && (on_host.pinned || on_host.bytes() < quicker_than_torch_from);
+}
+
+/// PyTorch's calls cannot keep a graph's host memory alive. This finds the pinned arrays too.
+inline bool may_leave_to_torch(std::span<array> arrays, int device, const call_options& options) {
+  if (!options.are_usual() || (arrays.size() > 2 && !options.non_blocking)) {
+    return false;
+  }
+  const stream_name stream = pytorch::get().current_stream(device);
+  const bool asks = options.non_blocking || arrays.front().bytes() >= quicker_than_torch_from;
+  bool may = true;
+  if (asks || stream.handle != legacy_stream) {
+    without_gil([&] {
+      may = !is_capturing(stream) &&
+            !(options.non_blocking && held_operands::all().may_write(stream, {0, UINTPTR_MAX}));
+      if (asks) {
+        find_pinned(arrays);
+      }
+    });
+  }
+  return may;
+}
+
+}  // namespace gpuferry_python

@@ -1,0 +1,103 @@
+#pragma once
+
+// Lists of ids: Python's own, or any array of integers.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "readers.hpp"
+
+namespace gpuferry_python {
+
+class id_list {
+ public:
+  id_list(nb::handle given, const char* name) : name_{name} {
+    if (PyLong_Check(given.ptr())) {
+      refuse(PyExc_TypeError, "must be a list or an array, not one number");
+    }
+    if (PyList_Check(given.ptr()) || PyTuple_Check(given.ptr()) || PyRange_Check(given.ptr())) {
+      read_numbers(given);
+      return;
+    }
+    const array& found = array_.emplace(describe(given, [&] { return name; }));
+    const std::string type = text_of(found.dtype);
+    is_signed_ = type.starts_with("int");
+    if (!is_signed_ && !type.starts_with("uint")) {
+      refuse(PyExc_TypeError, "must be integers, not " + type);
+    }
+  }
+
+  /// Null for a list of Python's.
+  [[nodiscard]] const array* as_array() const noexcept { return array_ ? &*array_ : nullptr; }
+
+  /// Takes these in the place of what was given.
+  void assign(std::vector<std::int64_t> values) {
+    values_ = std::move(values);
+    array_.reset();
+    is_signed_ = true;
+  }
+
+  /// In row-major order, whatever the number of axes.
+  [[nodiscard]] gf::detail::id_list for_library() {
+    if (!array_) {
+      return {{reinterpret_cast<std::byte*>(values_.data()), values_.size() * sizeof(std::int64_t)},
+              sizeof(std::int64_t),
+              true};
+    }
+    if (!array_->is_row_major()) {
+      refuse(PyExc_ValueError,
+             "must be contiguous; pass ids.contiguous() or numpy.ascontiguousarray(ids)");
+    }
+    return {{array_->data, array_->bytes()}, array_->itemsize, is_signed_};
+  }
+
+  /// Of a list, or of a contiguous array on the host.
+  [[nodiscard]] std::vector<std::int64_t> values() {
+    const gf::detail::id_list list = for_library();
+    std::vector<std::int64_t> all(list.size());
+    const auto widen = [&]<class Id>(Id id) {
+      for (std::size_t index = 0; index < all.size(); ++index) {
+        std::memcpy(&id, list.memory.data + index * sizeof id, sizeof id);
+        all[index] = std::in_range<std::int64_t>(id) ? static_cast<std::int64_t>(+id) : INT64_MAX;
+      }
+    };
+    const auto widen_as = [&]<class Id>(Id id) {
+      if (list.id_bytes == sizeof id) {
+        is_signed_ ? widen(id) : widen(std::make_unsigned_t<Id>{});
+      }
+    };
+    widen_as(std::int8_t{}), widen_as(std::int16_t{}), widen_as(std::int32_t{}),
+        widen_as(std::int64_t{});
+    return all;
+  }
+
+ private:
+  [[noreturn]] void refuse(PyObject* kind, const std::string& problem) const {
+    raise(kind, format("%s %s", name_, problem.c_str()));
+  }
+
+  void read_numbers(nb::handle given) {
+    values_.reserve(nb::len(given));
+    for (const nb::handle each : given) {
+      const long long value = PyBool_Check(each.ptr()) ? -1 : PyLong_AsLongLong(each.ptr());
+      if (value == -1 && (PyBool_Check(each.ptr()) || PyErr_Occurred() != nullptr)) {
+        PyErr_Clear();
+        refuse(PyExc_TypeError,
+               format("must be an array, or a flat list of integers of 64 bits, but has %s",
+                      nb::repr(each).c_str()));
+      }
+      values_.push_back(value);
+    }
+  }
+
+  const char* name_;
+  std::optional<array> array_;
+  std::vector<std::int64_t> values_;
+  bool is_signed_ = true;
+};
+
+}  // namespace gpuferry_python
