@@ -7,7 +7,7 @@ from typing import Any
 import torch
 import triton
 import triton.language as tl
-from timing import OURS, Job, medians, report
+from timing import OURS, Job, medians, report, rest
 
 import gpuferry as gf
 
@@ -49,25 +49,30 @@ def _both_copying(dst: torch.Tensor, src: torch.Tensor, non_blocking: bool) -> d
     return {OURS: ours, "`copy_`": theirs}
 
 
-def single() -> None:
+def _single_sizes(source: str, target: str, non_blocking: bool) -> dict[int, dict[str, float]]:
     """The two ways share their tensors, since the speed of pageable memory depends on its pages."""
+    found = {}
+    for nbytes in 4, 256, 4 << 10, 64 << 10, 1 << 20, 4 << 20, 16 << 20:
+        src, dst = _empty(nbytes // 4, source).normal_(), _empty(nbytes // 4, target).zero_()
+        gf.copy(dst, src)
+        torch.testing.assert_close(dst, src, check_device=False)
+        rounds = 601 if nbytes <= 1 << 20 else 101
+        found[nbytes] = medians(_both_copying(dst, src, non_blocking), rounds)
+    return found
+
+
+def single() -> None:
     ends = [("pageable", "GPU"), ("GPU", "pageable"), ("pinned", "GPU"), ("GPU", "pinned")]
-    for source, target in *ends, ("GPU", "GPU"):
-        found = {}
-        for nbytes in 4, 256, 4 << 10, 64 << 10, 1 << 20, 4 << 20, 8 << 20, 64 << 20:
-            src, dst = _empty(nbytes // 4, source).normal_(), _empty(nbytes // 4, target).zero_()
-            gf.copy(dst, src)
-            torch.testing.assert_close(dst, src, check_device=False)
-            for non_blocking in False, True:
-                jobs = _both_copying(dst, src, non_blocking)
-                rounds = 401 if nbytes <= 1 << 20 else 101 if nbytes <= 8 << 20 else 15
-                found[nbytes, non_blocking] = medians(jobs, rounds)
-        (nbytes, non_blocking), times = max(
-            found.items(), key=lambda each: each[1][OURS] - each[1]["`copy_`"]
-        )
-        worst = f"{nbytes:,} B{', non-blocking' if non_blocking else ''}"
-        met = times[OURS] - times["`copy_`"] <= 2e-6
-        report(f"One tensor, {source} to {target} (worst: {worst})", times, "2 µs more", met)
+    for source, target, non_blocking in [
+        *((*each, way) for way in (False, True) for each in ends),
+        ("GPU", "GPU", False),
+    ]:
+        found = _single_sizes(source, target, non_blocking)
+        added = {nbytes: times[OURS] - times["`copy_`"] for nbytes, times in found.items()}
+        worst = max(added, key=added.__getitem__)
+        case = f"One tensor, {source} to {target}{', non-blocking' if non_blocking else ''}"
+        sizes = f"worst: {worst:,} B; {added[4] * 1e6:.1f} µs more at 4 B"
+        report(f"{case} ({sizes})", found[worst], "2 µs more", added[worst] <= 2e-6)
 
 
 def images() -> None:
@@ -79,11 +84,13 @@ def images() -> None:
     ways = {OURS: gf.copy, "A reused pinned buffer": through_pinned, "`copy_`": torch.Tensor.copy_}
     empty = partial(torch.zeros, src.shape, dtype=src.dtype, device="cuda")
     jobs = {name: copying(call, empty(), src) for name, call in ways.items()}
-    report("48 MiB of channels-last images, up into a contiguous tensor", medians(jobs, 15))
+    report("48 MiB of channels-last images, up into a contiguous tensor", medians(jobs, 15, rest))
 
 
 @triton.jit
-def _copy_blocks(dsts: Any, srcs: Any, dst_ids: Any, src_ids: Any, words: tl.constexpr) -> None:
+def _copy_blocks(
+    dsts: tl.tensor, srcs: tl.tensor, dst_ids: tl.tensor, src_ids: tl.tensor, words: tl.constexpr
+) -> None:
     layer, pair, within = tl.program_id(0), tl.program_id(1), tl.arange(0, words)
     dst = tl.load(dsts + layer).to(tl.pointer_type(tl.float32))
     src = tl.load(srcs + layer).to(tl.pointer_type(tl.float32))

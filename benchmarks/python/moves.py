@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 import torchvision
 from safetensors.torch import load_file, save_file
-from timing import OURS, Job, medians, report, seconds_of
+from timing import OURS, Job, medians, report, rest, seconds_of
 
 import gpuferry as gf
 
@@ -71,7 +71,12 @@ def uploads() -> None:
             "A non-blocking loop": looping(tensors, "cuda", True),
             "A loop": looping(tensors, "cuda", False),
         }
-        report(f"{case}, up", medians(jobs, 301 if len(tensors) < 10 else 31))
+        report(
+            f"{case}, up",
+            medians(jobs, 15, rest)
+            if "ResNet" in case
+            else medians(jobs, 30_000 // (100 + len(tensors))),
+        )
 
 
 def llama_tensors() -> Tensors:
@@ -97,11 +102,7 @@ def downloads() -> None:
     times = medians(jobs_for(tensors), 1, empty_caches)
     met = 3 * times[OURS] <= times["A non-blocking loop"]
     report("A model of 2.1 GB, down to pinned memory, first call", times, "3 times as fast", met)
-    report("The same, later calls", medians(jobs_for(tensors), 3))
-    usual = gf.settings().pinned_cache
-    gf.configure(pinned_cache="4G")
-    report("The same with a `pinned_cache` of 4 GiB", medians(jobs_for(tensors), 5))
-    gf.configure(pinned_cache=usual)
+    report("The same, later calls", medians(jobs_for(tensors), 5))
     empty_caches()
 
 

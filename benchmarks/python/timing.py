@@ -26,6 +26,11 @@ def seconds_of(job: Job) -> float:
     return taken
 
 
+def rest() -> None:
+    """Lets the threads of the last sample, which spin for a while, go to sleep."""
+    time.sleep(0.03)
+
+
 def medians(jobs: Mapping[str, Job], rounds: int, before: Job | None = None) -> dict[str, float]:
     """Of samples taken in turn, after a round in which each result is compared with the first."""
     expected = None

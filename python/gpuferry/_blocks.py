@@ -37,7 +37,10 @@ def copy_blocks(
 
 
 class PreparedBlocks:
-    """Layers that have been described and checked. It keeps them alive."""
+    """Layers that have been described and checked. It keeps them alive.
+
+    Memory that was registered with CUDA must stay registered.
+    """
 
     __module__ = "gpuferry"
 

@@ -3,9 +3,10 @@
 import sys
 from typing import Any
 
+from . import _native
 from ._options import Options
 from ._protocols import class_in
-from ._streams import ordered_with
+from ._streams import cupy_stream, ordered_with
 
 
 def _is_tensor(given: Any) -> bool:
@@ -34,29 +35,19 @@ def check_pair(dst: Any, src: Any, where: str) -> None:
         raise ValueError(f"{the_destination} has the shape {shapes}")
 
 
-def record_use(*tensors: Any) -> None:
-    """Lets the caller drop tensors that PyTorch is copying on its current streams."""
-    torch = sys.modules["torch"]
-    from ._torch import INTERCEPTORS, own_stream
-
-    for tensor in tensors:
-        is_plain = type(tensor) in (torch.Tensor, torch.nn.Parameter) and tensor.is_cuda
-        if is_plain and tensor.layout is torch.strided and not any(on() for on in INTERCEPTORS):
-            stream = own_stream(tensor.get_device(), True, None)
-            if stream is not None and not tensor.is_nested:
-                tensor.detach().record_stream(stream)
-
-
 def copy_pairs(pairs: list[tuple[Any, Any]], options: Options) -> None:
     stream, non_blocking = options[:2]
     with ordered_with(stream, non_blocking):
         for dst, src in pairs:
             if _is_tensor(dst):
+                from ._torch import record_use
+
                 dst.copy_(src, non_blocking=bool(non_blocking))
                 record_use(dst, src)
             elif isinstance(dst, class_in("cupy", "ndarray")):
                 with dst.device:
                     sys.modules["cupy"].copyto(dst, src)
+                _native.hold((dst, src), (cupy_stream(dst.device.id), dst.device.id))
             else:
                 sys.modules["numpy"].copyto(dst, src)
 

@@ -9,7 +9,6 @@ from . import _native
 from ._array import DeviceArray
 from ._devices import HOST
 from ._dtypes import is_floating, name_of, numpy_dtype
-from ._framework_copies import record_use
 from ._nests import Key, arrays_within, has_own_method, key_text
 from ._options import Options
 from ._protocols import Category, category_of, class_in, speaks_protocol
@@ -58,7 +57,7 @@ class _Mover:
 
     def tensors(self, leaves: list[Leaf]) -> list[Any]:
         torch = sys.modules["torch"]
-        from ._torch import device_of
+        from ._torch import device_of, record_use
 
         moved: dict[int, Any] = {}
         unconverted: dict[int, Any] = {}
@@ -83,11 +82,11 @@ class _Mover:
 
     def _is_copied_exactly(self, tensor: Any) -> bool:
         torch = sys.modules["torch"]
-        from ._torch import INTERCEPTORS
+        from ._torch import is_intercepted
 
         return bool(
             category_of(type(tensor)) is Category.TENSOR
-            and not any(is_on() for is_on in INTERCEPTORS)
+            and not is_intercepted()
             and not (tensor.requires_grad and torch.is_grad_enabled())
             and tensor.layout is torch.strided
             and not (tensor.is_nested or tensor.is_quantized)
@@ -97,6 +96,8 @@ class _Mover:
 
     def _converting(self, wanted: dict[int, tuple[Any, Any]]) -> dict[int, Any]:
         """Converts on the GPU, before a download and after any other move. Ties are kept."""
+        from ._torch import record_use
+
         views = {
             index: (each.data_ptr(), each.shape, each.stride(), each.dtype, each.is_conj(), dtype)
             for index, (each, dtype) in wanted.items()

@@ -56,6 +56,9 @@ def wait(later: tuple[int, int], earlier: tuple[int, int], /) -> None: ...
 def wait_for_default_choices() -> None:
     """Waits for the copies that hold operands and were given no stream."""
 
+def hold(operand: object, stream: tuple[int, int], /) -> None:
+    """Keeps it alive until the work now on the stream is over."""
+
 def drop_finished() -> None:
     """Drops the operands of the copies that are over."""
 

@@ -7,7 +7,6 @@ from typing import Any
 from . import _native
 from ._devices import HOST, current_gpu
 from ._dtypes import name_of, numpy_dtype
-from ._framework_copies import record_use
 from ._framework_moves import empty_on_gpu
 from ._options import Options, Pageable, Path, Priority, is_traced
 from ._protocols import Category, category_of, class_in
@@ -39,12 +38,12 @@ def _is_for_indexing(table: Any, ids_device: int, out: Any) -> bool:
     category = category_of(type(table))
     if category is not Category.TENSOR:
         return category in (Category.TENSOR_SUBCLASS, Category.TENSOR_WRAPPER, Category.JAX)
-    from ._torch import INTERCEPTORS, is_grad_enabled
+    from ._torch import is_grad_enabled, is_intercepted
 
     has_history = table.requires_grad or getattr(out, "requires_grad", False)
     return bool(
         (has_history and is_grad_enabled())
-        or any(is_on() for is_on in INTERCEPTORS)
+        or is_intercepted()
         or table.is_conj()
         or table.is_neg()
         or (table.is_cuda and table.get_device() == ids_device)
@@ -54,6 +53,8 @@ def _is_for_indexing(table: Any, ids_device: int, out: Any) -> bool:
 def _indexed(table: Any, ids: Any, options: Options) -> Any:
     with ordered_with(options[0], True):
         if isinstance(table, class_in("torch", "Tensor")):
+            from ._torch import record_use
+
             torch = sys.modules["torch"]
             ids = ids if isinstance(ids, torch.Tensor) else torch.as_tensor(_on_host(ids, options))
             record_use(table, ids)

@@ -6,7 +6,9 @@ from typing import Any
 import torch
 
 from . import _native
+from ._array import LEGACY_STREAM
 from ._devices import HOST
+from ._protocols import Category, category_of
 
 Tensor = torch.Tensor
 forward_ad = torch.autograd.forward_ad
@@ -63,6 +65,27 @@ def own_stream(device: int, is_current: bool, given: Any) -> Any:
 
 def external_stream(handle: int, device: int) -> Any:
     return torch.cuda.ExternalStream(handle, device)
+
+
+def is_intercepted() -> bool:
+    return any(is_on() for is_on in INTERCEPTORS)
+
+
+def record_use(*tensors: Any) -> None:
+    """Lets the caller drop tensors that PyTorch's own call is using on its current streams."""
+    if is_intercepted():
+        return
+    with torch._C.DisableTorchFunctionSubclass():
+        for tensor in filter(lambda each: each.is_cuda, tensors):
+            device = tensor.device.index
+            stream = own_stream(device, True, None)
+            has_storage = tensor.layout is torch.strided and not tensor.is_nested
+            if stream and has_storage and category_of(type(tensor)) is not Category.TENSOR_WRAPPER:
+                # record_stream would see only a resolved copy of a lazily conjugated tensor.
+                memory = torch.empty(0, dtype=torch.uint8, device=device)
+                memory.set_(tensor.untyped_storage()).record_stream(stream)
+            elif not isinstance(tensor, torch._subclasses.FakeTensor):
+                _native.hold(tensor, (raw_stream(device) or LEGACY_STREAM, device))
 
 
 @functools.cache

@@ -5,6 +5,7 @@
 #include <dlpack/dlpack.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -27,18 +28,40 @@ enum class framework {
   other,
 };
 
+/// An array's extents, and then its strides. Most need no heap, since a batch has thousands.
+class axis_list {
+ public:
+  void resize(std::size_t size) {
+    many_.resize(size > few_.size() ? size : 0);
+    size_ = size;
+  }
+
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] std::int64_t* data() noexcept { return many_.empty() ? few_.data() : many_.data(); }
+  [[nodiscard]] const std::int64_t* data() const noexcept {
+    return many_.empty() ? few_.data() : many_.data();
+  }
+  [[nodiscard]] std::int64_t& operator[](std::size_t index) noexcept { return data()[index]; }
+
+ private:
+  std::array<std::int64_t, 8> few_{};
+  std::vector<std::int64_t> many_;
+  std::size_t size_ = 0;
+};
+
 struct array {
   nb::handle object;   ///< As the caller gave it.
   nb::object owner{};  ///< What keeps the memory alive, if `object` does not.
   framework kind = framework::other;
   std::byte* data = nullptr;
   std::size_t itemsize = 1;
-  std::vector<std::int64_t> axes{};  ///< The extents, and then the strides in bytes.
-  nb::handle dtype{};                ///< Its name, interned.
+  axis_list axes{};    ///< The strides are in bytes.
+  nb::handle dtype{};  ///< Its name, interned.
   int device = host;
   std::uintptr_t stream = 0;  ///< Where work on it is ordered; 0 for its framework's current one.
   const char* unwritable = nullptr;  ///< Why it cannot be a destination.
-  bool pinned = false;               ///< Set by `find_pinned`.
+  bool pinned = false;               ///< Set by `find_pinned`,
+  bool is_looked_up = false;         ///< which asks only once.
   bool is_new = false;               ///< This call has allocated it.
 
   [[nodiscard]] std::size_t rank() const noexcept { return axes.size() / 2; }

@@ -25,9 +25,6 @@ inline bool has_few_axes(const array& view) noexcept {
       gf::detail::max_axes);
 }
 
-/// From this size, the library's threads move pageable memory more quickly than PyTorch does.
-inline constexpr std::size_t quicker_than_torch_from = std::size_t{8} << 20;
-
 class batch {
  public:
   explicit batch(const places& names) : names_{names} {}
@@ -136,54 +133,5 @@ class batch {
   const places& names_;
   std::vector<places::place> places_;
 };
-
-/// What a call finds out about PyTorch's state, once it meets a tensor.
-struct torch_state {
-  pytorch& api = pytorch::get();
-  bool is_intercepted = api.is_intercepted();
-  bool is_grad_enabled = api.is_grad_enabled();
-
-  [[nodiscard]] bool records_history_of(nb::handle tensor) const {
-    return is_grad_enabled && pytorch::requires_grad(tensor);
-  }
-
-  /// Describes a tensor if PyTorch's own call would do no more than copy its bytes.
-  bool read_if_plain(nb::handle tensor, category kind, array& into,
-                     DLDataType* type = nullptr) const {
-    return kind == category::tensor && !is_intercepted && !records_history_of(tensor) &&
-           api.locate(tensor, into, type) && api.is_plain(into) && !api.has_names(tensor) &&
-           (has_few_axes(into) || into.is_dense());
-  }
-};
-
-/// Whether PyTorch's own call should move this tensor between the host and that GPU. For one small
-/// or pinned tensor nothing is quicker, and only that call can tell its pinned allocator of a copy.
-/// `find_pinned` must have seen it, unless it is small and the call blocks.
-inline bool is_left_to_torch(const array& on_host, const call_options& options, bool is_alone) {
-  if (on_host.pinned && options.non_blocking) {
-    return pytorch::get().owns_memory(on_host.object);
-  }
-  return is_alone && (on_host.pinned || on_host.bytes() < quicker_than_torch_from);
-}
-
-/// PyTorch's calls cannot keep a graph's host memory alive. This finds the pinned arrays too.
-inline bool may_leave_to_torch(std::span<array> arrays, int device, const call_options& options) {
-  if (!options.are_usual() || (arrays.size() > 2 && !options.non_blocking)) {
-    return false;
-  }
-  const stream_name stream = pytorch::get().current_stream(device);
-  const bool asks = options.non_blocking || arrays.front().bytes() >= quicker_than_torch_from;
-  bool may = true;
-  if (asks || stream.handle != legacy_stream) {
-    without_gil([&] {
-      may = !is_capturing(stream) &&
-            !(options.non_blocking && held_operands::all().may_write(stream, {0, UINTPTR_MAX}));
-      if (asks) {
-        find_pinned(arrays);
-      }
-    });
-  }
-  return may;
-}
 
 }  // namespace gpuferry_python

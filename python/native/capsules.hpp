@@ -123,7 +123,7 @@ template <class Managed>
 nb::object export_tensor(const array& layout, DLDataType type, nb::object owner) {
   struct exported {
     Managed managed{};
-    std::vector<std::int64_t> axes;
+    axis_list axes;
     nb::object owner;
   };
   auto* const made = new exported{{}, layout.axes, std::move(owner)};

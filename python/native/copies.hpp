@@ -4,18 +4,26 @@
 // those that go to their framework's own call.
 
 #include <cstddef>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <utility>
 
-#include "batch.hpp"
+#include "torch_or_library.hpp"
 
 namespace gpuferry_python {
 
 class copy_call {
  public:
   explicit copy_call(const nb::tuple& keywords) : keywords_{keywords}, options_{keywords} {}
+
+  void copy_one(nb::handle dst, nb::handle src) {
+    if (!copied_by_torch(dst, src, options_)) {
+      add_pair(dst, src);
+      run();
+    }
+  }
 
   void add_pair(nb::handle dst, nb::handle src, const places::place& at = {}) {
     const category dst_kind = category_of(dst);
@@ -24,7 +32,7 @@ class copy_call {
       array to{dst};
       array from{src};
       const bool exact = torch().read_if_plain(dst, dst_kind, to) &&
-                         torch().read_if_plain(src, src_kind, from) && are_alike(to, from) &&
+                         torch().read_source_if_plain(src, src_kind, from) && are_alike(to, from) &&
                          (torch().api.is_inference_mode() || !pytorch::is_inference(dst));
       return exact ? add(std::move(to), std::move(from), at) : hand_over(dst, src, at);
     }
@@ -66,14 +74,11 @@ class copy_call {
     hand_over_host_pairs();
     batch by_torch = leave_to_torch();
     own_.run(options_);
+    for (std::size_t pair = 0; pair < by_torch.size(); ++pair) {
+      torch().api.copy(by_torch.dsts[pair].object, by_torch.srcs[pair].object, nb::bool_{true});
+    }
     if (by_torch.size() != 0) {
-      const nb::bool_ non_blocking{options_.non_blocking};
-      for (std::size_t pair = 0; pair < by_torch.size(); ++pair) {
-        torch().api.copy(by_torch.dsts[pair].object, by_torch.srcs[pair].object, non_blocking);
-      }
-      if (options_.non_blocking) {
-        submission{options_, by_torch.dsts, by_torch.srcs}.follow_torch();
-      }
+      submission{options_, by_torch.dsts, by_torch.srcs}.follow_torch();
     }
     if (handed_.is_valid()) {
       copy_by_framework(handed_, keywords_);
@@ -155,7 +160,7 @@ class copy_call {
     values_.push_back(sources);
     own_.reserve(own_.size() == 0 ? count : 0);
     for (std::size_t index = 0; index < count; ++index) {
-      add_nests(dst.value(index), sources[index], {container, index});
+      add_nests(dst.value(index), node::item_of(sources, index), {container, index});
     }
   }
 
@@ -243,26 +248,28 @@ class copy_call {
     }
   }
 
+  /// Takes the pairs that would leave PyTorch's pinned memory in use.
   batch leave_to_torch() {
     const auto crosses_link = [](const array& dst, const array& src) {
       return dst.kind == framework::torch && src.kind == framework::torch &&
              (dst.device == host) != (src.device == host) && is_flat(dst, src);
     };
-    const bool is_alone = own_.size() == 1;
     const auto is_left = [&](const array& dst, const array& src) {
-      return crosses_link(dst, src) &&
-             is_left_to_torch(dst.device == host ? dst : src, options_, is_alone);
+      return crosses_link(dst, src) && is_pinned_by_torch(dst.device == host ? dst : src);
     };
     const auto first = std::ranges::mismatch(own_.dsts, own_.srcs, std::not_fn(crosses_link));
-    if (first.in1 == own_.dsts.end() || !(is_alone || options_.non_blocking) ||
-        !may_leave_to_torch(first.in1->device == host ? own_.dsts : own_.srcs,
-                            std::max(first.in1->device, first.in2->device), options_) ||
-        std::ranges::equal(own_.dsts, own_.srcs, std::not_fn(is_left))) {
+    if (!options_.non_blocking || first.in1 == own_.dsts.end() ||
+        !may_leave_to_torch(std::max(first.in1->device, first.in2->device), options_)) {
       return batch{names_};
     }
-    if (!is_alone) {
-      own_.check();
+    without_gil([&] {
+      find_pinned(own_.dsts);
+      find_pinned(own_.srcs);
+    });
+    if (std::ranges::equal(own_.dsts, own_.srcs, std::not_fn(is_left))) {
+      return batch{names_};
     }
+    own_.check();
     return own_.extract(is_left);
   }
 
@@ -271,7 +278,8 @@ class copy_call {
   places names_;
   std::vector<nb::object> values_;  ///< They keep the sources alive, as `names_` the destinations.
   batch own_{names_};
-  std::unordered_map<const std::byte*, std::size_t> first_writers_;
+  std::pmr::monotonic_buffer_resource nodes_;
+  std::pmr::unordered_map<const std::byte*, std::size_t> first_writers_{&nodes_};
   nb::object handed_;  ///< A list of pairs, or null.
   std::optional<torch_state> torch_;
 };

@@ -43,6 +43,7 @@ class held_operands {
     queue = queue != queues_.end() ? queue : queues_.insert(queue, {stream});
     queue->is_default_choice |= is_default_choice;
     queue->written.include(written);
+    note_writes();
     queue->copies.push_back({std::make_shared<gf::event>(std::move(done)), std::move(objects)});
     wake();
   }
@@ -62,6 +63,9 @@ class held_operands {
     collect();
     return !queues_.empty();
   }
+
+  /// Whether any queued copy may still be going to write pageable memory. It takes no lock.
+  [[nodiscard]] bool may_write() const noexcept { return may_write_; }
 
   /// Whether a copy that is queued on the stream may still be going to write there.
   [[nodiscard]] bool may_write(const stream_name& stream, const gf::detail::address_range& range) {
@@ -89,7 +93,7 @@ class held_operands {
   // Call these with the GIL.
 
   /// For objects that are slow to free.
-  void drop_later(references objects) {
+  void drop_later(const references& objects) {
     without_gil([&] {
       const std::lock_guard lock{mutex_};
       finish(objects);
@@ -162,6 +166,11 @@ class held_operands {
     finished_.insert(finished_.end(), objects.begin(), objects.end());
   }
 
+  void note_writes() {
+    may_write_ = std::ranges::any_of(
+        queues_, [](const stream_queue& queue) { return queue.written.begin < queue.written.end; });
+  }
+
   void collect() {
     for (stream_queue& queue : queues_) {
       for (; !queue.copies.empty() && is_over(*queue.copies.front().done);
@@ -170,6 +179,7 @@ class held_operands {
       }
     }
     queues_.remove_if([](const stream_queue& queue) { return queue.copies.empty(); });
+    note_writes();
     graphs_.remove_if([&](const graph_entry& graph) {
       return !graph.holds.any() && (finish(graph.objects), true);
     });
@@ -237,6 +247,7 @@ class held_operands {
   std::list<stream_queue> queues_;
   std::list<graph_entry> graphs_;
   std::atomic<bool> running_{false};
+  std::atomic<bool> may_write_{false};
   bool asleep_ = false;
   bool stopping_ = false;
 

@@ -141,6 +141,7 @@ struct layer_pair {
   layers src;
   gf::block_span<std::byte> dst_blocks{};
   gf::block_span<std::byte> src_blocks{};
+  gf::detail::known_layers known{};
 
   layer_pair(layers to, layers from) : dst{std::move(to)}, src{std::move(from)} {
     if (dst.count() != src.count()) {
@@ -165,23 +166,26 @@ struct layer_pair {
            (dst.any_requires_grad() || src.any_requires_grad());
   }
 
-  void copy(id_list& dst_ids, id_list& src_ids, const call_options& options) const {
+  /// It notes what it learns of the memory, so only one thread may call it at a time.
+  void copy(id_list& dst_ids, id_list& src_ids, const call_options& options) {
     const gf::detail::blocks_call call{gf::detail::access::contents(dst_blocks),
                                        gf::detail::access::contents(src_blocks),
-                                       dst_ids.for_library(), src_ids.for_library()};
+                                       dst_ids.for_library(), src_ids.for_library(), &known};
     if (dst_blocks.layers() == 0) {
       return;
     }
-    // A submission marks the arrays, and another thread may be using these.
-    std::vector<array> dsts = dst.arrays;
-    std::vector<array> srcs = src.arrays;
+    for (layers* side : {&dst, &src}) {
+      for (array& each : side->arrays) {
+        each.is_looked_up = each.pinned;  // Pageable memory may have been registered since.
+      }
+    }
     std::vector<array> ids;
     for (const id_list* each : {&dst_ids, &src_ids}) {
       if (const array* const given = each->as_array()) {
         ids.push_back(*given);
       }
     }
-    submission queued{options, dsts, srcs, ids};
+    submission queued{options, dst.arrays, src.arrays, ids};
     queued.only_hold_pinned();
     queued.run(call.dst.layers * call.dst.block_bytes * call.dst_ids.size(),
                [&](gf::stream_ref stream, const gf::copy_options& chosen) {
@@ -194,20 +198,19 @@ struct layer_pair {
 /// Describes the layers once, and again only if one of them has changed.
 class prepared_layers {
  public:
-  prepared_layers(nb::handle dsts, nb::handle srcs) : dsts_{frozen(dsts)}, srcs_{frozen(srcs)} {
-    describe_layers();
-  }
+  prepared_layers(nb::handle dsts, nb::handle srcs)
+      : dsts_{frozen(dsts)}, srcs_{frozen(srcs)}, idle_{described()} {}
 
   void copy_again(nb::handle dst_ids, nb::handle src_ids, const nb::tuple& keywords) {
-    if (!both_->dst.is_unchanged() || !both_->src.is_unchanged()) {
-      describe_layers();
-    }
+    std::unique_ptr<layer_pair> both = std::move(idle_);
+    const bool holds = both && both->dst.is_unchanged() && both->src.is_unchanged();
+    idle_ = holds ? std::move(both) : nullptr;
     copy(dst_ids, src_ids, keywords);
   }
 
-  void copy(nb::handle dst_ids, nb::handle src_ids, const nb::tuple& keywords) const {
+  void copy(nb::handle dst_ids, nb::handle src_ids, const nb::tuple& keywords) {
     static from_package copy_by_torch{"gpuferry._framework_copies", "copy_blocks"};
-    const std::shared_ptr<const layer_pair> both = both_;
+    std::unique_ptr<layer_pair> both = idle_ ? std::move(idle_) : described();
     const call_options options{keywords};
     id_list to{dst_ids, "dst_ids"};
     id_list from{src_ids, "src_ids"};
@@ -216,6 +219,7 @@ class prepared_layers {
     } else {
       both->copy(to, from, options);
     }
+    idle_ = std::move(both);
   }
 
  private:
@@ -223,14 +227,14 @@ class prepared_layers {
     return PyList_Check(side.ptr()) ? nb::tuple{side} : nb::borrow(side);
   }
 
-  void describe_layers() {
+  [[nodiscard]] std::unique_ptr<layer_pair> described() const {
     layers dst{dsts_, srcs_, "destination"};
-    both_ = std::make_shared<layer_pair>(std::move(dst), layers{srcs_, dsts_, "source"});
+    return std::make_unique<layer_pair>(std::move(dst), layers{srcs_, dsts_, "source"});
   }
 
   nb::object dsts_;
   nb::object srcs_;
-  std::shared_ptr<const layer_pair> both_;
+  std::unique_ptr<layer_pair> idle_;  ///< A call takes it, so one beside that describes its own.
 };
 
 /// Copies the rows of `table` with these ids, which are on the host, into all of `out`. False, with

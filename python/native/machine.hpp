@@ -14,6 +14,7 @@
 #include <gpuferry/detail/host/environment.hpp>
 
 #include "held_operands.hpp"
+#include "pinned_results.hpp"
 
 namespace gpuferry_python {
 
@@ -52,6 +53,9 @@ inline void configure(const std::map<std::string, std::string>& changes) {
       return found != changes.end() ? found->second.c_str() : nullptr;
     }));
   });
+  if (changes.contains("pinned_cache")) {
+    is_pinned_cache_chosen = true;
+  }
 }
 
 /// In the order of `MemoryReport`.

@@ -21,9 +21,7 @@ using python_stream = std::pair<std::uintptr_t, int>;
 stream_name named(const python_stream& given) { return {given.first, given.second}; }
 
 void copy(nb::handle dst, nb::handle src, const nb::tuple& keywords) {
-  copy_call call{keywords};
-  call.add_pair(dst, src);
-  call.run();
+  copy_call{keywords}.copy_one(dst, src);
 }
 
 void copy_many(nb::handle dsts, nb::handle srcs, const nb::tuple& keywords) {
@@ -57,7 +55,17 @@ void drop_later(const nb::list& objects) {
     taken.push_back(each.inc_ref().ptr());
   }
   objects.attr("clear")();
-  held_operands::all().drop_later(std::move(taken));
+  held_operands::all().drop_later(taken);
+}
+
+void hold(nb::handle object, const python_stream& stream) {
+  references taken{object.inc_ref().ptr()};
+  held_operands& all = held_operands::all();
+  without_gil([&] {
+    is_capturing(named(stream)) ? all.hold_for_graph(taken, named(stream))
+                                : all.hold(taken, named(stream), {}, false);
+  });
+  all.drop_if_no_thread();
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -102,6 +110,7 @@ void bind_streams(nb::module_& module) {
       .def("wait_for_default_choices",
            [] { without_gil([] { held_operands::all().wait_for_default_choices(); }); })
       .def("drop_finished", [] { held_operands::all().drop_finished(); })
+      .def("hold", hold)
       .def("drop_later", drop_later);
   nb::module_::import_("atexit").attr("register")(
       nb::cpp_function([] { held_operands::all().stop(); }));

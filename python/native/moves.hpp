@@ -3,54 +3,18 @@
 // `to`: allocates the results for a nest's arrays, and fills them as one batch.
 
 #include <cstddef>
+#include <memory_resource>
 #include <optional>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "batch.hpp"
+#include "pinned_results.hpp"
+#include "torch_or_library.hpp"
 
 namespace gpuferry_python {
 
-/// Hands out pinned memory for downloads. Small ones share a buffer, since pinning is slow.
-class pinned_results {
- public:
-  struct part {
-    nb::object memory;
-    std::size_t offset;
-
-    [[nodiscard]] std::byte* data() const {
-      return nb::inst_ptr<pinned_memory>(memory)->data() + offset;
-    }
-  };
-
-  /// Call it for every size before the first `take`.
-  void expect(std::size_t bytes) noexcept {
-    expected_ += bytes < own_buffer_from ? padded(bytes) : 0;
-  }
-
-  part take(std::size_t bytes, int device) {
-    if (bytes >= own_buffer_from) {
-      return {make_pinned(bytes, device), 0};
-    }
-    if (padded(bytes) > room_) {
-      room_ = std::clamp(expected_, padded(bytes), 2 * own_buffer_from);
-      shared_ = {make_pinned(room_, device), 0};
-    }
-    expected_ -= std::min(expected_, padded(bytes));
-    room_ -= padded(bytes);
-    return {shared_.memory, std::exchange(shared_.offset, shared_.offset + padded(bytes))};
-  }
-
- private:
-  static constexpr std::size_t own_buffer_from = std::size_t{1} << 20;
-
-  static std::size_t padded(std::size_t bytes) noexcept { return gf::detail::round_up(bytes, 64); }
-
-  std::size_t expected_ = 0;
-  std::size_t room_ = 0;
-  part shared_{};
-};
+inline from_package numpy_array{"numpy", "ndarray"};
 
 class move_call {
  public:
@@ -58,6 +22,9 @@ class move_call {
       : device_{device}, dtype_{dtype}, keywords_{keywords}, options_{keywords} {}
 
   nb::object run(nb::object nest) {
+    if (nb::object moved = moved_by_torch(nest); moved.is_valid()) {
+      return moved;
+    }
     add(std::move(nest), {});
     // What Python moves comes first, so that it need not wait for the rest.
     if (handed_.size() != 0) {
@@ -85,6 +52,7 @@ class move_call {
     places::place at;
     DLDataType type;      ///< Of a tensor.
     std::size_t tied_to;  ///< The first array with this memory, which may be this one.
+    pinned_results::part memory{};
     nb::object moved{};
   };
 
@@ -103,6 +71,12 @@ class move_call {
       entries_[own].from = entry::source::container;
       const std::size_t number = names_.add_container(found, at);
       const std::size_t count = found.size();
+      if (own == 0) {  // Most nests are flat.
+        entries_.reserve(count + 1);
+        arrays_.reserve(count);
+        results_.reserve(count);
+        by_address_.reserve(count);
+      }
       for (std::size_t index = 0; index < count; ++index) {
         add(entries_[own].object.value(index), {number, index});
       }
@@ -132,7 +106,7 @@ class move_call {
     DLDataType type{};
     if (!is_torch(leaf.object.kind)) {
       found = describe(object, [&] { return "array" + names_.text(at); });
-    } else if (!torch().read_if_plain(object, leaf.object.kind, found, &type)) {
+    } else if (!torch().read_source_if_plain(object, leaf.object.kind, found, &type)) {
       return hand_over(leaf, at);
     }
     if (found.device != device_) {
@@ -164,10 +138,10 @@ class move_call {
   }
 
   void move_arrays() {
-    const bool may_leave = may_leave_some_to_torch();
     if (device_ == host) {
       prepare_download();
     }
+    const bool may_leave = may_leave_some_to_torch();
     batch own{names_};
     own.reserve(arrays_.size());
     std::vector<array> left_to_torch;
@@ -175,36 +149,78 @@ class move_call {
       const array& src = arrays_[index];
       result& made = results_[index];
       if (made.tied_to != index) {
-        made.moved = tie(src, made.tied_to);
-      } else if (may_leave && goes_by_torch(src)) {
-        made.moved = torch().api.to(src.object, torch().api.device(device_), nb::none(),
-                                    nb::bool_{options_.non_blocking});
+        continue;
+      }
+      if (may_leave && goes_by_torch(src)) {
+        made.moved = move_by_torch(src);
         left_to_torch.push_back(src);
+      } else if (lands_in_own_memory(src)) {
+        made.memory = pinned_.take(src.bytes(), src.device);
+        own.add(layout_in(made.memory, src), array{src}, made.at);
       } else {
-        made.moved = allocate(src, made.type);
+        made.moved = allocate(src);
         own.add(describe_new(made.moved, src), array{src}, made.at);
       }
     }
     own.run(options_);
-    if (!left_to_torch.empty() && device_ == host && options_.non_blocking) {
+    if (!left_to_torch.empty() && device_ == host) {
       submission{options_, {}, left_to_torch}.follow_torch();
     }
+    // These are made while the copy runs.
+    for (std::size_t index = 0; index < arrays_.size(); ++index) {
+      result& made = results_[index];
+      if (made.tied_to != index) {
+        made.moved = tie(arrays_[index], made.tied_to);
+      } else if (!made.moved.is_valid()) {
+        made.moved = wrap(made, arrays_[index]);
+      }
+    }
+  }
+
+  /// The short way for a tensor alone. Null if it has done nothing.
+  nb::object moved_by_torch(nb::handle tensor) {
+    array src{tensor};
+    if (category_of(tensor) != category::tensor || !dtype_.is_none() ||
+        !pytorch::get().locate(tensor, src) || (src.device == host) == (device_ == host) ||
+        !src.is_dense()) {
+      return {};
+    }
+    const bool records = options_.non_blocking && device_ == host;
+    if (!is_quickest_by_torch(src.bytes(), device_ == host ? nullptr : &src,
+                              std::max(src.device, device_), options_) ||
+        (records && (pytorch::get().is_intercepted() || !pytorch::get().is_plain(src)))) {
+      return {};
+    }
+    nb::object moved = move_by_torch(src);
+    if (records) {
+      submission{options_, {}, {&src, 1}}.follow_torch();
+    }
+    return moved;
+  }
+
+  [[nodiscard]] nb::object move_by_torch(const array& src) const {
+    pytorch& api = pytorch::get();
+    return api.to(src.object, api.device(device_), nb::none(), nb::bool_{options_.non_blocking});
   }
 
   bool may_leave_some_to_torch() {
     const auto tensor = std::ranges::find(arrays_, framework::torch, &array::kind);
-    return tensor != arrays_.end() && (arrays_.size() == 1 || options_.non_blocking) &&
-           may_leave_to_torch(arrays_, device_ != host ? device_ : tensor->device, options_);
+    const bool may = options_.non_blocking && tensor != arrays_.end() &&
+                     may_leave_to_torch(std::max(device_, tensor->device), options_);
+    if (may && device_ != host) {
+      without_gil([&] { find_pinned(arrays_); });
+    }
+    return may;
   }
 
-  bool goes_by_torch(const array& src) {
-    if (src.kind != framework::torch || !src.is_dense()) {
-      return false;
-    }
-    if (device_ == host) {
-      return options_.non_blocking ? !pins_tensors_ : src.bytes() < quicker_than_torch_from;
-    }
-    return src.device == host && is_left_to_torch(src, options_, arrays_.size() == 1);
+  [[nodiscard]] bool goes_by_torch(const array& src) const {
+    return src.kind == framework::torch &&
+           (device_ == host ? !pins_tensors_ : is_pinned_by_torch(src)) && src.is_dense();
+  }
+
+  [[nodiscard]] bool lands_in_own_memory(const array& src) const {
+    return device_ == host && options_.non_blocking && src.bytes() != 0 &&
+           (src.kind != framework::torch || (pins_tensors_ && src.is_dense()));
   }
 
   void prepare_download() {
@@ -214,11 +230,12 @@ class move_call {
       bytes += each.bytes();
     }
     pins_tensors_ = arrays_.size() >= many_tensors || (arrays_.size() > 1 && bytes >= many_bytes);
+    if (options_.non_blocking) {
+      return torch_ && bytes >= many_bytes && pins_tensors_ ? grow_pinned_cache(bytes) : void();
+    }
     const stream_name stream = submission{options_, {}, arrays_}.stream();
     bool captured = false;
-    if (!options_.non_blocking && stream.handle != legacy_stream) {
-      without_gil([&] { captured = is_capturing(stream); });
-    }
+    without_gil([&] { captured = is_capturing(stream); });
     if (captured) {
       throw gf::invalid_argument{
           "gpuferry: the stream is capturing a graph, so nothing can be brought to the host yet; "
@@ -238,44 +255,51 @@ class move_call {
             : moved.attr("as_strided")(tuple_of(src.extents()), tuple_of(src.strides(), unit)));
   }
 
-  nb::object allocate(const array& src, DLDataType type) {
-    static from_package empty_on_host{"numpy", "ndarray"};
-    static from_package own_array{"gpuferry._array", "DeviceArray"};
+  static nb::object numpy_dtype_of(const array& src) {
     static from_package numpy_dtype{"gpuferry._dtypes", "numpy_dtype"};
-    static from_package empty_on_gpu{"gpuferry._framework_moves", "empty_on_gpu"};
-    const bool pins = device_ == host && options_.non_blocking && src.bytes() != 0;
-    if (src.kind == framework::torch) {
-      return allocate_tensor(src, type, pins);
-    }
     const bool is_typed =
         src.kind == framework::numpy || src.kind == framework::own || src.kind == framework::cupy;
-    const nb::object dtype = is_typed ? dtype_of(src.object) : numpy_dtype(src.dtype);
-    const nb::tuple shape = tuple_of(src.extents());
-    if (pins) {
-      const pinned_results::part part = pinned_.take(src.bytes(), src.device);
-      return empty_on_host(shape, dtype, part.memory, part.offset);
+    return is_typed ? dtype_of(src.object) : numpy_dtype(src.dtype);
+  }
+
+  nb::object allocate(const array& src) {
+    static from_package own_array{"gpuferry._array", "DeviceArray"};
+    static from_package empty_on_gpu{"gpuferry._framework_moves", "empty_on_gpu"};
+    if (src.kind == framework::torch) {
+      return torch().api.empty_like(src.object, device_, device_ == host && options_.non_blocking);
     }
+    const nb::object dtype = numpy_dtype_of(src);
+    const nb::tuple shape = tuple_of(src.extents());
     if (device_ == host) {
-      return empty_on_host(shape, dtype);
+      return numpy_array(shape, dtype);
     }
     return src.kind == framework::numpy || src.kind == framework::own
                ? own_array(shape, dtype, device_)
                : empty_on_gpu(src.object, shape, dtype, device_);
   }
 
-  nb::object allocate_tensor(const array& src, DLDataType type, bool pins) {
-    pytorch& api = torch().api;
-    if (pins && pins_tensors_ && src.is_dense()) {
-      const pinned_results::part part = pinned_.take(src.bytes(), src.device);
-      const array layout{
-          .object = {}, .data = part.data(), .itemsize = src.itemsize, .axes = src.axes};
-      return api.from_dlpack(export_tensor<DLManagedTensor>(layout, type, part.memory));
+  /// A tensor keeps its strides, and any other array is row-major.
+  static array layout_in(const pinned_results::part& memory, const array& src) {
+    array made{.object = memory.memory,
+               .kind = framework::own,
+               .data = memory.data(),
+               .itemsize = src.itemsize,
+               .axes = src.axes,
+               .pinned = true,
+               .is_looked_up = true};
+    if (src.kind != framework::torch) {
+      made.set_axes<std::int64_t>(src.rank(), src.axes.data(), nullptr, 1);
     }
-    if (pins) {
-      return api.empty_like(src.object, nb::arg("device") = api.device(host),
-                            nb::arg("pin_memory") = true);
+    return made;
+  }
+
+  nb::object wrap(const result& made, const array& src) {
+    const auto& [memory, offset] = made.memory;
+    if (src.kind != framework::torch) {
+      return numpy_array(tuple_of(src.extents()), numpy_dtype_of(src), memory, offset);
     }
-    return api.empty_like(src.object, nb::arg("device") = api.device(device_));
+    return torch().api.from_dlpack(
+        export_tensor<DLManagedTensor>(layout_in(made.memory, src), made.type, memory));
   }
 
   array describe_new(nb::handle made, const array& src) {
@@ -313,7 +337,8 @@ class move_call {
   std::vector<entry> entries_;  ///< Each container comes just before its contents.
   std::vector<array> arrays_;
   std::vector<result> results_;
-  std::unordered_multimap<const std::byte*, std::size_t> by_address_;
+  std::pmr::monotonic_buffer_resource nodes_;
+  std::pmr::unordered_multimap<const std::byte*, std::size_t> by_address_{&nodes_};
   nb::list handed_;
   std::unordered_map<PyObject*, std::size_t> handed_at_;
   nb::object by_python_;

@@ -56,8 +56,10 @@ struct node {
 
   [[nodiscard]] std::size_t size() const { return nb::len(values); }
 
-  [[nodiscard]] nb::object value(std::size_t index) const {
-    return checked(PySequence_GetItem(values.ptr(), static_cast<Py_ssize_t>(index)));
+  [[nodiscard]] nb::object value(std::size_t index) const { return item_of(values, index); }
+
+  [[nodiscard]] static nb::object item_of(nb::handle sequence, std::size_t index) {
+    return checked(PySequence_GetItem(sequence.ptr(), static_cast<Py_ssize_t>(index)));
   }
 
   /// A container like this one. Attributes survive, such as the _metadata of a state dict.

@@ -34,9 +34,14 @@ inline category category_of(nb::handle object) {
   static from_package classify{"gpuferry._protocols", "category_of"};
   constexpr std::size_t most_classes = 1024;  // A program may make classes without end.
   static auto& known = *new std::unordered_map<PyObject*, std::pair<nb::object, category>>;
+  static std::pair<nb::handle, category> last;  // `known` keeps its class alive.
   const nb::handle type = object.type();
+  if (type.is(last.first)) {
+    return last.second;
+  }
   if (const auto found = known.find(type.ptr()); found != known.end()) {
-    return found->second.second;
+    last = {type, found->second.second};
+    return last.second;
   }
   auto made = static_cast<category>(nb::cast<int>(classify(type)));
   if (made == category::other && exchange_table_of(type) != nullptr) {
@@ -45,6 +50,7 @@ inline category category_of(nb::handle object) {
   const auto forgotten =
       known.size() < most_classes ? std::decay_t<decltype(known)>{} : std::exchange(known, {});
   known[type.ptr()] = {nb::borrow(type), made};
+  last = {type, made};
   return made;
 }
 

@@ -87,7 +87,9 @@ inline bool has_started_cuda() {
 inline void find_pinned(std::span<array> arrays) {
   static_cast<void>(gf::device_count());
   for (array& each : arrays) {
-    each.pinned = each.device == host && gf::detail::is_known_to_cuda(each.data);
+    if (each.device == host && !std::exchange(each.is_looked_up, true)) {
+      each.pinned = gf::detail::is_known_to_cuda(each.data);
+    }
   }
 }
 

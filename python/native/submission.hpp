@@ -40,9 +40,9 @@ class submission {
   /// Runs `enqueue(stream, options)` without the GIL, to copy about so many bytes.
   template <class Enqueue>
   void run(std::size_t bytes, Enqueue enqueue) {
-    note_writes();
     try {
       without_gil([&] { submit(bytes, enqueue); });
+      note_writes();
       if (in_flight_ && waits_) {
         wait_interruptibly(stream_);
         return;
@@ -184,15 +184,12 @@ class submission {
     if (waits_) {
       return gf::pageable::async;
     }
-    gf::detail::address_range read;
-    for (const array& each : sides_[1]) {
-      if (each.device == host && !each.pinned) {
-        read.include(each.footprint());
-      }
-    }
-    const bool is_too_early = options_.copy.pageable == gf::pageable::snapshot &&
-                              read.begin < read.end &&
-                              held_operands::all().may_write(stream_, read);
+    held_operands& held = held_operands::all();
+    const bool is_too_early =
+        options_.copy.pageable == gf::pageable::snapshot && held.may_write() &&
+        std::ranges::any_of(sides_[1], [&](const array& each) {
+          return each.device == host && !each.pinned && held.may_write(stream_, each.footprint());
+        });
     return is_too_early ? gf::pageable::blocking : options_.copy.pageable;
   }
 
@@ -205,6 +202,7 @@ class submission {
     const bool holds_small =
         stream_.handle == legacy_stream && sides_[0].size() + sides_[1].size() > most_recorded;
     std::vector<nb::object> held;
+    held.reserve(holds_small ? sides_[0].size() + sides_[1].size() : 0);
     std::vector<const array*> recorded;
     nb::list pinned_storages;
     for_each_operand([&](const array& each) {

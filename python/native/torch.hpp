@@ -2,6 +2,7 @@
 
 // PyTorch's tensors and allocators. gpuferry/_torch.py finds the functions, which are all compiled.
 
+#include <array>
 #include <map>
 #include <utility>
 
@@ -137,14 +138,24 @@ class pytorch {
     return devices_[number];
   }
 
+  [[nodiscard]] nb::object empty_like(nb::handle tensor, int on, bool pinned) {
+    const nb::object place = device(on);
+    const std::array arguments{tensor.ptr(), place.ptr(), Py_True};
+    PyObject* const made = PyObject_Vectorcall(empty_like_.ptr(), arguments.data(), 1,
+                                               (pinned ? pinned_keywords_ : keywords_).ptr());
+    if (made == nullptr) {
+      throw nb::python_error{};
+    }
+    return nb::steal(made);
+  }
+
   /// Calls a function of `_torch.py` that no plain tensor needs.
   template <class... Arguments>
   nb::object call(const char* name, Arguments&&... arguments) const {
     return module_.attr(name)(std::forward<Arguments>(arguments)...);
   }
 
-  const nb::object storage_of, record_stream, copy, to, detach, empty_like, from_dlpack,
-      increment_version;
+  const nb::object storage_of, record_stream, copy, to, detach, from_dlpack, increment_version;
 
  private:
   explicit pytorch(const nb::module_& module)
@@ -153,7 +164,6 @@ class pytorch {
         copy{module.attr("copy")},
         to{module.attr("to")},
         detach{module.attr("detach")},
-        empty_like{module.attr("empty_like")},
         from_dlpack{module.attr("from_dlpack")},
         increment_version{module.attr("increment_version")},
         module_{module} {}
@@ -164,6 +174,9 @@ class pytorch {
   nb::object forward_ad_ = module_.attr("forward_ad");
   nb::object is_grad_enabled_ = module_.attr("is_grad_enabled");
   nb::object is_inference_mode_ = module_.attr("is_inference_mode");
+  nb::object empty_like_ = module_.attr("empty_like");
+  nb::tuple keywords_ = nb::make_tuple(interned("device"));
+  nb::tuple pinned_keywords_ = nb::make_tuple(interned("device"), interned("pin_memory"));
   nb::object to_dlpack_ = module_.attr("to_dlpack");
   nb::object storage_offset_ = module_.attr("storage_offset");
   nb::object is_neg_ = module_.attr("is_neg");

@@ -16,7 +16,7 @@ from conftest import SIMULATOR
 import gpuferry as gf
 
 torch = pytest.importorskip("torch")
-from random_tensors import DEVICES, DTYPES, Maker, facts, gradients, mapped, tensors_in  # noqa: E402
+from random_tensors import DEVICES, DTYPES, Batch, Maker, facts, gradients, mapped, tensors_in  # noqa: E402
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 SEEDS = range(int(os.environ.get("GPUFERRY_TEST_SEEDS", "150")))
@@ -99,23 +99,37 @@ def copied_by(ours, seed):
     return mapped(facts, dsts), written, gradients(dsts, maker.leaves)
 
 
-def outcome(program, ours, seed):
-    try:
-        return program(ours, seed)
-    except RuntimeError as error:
-        if ours and isinstance(error, gf.Error):
-            raise
-        return None
+def differences(found, expected):
+    if isinstance(found, dict) and isinstance(expected, dict) and list(found) == list(expected):
+        return [each for key in found for each in differences(found[key], expected[key])]
+    if (
+        isinstance(found, list | tuple)
+        and type(found) is type(expected)
+        and len(found) == len(expected)
+    ):
+        return [each for pair in zip(found, expected, strict=True) for each in differences(*pair)]
+    if isinstance(found, Batch) and isinstance(expected, Batch):
+        return differences(vars(found), vars(expected))
+    return [] if found == expected else [(found, expected)]
 
 
 @pytest.mark.parametrize("program", [moved_by, copied_by])
 def test_against_torch(program):
-    completed = 0
+    refused, wrong = 0, {}
     for seed in SEEDS:
-        expected = outcome(program, False, seed)
-        assert outcome(program, True, seed) == expected, f"seed {seed}"
-        completed += expected is not None
-    assert completed > 0.8 * len(SEEDS)
+        try:
+            expected = program(False, seed)
+        except RuntimeError:
+            refused += 1
+            with pytest.raises(RuntimeError):
+                program(True, seed)
+            continue
+        try:
+            wrong[seed] = differences(program(True, seed), expected)[:3]
+        except RuntimeError as error:
+            wrong[seed] = str(error)
+    assert {seed: each for seed, each in wrong.items() if each} == {}
+    assert refused < 0.2 * len(SEEDS)
 
 
 def test_host_tensors_cross_to_a_device_array_and_back():

@@ -304,7 +304,7 @@ def test_a_download_is_safe_under_torch_s_own_copies(torch):
         del on_host
         gf.synchronize()
     torch.cuda.synchronize()
-    assert [each.mean().item() for each in uploaded] == [0, 1, 2, 3]
+    assert [each.max().item() for each in uploaded] == [0, 1, 2, 3]
 
 
 def test_a_torch_graph_frees_its_host_operands_and_refuses_a_blocking_download(torch):

@@ -107,11 +107,20 @@ struct id_list {
   [[nodiscard]] std::size_t size() const noexcept { return memory.bytes / id_bytes; }
 };
 
+/// What a copy has found out about its layers. A later copy of the same ones in that context asks
+/// CUDA no more about those that were pinned or on a GPU, so they must have stayed so.
+struct known_layers {
+  const cuda_context* context = nullptr;
+  std::vector<operand> dst;
+  std::vector<operand> src;
+};
+
 struct blocks_call {
   const blocks_ref& dst;
   const blocks_ref& src;
   id_list dst_ids;
   id_list src_ids;
+  known_layers* known = nullptr;  ///< If set, it is used and updated.
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -66,6 +66,41 @@ inline void describe_sides(const endpoints& both, const address_range& dst,
   name.src = describe_scattered(part_in_use(both.src, src), "source", call.stream, call.state);
 }
 
+/// Describes one side of many pairs. Those of a caching allocator lie in a few allocations, and
+/// CUDA is asked only about the first two of a run in one.
+class side_describer {
+ public:
+  side_describer(const char* role, const call_context& call) noexcept : role_{role}, call_{call} {}
+
+  [[nodiscard]] operand operator()(const memory_ref& given) {
+    const address_range wanted = address_range::of(given.data, given.bytes);
+    if (given.owner == nullptr && known_.begin <= wanted.begin && wanted.begin < wanted.end &&
+        wanted.end <= known_.end &&
+        call_.state.memory.index.find(given.data, given.bytes) == nullptr) {
+      static_cast<memory_ref&>(last_) = given;
+      return last_;
+    }
+    const std::uintptr_t before = last_.base;
+    last_ = describe_scattered(given, role_, call_.stream, call_.state);
+    known_ = {};
+    asked_about_ = last_.base == before ? asked_about_ : 0;
+    // Parts of a reservation of virtual memory may differ.
+    if (last_.base == before && last_.on_device() && last_.owner == nullptr &&
+        std::exchange(asked_about_, before) != before && !is_virtual_memory(given.data)) {
+      const pointer_attributes whole = query_pointer(given.data);
+      known_ = {whole.start, whole.start + whole.size};
+    }
+    return last_;
+  }
+
+ private:
+  const char* role_;
+  const call_context& call_;
+  operand last_{};
+  address_range known_;  ///< All of it is like `last_`.
+  std::uintptr_t asked_about_ = 0;
+};
+
 /// Two operands that stand for all those that can take their route.
 struct route_sample {
   operand dst;

@@ -139,6 +139,8 @@ struct unrelated_pairs {
 
   [[nodiscard]] batch describe(operation_name& /*name*/, const call_context& call) const {
     batch_builder builder;
+    side_describer describe_dst{"destination", call};
+    side_describer describe_src{"source", call};
     std::vector<box> boxes(pairs.has_views() ? count : 0);
     for (std::size_t index = 0; index < count; ++index) {
       const endpoints& both = pairs[index].both;
@@ -149,9 +151,7 @@ struct unrelated_pairs {
       }
       try {
         const auto select = [&](const endpoints& memory) {
-          builder.select({describe_scattered(memory.dst, "destination", call.stream, call.state),
-                          describe_scattered(memory.src, "source", call.stream, call.state)},
-                         index);
+          builder.select({describe_dst(memory.dst), describe_src(memory.src)}, index);
         };
         if (both.src.bytes != 0) {
           select(both);

@@ -24,8 +24,13 @@ class block_copy {
         src_ids_{given.src_ids, src_, true, call} {
     dst_ids_.check_range(src_ids_);
     src_ids_.check_range(dst_ids_);
-    dst_layers_ = describe_layers(dst_, "destination");
-    src_layers_ = describe_layers(src_, "source");
+    known_layers* const known = given.known;
+    const bool reuses = known != nullptr && known->context == call.stream->context;
+    dst_layers_ = describe_layers(dst_, "destination", reuses ? known->dst.data() : nullptr);
+    src_layers_ = describe_layers(src_, "source", reuses ? known->src.data() : nullptr);
+    if (known != nullptr && !reuses && !call.stream->capturing) {
+      *known = {call.stream->context, dst_layers_, src_layers_};
+    }
     require_distinct_layers(dst_);
     if (!dst_ids_.on_gpu()) {
       require_no_conflict(dst_, src_, dst_ids_.values, src_ids_.values);
@@ -52,13 +57,17 @@ class block_copy {
     return dst_ids_.on_gpu() || src_ids_.on_gpu();
   }
 
-  [[nodiscard]] std::vector<operand> describe_layers(const blocks_ref& side,
-                                                     const char* role) const {
+  [[nodiscard]] std::vector<operand> describe_layers(const blocks_ref& side, const char* role,
+                                                     const operand* known) const {
     std::vector<operand> found;
     found.reserve(side.operands.size());
     try {
       for (const memory_ref& each : side.operands) {
-        found.push_back(describe_scattered(each, role, call_.stream, call_.state));
+        const operand* const before = known != nullptr ? &known[found.size()] : nullptr;
+        const bool holds = before != nullptr && before->owner == nullptr &&
+                           (before->on_device() || before->kind == memory_kind::pinned);
+        found.push_back(holds ? *before
+                              : describe_scattered(each, role, call_.stream, call_.state));
       }
     } catch (const invalid_argument& cause) {
       throw_invalid_argument("layer %zu: %s", found.size(), cause.what());

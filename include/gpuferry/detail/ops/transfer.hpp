@@ -165,7 +165,7 @@ class transfer {
     inputs.gpu_reaches_pageable = stream->context->reaches_pageable_memory;
     inputs.coherent = stream->context->uses_host_page_tables;
     inputs.stream_is_idle =
-        takes_snapshot(copy_.dst, copy_.src, inputs) &&
+        takes_snapshot(copy_.dst, copy_.src, inputs) && copy_.src.bytes > tuning::by_caller_to &&
         !(!copy_.layout && driver_takes_snapshot(copy_.dst, copy_.src, inputs)) &&
         !stream->follows_legacy_stream() && stream->query() == CUDA_SUCCESS;
   }

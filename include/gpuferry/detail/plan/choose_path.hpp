@@ -16,7 +16,7 @@ struct plan_inputs {
   copy_options options;
   bool capturing = false;
   link_status link = link_status::unknown;  ///< Between two GPUs.
-  bool stream_is_idle = false;              ///< Only found out for a snapshot.
+  bool stream_is_idle = false;              ///< Only found out for a large snapshot.
   bool gpu_reaches_pageable = false;
   bool can_stage = true;          ///< Staging, and workers if needed, can be had.
   std::size_t staging_bytes = 0;  ///< How much the stream has, if that has turned out to matter.
@@ -371,10 +371,12 @@ struct copy_plan {
 
 [[nodiscard]] inline bool driver_takes_snapshot(const operand& dst, const operand& src,
                                                 const plan_inputs& inputs) noexcept {
+  const layout_stats* const stats = inputs.scattered;
+  const bool few =
+      stats == nullptr || (!stats->rows && stats->pieces <= tuning::snapshots_by_driver);
   return inputs.options.path == path::uva ||
          (inputs.options.path == path::automatic && src.bytes <= tuning::snapshot_by_driver_to &&
-          inputs.scattered == nullptr && !inputs.overtakes() &&
-          !may_outlast_call(dst, src, inputs));
+          few && !inputs.overtakes() && !may_outlast_call(dst, src, inputs));
 }
 
 [[nodiscard]] inline copy_plan plan_pageable(const operand& dst, const operand& src,
