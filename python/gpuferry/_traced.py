@@ -50,7 +50,7 @@ def copy_many(dsts: Any, srcs: Any, non_blocking: bool) -> None:
     elif isinstance(dsts, Mapping) and len(dsts) == len(srcs):
         for key in dsts:
             copy_many(dsts[key], srcs[key], non_blocking)
-    elif isinstance(dsts, list | tuple) and len(dsts) == len(srcs):
+    elif isinstance(dsts, (list, tuple)) and len(dsts) == len(srcs):
         for index, dst in enumerate(dsts):
             copy_many(dst, srcs[index], non_blocking)
     elif dataclasses.is_dataclass(dsts):

@@ -68,6 +68,33 @@ TEST_CASE("a snapshot is read during the call, which does not wait for the strea
   }
 }
 
+TEST_CASE("a snapshot of few pieces or many does not wait for the stream", "[snapshot]") {
+  const std::size_t count =
+      GENERATE(std::size_t{2}, std::size_t{4}, std::size_t{5}, std::size_t{20});
+  const gf::stream stream{gf::device{0}};
+  const bytes data = pattern(count * kib, 1);
+  bytes src(data.size());
+  gf::device_buffer<byte> dst(data.size(), gf::device{0});
+  std::vector<gf::piece> reversed;
+  bytes expected;
+  for (std::size_t place = 0; place < count; ++place) {
+    const std::size_t from = (count - 1 - place) * kib;
+    reversed.push_back({place * kib, from, kib});
+    const std::span part = std::span{data}.subspan(from, kib);
+    expected.insert(expected.end(), part.begin(), part.end());
+  }
+  gf::copy_batch(dst, src, reversed, stream, snapshot_form);
+  stream.synchronize();
+  std::ranges::copy(data, src.begin());
+  gate stalled{stream};
+  CHECK_FALSE(gf::explain_batch(dst, src, reversed, stream, snapshot_form).blocks_caller);
+  gf::copy_batch(dst, src, reversed, stream, snapshot_form);
+  std::ranges::fill(src, byte{0});
+  stalled.open();
+  gf::copy(src, dst, stream);
+  CHECK_BYTES(src, expected);
+}
+
 TEST_CASE("a snapshot waits for the stream when staging runs out, and a download blocks",
           "[snapshot]") {
   const std::size_t limit = GENERATE(std::size_t{0}, 80 * kib, mib);

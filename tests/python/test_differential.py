@@ -136,6 +136,8 @@ def test_host_tensors_cross_to_a_device_array_and_back():
     for seed in SEEDS:
         maker = Maker(seed)
         shape, dtype = maker.shape()[:8], maker.random.choice(DTYPES)
+        if dtype is torch.float8_e4m3fn and torch.__version__ < "2.11":
+            continue
         source = maker.strided(shape, dtype, "cpu")
         ours, theirs = (Maker(seed + 1).strided(shape, dtype, "cpu", True) for _ in range(2))
         name = str(dtype).removeprefix("torch.")
@@ -204,7 +206,7 @@ def test_against_device_put():
         return type(array), array.aval, array.sharding, array.committed, data.tobytes()
 
     places = list(dict.fromkeys([jax.devices("cpu")[0], jax.devices()[0]]))
-    with jax.enable_x64():
+    with (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64():
         wide = jax.numpy.array([0.1])
     pool = [wide, jax.random.key(1), jax.numpy.asarray(2.0), jax.numpy.ones((3, 4), "bfloat16").T]
     for seed in SEEDS[:30]:

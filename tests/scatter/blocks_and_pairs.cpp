@@ -155,6 +155,27 @@ TEST_CASE("neighbouring pairs may lie in adjacent allocations", "[pairs]") {
   check_adjacent(parts);
 }
 
+TEST_CASE("the last of many pairs in one allocation may not run past its end", "[pairs]") {
+  constexpr std::size_t size = 4 * kib;
+  const gf::stream stream{gf::device{0}};
+  const bytes data = pattern(8 * size, 1);
+  region dst{{kind::foreign_device}, bytes(data.size())};
+  const auto pairs_with_last_at = [&](std::size_t last) {
+    std::vector<gf::copy_pair> pairs;
+    for (std::size_t start = 0; start < data.size(); start += size) {
+      byte* const to = dst.data() + (start + size == data.size() ? last : start);
+      pairs.emplace_back(std::span{to, size}, std::span{data}.subspan(start, size));
+    }
+    return pairs;
+  };
+  check_throws<gf::invalid_argument>(
+      [&] { gf::copy_batch(pairs_with_last_at(7 * size + 1), stream); },
+      {"piece 7", "past the end"});
+  gf::copy_batch(pairs_with_last_at(7 * size), stream);
+  stream.synchronize();
+  CHECK_BYTES(dst.read(), data);
+}
+
 TEST_CASE("pairs may be a braced list, of different element types", "[pairs]") {
   const gf::stream stream{gf::device{0}};
   auto numbers = counting_buffer(3);
