@@ -67,7 +67,8 @@ NUMPY_TYPES = _NumpyTypes()
 def hides_fields(array: Any) -> bool:
     """Whether the gaps in an array's records are other fields of the array that it is a view of."""
     viewed = getattr(array.base, "dtype", array.dtype)
-    return viewed.names is not None and viewed != array.dtype
+    is_padding = viewed.names is None and array.dtype.isalignedstruct
+    return bool(viewed != array.dtype and not is_padding)
 
 
 @functools.cache
@@ -121,7 +122,7 @@ def name_of(dtype: Any) -> str:
 
 
 def is_floating(name: str) -> bool:
-    return name.startswith(("float", "bfloat", "complex"))
+    return name.startswith(("float", "bfloat", "complex", f"{_SWAPPED}f", f"{_SWAPPED}c"))
 
 
 def numpy_dtype(dtype: Any) -> Any:

@@ -27,6 +27,8 @@ def check_pair(dst: Any, src: Any, where: str) -> None:
         raise RuntimeError(
             f"{the_destination} is a leaf that requires grad; copy under torch.no_grad()"
         )
+    elif dst.is_inference() and not sys.modules["torch"].is_inference_mode_enabled():
+        raise RuntimeError(f"{the_destination} is an inference tensor, outside that mode")
     # NumPy and CuPy drop the source's leading axes of one element.
     wanted = dst.shape if _is_tensor(dst) else (1,) * src.ndim + dst.shape
     extents = zip(reversed(src.shape), reversed(wanted), strict=False)
@@ -37,7 +39,7 @@ def check_pair(dst: Any, src: Any, where: str) -> None:
 
 def copy_pairs(pairs: list[tuple[Any, Any]], options: Options) -> None:
     stream, non_blocking = options[:2]
-    with ordered_with(stream, non_blocking):
+    with ordered_with(stream, non_blocking, *(side for pair in pairs for side in pair)):
         for dst, src in pairs:
             if _is_tensor(dst):
                 from ._torch import record_use

@@ -12,7 +12,7 @@ from ._dtypes import is_floating, name_of, numpy_dtype
 from ._nests import Key, arrays_within, has_own_method, key_text
 from ._options import Options
 from ._protocols import Category, category_of, class_in, speaks_protocol
-from ._streams import ordered_with
+from ._streams import ordered_with, wait_until_readable
 
 Leaf = tuple[Any, Key]
 
@@ -65,12 +65,12 @@ class _Mover:
         for index, (tensor, key) in enumerate(leaves):
             dtype = torch_dtype(converted_name(name_of(tensor.dtype), self.dtype, key))
             if self.dtype is None or not self._is_copied_exactly(tensor):
-                with ordered_with(self.stream, self.non_blocking):
+                with ordered_with(self.stream, self.non_blocking, tensor):
                     changes = {} if dtype is tensor.dtype else {"dtype": dtype}
                     moved[index] = tensor.to(
                         device_of(self.device), non_blocking=self.non_blocking, **changes
                     )
-                    record_use(tensor)
+                    record_use(tensor, moved[index])
             elif dtype is tensor.dtype:
                 unconverted[index] = tensor
             else:
@@ -98,10 +98,7 @@ class _Mover:
         """Converts on the GPU, before a download and after any other move. Ties are kept."""
         from ._torch import record_use
 
-        views = {
-            index: (each.data_ptr(), each.shape, each.stride(), each.dtype, each.is_conj(), dtype)
-            for index, (each, dtype) in wanted.items()
-        }
+        views = {index: (*_view_of(each), dtype) for index, (each, dtype) in wanted.items()}
         distinct = {views[index]: tensor for index, (tensor, _) in wanted.items()}
         moved: dict[Any, Any] = {}
         part: dict[Any, Any] = {}
@@ -156,7 +153,9 @@ class _Mover:
                     array = array.astype(numpy_dtype(wanted))
             elif wanted != own:
                 on_host = _native.to(array, HOST, None, (self.stream, False, *self.options[2:]))
+                wait_until_readable(array, self.stream)
                 dtype = numpy_dtype(wanted)
+                on_host = memoryview(on_host) if isinstance(on_host, bytes) else on_host
                 array = sys.modules["numpy"].asarray(on_host).astype(dtype)
             arrays.append(array)
         return list(self.natively(arrays))
@@ -185,11 +184,18 @@ class _Mover:
         device: Any = "cpu" if self.device == HOST else f"cuda:{self.device}"
         device = sys.modules["torch"].device(device) if "torch" in sys.modules else device
         keywords = {} if self.dtype is None else {"dtype": self.dtype}
+        if isinstance(self.dtype, str) and "torch" in sys.modules:
+            keywords["dtype"] = torch_dtype(name_of(self.dtype))
         if self.non_blocking and _takes_non_blocking(given.to):
             keywords["non_blocking"] = True
         with ordered_with(self.stream, self.non_blocking):
             moved = given.to(device, **keywords)
         return given if moved is None else moved
+
+
+def _view_of(tensor: Any) -> tuple[object, ...]:
+    layout = tensor.data_ptr(), tensor.shape, tensor.stride(), tensor.dtype
+    return *layout, tensor.is_conj(), tensor.is_neg()
 
 
 def _takes_non_blocking(method: Any) -> bool:

@@ -1,6 +1,6 @@
 """Moves PyTorch's modules and optimizers in place."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import torch
@@ -8,7 +8,7 @@ import torch
 from . import _native
 from ._devices import HOST
 from ._dtypes import name_of
-from ._framework_moves import torch_dtype
+from ._framework_moves import converted_name, torch_dtype
 from ._options import Options
 from ._streams import ordered_with
 from ._torch import device_of
@@ -34,6 +34,18 @@ def _plain_tensors(module: Any) -> Iterator[Any]:
             yield each
 
 
+def _moves_as_asked(
+    convert: Callable[[Any], Any], tensors: Iterable[Any], device: int, dtype: Any
+) -> bool:
+    """A module's own `to` may pass another device or dtype on."""
+    for place, own in {(each.device, each.dtype) for each in tensors if not each.is_quantized}:
+        found = convert(torch.empty(0, dtype=own, device=place))
+        wanted = converted_name(name_of(own), dtype, ("parameters",))
+        if (found.device, name_of(found.dtype)) != (device_of(device), wanted):
+            return False
+    return True
+
+
 def _move_module(module: Any, device: int, dtype: Any, options: Options) -> Any:
     """Runs the module's own `to`, and moves the tensors as one batch when that reaches `_apply`."""
     stream, non_blocking = options[0], bool(options[1])
@@ -43,7 +55,8 @@ def _move_module(module: Any, device: int, dtype: Any, options: Options) -> Any:
         del vars(module)["_apply"]
         tensors = {id(each): each for each in _plain_tensors(module)}
         with torch.no_grad():
-            moved = _native.to(tensors, device, dtype, options)
+            agrees = _moves_as_asked(convert, tensors.values(), device, dtype)
+            moved = _native.to(tensors, device, dtype, options) if agrees else {}
         moved = {key: each for key, each in moved.items() if each is not tensors[key]}
         old_data.extend(tensors[key].data for key in moved if tensors[key].is_cpu)
         is_by_torch = type(module).to is not Module.to or any(

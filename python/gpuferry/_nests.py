@@ -26,6 +26,17 @@ class Contents(NamedTuple):
     """Makes such a container of other values."""
 
 
+@dataclasses.dataclass(frozen=True)
+class _Child:
+    """The key of a registered pytree's child. Two nodes pair only if their structures are equal."""
+
+    index: int
+    structure: Any = dataclasses.field(hash=False)
+
+    def __repr__(self) -> str:
+        return f"{self.index} of {self.structure!r}"
+
+
 def key_text(key: Key) -> str:
     """For the end of a noun in a message."""
     return " at " + "".join(f"[{part!r}]" for part in key) if key else ""
@@ -81,11 +92,15 @@ def _registered(given: Any) -> Contents | None:
         type(given)
     ):
         values, context = node.flatten_fn(given)
-        return Contents(None, list(values), lambda changed: node.unflatten_fn(changed, context))
+        values = list(values)
+        keys = [_Child(index, context) for index in range(len(values))]
+        return Contents(keys, values, lambda changed: node.unflatten_fn(changed, context))
     if trees := sys.modules.get("jax.tree_util"):
         values, shape = trees.tree_flatten(given, is_leaf=lambda part: part is not given)
         if not trees.treedef_is_leaf(shape):
-            return Contents(None, values, shape.unflatten)
+            return Contents(
+                [_Child(index, shape) for index in range(len(values))], values, shape.unflatten
+            )
     return None
 
 
@@ -130,11 +145,11 @@ def has_own_method(given: Any) -> bool:
     return callable(getattr(type(given), "to", None))
 
 
-def open_object(given: Any, by_own_method: bool) -> Contents | Literal[True] | None:
+def open_object(given: Any, is_to_move: bool) -> Contents | Literal[True] | None:
     """True for an array, and None for an object that stays whole."""
-    if by_own_method and has_own_method(given):
+    if is_to_move and has_own_method(given):
         return None
-    return (_to_move if by_own_method else _to_pair)(given) or speaks_protocol(given) or None
+    return (_to_move if is_to_move else _to_pair)(given) or speaks_protocol(given) or None
 
 
 def arrays_within(root: Any) -> Iterator[Any]:
@@ -145,7 +160,9 @@ def arrays_within(root: Any) -> Iterator[Any]:
         category = category_of(type(each))
         if category is Category.NUMPY and each.dtype.kind in "OSUT":
             parts = list(each.flat) if each.dtype.kind == "O" else []
-        elif Category.TENSOR <= category <= Category.JAX:
+        elif Category.TENSOR <= category <= Category.JAX or (
+            category is Category.OTHER and speaks_protocol(each)
+        ):
             parts = []
             yield each
         else:

@@ -50,16 +50,20 @@ class Prefetcher:
         try:
             while True:
                 try:
-                    moved.append(_native.to(next(items), self._device, None, options))
+                    item, is_shared = _native.to_ahead(next(items), self._device, options)
                 except Exception as error:
                     if moved:
                         yield self._converted(moved.pop())
                     if isinstance(error, StopIteration):
                         return
                     raise
+                moved.append(item)
+                del item
                 if len(moved) == 2:
                     yield self._converted(moved.pop(0))
                 _native.synchronize(stream.name)
+                if is_shared:  # The loader may write to those arrays for the next item.
+                    yield self._converted(moved.pop())
         finally:
             _native.synchronize(stream.name)
 
@@ -71,6 +75,7 @@ def prefetch(
 
     The next item moves on a stream of its own while the loop's body works on this one, so the
     loader needs no `pin_memory`. The body must leave that next item's memory alone. The loader may
-    reuse it when it is asked for another.
+    reuse its arrays when it is asked for another: nothing is read ahead of an item that has arrays
+    on the GPU already.
     """
     return Prefetcher(loader, gpu_number_of(device), dtype, priority)

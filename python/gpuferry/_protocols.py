@@ -1,6 +1,7 @@
 """Tells the extension module what kind of array an object is. No framework is imported for that."""
 
 import enum
+import inspect
 import numbers
 import sys
 import types
@@ -97,7 +98,9 @@ def speaks_protocol(given: Any) -> bool:
     """Whether an object of no known framework is an array of numbers."""
     if isinstance(given, class_in("pyarrow", "Array")):
         return not any(word in str(given.type) for word in ("string", "binary"))
-    if hasattr(type(given), "__dlpack__") or hasattr(given, "__cuda_array_interface__"):
+    if hasattr(type(given), "__dlpack__") or inspect.getattr_static(
+        given, "__cuda_array_interface__", None
+    ):
         return True
     try:
         return memoryview(given).ndim != 0

@@ -8,6 +8,7 @@ from typing import Any
 from . import _native
 from ._array import LEGACY_STREAM
 from ._devices import HOST, current_gpu
+from ._errors import InvalidArgument
 from ._protocols import class_in
 
 PER_THREAD_STREAM = 2
@@ -63,20 +64,44 @@ def stream_for_host() -> Stream:
     return current_streams(in_use[0] if in_use and current not in in_use else current)[0]
 
 
+def wait_until_readable(array: Any, stream: Any) -> None:
+    """Call it before the CPU uses an operand. With no `stream`, PyTorch orders pinned tensors."""
+    counts_pinned = stream is not None or not isinstance(array, class_in("torch", "Tensor"))
+    if _native.may_be_written(array, counts_pinned):
+        _native.synchronize(stream_for_host() if stream is None else _with_device(name_of(stream)))
+
+
+def _with_device(stream: Stream) -> Stream:
+    handle, device = stream
+    needs_device = handle <= PER_THREAD_STREAM and device == HOST
+    return handle, stream_for_host()[1] if needs_device else device
+
+
 @contextlib.contextmanager
-def ordered_with(stream: Any, non_blocking: bool) -> Iterator[None]:
-    """Makes what the frameworks queue meanwhile behave as work on the caller's stream, if any."""
+def ordered_with(stream: Any, non_blocking: bool, *operands: Any) -> Iterator[None]:
+    """Makes what the frameworks do meanwhile behave as work on the caller's stream, if any."""
     if stream is None:
+        for each in operands:
+            wait_until_readable(each, None)
         yield
         return
-    given = name_of(stream)
+    given = _with_device(name_of(stream))
     theirs = [each for gpu in _native.devices_in_use() for each in current_streams(gpu)]
+    if captured := _native.is_capturing(given):
+        theirs = list(filter(_native.is_capturing, theirs))
+        if not theirs:
+            raise InvalidArgument(
+                "gpuferry: this needs the framework's own call, which the stream's graph cannot "
+                "capture unless that is the framework's current stream"
+            )
+    for each in () if captured else operands:
+        wait_until_readable(each, stream)
     for each in theirs:
         _native.wait(each, given)
     yield
     for each in theirs:
         _native.wait(given, each)
-    if not non_blocking:
+    if not (non_blocking or _native.is_capturing(given)):
         _native.synchronize(given)
 
 
@@ -90,9 +115,7 @@ def synchronize(stream: Any = None) -> None:
         InvalidArgument: If `copy_blocks` has met an id on the GPU that was out of range.
     """
     if stream is not None:
-        handle, device = name_of(stream)
-        needs_device = handle <= PER_THREAD_STREAM and device == HOST
-        _native.synchronize((handle, stream_for_host()[1] if needs_device else device))
+        _native.synchronize(_with_device(name_of(stream)))
     else:
         for gpu in _native.devices_in_use():
             for each in {*current_streams(gpu), (LEGACY_STREAM, gpu)}:

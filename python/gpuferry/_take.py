@@ -10,7 +10,7 @@ from ._dtypes import name_of, numpy_dtype
 from ._framework_moves import empty_on_gpu
 from ._options import Options, Pageable, Path, Priority, is_traced
 from ._protocols import Category, category_of, class_in
-from ._streams import ordered_with
+from ._streams import ordered_with, wait_until_readable
 
 
 def _place_of_ids(ids: Any) -> tuple[int, tuple[int, ...]]:
@@ -26,6 +26,8 @@ def _place_of_ids(ids: Any) -> tuple[int, tuple[int, ...]]:
 
 def _on_host(ids: Any, options: Options) -> Any:
     """Contiguous."""
+    if not isinstance(ids, list | tuple | range):
+        wait_until_readable(ids, options[0])
     ids = _native.to(ids, HOST, None, (options[0], False, "snapshot", "automatic", "normal"))
     if isinstance(ids, list | tuple | range) or _native.locate(ids, "ids")[3]:
         return ids
@@ -51,7 +53,7 @@ def _is_for_indexing(table: Any, ids_device: int, out: Any) -> bool:
 
 
 def _indexed(table: Any, ids: Any, options: Options) -> Any:
-    with ordered_with(options[0], True):
+    with ordered_with(options[0], True, table):
         if isinstance(table, class_in("torch", "Tensor")):
             from ._torch import record_use
 

@@ -68,23 +68,29 @@ def external_stream(handle: int, device: int) -> Any:
 
 
 def is_intercepted() -> bool:
-    return any(is_on() for is_on in INTERCEPTORS)
+    return any(is_on() for is_on in INTERCEPTORS) or forward_ad._current_level >= 0
+
+
+def _has_storage(tensor: Any) -> bool:
+    is_wrapper = category_of(type(tensor)) is Category.TENSOR_WRAPPER
+    return tensor.layout is torch.strided and not (tensor.is_nested or is_wrapper)
 
 
 def record_use(*tensors: Any) -> None:
     """Lets the caller drop tensors that PyTorch's own call is using on its current streams."""
-    if is_intercepted():
+    if any(is_on() for is_on in INTERCEPTORS):
         return
     with torch._C.DisableTorchFunctionSubclass():
-        for tensor in filter(lambda each: each.is_cuda, tensors):
-            device = tensor.device.index
-            stream = own_stream(device, True, None)
-            has_storage = tensor.layout is torch.strided and not tensor.is_nested
-            if stream and has_storage and category_of(type(tensor)) is not Category.TENSOR_WRAPPER:
+        real = [each for each in tensors if not isinstance(each, torch._subclasses.FakeTensor)]
+        gpus = [each.device.index for each in real if each.is_cuda]
+        for tensor in real if gpus else ():
+            device = tensor.device.index if tensor.is_cuda else gpus[0]
+            is_torch_s = _has_storage(tensor) and tensor.untyped_storage().resizable()
+            if is_torch_s and tensor.is_cuda and (stream := own_stream(device, True, None)):
                 # record_stream would see only a resolved copy of a lazily conjugated tensor.
                 memory = torch.empty(0, dtype=torch.uint8, device=device)
                 memory.set_(tensor.untyped_storage()).record_stream(stream)
-            elif not isinstance(tensor, torch._subclasses.FakeTensor):
+            elif tensor.is_cuda or (not is_torch_s and _has_storage(tensor) and tensor.is_pinned()):
                 _native.hold(tensor, (raw_stream(device) or LEGACY_STREAM, device))
 
 

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include <gpuferry/detail/plan/box_overlap.hpp>
+
 #include "nests.hpp"
 #include "submission.hpp"
 
@@ -57,14 +59,26 @@ class batch {
   }
 
   template <class Use>
-  auto with_only_pair(Use use) const {
+  [[nodiscard]] auto with_only_pair(Use use) const {
     return is_flat(dsts[0], srcs[0]) ? use(flat(dsts[0]), flat(srcs[0]))
                                      : use(dsts[0].view(), srcs[0].view());
   }
 
-  /// Raises what `run` would for pairs that overlap.
+  /// Raises what `run` would for pairs that overlap each other. It needs no GPU.
   void check() const {
-    naming_pairs([&] { without_gil([&] { static_cast<void>(gf::prepare_batch(pairs())); }); });
+    std::vector<gf::detail::box> boxes;
+    for (std::size_t pair = 0; size() > 1 && pair < size(); ++pair) {
+      const array& dst = dsts[pair];
+      const array& src = srcs[pair];
+      using gf::detail::access;
+      boxes.push_back(is_flat(dst, src)
+                          ? gf::detail::box{dst.data, src.data, src.bytes()}
+                          : gf::detail::box_of(access::contents(dst.view()),
+                                               access::contents(src.view()), src.itemsize));
+    }
+    if (!boxes.empty()) {
+      naming_pairs([&] { gf::detail::require_no_conflict(boxes); });
+    }
   }
 
   void run(const call_options& options) {

@@ -54,12 +54,15 @@ class copy_call {
   void add_nests(nb::object dsts, nb::object srcs, const places::place& at = {}) {
     static from_package require_no_arrays{"gpuferry._nests", "require_no_arrays"};
     using enum node::role;
+    const bool is_nested = at.container != places::place{}.container;
+    if (is_nested && dsts.is(srcs) && category_of(dsts) == category::numpy) {
+      return;  // It may hold text or objects.
+    }
     const node dst{std::move(dsts), false};
     const node src{std::move(srcs), false};
     if (dst.is == container || src.is == container) {
       return add_containers(dst, src, at);
     }
-    const bool is_nested = at.container != places::place{}.container;
     if (!is_nested || dst.is == array || src.is == array ||
         PyByteArray_Check(dst.self.ptr()) != 0) {
       return add_pair(dst.self, src.self, at);
@@ -75,10 +78,10 @@ class copy_call {
     batch by_torch = leave_to_torch();
     own_.run(options_);
     for (std::size_t pair = 0; pair < by_torch.size(); ++pair) {
-      torch().api.copy(by_torch.dsts[pair].object, by_torch.srcs[pair].object, nb::bool_{true});
-    }
-    if (by_torch.size() != 0) {
-      submission{options_, by_torch.dsts, by_torch.srcs}.follow_torch();
+      array& dst = by_torch.dsts[pair];
+      array& src = by_torch.srcs[pair];
+      torch().api.copy(dst.object, src.object, nb::bool_{true});
+      submission::follow_torch(options_, dst.device != host ? dst : src);
     }
     if (handed_.is_valid()) {
       copy_by_framework(handed_, keywords_);
@@ -182,7 +185,7 @@ class copy_call {
       }
       ordered.append(src.value(nb::cast<std::size_t>(found)));
     }
-    if (by_key.size() != 0) {
+    if (!by_key.empty()) {
       const places::place extra{names_.add_container(src, at),
                                 nb::cast<std::size_t>(by_key.values()[0])};
       raise(PyExc_ValueError, "there is no destination" + names_.text(extra));
@@ -220,7 +223,7 @@ class copy_call {
     nb::borrow<nb::list>(handed_).append(nb::make_tuple(dst, src));
   }
 
-  /// Within the host the frameworks need no GPU, unless a queued copy may be using the memory.
+  /// Within the host the frameworks need no GPU.
   void hand_over_host_pairs() {
     const auto is_within_host = [](const array& dst, const array& src) {
       return dst.device == host && src.device == host && dst.kind == src.kind &&
@@ -230,22 +233,36 @@ class copy_call {
         !std::ranges::equal(own_.dsts, own_.srcs, is_within_host)) {
       return;
     }
+    if (has_started_cuda() && !wait_for_users_on_host()) {
+      return;
+    }
+    own_.check();
+    const batch all = own_.extract([](const array&, const array&) { return true; });
+    for (std::size_t pair = 0; pair < all.size(); ++pair) {
+      append_handed(all.dsts[pair].object, all.srcs[pair].object);
+    }
+  }
+
+  /// Waits for the stream if a queued copy may be using the memory. False if it is capturing.
+  bool wait_for_users_on_host() {
     bool may_be_in_use = false;
-    if (has_started_cuda()) {
-      without_gil([&] {
-        find_pinned(own_.dsts);
-        find_pinned(own_.srcs);
-        may_be_in_use = std::ranges::any_of(own_.dsts, &array::pinned) ||
-                        std::ranges::any_of(own_.srcs, &array::pinned) ||
-                        held_operands::all().any_queued();
-      });
-    }
+    without_gil([&] {
+      find_pinned(own_.dsts);
+      find_pinned(own_.srcs);
+      may_be_in_use = std::ranges::any_of(own_.dsts, &array::pinned) ||
+                      std::ranges::any_of(own_.srcs, &array::pinned) ||
+                      held_operands::all().any_queued();
+    });
     if (!may_be_in_use) {
-      const batch all = own_.extract([](const array&, const array&) { return true; });
-      for (std::size_t pair = 0; pair < all.size(); ++pair) {
-        append_handed(all.dsts[pair].object, all.srcs[pair].object);
-      }
+      return true;
     }
+    const stream_name stream = submission{options_, own_.dsts, own_.srcs}.stream();
+    bool captured = false;
+    without_gil([&] { captured = is_capturing(stream); });
+    if (!captured) {
+      wait_interruptibly(stream);
+    }
+    return !captured;
   }
 
   /// Takes the pairs that would leave PyTorch's pinned memory in use.

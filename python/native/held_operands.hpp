@@ -11,6 +11,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -74,23 +75,25 @@ class held_operands {
     return queue != queues_.end() && queue->written.overlaps(range);
   }
 
+  // Call these with the GIL.
+
   /// Waits for the copies that were given no stream. Their streams may have been destroyed.
   void wait_for_default_choices() {
-    std::vector<std::shared_ptr<gf::event>> last;
-    {
+    std::optional<std::vector<std::weak_ptr<gf::event>>> last;
+    poll_interruptibly([&] {
       const std::lock_guard lock{mutex_};
-      for (const stream_queue& queue : queues_) {
-        if (queue.is_default_choice) {
-          last.push_back(queue.copies.back().done);
+      if (!last) {
+        last.emplace();
+        for (const stream_queue& queue : queues_) {
+          if (queue.is_default_choice) {
+            last->emplace_back(queue.copies.back().done);
+          }
         }
       }
-    }
-    for (const auto& each : last) {
-      each->synchronize();
-    }
+      collect();
+      return std::ranges::all_of(*last, &std::weak_ptr<gf::event>::expired);
+    });
   }
-
-  // Call these with the GIL.
 
   /// For objects that are slow to free.
   void drop_later(const references& objects) {

@@ -162,8 +162,10 @@ struct layer_pair {
   /// Whether autograd would record the copy.
   [[nodiscard]] bool has_history() const {
     const bool writes_tensors = !dst.arrays.empty() && dst.arrays[0].kind == framework::torch;
-    return writes_tensors && pytorch::get().is_grad_enabled() &&
-           (dst.any_requires_grad() || src.any_requires_grad());
+    return writes_tensors &&
+           ((pytorch::get().is_grad_enabled() &&
+             (dst.any_requires_grad() || src.any_requires_grad())) ||
+            (pytorch::get().has_tangents() && src.arrays[0].kind == framework::torch));
   }
 
   /// It notes what it learns of the memory, so only one thread may call it at a time.
@@ -238,7 +240,7 @@ class prepared_layers {
 };
 
 /// Copies the rows of `table` with these ids, which are on the host, into all of `out`. False, with
-/// nothing done, unless both are laid out for that.
+/// nothing done, unless both are laid out for that and autograd would record nothing.
 inline bool take_rows(nb::handle out, nb::handle table, nb::handle given,
                       const nb::tuple& keywords) {
   layers dst{out, table, "destination"};
@@ -270,7 +272,11 @@ inline bool take_rows(nb::handle out, nb::handle table, nb::handle given,
   std::iota(in_order.begin(), in_order.end(), 0);
   places.assign(std::move(in_order));
   ids.assign(std::move(values));
-  layer_pair{std::move(dst), std::move(src)}.copy(places, ids, call_options{keywords});
+  layer_pair both{std::move(dst), std::move(src)};
+  if (both.has_history()) {
+    return false;
+  }
+  both.copy(places, ids, call_options{keywords});
   return true;
 }
 

@@ -34,6 +34,12 @@ nb::object to(nb::handle nest, int device, nb::handle dtype, const nb::tuple& ke
   return move_call{device, dtype, keywords}.run(nb::borrow(nest));
 }
 
+nb::tuple to_ahead(nb::handle nest, int device, const nb::tuple& keywords) {
+  move_call call{device, nb::none(), keywords};
+  const nb::object moved = call.run(nb::borrow(nest));
+  return nb::make_tuple(moved, call.has_kept_arrays());
+}
+
 nb::tuple explain(nb::handle dst, nb::handle src, const nb::tuple& keywords) {
   const gf::route found = copy_call{keywords}.explain(dst, src);
   nb::list via;
@@ -56,6 +62,22 @@ void drop_later(const nb::list& objects) {
   }
   objects.attr("clear")();
   held_operands::all().drop_later(taken);
+}
+
+bool may_be_written(nb::handle given, bool counts_pinned) {
+  array found{given};
+  const category kind = category_of(given);
+  if (!has_started_cuda() || (is_torch(kind) && (kind == category::tensor_wrapper ||
+                                                 !pytorch::get().locate(given, found)))) {
+    return false;
+  }
+  if (!is_torch(kind)) {
+    found = describe(given, [] { return "array"; });
+  }
+  if (counts_pinned) {
+    without_gil([&] { find_pinned({&found, 1}); });
+  }
+  return found.device == host && (found.pinned || held_operands::all().may_write());
 }
 
 void hold(nb::handle object, const python_stream& stream) {
@@ -89,6 +111,7 @@ void bind_copies(nb::module_& module) {
   module.def("copy", copy, any, any, nb::arg())
       .def("copy_many", copy_many, any, any, nb::arg())
       .def("to", to, any, nb::arg(), any, nb::arg())
+      .def("to_ahead", to_ahead, any, nb::arg(), nb::arg())
       .def("explain", explain, any, any, nb::arg())
       .def("locate", locate, any, nb::arg())
       .def("take_rows", take_rows, any, any, any, nb::arg());
@@ -107,9 +130,13 @@ void bind_streams(nb::module_& module) {
            [](const python_stream& later, const python_stream& earlier) {
              without_gil([&] { make_wait(named(later), named(earlier)); });
            })
-      .def("wait_for_default_choices",
-           [] { without_gil([] { held_operands::all().wait_for_default_choices(); }); })
+      .def("wait_for_default_choices", [] { held_operands::all().wait_for_default_choices(); })
       .def("drop_finished", [] { held_operands::all().drop_finished(); })
+      .def("is_capturing",
+           [](const python_stream& stream) {
+             return asked([&] { return is_capturing(named(stream)); });
+           })
+      .def("may_be_written", may_be_written)
       .def("hold", hold)
       .def("drop_later", drop_later);
   nb::module_::import_("atexit").attr("register")(

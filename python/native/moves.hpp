@@ -27,7 +27,7 @@ class move_call {
     }
     add(std::move(nest), {});
     // What Python moves comes first, so that it need not wait for the rest.
-    if (handed_.size() != 0) {
+    if (!handed_.empty()) {
       static from_package move_whole{"gpuferry._framework_moves", "move_all"};
       by_python_ = move_whole(handed_, device_, dtype_, keywords_);
     }
@@ -36,6 +36,15 @@ class move_call {
     }
     std::size_t next = 0;
     return rebuild(next);
+  }
+
+  /// Whether the result has arrays that were on the device already.
+  [[nodiscard]] bool has_kept_arrays() const {
+    return std::ranges::any_of(entries_, [&](const entry& each) {
+      return each.object.is == node::role::array &&
+             (each.from == entry::source::itself ||
+              (each.from == entry::source::python && by_python_[each.index].is(each.object.self)));
+    });
   }
 
  private:
@@ -80,14 +89,14 @@ class move_call {
       for (std::size_t index = 0; index < count; ++index) {
         add(entries_[own].object.value(index), {number, index});
       }
-    } else if (own == 0 &&
-               (PyBytes_Check(found.self.ptr()) || PyByteArray_Check(found.self.ptr()))) {
-      add_array(entries_[own], at);
-    } else if (found.is == whole ||
-               (found.is == array && (!dtype_.is_none() || found.kind == category::jax))) {
-      hand_over(entries_[own], at);
-    } else if (found.is == array) {
-      add_array(entries_[own], at);
+      return;
+    }
+    const bool is_bytes =
+        own == 0 && (PyBytes_Check(found.self.ptr()) || PyByteArray_Check(found.self.ptr()));
+    if (found.is != kept || is_bytes) {
+      const bool is_for_python =
+          found.is == whole || !dtype_.is_none() || found.kind == category::jax;
+      is_for_python ? hand_over(entries_[own], at) : add_array(entries_[own], at);
     }
   }
 
@@ -144,7 +153,6 @@ class move_call {
     const bool may_leave = may_leave_some_to_torch();
     batch own{names_};
     own.reserve(arrays_.size());
-    std::vector<array> left_to_torch;
     for (std::size_t index = 0; index < arrays_.size(); ++index) {
       const array& src = arrays_[index];
       result& made = results_[index];
@@ -153,7 +161,9 @@ class move_call {
       }
       if (may_leave && goes_by_torch(src)) {
         made.moved = move_by_torch(src);
-        left_to_torch.push_back(src);
+        if (device_ == host) {
+          submission::follow_torch(options_, arrays_[index]);
+        }
       } else if (lands_in_own_memory(src)) {
         made.memory = pinned_.take(src.bytes(), src.device);
         own.add(layout_in(made.memory, src), array{src}, made.at);
@@ -163,9 +173,6 @@ class move_call {
       }
     }
     own.run(options_);
-    if (!left_to_torch.empty() && device_ == host) {
-      submission{options_, {}, left_to_torch}.follow_torch();
-    }
     // These are made while the copy runs.
     for (std::size_t index = 0; index < arrays_.size(); ++index) {
       result& made = results_[index];
@@ -193,7 +200,7 @@ class move_call {
     }
     nb::object moved = move_by_torch(src);
     if (records) {
-      submission{options_, {}, {&src, 1}}.follow_torch();
+      submission::follow_torch(options_, src);
     }
     return moved;
   }

@@ -28,12 +28,15 @@ struct node {
   nb::object values{};   ///< A list or a tuple that nothing else changes.
   nb::object rebuild{};  ///< Takes a list of new values.
 
-  /// With `by_own_method`, an object that has a method `to` is left whole.
-  node(nb::object object, bool by_own_method) : self{std::move(object)} {
+  /// To move it, and not to pair it, an object with a method `to` is left whole, and so is text.
+  node(nb::object object, bool is_to_move) : self{std::move(object)} {
     static from_package open{"gpuferry._nests", "open_object"};
     if (kind == category::numpy) {
       const numpy_type type = numpy_type::of(dtype_of(self));
-      is = type.is_text ? role::kept : type.has_objects ? role::whole : role::array;
+      is = role::array;
+      if (is_to_move && (type.is_text || type.has_objects)) {
+        is = type.is_text ? role::kept : role::whole;
+      }
     } else if (is_array(kind)) {
       is = role::array;
     } else if (kind == category::dict || kind == category::ordered_dict) {
@@ -44,7 +47,7 @@ struct node {
       is = role::container;
       values = checked(PySequence_Tuple(self.ptr()));
     } else if (kind == category::other) {
-      const nb::object found = open(self, by_own_method);
+      const nb::object found = open(self, is_to_move);
       is = found.is_none() ? role::whole : is_true(found) ? role::array : role::container;
       if (is == role::container) {
         keys = found[0].is_none() ? nb::object{} : found[0];

@@ -135,38 +135,45 @@ class side_stream {
   int device_;
 };
 
-/// Waits for the work now on the stream, and lets Python handle signals meanwhile. Call it with the
-/// GIL.
-inline void wait_interruptibly(const stream_name& name) {
+/// Asks `is_over()` without the GIL until it is, and lets Python handle signals meanwhile. Call it
+/// with the GIL.
+template <class IsOver>
+void poll_interruptibly(IsOver is_over) {
   using namespace std::chrono_literals;
   using clock = std::chrono::steady_clock;
   const clock::time_point start = clock::now();
-  std::optional<gf::event> done;
-  for (bool ready = false; !ready;) {
+  for (bool over = false; !over;) {
     without_gil([&] {
-      const gf::stream_ref stream = stream_of(name);
-      try {
-        if (!done && !(ready = stream.ready())) {
-          done = stream.record();
-        }
-        const clock::time_point round = clock::now();
-        while (!ready && !(ready = done->ready()) && clock::now() - round < 20ms) {
-          round - start < 200ms ? std::this_thread::yield() : std::this_thread::sleep_for(200us);
-        }
-      } catch (const gf::error&) {
-        done.reset();
-        throw;
-      }
-      if (ready && done) {
-        done.reset();
-        gf::detail::report_block_ids(gf::detail::handle_of(stream));
+      const clock::time_point round = clock::now();
+      while (!(over = is_over()) && clock::now() - round < 20ms) {
+        round - start < 200ms ? std::this_thread::yield() : std::this_thread::sleep_for(200us);
       }
     });
-    if (!ready && PyErr_CheckSignals() != 0) {
-      const nb::python_error interrupted;
-      without_gil([&] { done.reset(); });
-      throw nb::python_error{interrupted};
+    if (!over && PyErr_CheckSignals() != 0) {
+      throw nb::python_error{};
     }
+  }
+}
+
+/// The same for the work now on a stream.
+inline void wait_interruptibly(const stream_name& name) {
+  std::optional<gf::event> done;
+  try {
+    poll_interruptibly([&] {
+      if (!done) {
+        const gf::stream_ref stream = stream_of(name);
+        return stream.ready() || (done = stream.record(), false);
+      }
+      if (!done->ready()) {
+        return false;
+      }
+      done.reset();
+      gf::detail::report_block_ids(gf::detail::handle_of(stream_of(name)));
+      return true;
+    });
+  } catch (const std::exception&) {
+    without_gil([&] { done.reset(); });
+    throw;
   }
 }
 

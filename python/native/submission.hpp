@@ -58,10 +58,11 @@ class submission {
     protect_operands();
   }
 
-  /// For a copy that PyTorch has queued on its current stream. It protects pinned memory itself.
-  void follow_torch() {
-    in_flight_ = true;
-    protect_operands(false);
+  /// For a tensor on a GPU that PyTorch is copying to or from its own host memory.
+  static void follow_torch(const call_options& options, array& on_gpu) {
+    submission queued{options, {}, {&on_gpu, 1}};
+    queued.in_flight_ = true;
+    queued.protect_operands();
   }
 
   /// For layers, which are too many to tell PyTorch's pinned allocator of in each call.
@@ -143,7 +144,7 @@ class submission {
         written.append(each.object);
       }
     }
-    if (written.size() != 0) {
+    if (!written.empty()) {
       pytorch::get().increment_version(written);
     }
   }
@@ -195,7 +196,7 @@ class submission {
 
   /// Keeps the operands' memory from being reused before the copy is over, even if the caller
   /// drops, resizes or replaces them at once.
-  void protect_operands(bool host_too = true) {
+  void protect_operands() {
     if (!in_flight_ && !captured_) {
       return;
     }
@@ -206,7 +207,7 @@ class submission {
     std::vector<const array*> recorded;
     nb::list pinned_storages;
     for_each_operand([&](const array& each) {
-      if (each.device == host && !(host_too && is_still_in_use(each))) {
+      if (each.device == host && !is_still_in_use(each)) {
         return;
       }
       if (each.kind != framework::torch) {
@@ -221,8 +222,13 @@ class submission {
           pinned_storages.append(held.back());
         }
       } else if (!((each.is_new || captured_) && is_torch_current(each.device))) {
-        holds_small&& each.bytes() < largest_held ? held.push_back(nb::borrow(each.object))
-                                                  : recorded.push_back(&each);
+        if (holds_small && each.bytes() < largest_held) {
+          held.push_back(nb::borrow(each.object));
+        } else if (pytorch::get().owns_memory(each.object)) {
+          recorded.push_back(&each);
+        } else {
+          held.push_back(pytorch::get().storage_of(each.object));
+        }
       }
     });
     hold(held);
@@ -265,7 +271,7 @@ class submission {
 
   /// Tells PyTorch's allocators of the copy's stream, or of a lasting one that waits for it.
   void record(const std::vector<const array*>& tensors, const nb::list& pinned_storages) const {
-    if (tensors.empty() && pinned_storages.size() == 0) {
+    if (tensors.empty() && pinned_storages.empty()) {
       return;
     }
     pytorch& torch = pytorch::get();
@@ -285,7 +291,7 @@ class submission {
     for (const array* each : tensors) {
       torch.record_stream(each->object, stream);
     }
-    if (pinned_storages.size() != 0) {
+    if (!pinned_storages.empty()) {
       torch.call("record_pinned", pinned_storages, stream);
     }
   }

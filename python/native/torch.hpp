@@ -26,12 +26,16 @@ class pytorch {
   /// Whether something is watching or changing PyTorch's calls: a mode, a tracer, vmap, or
   /// forward-mode differentiation.
   [[nodiscard]] bool is_intercepted() const {
-    static const nb::handle level = interned("_current_level");
     for (const nb::handle is_on : interceptors_) {
       if (PyObject_IsTrue(is_on().ptr()) != 0) {
         return true;
       }
     }
+    return has_tangents();
+  }
+
+  [[nodiscard]] bool has_tangents() const {
+    static const nb::handle level = interned("_current_level");
     return nb::cast<int>(forward_ad_.attr(level)) >= 0;
   }
 
@@ -125,7 +129,7 @@ class pytorch {
     return own_streams_[key];
   }
 
-  /// Whether a pinned tensor's memory belongs to PyTorch's allocator.
+  /// Whether a tensor's memory belongs to one of PyTorch's allocators, and not to another owner.
   [[nodiscard]] bool owns_memory(nb::handle tensor) const {
     return is_true(resizable_(storage_of(tensor)));
   }

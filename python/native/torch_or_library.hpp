@@ -95,7 +95,7 @@ inline bool copied_by_torch(nb::handle dst, nb::handle src, const call_options& 
     return true;
   }
   torch.copy(dst, src, nb::bool_{true});
-  submission{options, {}, {&on_gpu, 1}}.follow_torch();
+  submission::follow_torch(options, on_gpu);
   return true;
 }
 

@@ -276,11 +276,12 @@ def test_a_stale_id_error_is_not_put_down_to_a_pair(cuda):
 
 
 def test_destinations_that_would_lose_data_are_refused():
-    table = np.ones(4, [("x", "f4"), ("y", "f4"), ("z", "f4")])
-    some = table[["x", "z"]]
-    with pytest.raises(ValueError, match="only some fields"):
-        gf.copy(some, gf.to(np.zeros(4, some.dtype), 0))
-    assert (table["y"] == 1).all()
+    record = np.dtype([("x", "f4"), ("y", "f4"), ("z", "f4")])
+    for table in np.ones(4, record), np.ones(12, "f4").view(record):
+        some = table[["x", "z"]]
+        with pytest.raises(ValueError, match="only some fields"):
+            gf.copy(some, gf.to(np.zeros(4, some.dtype), 0))
+        assert (table["y"] == 1).all()
     with pytest.raises(ValueError, match="may be read-only"):
         gf.copy(OldDlpack(np.zeros(4, np.float32)), gf.to(numbers(4), 0))
 
@@ -378,3 +379,15 @@ def test_bad_rows_are_named():
     ]:
         with pytest.raises(error, match=words):
             gf.take(*arguments)
+
+
+@pytest.mark.parametrize("empty", [np.empty, gf.pinned_empty])
+def test_overlap_within_the_host_is_numpy_s_in_a_pair_and_refused_between_pairs(empty):
+    a, b = empty(4, int), empty(4, int)
+    a[:], b[:] = range(4), 9
+    gf.copy(a[1:], a[:-1])
+    with pytest.raises(
+        gf.InvalidArgument, match=r"pair at \[.\] and the source of the pair at \[.\]"
+    ):
+        gf.copy_many([a, b], [b, a])
+    assert (a.tolist(), b.tolist()) == ([0, 0, 1, 2], [9] * 4)

@@ -261,6 +261,21 @@ def test_operands_of_another_stream_may_be_dropped(torch, count, made_on_side):
     assert all((each == 1).all() for each in targets) and others
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_tensor_in_another_framework_s_memory_may_be_dropped(torch, dtype):
+    cupy = pytest.importorskip("cupy")
+    side, found = torch.cuda.Stream(), torch.zeros(1000, dtype=getattr(torch, dtype), device="cuda")
+    source = torch.from_dlpack(cupy.ones(1000, "float32"))
+    torch.cuda.synchronize()
+    with torch.cuda.stream(side):
+        stall(torch)
+        gf.copy(found, source)
+    del source
+    others = [cupy.zeros(1000, "float32") for _ in range(8)]
+    torch.cuda.synchronize()
+    assert (found == 1).all() and others
+
+
 def test_a_stream_may_be_destroyed_before_the_tensors_that_it_copied(torch, cuda):
     stream, source = cuda.stream(), torch.ones(1000, device="cuda")
     with torch.cuda.stream(torch.cuda.ExternalStream(stream)):

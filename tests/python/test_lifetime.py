@@ -311,3 +311,48 @@ gf.synchronize()
 print(alive() is None, gf.to(on_gpu, "cpu").all())
 """
     assert run_python("-c", program).split() == ["True", "True"]
+
+
+def test_prefetch_does_not_read_ahead_of_an_array_that_is_on_the_gpu(on_gpu):
+    def loader():
+        for value in range(4):
+            gf.copy(on_gpu, np.full(1000, float(value)))
+            yield on_gpu
+
+    assert [gf.to(each, "cpu")[0] for each in gf.prefetch(loader())] == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("use", ["copy", "to", "take"])
+def test_work_on_the_host_waits_for_the_given_stream(cuda, use):
+    stream, between, found = cuda.stream(), gf.pinned_empty(4, "int32"), np.zeros(4, int)
+    ones = gf.to(np.ones(4, np.int32), 0)
+    between[:] = 0
+    with cuda.stalled(stream) as opened:
+        gf.copy(between, ones, stream=stream, non_blocking=True)
+        threading.Timer(0.05, opened.set).start()
+        if use == "copy":
+            gf.copy(found, between, stream=stream)
+        elif use == "to":
+            found = gf.to(between, "cpu", dtype=int, stream=stream)
+        else:
+            gf.take(np.arange(2), between, found, stream=stream)
+        assert (found == 1).all()
+
+
+def test_a_call_that_a_graph_cannot_capture_leaves_the_capture_whole(cuda):
+    stream, graph = cuda.stream(), ctypes.c_size_t()
+    cuda.call("cudaStreamBeginCapture", stream, 0)
+    with pytest.raises(gf.InvalidArgument, match="cannot capture"):
+        gf.copy(np.zeros(2), np.ones(2, np.float32), stream=stream)
+    cuda.call("cudaStreamEndCapture", stream, ctypes.byref(graph))
+
+
+def test_ctrl_c_ends_a_wait_for_a_stream_that_an_array_named(cuda, on_gpu):
+    stream = cuda.stream()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    start = time.monotonic()
+    with cuda.stalled(stream), pytest.raises(KeyboardInterrupt):
+        gf.copy(OrderedOn(on_gpu, stream), gf.pinned_empty(1000, float), non_blocking=True)
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        gf.synchronize()
+    assert time.monotonic() - start < 19, "the stall timed out"

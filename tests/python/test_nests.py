@@ -96,14 +96,20 @@ def test_leaves_without_arrays_come_back_as_they_are():
 
 
 @pytest.mark.parametrize(
-    "hide", [Holder, lambda x: Holder([{"deep": x}]), lambda x: np.array([x, None], object)]
+    "hide",
+    [
+        Holder,
+        lambda x: Holder([{"deep": x}]),
+        lambda x: Holder(memoryview(x)),
+        lambda x: np.array([x, None], object),
+    ],
 )
 def test_hidden_arrays_are_never_skipped(hide):
     hidden = hide(numbers(3))
     with pytest.raises(TypeError, match=r"at \['a'\] cannot be moved"):
         gf.to({"a": hidden}, 0)
     assert gf.to({"a": hidden}, "cpu")["a"] is hidden
-    with pytest.raises(TypeError, match=r"destination at \[0\] .*cannot be paired"):
+    with pytest.raises(TypeError, match=r"destination at \[0\] .*cannot be (paired|copied)"):
         gf.copy_many([hidden], [hide(numbers(3))])
 
 
@@ -117,7 +123,7 @@ def test_an_object_moves_by_its_own_method():
             return str(device), dtype, non_blocking
 
     assert gf.to([Plain(1), Eager()], 0, non_blocking=True) == ["cuda:0", ("cuda:0", None, True)]
-    assert gf.to(Eager(), "cpu", dtype="float16") == ("cpu", "float16", False)
+    assert gf.to(Eager(), "cpu", dtype=np.float16) == ("cpu", np.float16, False)
 
 
 def test_a_nest_without_end_is_refused():
@@ -137,3 +143,11 @@ def test_a_floating_point_dtype_leaves_the_integers_of_a_nest_alone():
     moved = gf.to({"values": values, "ids": ids}, 0, dtype=np.float16)
     assert same(moved["values"], values.astype(np.float16)) and same(moved["ids"], ids)
     assert same(gf.to(moved["ids"], "cpu", dtype="float32"), ids.astype(np.float32))
+    assert gf.to([values.astype(">f8")], 0, dtype="float32")[0].dtype == np.float32
+    assert same(gf.to(b"ab", 0, dtype="float32"), np.array([97, 98], np.float32))
+
+
+def test_text_is_copied_between_nests():
+    found = np.array([b"aa"])
+    gf.copy_many([found], [np.array([b"bb"])])
+    assert found[0] == b"bb"

@@ -66,6 +66,38 @@ def test_a_module_s_own_to_has_the_last_word():
     assert "_apply" not in vars(model)
     assert gf.to(Halving(2, 2), GPU).weight.dtype is torch.float16
 
+    class Exact(nn.Linear):
+        def to(self, device, dtype):
+            return super().to(device)
+
+    model = Exact(8, 8)
+    before = model.weight.detach().clone()
+    assert torch.equal(gf.to(model, GPU, dtype=torch.bfloat16).weight.cpu(), before)
+
+
+def test_a_view_and_its_negation_are_not_tied():
+    value = torch.tensor([1 + 2j])
+    moved = gf.to([value.imag, value.conj().imag], GPU, dtype=torch.float64)
+    assert [each.item() for each in moved] == [2, -2]
+
+
+def test_registered_pytrees_pair_only_if_their_structures_are_equal():
+    class Bag:
+        def __init__(self, **parts):
+            self.parts = parts
+
+    torch.utils._pytree.register_pytree_node(
+        Bag,
+        lambda bag: (list(bag.parts.values()), list(bag.parts)),
+        lambda values, names: Bag(**dict(zip(names, values, strict=True))),
+    )
+    one, two = torch.ones(1), torch.full((1,), 2.0)
+    target = gf.to(Bag(a=one * 0, b=one * 0), GPU)
+    with pytest.raises(ValueError, match="no source"):
+        gf.copy_many(target, Bag(b=two, a=one))
+    gf.copy_many(target, Bag(a=one, b=two))
+    assert [each.item() for each in target.parts.values()] == [1, 2]
+
 
 def test_an_optimizer_goes_on_where_it_was():
     def train(move):
@@ -137,6 +169,8 @@ def test_autograd_follows_copies_blocks_and_rows():
         gf.copy_many([a], [b])
     with pytest.raises(RuntimeError, match="no_grad"):
         gf.copy(b, np.ones((3, 1), np.float32))
+    with pytest.raises(RuntimeError, match="no_grad"):
+        gf.take(np.ones((3, 1), np.float32), [0, 1, 2], out=b * 3)
 
 
 def test_function_transforms_and_modes_see_the_calls():
@@ -146,9 +180,13 @@ def test_function_transforms_and_modes_see_the_calls():
     ones = torch.ones(2, 3)
     assert torch.vmap(double)(ones).tolist() == torch.func.jvp(double, (ones,), (ones,))[1].tolist()
     with torch.autograd.forward_ad.dual_level():
-        target = torch.zeros(2, 3, device=GPU)
-        gf.copy(target, torch.autograd.forward_ad.make_dual(ones, ones * 4))
-        assert (torch.autograd.forward_ad.unpack_dual(target).tangent == 4).all()
+        dual = torch.autograd.forward_ad.make_dual(ones, ones * 4)
+        targets = [torch.zeros(2, 3, device=GPU) for _ in range(3)]
+        gf.copy(targets[0], dual)
+        gf.take(dual, [1, 0], targets[1])
+        gf.copy_blocks(targets[2], dual, [0, 1], [1, 0])
+        for each in *targets, gf.to([dual], GPU, dtype=torch.float64)[0]:
+            assert (torch.autograd.forward_ad.unpack_dual(each).tangent == 4).all()
 
 
 def test_an_inference_tensor_is_written_only_in_its_mode():
