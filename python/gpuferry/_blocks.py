@@ -1,9 +1,23 @@
 """Copies of the same blocks in many layers."""
 
+from collections.abc import Callable
 from typing import Any
 
 from . import _native
-from ._options import Pageable, Path, Priority
+from ._options import Options, Pageable, Path, Priority, is_traced
+
+
+def _outside_graph(call: Callable[..., None], *arguments: Any) -> None:
+    if is_traced():
+        from . import _traced
+
+        _traced.eagerly(call, *arguments)
+    else:
+        call(*arguments)
+
+
+def _copy_once(dsts: Any, srcs: Any, dst_ids: Any, src_ids: Any, options: Options) -> None:
+    _native.Layers(dsts, srcs).copy(dst_ids, src_ids, options)
 
 
 def copy_blocks(
@@ -22,8 +36,9 @@ def copy_blocks(
 
     Args:
         dsts: A list with an array for each layer, whose first axis counts its blocks. One array
-            stands for one layer, or for all of them if it has an axis more than those in `srcs`.
-            Each block must be contiguous.
+            stands for one layer, or for all of them if `srcs` is a list of layers with an axis
+            fewer. For two stacks of layers, pass one as `list(stack)`. Each block must be
+            contiguous.
         srcs: The same for the source.
         dst_ids: Integers in a list or a contiguous array. A negative one skips its pair. On a GPU
             they have 32 or 64 bits and are read in stream order; one that is out of range then
@@ -33,7 +48,7 @@ def copy_blocks(
     The other arguments are those of `copy`.
     """
     options = stream, non_blocking, pageable, path, priority
-    _native.Layers(dsts, srcs).copy(dst_ids, src_ids, options)
+    _outside_graph(_copy_once, dsts, srcs, dst_ids, src_ids, options)
 
 
 class PreparedBlocks:
@@ -59,7 +74,8 @@ class PreparedBlocks:
         priority: Priority = "normal",
     ) -> None:
         """Does what `copy_blocks` does for these layers."""
-        self._layers.copy_again(dst_ids, src_ids, (stream, non_blocking, pageable, path, priority))
+        options = stream, non_blocking, pageable, path, priority
+        _outside_graph(self._layers.copy_again, dst_ids, src_ids, options)
 
 
 def prepare_blocks(dsts: Any, srcs: Any) -> PreparedBlocks:

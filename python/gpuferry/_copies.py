@@ -59,10 +59,13 @@ def copy(
         ValueError: If the shapes do not match, `dst` is read-only, or the two overlap on a GPU.
         Error: If there is no usable GPU, or CUDA fails.
     """
-    if is_traced(stream):
-        dst.copy_(src, non_blocking=non_blocking)
+    options = stream, non_blocking, pageable, path, priority
+    if is_traced():
+        from . import _traced
+
+        _traced.copy(dst, src, options)
     else:
-        _native.copy(dst, src, (stream, non_blocking, pageable, path, priority))
+        _native.copy(dst, src, options)
 
 
 def copy_many(
@@ -77,17 +80,18 @@ def copy_many(
 ) -> None:
     """Copies each array of `srcs` into its counterpart in `dsts`, as one batch.
 
-    The two are nests with the same structure, in which a module stands for its parameters and
-    buffers. Leaves that hold no arrays are left alone, and a pair that occurs twice, as tied
+    The two are nests with the same structure, in which a module stands for its state
+    dict. Leaves that hold no arrays are left alone, and a pair that occurs twice, as tied
     weights do, is copied once. The pairs run in no particular order. All are checked before any is
     copied, and the error names the key. The other arguments are those of `copy`.
     """
-    if is_traced(stream):
+    options = stream, non_blocking, pageable, path, priority
+    if is_traced():
         from . import _traced
 
-        _traced.copy_many(dsts, srcs, non_blocking)
+        _traced.copy_many(dsts, srcs, options)
     else:
-        _native.copy_many(dsts, srcs, (stream, non_blocking, pageable, path, priority))
+        _native.copy_many(dsts, srcs, options)
 
 
 def explain(

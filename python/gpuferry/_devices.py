@@ -32,6 +32,10 @@ def _parse(name: str) -> int | None:
 
 
 def _name_of(device: Any) -> str:
+    if hasattr(device, "shape") and not isinstance(device, numbers.Integral):
+        raise TypeError(f"gpuferry: the device is a {type(device).__name__}; pass its .device")
+    if len(getattr(device, "device_set", ())) == 1:  # JAX's SingleDeviceSharding
+        (device,) = device.device_set
     if hasattr(device, "platform"):  # JAX
         device = "cpu" if device.platform == "cpu" else device.local_hardware_id
     elif hasattr(device, "id"):  # CuPy and Numba

@@ -2,21 +2,21 @@
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from . import _native
 from ._array import DeviceArray
 from ._devices import HOST
 from ._dtypes import is_floating, name_of, numpy_dtype
-from ._nests import Key, arrays_within, has_own_method, key_text
+from ._nests import Key, arrays_within, by_class, has_own_method, key_text
 from ._options import Options
 from ._protocols import Category, category_of, class_in, speaks_protocol
 from ._streams import ordered_with, wait_until_readable
 
 Leaf = tuple[Any, Key]
 
-_CONVERTED_AT_ONCE = 256 << 20
+_CONVERTED_AT_ONCE = 32 << 20
 """Bytes. It limits the GPU memory that unconverted tensors take."""
 
 
@@ -170,13 +170,22 @@ class _Mover:
             from ._modules import move_in_place
 
             return move_in_place(given, self.device, self.dtype, self.options)
-        if has_own_method(given):
+        if has_own_method(given) and (self.dtype is None or takes_keyword(given.to, "dtype")):
             return self._by_own_method(given)
+        if has_own_method(given):
+            if (contents := by_class(given)) is None:
+                raise TypeError(
+                    f"gpuferry: the method `to` of the {type(given).__name__}{key_text(key)} takes "
+                    "no dtype; convert its arrays yourself"
+                )
+            return contents.rebuild(
+                _native.to(contents.values, self.device, self.dtype, self.options)
+            )
         if not key or any(_device_of(each) != self.device for each in arrays_within(given)):
             raise TypeError(
                 f"gpuferry: the {type(given).__name__}{key_text(key)} cannot be moved: it is no "
                 "array of numbers, mapping, sequence, dataclass or registered pytree, and has no "
-                "method `to`"
+                f"method `to`{_advice_for(given)}"
             )
         return given
 
@@ -186,11 +195,17 @@ class _Mover:
         keywords = {} if self.dtype is None else {"dtype": self.dtype}
         if isinstance(self.dtype, str) and "torch" in sys.modules:
             keywords["dtype"] = torch_dtype(name_of(self.dtype))
-        if self.non_blocking and _takes_non_blocking(given.to):
+        if self.non_blocking and takes_keyword(given.to, "non_blocking"):
             keywords["non_blocking"] = True
         with ordered_with(self.stream, self.non_blocking):
             moved = given.to(device, **keywords)
         return given if moved is None else moved
+
+
+def _advice_for(given: Any) -> str:
+    if isinstance(given, class_in("torch.utils.data", "DataLoader")):
+        return "; use gpuferry.prefetch"
+    return "; pass list(...) of it" if isinstance(given, Iterable) else ""
 
 
 def _view_of(tensor: Any) -> tuple[object, ...]:
@@ -198,12 +213,12 @@ def _view_of(tensor: Any) -> tuple[object, ...]:
     return *layout, tensor.is_conj(), tensor.is_neg()
 
 
-def _takes_non_blocking(method: Any) -> bool:
+def takes_keyword(method: Any, name: str) -> bool:
     try:
         parameters = inspect.signature(method).parameters.values()
     except ValueError:  # It is compiled.
         return False
-    return any(each.name == "non_blocking" or each.kind is each.VAR_KEYWORD for each in parameters)
+    return any(each.name == name or each.kind is each.VAR_KEYWORD for each in parameters)
 
 
 def _device_of(array: Any) -> int | None:

@@ -8,7 +8,7 @@ import torch
 from . import _native
 from ._devices import HOST
 from ._dtypes import name_of
-from ._framework_moves import converted_name, torch_dtype
+from ._framework_moves import converted_name, takes_keyword, torch_dtype
 from ._options import Options
 from ._streams import ordered_with
 from ._torch import device_of
@@ -53,11 +53,12 @@ def _move_module(module: Any, device: int, dtype: Any, options: Options) -> Any:
 
     def apply(convert: Callable[[Any], Any], *arguments: Any, **keywords: Any) -> Any:
         del vars(module)["_apply"]
-        tensors = {id(each): each for each in _plain_tensors(module)}
+        tensors = {
+            id(each): each for each in _plain_tensors(module) if each.device != device_of(device)
+        }
         with torch.no_grad():
             agrees = _moves_as_asked(convert, tensors.values(), device, dtype)
             moved = _native.to(tensors, device, dtype, options) if agrees else {}
-        moved = {key: each for key, each in moved.items() if each is not tensors[key]}
         old_data.extend(tensors[key].data for key in moved if tensors[key].is_cpu)
         is_by_torch = type(module).to is not Module.to or any(
             _moves_itself(each) or not all(id(own) in moved for own in _own_tensors(each))
@@ -69,7 +70,7 @@ def _move_module(module: Any, device: int, dtype: Any, options: Options) -> Any:
             )
 
     wanted = {} if dtype is None else {"dtype": torch_dtype(name_of(dtype))}
-    if non_blocking:
+    if non_blocking and takes_keyword(module.to, "non_blocking"):
         wanted["non_blocking"] = True
     if "_apply" in vars(module) or isinstance(module, torch.jit.ScriptModule):
         with ordered_with(stream, non_blocking):
@@ -101,6 +102,9 @@ def _move_optimizer(optimizer: Any, device: int, dtype: Any, options: Options) -
         moved = _native.to([part for _, part in parts], device, wanted, options)
         for (state, _), part in zip(parts, moved, strict=True):
             state.update(part)
+    for wrapped in vars(optimizer).values():
+        if isinstance(wrapped, torch.optim.Optimizer) and wrapped is not optimizer:
+            _move_optimizer(wrapped, device, dtype, options)
     return optimizer
 
 

@@ -93,7 +93,9 @@ def _registered(given: Any) -> Contents | None:
     ):
         values, context = node.flatten_fn(given)
         values = list(values)
-        keys = [_Child(index, context) for index in range(len(values))]
+        keys: list[Any] = [_Child(index, context) for index in range(len(values))]
+        if isinstance(given, Mapping) and len(given) == len(values):
+            keys = list(given)
         return Contents(keys, values, lambda changed: node.unflatten_fn(changed, context))
     if trees := sys.modules.get("jax.tree_util"):
         values, shape = trees.tree_flatten(given, is_leaf=lambda part: part is not given)
@@ -104,7 +106,7 @@ def _registered(given: Any) -> Contents | None:
     return None
 
 
-def _by_class(given: Any) -> Contents | None:
+def by_class(given: Any) -> Contents | None:
     if isinstance(given, Mapping):
         return _mapping(given)
     if isinstance(given, list | tuple | deque | UserList):
@@ -119,7 +121,7 @@ def _by_class(given: Any) -> Contents | None:
 def _to_move(given: Any) -> Contents | None:
     # The registries sort a defaultdict's keys, and leave out the fields that they call static.
     is_standard = type(given).__module__ == "collections" or hasattr(type(given), "_fields")
-    found = (None if is_standard else _registered(given)) or _by_class(given)
+    found = (None if is_standard else _registered(given)) or by_class(given)
     if found is None or isinstance(given, dict | list | UserDict | deque):
         return found
     old, rebuild = found.values, found.rebuild
@@ -133,12 +135,20 @@ def _to_move(given: Any) -> Contents | None:
 
 def _to_pair(given: Any) -> Contents | None:
     if isinstance(given, class_in("torch.nn", "Module")):
-        named = (
-            *given.named_parameters(remove_duplicate=False),
-            *given.named_buffers(remove_duplicate=False),
-        )
-        return _mapping({name: tensor.detach() for name, tensor in named})
-    return _by_class(given) or _registered(given)
+        state = given.state_dict(keep_vars=True)
+        own = {id(each) for each in (*given.parameters(), *given.buffers())}
+        tensors = {
+            name: each
+            for name, each in state.items()
+            if isinstance(each, class_in("torch", "Tensor"))
+        }
+        if not own.issuperset(map(id, tensors.values())):
+            raise TypeError(
+                f"gpuferry: the state dict of a {type(given).__name__} is not made of its own "
+                "tensors; use its state_dict and load_state_dict"
+            )
+        return _mapping({**state, **{name: each.detach() for name, each in tensors.items()}})
+    return by_class(given) or _registered(given)
 
 
 def has_own_method(given: Any) -> bool:

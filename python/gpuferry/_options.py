@@ -22,7 +22,7 @@ def number_of(name: str, value: object) -> int:
     return choices.index(word)
 
 
-def is_traced(stream: object) -> bool:
-    """Whether torch.compile is tracing a call that it can put in its graph."""
+def is_traced() -> bool:
+    """Whether torch.compile is tracing the caller."""
     torch = sys.modules.get("torch")
-    return torch is not None and torch.compiler.is_dynamo_compiling() and stream is None
+    return torch is not None and torch.compiler.is_dynamo_compiling()

@@ -1,15 +1,20 @@
 """Moves the next item of a loader while the program works on this one."""
 
-from collections.abc import Generator, Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from . import _native
-from ._devices import gpu_number_of
+from ._devices import HOST, number_of
 from ._options import Options, Priority
 
 
 class Prefetcher:
-    """What `prefetch` returns. Each loop over it starts the loader afresh."""
+    """What `prefetch` returns. It has the loader's attributes too.
+
+    Each loop over it starts the loader afresh. If the loader is an iterator, or once `next` has
+    been called, a loop goes on from where the last one stopped.
+    """
 
     def __init__(self, loader: Iterable[Any], device: int, dtype: Any, priority: Priority) -> None:
         self._loader = loader
@@ -17,6 +22,11 @@ class Prefetcher:
         self._dtype = dtype
         self._priority = priority
         self._stepped: Iterator[Any] | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._loader, name)
 
     def __len__(self) -> int:
         return len(self._loader)  # type: ignore[arg-type]
@@ -29,9 +39,9 @@ class Prefetcher:
         return next(self._stepped)
 
     def __iter__(self) -> Iterator[Any]:
-        """Goes on from where calls of `next` have got to."""
-        items, self._stepped = self._stepped or self._items(), None
-        return items
+        if self._stepped is not None or isinstance(self._loader, Iterator):
+            return self
+        return self._items()
 
     def _converted(self, item: Any) -> Any:
         """On the current stream, which must not wait for the item that is on its way."""
@@ -40,12 +50,18 @@ class Prefetcher:
         usual: Options = None, True, "snapshot", "automatic", "normal"
         return _native.to(item, self._device, self._dtype, usual)
 
-    def _items(self) -> Generator[Any, None, None]:
+    def _items(self) -> Iterator[Any]:
+        if self._device != HOST:
+            return self._read_ahead()
+        blocking: Options = None, False, "snapshot", "automatic", self._priority
+        return (_native.to(item, HOST, self._dtype, blocking) for item in self._loader)
+
+    def _read_ahead(self) -> Iterator[Any]:
         # A move comes after the work on the current stream, and the host waits for it before the
         # loader goes on. So the loader may reuse its memory, and no stream waits for this one.
         stream = _native.Stream(self._device)
         options: Options = stream, True, "async", "automatic", self._priority
-        items = iter(self._loader)
+        items, process = iter(self._loader), os.getpid()
         moved: list[Any] = []
         try:
             while True:
@@ -65,7 +81,8 @@ class Prefetcher:
                 if is_shared:  # The loader may write to those arrays for the next item.
                     yield self._converted(moved.pop())
         finally:
-            _native.synchronize(stream.name)
+            if os.getpid() == process:  # A forked worker may collect its parent's garbage.
+                _native.synchronize(stream.name)
 
 
 def prefetch(
@@ -78,4 +95,4 @@ def prefetch(
     reuse its arrays when it is asked for another: nothing is read ahead of an item that has arrays
     on the GPU already.
     """
-    return Prefetcher(loader, gpu_number_of(device), dtype, priority)
+    return Prefetcher(loader, number_of(device), dtype, priority)

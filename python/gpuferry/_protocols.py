@@ -130,6 +130,16 @@ def _cuda_array(array: Any) -> CudaArray:
     return CudaArray(int(address or 0), size, shape, strides, name, stream, bool(readonly))
 
 
+def _advice_for(given: Any) -> str:
+    if "pycuda" in type(given).__module__:
+        return "; wrap it in a pycuda.gpuarray.GPUArray"
+    if isinstance(given, (list, tuple, dict, class_in("torch.nn", "Module"))):
+        return "; use copy_many"
+    if hasattr(type(given), "state_dict"):
+        return "; pass its state_dict() to copy_many"
+    return "; pass list(...) of it to copy_many" if hasattr(type(given), "__next__") else ""
+
+
 def export(array: Any) -> object:
     """A DLPack capsule, a `CudaArray` or a `Buffer`. TypeError says why there is none."""
     kind = type(array)
@@ -148,9 +158,8 @@ def export(array: Any) -> object:
     try:
         view = memoryview(array)
     except TypeError:
-        advice = "; wrap it in a pycuda.gpuarray.GPUArray" if "pycuda" in kind.__module__ else ""
         raise TypeError(
             f"a {kind.__name__} speaks neither DLPack, the CUDA array interface nor the buffer "
-            f"protocol{advice}"
+            f"protocol{_advice_for(array)}"
         ) from None
     return Buffer(view, name_of_buffer(view))

@@ -7,10 +7,12 @@ from typing import Any
 from . import _native
 from ._devices import HOST, current_gpu
 from ._dtypes import name_of, numpy_dtype
+from ._errors import InvalidArgument
 from ._framework_moves import empty_on_gpu
 from ._options import Options, Pageable, Path, Priority, is_traced
 from ._protocols import Category, category_of, class_in
-from ._streams import ordered_with, wait_until_readable
+from ._streams import current_streams, ordered_with, wait_until_readable
+from ._streams import name_of as name_of_stream
 
 
 def _place_of_ids(ids: Any) -> tuple[int, tuple[int, ...]]:
@@ -28,6 +30,13 @@ def _on_host(ids: Any, options: Options) -> Any:
     """Contiguous."""
     if not isinstance(ids, list | tuple | range):
         wait_until_readable(ids, options[0])
+        if (device := _native.locate(ids, "ids")[0]) != HOST and _native.is_capturing(
+            current_streams(device)[0] if options[0] is None else name_of_stream(options[0])
+        ):
+            raise InvalidArgument(
+                "gpuferry: a graph cannot bring the ids to the host; pass them in a list, or use "
+                "copy_blocks, which reads them on the GPU"
+            )
     ids = _native.to(ids, HOST, None, (options[0], False, "snapshot", "automatic", "normal"))
     if isinstance(ids, list | tuple | range) or _native.locate(ids, "ids")[3]:
         return ids
@@ -81,21 +90,27 @@ def take(
 
     Args:
         table: An array whose first axis counts its rows.
-        ids: Integers in a list, or in an array of any shape. A negative one counts from the end.
-            Ids on a GPU are first brought to the host, unless PyTorch has the table there too.
+        ids: Integers in a list, or in an array of any shape; never a mask. A negative one counts
+            from the end. Ids on a GPU are first brought to the host, unless PyTorch has the table
+            there too.
         out: Takes the rows, wherever it is. Without it they go to the GPU of the table, or else to
             that of the ids, or else to the current one, as the kind of array that `to` gives.
 
     The other arguments are those of `copy`.
 
     Raises:
-        IndexError: If an id is out of range.
+        IndexError: If an id is out of range. Where PyTorch has the table and the ids on one GPU,
+            that is a device-side assertion instead, as in its own indexing.
     """
-    if is_traced(stream):
+    options = stream, non_blocking, pageable, path, priority
+    if is_traced():
         from . import _traced
 
-        return _traced.take(table, ids, out, non_blocking)
-    options = stream, non_blocking, pageable, path, priority
+        return _traced.take(table, ids, out, options, _take)
+    return _take(table, ids, out, options)
+
+
+def _take(table: Any, ids: Any, out: Any, options: Options) -> Any:
     ids_device, ids_shape = _place_of_ids(ids)
     by_indexing = _is_for_indexing(table, ids_device, out)
     if isinstance(table, class_in("torch", "Tensor")):

@@ -36,9 +36,9 @@ def to(
     Raises:
         TypeError: If an object holds arrays that cannot be moved.
     """
-    if is_traced(stream):
+    options = stream, non_blocking, pageable, path, priority
+    if is_traced():
         from . import _traced
 
-        return _traced.to(nest, device, dtype, non_blocking)
-    options = stream, non_blocking, pageable, path, priority
+        return _traced.to(nest, device, dtype, options)
     return _native.to(nest, number_of(device), dtype, options)

@@ -38,7 +38,8 @@ class copy_call {
     }
     auto [to, from] = described(dst, src, at);
     if (to.kind == from.kind && (to.kind == framework::cupy || to.kind == framework::numpy) &&
-        !are_alike(to, from)) {
+        (!are_alike(to, from) ||
+         (to.kind == framework::cupy && to.footprint().overlaps(from.footprint())))) {
       return hand_over(dst, src, at);
     }
     match(to, from, at);

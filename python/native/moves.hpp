@@ -41,7 +41,7 @@ class move_call {
   /// Whether the result has arrays that were on the device already.
   [[nodiscard]] bool has_kept_arrays() const {
     return std::ranges::any_of(entries_, [&](const entry& each) {
-      return each.object.is == node::role::array &&
+      return is_array(each.object.kind) &&
              (each.from == entry::source::itself ||
               (each.from == entry::source::python && by_python_[each.index].is(each.object.self)));
     });
@@ -100,13 +100,14 @@ class move_call {
     }
   }
 
+  /// An object is moved once, however often it occurs. JAX's own call unties its arrays.
   void hand_over(entry& leaf, const places::place& at) {
-    const auto [known, is_new] = handed_at_.emplace(leaf.object.self.ptr(), handed_.size());
-    if (is_new) {
+    const auto known = handed_at_.emplace(leaf.object.self.ptr(), handed_.size()).first;
+    leaf.from = entry::source::python;
+    leaf.index = leaf.object.kind == category::jax ? handed_.size() : known->second;
+    if (leaf.index == handed_.size()) {
       handed_.append(nb::make_tuple(leaf.object.self, names_.key(at)));
     }
-    leaf.from = entry::source::python;
-    leaf.index = known->second;
   }
 
   void add_array(entry& leaf, const places::place& at) {

@@ -160,6 +160,9 @@ def test_cupy_and_torch_streams_wait_for_each_other(torch):
         source.fill_(6)
         found = gf.to({"x": target}, "cpu")["x"]
         assert gf.to(target, cupy.cuda.Device(0)) is target
+        row = cupy.arange(4)
+        gf.copy(row[1:], row[:-1])
+        assert row.tolist() == [0, 0, 1, 2]
     assert type(found) is np.ndarray and (found == 5).all()
 
 

@@ -1,6 +1,7 @@
 """Streams, threads, signals, graphs, fork and exit."""
 
 import ctypes
+import itertools
 import signal
 import threading
 import time
@@ -285,14 +286,16 @@ def test_prefetch_lets_a_loader_reuse_its_memory():
 
 def test_prefetch_starts_each_epoch_afresh_and_yields_all_before_an_error():
     batches = gf.prefetch([np.zeros(1), np.ones(2)], 0)
-    assert len(batches) == 2 and next(batches).shape == (1,)
-    assert [[each.shape for each in batches] for _ in range(2)] == [[(2,)], [(1,), (2,)]]
+    assert len(batches) == 2 and batches.index == batches._loader.index
+    assert [[each.shape for each in batches] for _ in range(2)] == [[(1,), (2,)]] * 2
+    assert next(batches).shape == (1,) and len(list(batches)) == 1 and next(batches, None) is None
+    numbers = gf.prefetch(iter(range(8)))
+    assert [list(itertools.islice(numbers, 3)) for _ in range(3)] == [[0, 1, 2], [3, 4, 5], [6, 7]]
     found = []
     with pytest.raises(ZeroDivisionError):
         found.extend(gf.prefetch(2 // n for n in (2, 1, 0)))
     assert found == [1, 2]
-    with pytest.raises(ValueError, match="must be a GPU"):
-        gf.prefetch([], "cpu")
+    assert list(gf.prefetch(range(2), "cpu")) == [0, 1]
 
 
 def test_copies_work_where_no_thread_can_be_started(run_python):

@@ -1,5 +1,6 @@
 """Modules, optimizers, subclasses, autograd and torch.compile: on a GPU if PyTorch has one."""
 
+import collections
 import copy
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 import gpuferry as gf
 
 torch = pytest.importorskip("torch")
-from random_tensors import DEVICES, Batch, facts  # noqa: E402
+from random_tensors import DEVICES, Batch, Point, facts  # noqa: E402
 
 GPU = DEVICES[-1]
 nn = torch.nn
@@ -119,7 +120,8 @@ def test_an_optimizer_goes_on_where_it_was():
 
 def test_modules_are_paired_by_their_tensors():
     target, source = nn.BatchNorm1d(8).to(GPU), trained_model()[0][1]
-    gf.copy_many([target], [source])
+    target.register_buffer("cache", torch.ones(1), persistent=False)
+    gf.copy_many([target, target], [source, gf.to(source.state_dict(), "cpu")])
     torch.testing.assert_close(target.cpu().state_dict(), source.state_dict(), rtol=0, atol=0)
 
 
@@ -210,3 +212,53 @@ def test_torch_compile_makes_one_graph():
     arguments = batch, torch.arange(5.0), torch.zeros(3, 3, device=GPU)
     found = torch.compile(step, fullgraph=True, backend="aot_eager")(*copy.deepcopy(arguments))
     assert facts(found) == facts(step(*arguments))
+
+
+def test_torch_compile_runs_outside_its_graph_what_it_cannot_trace():
+    def step(x):
+        inside = gf.to([Point(x, 1), collections.OrderedDict(x=x)], GPU)
+        return inside[0].x + inside[1]["x"]
+
+    def with_more(x, stream):
+        moved = gf.to(collections.UserDict(x=x), GPU)["x"] + gf.to(x, GPU, stream=stream)
+        gf.copy_blocks(moved, x, [0], [1], stream=stream)
+        return moved
+
+    x, stream = torch.arange(2.0), torch.cuda.Stream() if GPU == "cuda" else 0
+    assert torch.compile(step, fullgraph=True, backend="eager")(x).tolist() == [0, 2]
+    assert torch.compile(with_more, backend="eager")(x, stream).tolist() == [1, 2]
+
+
+def test_an_optimizer_within_an_optimizer_moves_too():
+    class Wrapping(torch.optim.SGD):
+        def __init__(self, inner):
+            super().__init__(inner.param_groups[0]["params"])
+            self.inner = inner
+
+    inner = torch.optim.Adam(trained_model()[0].parameters())
+    inner.step()
+    gf.to(Wrapping(inner), GPU, dtype=torch.float64)
+    assert {
+        (each["exp_avg"].device.type, each["exp_avg"].dtype) for each in inner.state.values()
+    } == {(GPU, torch.float64)}
+
+
+def test_a_mapping_whose_own_to_takes_no_dtype_is_converted_all_the_same():
+    class Encoding(collections.UserDict):
+        def to(self, device):
+            raise AssertionError
+
+    moved = gf.to(Encoding(x=torch.ones(1), ids=torch.arange(2)), GPU, dtype=torch.float64)
+    assert [each.dtype for each in moved.values()] == [torch.float64, torch.int64]
+
+
+def test_common_mistakes_say_what_to_do():
+    model = nn.Linear(2, 2)
+    for call, words in [
+        (lambda: gf.to(model.parameters(), GPU), r"list\(\.\.\.\)"),
+        (lambda: gf.to(torch.utils.data.DataLoader([1]), GPU), "prefetch"),
+        (lambda: gf.to(GPU, model.bias), r"is a Parameter; pass its \.device"),
+        (lambda: gf.copy(model, model), "copy_many"),
+    ]:
+        with pytest.raises(TypeError, match=words):
+            call()
