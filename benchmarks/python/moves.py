@@ -71,12 +71,11 @@ def uploads() -> None:
             "A non-blocking loop": looping(tensors, "cuda", True),
             "A loop": looping(tensors, "cuda", False),
         }
-        report(
-            f"{case}, up",
-            medians(jobs, 15, rest)
-            if "ResNet" in case
-            else medians(jobs, 30_000 // (100 + len(tensors))),
-        )
+        rounds = 30_000 // (100 + len(tensors))
+        times = medians(jobs, 15, rest) if "ResNet" in case else medians(jobs, rounds)
+        report(f"{case}, up", times)
+        loops = {name: taken for name, taken in times.items() if "buffer" not in name}
+        report("The same, against ways that give separate tensors", loops)
 
 
 def llama_tensors() -> Tensors:

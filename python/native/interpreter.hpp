@@ -44,6 +44,29 @@ void without_gil(Work work) {
 /// A string that lives for good. Looking an attribute up by one hashes nothing.
 inline nb::handle interned(const char* text) { return PyUnicode_InternFromString(text); }
 
+/// Calls the package's Python code. Within a compiled function, torch.compile would trace any frame
+/// that starts meanwhile, even if it has left the caller's alone.
+template <class... Arguments>
+nb::object call_untraced(nb::handle function, Arguments&&... arguments) {
+  static const nb::handle frames = interned("torch._C._dynamo.eval_frame");
+  static const nb::handle setter = interned("set_eval_frame");
+  const nb::object module = nb::steal(PyImport_GetModule(frames.ptr()));
+  const nb::object tracer = module.is_valid() ? module.attr(setter)(nb::none()) : nb::none();
+  const auto restore = [&] {
+    if (!tracer.is_none()) {
+      module.attr(setter)(tracer);
+    }
+  };
+  try {
+    nb::object result = function(std::forward<Arguments>(arguments)...);
+    restore();
+    return result;
+  } catch (const nb::python_error&) {
+    restore();
+    throw;
+  }
+}
+
 /// A function or a table of one of the package's modules, which is imported at its first use.
 class from_package {
  public:
@@ -58,7 +81,7 @@ class from_package {
 
   template <class... Arguments>
   nb::object operator()(Arguments&&... arguments) {
-    return (**this)(std::forward<Arguments>(arguments)...);
+    return call_untraced(**this, std::forward<Arguments>(arguments)...);
   }
 
  private:

@@ -98,9 +98,9 @@ class pytorch {
   }
 
   [[nodiscard]] stream_name current_stream(int device) const {
-    const std::uintptr_t handle =
-        table_ != nullptr ? current_stream_in(*table_, device)
-                          : nb::cast<std::uintptr_t>(module_.attr("raw_stream")(device));
+    const std::uintptr_t handle = table_ != nullptr
+                                      ? current_stream_in(*table_, device)
+                                      : nb::cast<std::uintptr_t>(call("raw_stream", device));
     return {handle != 0 ? handle : legacy_stream, device};
   }
 
@@ -112,7 +112,7 @@ class pytorch {
     if (const auto known = own_streams_.find(key); known != own_streams_.end()) {
       return known->second;
     }
-    nb::object found = module_.attr("own_stream")(name.device, is_current, given);
+    nb::object found = call("own_stream", name.device, is_current, given);
     if (!found.is_none()) {
       own_streams_[key] = found;
     }
@@ -123,7 +123,7 @@ class pytorch {
   nb::object adopt_stream(const stream_name& name) {
     const std::pair key{name.handle, name.device};
     if (!own_streams_.contains(key)) {
-      nb::object made = module_.attr("external_stream")(name.handle, name.device);
+      nb::object made = call("external_stream", name.handle, name.device);
       own_streams_[key] = std::move(made);
     }
     return own_streams_[key];
@@ -136,7 +136,7 @@ class pytorch {
 
   [[nodiscard]] nb::object device(int number) {
     if (!devices_.contains(number)) {
-      nb::object made = module_.attr("device_of")(number);
+      nb::object made = call("device_of", number);
       devices_[number] = std::move(made);
     }
     return devices_[number];
@@ -156,7 +156,7 @@ class pytorch {
   /// Calls a function of `_torch.py` that no plain tensor needs.
   template <class... Arguments>
   nb::object call(const char* name, Arguments&&... arguments) const {
-    return module_.attr(name)(std::forward<Arguments>(arguments)...);
+    return call_untraced(nb::object{module_.attr(name)}, std::forward<Arguments>(arguments)...);
   }
 
   const nb::object storage_of, record_stream, copy, to, detach, from_dlpack, increment_version;

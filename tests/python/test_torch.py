@@ -228,6 +228,17 @@ def test_torch_compile_runs_outside_its_graph_what_it_cannot_trace():
     assert torch.compile(step, fullgraph=True, backend="eager")(x).tolist() == [0, 2]
     assert torch.compile(with_more, backend="eager")(x, stream).tolist() == [1, 2]
 
+    class Asking:
+        def to(self, device):
+            return torch.compiler.is_dynamo_compiling()
+
+    # This compiles the frames that a call starts, though not the caller's.
+    unseen = torch.compiler.disable(
+        lambda: gf._native.to(Asking(), -1, None, usual), recursive=False
+    )
+    usual = None, False, "snapshot", "automatic", "normal"
+    assert torch.compile(lambda: unseen(), backend="eager")() is False
+
 
 def test_an_optimizer_within_an_optimizer_moves_too():
     class Wrapping(torch.optim.SGD):

@@ -40,10 +40,9 @@ inline constexpr std::size_t chunks_behind_backlog = 4;
 inline constexpr std::size_t by_caller_to = 512 * kib;
 inline constexpr std::chrono::microseconds spin_for_download{30};
 
-/// The driver takes a snapshot up to this size without waiting for the stream, and is quicker for
-/// up to this many pieces. Any other, and a graph's pageable source, go through staging in pieces.
+/// The driver takes a snapshot up to this size without waiting for the stream. A larger one, and a
+/// graph's pageable source, go through staging in pieces.
 inline constexpr std::size_t snapshot_by_driver_to = 1 * mib;
-inline constexpr std::size_t snapshots_by_driver = 4;
 inline constexpr std::size_t staged_piece = 8 * mib;
 
 /// A background copy lets other streams have the copy engine after each of these, about 0.2 ms.

@@ -94,9 +94,7 @@ class scattered_transfer : public transfer {
     if (!dst.is_pageable() && !src.is_pageable()) {
       return batching::in_stream_order;
     }
-    // CUDA does not say whether its batch call waits for the stream before it reads a source.
-    return copy_.plan.drain_first && src.kind == memory_kind::pageable &&
-                   is_small_upload(src.bytes, copy_.layout->stats())
+    return src.kind == memory_kind::pageable && is_small_upload(src.bytes, copy_.layout->stats())
                ? batching::during_the_call
                : batching::off;
   }

@@ -371,12 +371,10 @@ struct copy_plan {
 
 [[nodiscard]] inline bool driver_takes_snapshot(const operand& dst, const operand& src,
                                                 const plan_inputs& inputs) noexcept {
-  const layout_stats* const stats = inputs.scattered;
-  const bool few =
-      stats == nullptr || (!stats->rows && stats->pieces <= tuning::snapshots_by_driver);
   return inputs.options.path == path::uva ||
          (inputs.options.path == path::automatic && src.bytes <= tuning::snapshot_by_driver_to &&
-          few && !inputs.overtakes() && !may_outlast_call(dst, src, inputs));
+          inputs.scattered == nullptr && !inputs.overtakes() &&
+          !may_outlast_call(dst, src, inputs));
 }
 
 [[nodiscard]] inline copy_plan plan_pageable(const operand& dst, const operand& src,
