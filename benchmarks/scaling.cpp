@@ -280,18 +280,20 @@ comparison transposed_pairs_plan(workspace& work, std::size_t bytes) {
 
 // The overlap check.
 
+void require_refusal(const action& explain) {
+  try {
+    explain();
+  } catch (const gf::invalid_argument&) {
+    return;
+  }
+  throw std::runtime_error{"an overlap was accepted"};
+}
+
 /// `explain` of a copy within `array`, which must stay untouched, beside a flat copy of the `moved`
 /// bytes. `explain_overlapping` must throw, which shows that the check is part of what is timed.
 comparison overlap_plan(workspace& work, region array, std::size_t moved, const action& explain,
                         const action& explain_overlapping) {
-  const auto verify = [explain_overlapping] {
-    try {
-      explain_overlapping();
-    } catch (const gf::invalid_argument&) {
-      return;
-    }
-    throw std::runtime_error{"an overlap was accepted"};
-  };
+  const auto verify = [explain_overlapping] { require_refusal(explain_overlapping); };
   const auto untouched = std::make_shared<placement>(placement{0, array.size, {}});
   return {.contenders = {{.name = "library",
                           .call = explain,
@@ -355,6 +357,45 @@ comparison shuffled_pieces_plan(workspace& work, std::size_t count) {
                       explain_of(overlapping));
 }
 
+/// Layers of two blocks that interleave, each an operand of its own, from the even slots of a
+/// buffer to its odd slots.
+comparison interleaved_layers_plan(workspace& work, std::size_t count) {
+  const std::size_t stride = 2 * count * checked_piece;
+  const region array = work.device_sink_region(2 * stride);
+  const auto layers_from = [&](std::size_t slot, std::size_t last_slot) {
+    std::vector<gf::device_span<std::byte>> layers;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t start = (i + 1 == count ? last_slot : 2 * i + slot) * checked_piece;
+      layers.push_back(work.device_sink().subspan(start, stride + checked_piece));
+    }
+    return gf::blocks(layers, {.size = checked_piece, .stride = stride});
+  };
+  const auto explain_with = [&](std::size_t last_slot) -> action {
+    return
+        [dst = layers_from(1, last_slot), src = layers_from(0, 2 * count - 2), ids = std::vector{0},
+         &stream = work.stream()] { gf::explain_blocks(dst, src, ids, ids, stream); };
+  };
+  return overlap_plan(work, array, count * checked_piece, explain_with(2 * count - 1),
+                      explain_with(1));
+}
+
+/// Columns of one array as strided pairs, of which the last writes the one before. Each call
+/// throws.
+comparison refused_columns_plan(workspace& work, std::size_t count) {
+  constexpr std::size_t rows = 3;
+  const region array = work.device_sink_region(rows * count);
+  const auto pitch = static_cast<std::ptrdiff_t>(count);
+  std::vector<gf::copy_pair> pairs;
+  pairs.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    pairs.emplace_back(gf::untyped_view{array.data + std::min(i, count - 2), 1, {rows}, {pitch}},
+                       gf::const_untyped_view{work.device_source().data(), 1, {rows}});
+  }
+  const action explain = [pairs, &stream = work.stream()] { gf::explain_batch(pairs, stream); };
+  return overlap_plan(
+      work, array, array.size, [explain] { require_refusal(explain); }, explain);
+}
+
 }  // namespace
 
 void add_scaling(registry& all) {
@@ -373,6 +414,10 @@ void add_scaling(registry& all) {
   add_scaling_case(all, "overlap/transpose", 1, {small * small, large * large}, transpose_plan);
   add_scaling_case(all, "overlap/pieces", checked_piece, tenfold(all, 100'000, 2 * checked_piece),
                    shuffled_pieces_plan);
+  add_scaling_case(all, "overlap/layers", checked_piece, tenfold(all, 10'000, 4 * checked_piece),
+                   interleaved_layers_plan);
+  add_scaling_case(all, "overlap/refused_columns", 1, tenfold(all, 1'000, kib),
+                   refused_columns_plan);
 }
 
 }  // namespace bench

@@ -249,6 +249,12 @@ def scaling_targets() -> Iterator[Target]:
             "overlap/pieces",
             beside_baseline,
         ),
+        ("`explain_blocks`, per interleaved layer", "overlap/layers", growth_per_item("library")),
+        (
+            "refusing a batch of columns that overlap, per column",
+            "overlap/refused_columns",
+            growth_per_item("library"),
+        ),
     ):
         title = f"time at ten times the count: {title}"
         yield Target(title, f"scaling/{family}", measure, 2, at_most=True)

@@ -1,10 +1,12 @@
 // Random copies within one buffer, against a model that marks every byte.
 
+#include <numeric>
 #include <random>
 #include <set>
 #include <string>
 #include <vector>
 
+#include <gpuferry/detail/plan/block_overlap.hpp>
 #include <gpuferry/detail/plan/box_overlap.hpp>
 
 #include "scatter/scatter_transfer.hpp"
@@ -162,6 +164,45 @@ TEST_CASE("boxes with any strides in any order share a byte exactly when they ar
     REQUIRE(intersect(shape, box::dst_side, shape, box::src_side) == expected);
   }
   CHECK(std::min(sharing, rounds - sharing) > rounds / 10);
+}
+
+TEST_CASE("layers of any lengths share a byte exactly when they are said to", "[overlap]") {
+  using gf::detail::blocks_ref;
+  std::mt19937_64 random{1};
+  std::array<std::byte, 400> memory{};
+  constexpr int rounds = 20'000;
+  int refused = 0;
+  int mixed = 0;
+  for (int round = 0; round < rounds; ++round) {
+    const std::size_t size = 1 + random() % 4, stride = size + random() % 30;
+    const std::size_t layers = 2 + random() % 5;
+    std::array<int, memory.size()> writes{}, reads{};
+    const auto any_layers = [&](auto& uses) {
+      std::vector<gf::detail::memory_ref> operands;
+      while (operands.size() < layers) {
+        const std::size_t start = random() % 200, length = random() % 120;
+        operands.push_back({&memory[start], length});
+        for (std::size_t block = 0; block + size <= length; block += stride) {
+          for (std::size_t at = 0; at < size; ++at) ++uses[start + block + at];
+        }
+      }
+      return blocks_ref::of(operands, 1, size, stride, 0, 0);
+    };
+    const blocks_ref dst = any_layers(writes), src = any_layers(reads);
+    CAPTURE(round);
+    if (*std::max_element(writes.begin(), writes.end()) > 1) {
+      ++refused;
+      REQUIRE_THROWS_AS(require_distinct_layers(dst), gf::invalid_argument);
+      continue;
+    }
+    require_distinct_layers(dst);
+    const bool shares = std::inner_product(writes.begin(), writes.end(), reads.begin(), 0) != 0;
+    mixed += shares ? 1 : 0;
+    if (const auto found = sharing_of(dst, src); found != gf::detail::block_sharing::same) {
+      REQUIRE((found == gf::detail::block_sharing::mixed) == shares);
+    }
+  }
+  CHECK(std::min({refused, mixed, rounds - refused - mixed}) > rounds / 10);
 }
 
 TEST_CASE("a block of a trillion elements transposed into its own array is judged", "[overlap]") {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <span>
 #include <vector>
 
 #include <gpuferry/detail/api/blocks_ref.hpp>
-#include <gpuferry/detail/base/light_std.hpp>
 #include <gpuferry/detail/plan/overlap.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -27,33 +27,87 @@ namespace GPUFERRY_NAMESPACE::detail {
   return all;
 }
 
-/// Whether the blocks of two layers that start there fall into each other's gaps.
-[[nodiscard]] inline bool interleave(const address_range& a, const address_range& b,
-                                     const blocks_ref& shape) noexcept {
-  const std::size_t shift =
-      (std::max(a.begin, b.begin) - std::min(a.begin, b.begin)) % shape.stride;
-  return std::min(shift, shape.stride - shift) >= shape.block_bytes;
+/// Where one layer of either side lies.
+struct placed_layer {
+  address_range range;
+  std::size_t layer;
+  bool is_source;
+};
+
+/// The layers that have blocks, by their first addresses. `src` may be null.
+[[nodiscard, gnu::noinline]] inline std::vector<placed_layer> in_address_order(
+    const blocks_ref& dst, const blocks_ref* src) {
+  std::vector<placed_layer> layers;
+  layers.reserve(src != nullptr ? 2 * dst.layers : dst.layers);
+  for (const bool is_source : {false, true}) {
+    const blocks_ref* const side = is_source ? src : &dst;
+    for (std::size_t layer = 0; side != nullptr && layer < side->layers; ++layer) {
+      if (const address_range range = range_of_layer(*side, layer); range.begin != range.end) {
+        layers.push_back({range, layer, is_source});
+      }
+    }
+  }
+  std::sort(layers.begin(), layers.end(), [](const placed_layer& a, const placed_layer& b) {
+    return a.range.begin < b.range.begin;
+  });
+  return layers;
 }
+
+/// The layers that a sweep from low addresses to high has passed the start of. Layers whose ranges
+/// overlap still share no byte if each one's blocks fall into the other's gaps, so they are kept by
+/// where in the stride their blocks start, and only the nearest has to be looked at.
+class open_layers {
+ public:
+  open_layers(std::size_t stride, std::size_t block_bytes) noexcept
+      : stride_{stride}, block_bytes_{block_bytes} {}
+
+  /// `following` is the next in the sweep. If that starts beyond this layer, all later ones do.
+  void add(const placed_layer& opened, const placed_layer& following) {
+    if (following.range.begin < opened.range.end) {
+      by_phase_.emplace(opened.range.begin % stride_, &opened);
+    }
+  }
+
+  /// One that shares a byte with the sweep's current layer, or null.
+  [[nodiscard, gnu::noinline]] const placed_layer* meeting(const placed_layer& current) {
+    const std::size_t reach = block_bytes_ - 1;
+    const std::size_t lowest = distance(reach, current.range.begin % stride_);
+    while (!by_phase_.empty()) {
+      auto nearest = by_phase_.lower_bound(lowest);
+      nearest = nearest != by_phase_.end() ? nearest : by_phase_.begin();
+      if (nearest->second->range.end > current.range.begin) {
+        return distance(lowest, nearest->first) <= 2 * reach ? nearest->second : nullptr;
+      }
+      by_phase_.erase(nearest);
+    }
+    return nullptr;
+  }
+
+ private:
+  /// Upwards from one place in the stride to another, round its end if need be.
+  [[nodiscard]] std::size_t distance(std::size_t from, std::size_t to) const noexcept {
+    return to >= from ? to - from : stride_ - (from - to);
+  }
+
+  std::size_t stride_;
+  std::size_t block_bytes_;
+  std::multimap<std::size_t, const placed_layer*> by_phase_;
+};
 
 /// Throws `invalid_argument` if two layers of a destination have a byte in common. Those within one
 /// operand never do.
 [[gnu::noinline]] inline void require_distinct_layers(const blocks_ref& dst) {
-  struct placed {
-    address_range range;
-    std::size_t layer;
-  };
-  std::vector<placed> layers;
-  for (std::size_t layer = 0; dst.operands.size() > 1 && layer < dst.layers; ++layer) {
-    layers.push_back({range_of_layer(dst, layer), layer});
+  if (dst.operands.size() <= 1) {
+    return;
   }
-  std::sort(layers.begin(), layers.end(),
-            [](const placed& a, const placed& b) { return a.range.begin < b.range.begin; });
-  for (auto low = layers.begin(); low != layers.end(); ++low) {
-    for (auto high = low + 1; high != layers.end() && high->range.begin < low->range.end; ++high) {
-      if (high->range.begin != high->range.end && !interleave(low->range, high->range, dst)) {
-        throw_overlap("layer", std::min(low->layer, high->layer), std::max(low->layer, high->layer),
-                      true);
-      }
+  const std::vector<placed_layer> layers = in_address_order(dst, nullptr);
+  open_layers open{dst.stride, dst.block_bytes};
+  for (std::size_t index = 1; index < layers.size(); ++index) {
+    const placed_layer& current = layers[index];
+    open.add(layers[index - 1], current);
+    if (const placed_layer* const met = open.meeting(current)) {
+      throw_overlap("layer", std::min(met->layer, current.layer),
+                    std::max(met->layer, current.layer), true);
     }
   }
 }
@@ -74,15 +128,15 @@ enum class block_sharing {
   if (same || !range_of_layers(dst).overlaps(range_of_layers(src))) {
     return same ? block_sharing::same : block_sharing::apart;
   }
-  std::vector<address_range> sources(src.layers);
-  for (std::size_t layer = 0; layer < src.layers; ++layer) {
-    sources[layer] = range_of_layer(src, layer);
-  }
-  for (std::size_t layer = 0; layer < dst.layers; ++layer) {
-    const address_range to = range_of_layer(dst, layer);
-    if (any_where(sources, [&](const address_range& from) {
-          return to.overlaps(from) && (dst.stride != src.stride || !interleave(to, from, dst));
-        })) {
+  // With unequal strides, a layer counts as having no gaps.
+  open_layers destinations =
+      dst.stride == src.stride ? open_layers{dst.stride, dst.block_bytes} : open_layers{1, 1};
+  open_layers sources = destinations;
+  const std::vector<placed_layer> layers = in_address_order(dst, &src);
+  for (std::size_t index = 1; index < layers.size(); ++index) {
+    const placed_layer& current = layers[index];
+    (layers[index - 1].is_source ? sources : destinations).add(layers[index - 1], current);
+    if ((current.is_source ? destinations : sources).meeting(current) != nullptr) {
       return block_sharing::mixed;
     }
   }

@@ -194,8 +194,10 @@ class box_intersection {
       return;
     }
   }
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only compared.
+  const box found_byte{reinterpret_cast<std::byte*>(found), nullptr, 1};
   for (std::size_t writer = 0; writer < pairs.size(); ++writer) {
-    if (found == 0 || pairs[writer].range(box::dst_side).overlaps({found, found + 1})) {
+    if (found == 0 || intersect(pairs[writer], box::dst_side, found_byte, box::dst_side)) {
       compare_with_all(writer);
     }
   }
