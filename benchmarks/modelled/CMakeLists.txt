@@ -1,6 +1,7 @@
 # The targets for machines with several GPUs, on the simulator's modelled clock.
 add_executable(gpuferry_modelled
-  main.cpp cases.cpp halo.cpp planner.cpp published.cpp table.cpp ${PROJECT_SOURCE_DIR}/tests/sim/core/machine.cpp)
+  main.cpp all_pairs.cpp cases.cpp halo.cpp planner.cpp published.cpp table.cpp
+  ${PROJECT_SOURCE_DIR}/tests/sim/core/machine.cpp)
 target_include_directories(gpuferry_modelled PRIVATE ${PROJECT_SOURCE_DIR}/tests/sim)
 target_link_libraries(gpuferry_modelled PRIVATE gpuferry_engine gpuferry_sim gpuferry_warnings)
 set_target_properties(gpuferry_modelled PROPERTIES UNITY_BUILD ON)

@@ -58,7 +58,10 @@ std::vector<sample> measure_machine(const std::string& name) {
   const gpuferry_sim::machine& box = gpuferry_sim::machine::named(name);
   std::vector<sample> samples;
   measure_in_child(name, samples, [&] { return measure_whole(box); });
-  if (box.devices > 1) measure_in_child(name, samples, [&] { return measure_halo(box); });
+  if (box.devices > 1) {
+    measure_in_child(name, samples, [&] { return measure_halo(box); });
+    measure_in_child(name, samples, [&] { return measure_all_pairs(box); });
+  }
   measure_in_child(name, samples, [&] { return measure_slowed(box); });
   for (const bool peer_access : {true, false}) {
     measure_in_child(name, samples, [&] { return measure_published(box, peer_access); });

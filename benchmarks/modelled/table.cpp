@@ -16,7 +16,7 @@ struct goal {
   const char* of;
 };
 
-constexpr std::array<goal, 15> goals{{
+constexpr std::array<goal, 18> goals{{
     {target::relay, "each unlinked pair, relay", 0.9, "the best single relay"},
     {target::automatic_relay, "each unlinked pair, automatic", 0.9, "the best single relay"},
     {target::multipath, "every pair, multipath", 0.85, "the best flow"},
@@ -32,6 +32,9 @@ constexpr std::array<goal, 15> goals{{
     {target::halo, "halo exchange at 192³", 1, "a loop of cudaMemcpy2DAsync"},
     {target::unordered_halo, "halo exchange at 192³", {}, "a loop that waits for no neighbour"},
     {target::slowed, "each link slowed in turn, automatic", 0.9, "the best forced path"},
+    {target::all_at_once, "all pairs at once, automatic", 0.9, "the best forced path"},
+    {target::slower_alone, "slower links, one copy", {}, "the best forced path"},
+    {target::slower_at_once, "slower links, all pairs at once", {}, "the best forced path"},
 }};
 
 double ratio(const sample& one) { return one.library / one.bound; }

@@ -25,6 +25,9 @@ enum class target {
   halo,
   unordered_halo,
   slowed,
+  all_at_once,
+  slower_alone,
+  slower_at_once,
   published,  ///< `driver` is the simulator's rate, and `bound` the real one, both in GB/s.
 };
 

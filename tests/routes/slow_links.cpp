@@ -35,6 +35,41 @@ TEST_CASE("a slow link is avoided by size and direction, and explain gives the r
   CHECK(once_timed(there, stream).path == gf::path::peer);
 }
 
+TEST_CASE("a link a little slower than a shared way through the host is kept", "[slow links]") {
+  NEED_MACHINE("pcie10");
+  IN_FRESH_PROCESS();
+  const gf::stream stream{gf::device{0}};
+  const transfer attempt{between(0, 2), 32 * mib};
+  const auto calibrate = [] {
+    gf::calibrate({.devices = {gf::device{0}, gf::device{2}}, .largest_copy = 32 * mib});
+  };
+  for (const bool nvml_fails : {false, true}) {
+    sim()->fail_nvml(nvml_fails);
+    sim()->slow_link(0, 2, 18.0);
+    gf::topology::refresh();
+    const gf::route route = once_timed(attempt, stream);
+    CAPTURE(route, nvml_fails);
+    CHECK(route.path == gf::path::peer);
+    CHECK(mentions(route.reason, "share their links to the host"));
+    calibrate();
+    CHECK(attempt.explain(stream).path == gf::path::peer);
+
+    sim()->slow_link(0, 2, 12.0);
+    gf::topology::refresh();
+    CHECK(once_timed(attempt, stream).path == gf::path::host_staged);
+    calibrate();
+    CHECK(attempt.explain(stream).path == gf::path::host_staged);
+  }
+}
+
+TEST_CASE("the same link is left where each GPU has its own to the host", "[slow links]") {
+  NEED_MACHINE("nvlink2");
+  IN_FRESH_PROCESS();
+  sim()->slow_link(0, 1, 18.0);
+  CHECK(once_timed(transfer{between(0, 1), 32 * mib}, gf::stream{gf::device{0}}).path ==
+        gf::path::host_staged);
+}
+
 TEST_CASE("a trusted link is not timed", "[slow links]") {
   NEED_SIMULATED_PEERS();
   IN_FRESH_PROCESS();

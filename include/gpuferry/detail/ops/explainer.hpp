@@ -101,11 +101,14 @@ class explainer {
     if (timed.direct == 0) {
       return {};
     }
+    const char* why_kept = "";
+    if (plan_.path == path::peer && timed.direct < timed.through_host) {
+      why_kept = inputs_.host_sharers > 1 && !inputs_.link_is_slow
+                     ? " The link is kept, since GPUs share their links to the host."
+                     : " The link has the lower latency.";
+    }
     return format(" The link was timed at %.1f GB/s, and the way through the host at %.1f GB/s.%s",
-                  timed.direct / 1e9, timed.through_host / 1e9,
-                  plan_.path == path::peer && timed.direct < timed.through_host
-                      ? " The link has the lower latency."
-                      : "");
+                  timed.direct / 1e9, timed.through_host / 1e9, why_kept);
   }
 
   [[nodiscard]] const char* state_of_link() const noexcept {

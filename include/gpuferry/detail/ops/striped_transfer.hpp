@@ -268,7 +268,8 @@ class striped_transfer {
   /// that has not been timed yet is, if `bytes` make that worthwhile.
   [[gnu::cold, gnu::noinline]] bool strike_if_slow(int from, int to, std::size_t bytes) {
     const bool slow = allowed_ == hops::fast_links && net_.links(from, to).rate != 0 &&
-                      link_is_slow(rates_for(from, to, bytes, *state_), largest_demand_);
+                      link_is_slow(rates_for(from, to, bytes, *state_),
+                                   state_->peers.map()->host_sharers(from, to), largest_demand_);
     if (slow) {
       net_.links(from, to) = {};
       avoids_slow_link_ = true;

@@ -133,6 +133,9 @@ class transfer {
           rates.direct < rates.through_host) {
         describe_slow_link(rates);
       }
+    } else if (is_direct(link) &&
+               copy_.inputs.measured[path::host_staged] < copy_.inputs.measured[path::peer]) {
+      describe_sharing();
     }
     const bool undecided = link == link_status::check_delayed || link == link_status::check_failed;
     if (undecided || link == link_status::switched_off ||
@@ -142,10 +145,19 @@ class transfer {
     }
   }
 
+  /// It starts NVML, so it is left out where the link wins anyway.
+  [[gnu::cold, gnu::noinline]] void describe_sharing() {
+    copy_.inputs.host_sharers =
+        copy_.state.peers.map()->host_sharers(copy_.src.device, copy_.dst.device);
+  }
+
   /// Only NVLinks are relayed over, and GPUs that are peers over PCIe seldom have any.
   [[gnu::cold, gnu::noinline]] void describe_slow_link(const link_rates& rates) {
     peer_table& peers = copy_.state.peers;
-    copy_.inputs.link_is_slow = link_is_slow(rates, copy_.src.bytes);
+    if (link_is_slow(rates, 1, copy_.src.bytes)) {
+      describe_sharing();
+      copy_.inputs.link_is_slow = link_is_slow(rates, copy_.inputs.host_sharers, copy_.src.bytes);
+    }
     copy_.inputs.relay_is_quicker =
         peers.capability_of(copy_.src.device, copy_.dst.device).native_atomics &&
         peers.have_common_neighbour(copy_.src.device, copy_.dst.device) &&

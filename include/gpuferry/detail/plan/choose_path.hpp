@@ -33,6 +33,7 @@ struct plan_inputs {
   bool link_is_slow = false;         ///< See the function of that name.
   bool relay_is_quicker = false;     ///< Likewise.
   bool coherent = false;             ///< The GPU uses the host's page tables.
+  int host_sharers = 1;  ///< GPUs on one link to the host; only found out if the host is quicker.
 
   /// Whether the copy is to go as a kernel, past the copies that wait for the copy engine.
   [[nodiscard]] bool overtakes() const noexcept {
@@ -126,11 +127,19 @@ struct copy_plan {
                                                                         : tuning::between_gpus);
 }
 
+/// Whether to leave a direct link for a way through the host that is `speedup` times as quick for
+/// one copy. When all the GPUs on a link to the host copy, each gets only its share of that. Nobody
+/// knows whether they will, and at the square root of their number either mistake costs the same.
+[[nodiscard]] constexpr bool outweighs_sharing(double speedup, int host_sharers) noexcept {
+  return speedup * speedup > host_sharers;
+}
+
 /// Whether a copy of this size is quicker through the host, by more than noise. The pipeline's last
 /// chunk crosses the two host links one after the other.
-[[nodiscard]] inline bool link_is_slow(const link_rates& rates, std::size_t bytes) noexcept {
+[[nodiscard]] inline bool link_is_slow(const link_rates& rates, int host_sharers,
+                                       std::size_t bytes) noexcept {
   constexpr double margin = 0.95;
-  if (rates.direct >= rates.through_host) {
+  if (rates.direct == 0 || !outweighs_sharing(rates.through_host / rates.direct, host_sharers)) {
     return false;
   }
   const std::size_t last_chunk = std::min(bytes, chunking_between_gpus(bytes).chunk);
@@ -221,6 +230,11 @@ struct copy_plan {
     usual = path::relay;
   } else if (available[path::uva] && src.bytes < tuning::staged_peer_from) {
     usual = path::uva;
+  }
+  if (const double by_host = inputs.measured[path::host_staged];
+      available[path::peer] && by_host > 0 &&
+      !outweighs_sharing(inputs.measured[path::peer] / by_host, inputs.host_sharers)) {
+    available[path::host_staged] = false;
   }
   const path chosen = quickest(usual, available, inputs.measured);
 

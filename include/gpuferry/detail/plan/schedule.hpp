@@ -88,10 +88,18 @@ struct schedule {
   void lay_out(std::size_t gpus, std::size_t smallest) {
     host_slots = 0;
     gpu_slots.assign(gpus, 0);
+    // Stripes through the host keep each other's links busy. So where a GPU has many, each gets
+    // fewer slots, and the staging allows larger chunks, which take fewer calls.
+    std::size_t by_host = 0;
+    for (const stripe& each : stripes) {
+      by_host += each.via == host_node ? 1 : 0;
+    }
     for (stripe& each : stripes) {
       const std::size_t share = std::max(smallest, ceil_div(each.chunking.total, rounds));
       each.chunking.chunk = round_up(share, tuning::stripe_alignment);
-      each.chunking.slots = tuning::relay_slots;
+      each.chunking.slots = each.via == host_node
+                                ? ceil_div(tuning::relay_slots * gpus, std::max(by_host, gpus))
+                                : tuning::relay_slots;
       if (each.via != no_node) {
         std::size_t& used = each.via == host_node ? host_slots : gpu_slots[index_of(each.via)];
         each.slot_offset = used;

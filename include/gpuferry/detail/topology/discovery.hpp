@@ -159,6 +159,18 @@ struct machine_topology {
     }
   }
 
+  /// How many GPUs use the more crowded of these two GPUs' links to the host. Without NVML it takes
+  /// two, as in most servers.
+  [[nodiscard, gnu::cold, gnu::noinline]] int host_sharers(int a, int b) const noexcept {
+    int with_a = 0;
+    int with_b = 0;
+    for (const host_port& each : host_ports) {
+      with_a += each.host_link == host_ports[index_of(a)].host_link ? 1 : 0;
+      with_b += each.host_link == host_ports[index_of(b)].host_link ? 1 : 0;
+    }
+    return from_nvml ? std::max(with_a, with_b) : 2;
+  }
+
  private:
   /// Behind NVSwitch no link ends at a GPU, and all of them serve any peer.
   [[gnu::cold, gnu::noinline]] static link_properties over_nvlink(
