@@ -16,6 +16,7 @@ gpuferry_add_test_suite(
           busy_gpu.cpp
           failure_sweep.cpp
           layers.cpp
+          no_kernel.cpp
           overlap.cpp
           permutations.cpp
           pieces.cpp

@@ -31,6 +31,12 @@ class graph {
     executable_ = instantiate();
   }
 
+  [[nodiscard]] std::size_t nodes() const {
+    std::size_t count = 0;
+    must(cudaGraphGetNodes(captured_.get(), nullptr, &count));
+    return count;
+  }
+
   void launch() const {
     const scoped_device current{stream_.device().id()};
     must(cudaGraphLaunch(executable_.get(), stream_.get()));

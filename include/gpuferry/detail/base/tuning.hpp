@@ -139,6 +139,12 @@ inline constexpr std::size_t packed_whole_lines_from = 16384;  ///< Uploads of a
 inline constexpr std::size_t packed_bytes_from = 2 * mib;
 inline constexpr std::size_t pinned_packed_from = 64;  ///< Only when there is no kernel.
 
+/// A call to the driver, and a row that the CPU packs, take about as long as packing this many
+/// bytes. These three are estimates.
+inline constexpr std::size_t bytes_like_a_call = 16 * kib;
+inline constexpr std::size_t bytes_like_a_row = 16;
+inline constexpr std::size_t calls_like_a_host_function = 8;
+
 /// Between GPUs with no link. These and the striping constants come from the modelled clock.
 inline constexpr std::size_t relay_from = 1 * mib;
 inline constexpr std::size_t staged_peer_from = 8 * mib;  ///< Smaller copies go to the driver.

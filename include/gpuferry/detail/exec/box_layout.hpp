@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <gpuferry/detail/exec/box_launcher.hpp>
+#include <gpuferry/detail/plan/driver_order.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -76,6 +77,9 @@ inline bool try_2d_copy(const pitched_rows& rows, const launch_context& launch) 
 
 /// What the layouts that are made of boxes share: kernels, with or without scratch.
 class strided_layout : public copy_layout {
+ public:
+  [[nodiscard]] virtual std::vector<box> boxes() const = 0;
+
  protected:
   strided_layout(const box& first, const address_range& dst, const address_range& src,
                  const layout_stats& stats, std::size_t bytes) noexcept
@@ -146,6 +150,8 @@ class box_layout final : public strided_layout {
                        stats_of(shape), shape.bytes()},
         shape_{shape} {}
 
+  [[nodiscard]] std::vector<box> boxes() const override { return {shape_}; }
+
   bool add_boxes(const layout_window& part, box_launcher& launcher) const override {
     launcher.add(shape_, part);
     return true;
@@ -196,6 +202,15 @@ class box_list_layout final : public strided_layout {
     }
     return std::shared_ptr<box_list_layout>{
         new box_list_layout{std::move(entries), dst, src, stats}};
+  }
+
+  [[nodiscard]] std::vector<box> boxes() const override {
+    std::vector<box> all;
+    all.reserve(entries_.size());
+    for (const entry& each : entries_) {
+      all.push_back(each.shape);
+    }
+    return all;
   }
 
   bool add_boxes(const layout_window& part, box_launcher& launcher) const override {
@@ -263,5 +278,23 @@ class box_list_layout final : public strided_layout {
 
   std::vector<entry> entries_;
 };
+
+/// The layout's statistics must say `rows`.
+[[nodiscard]] inline std::vector<box> boxes_of(const copy_layout& layout) {
+  return static_cast<const strided_layout&>(layout).boxes();
+}
+
+/// The same boxes, each in the order that takes the driver the fewest copies.
+[[nodiscard, gnu::cold, gnu::noinline]] inline std::shared_ptr<const copy_layout> in_driver_order(
+    const copy_layout& layout, driver_sides seen) {
+  std::vector<box> boxes = boxes_of(layout);
+  for (box& each : boxes) {
+    each = driver_order{each, seen}.shape;
+  }
+  if (boxes.size() == 1) {
+    return std::make_shared<box_layout>(boxes.front());
+  }
+  return box_list_layout::of(boxes, false);
+}
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -58,6 +58,31 @@ struct host_side {
     }
     layout->copy_on_host(part, part.dst != nullptr && part.bytes >= tuning::uncached_from);
   }
+
+  /// The same in stream order, as a host function, which a graph can hold.
+  [[gnu::cold, gnu::noinline]] void enqueue_function(const layout_window& part,
+                                                     const resolved_stream& stream) const {
+    struct step {
+      host_side side;
+      layout_window part;
+      bool runs_once;
+    };
+    const auto run = [](void* given) {
+      const step* const own = static_cast<step*>(given);
+      own->side.copy_now(own->part);
+      if (own->runs_once) {
+        delete own;
+      }
+    };
+    const context_guard guard{*stream.context};
+    auto owned = std::make_unique<step>(step{*this, part, !stream.capturing});
+    step* const queued = owned.get();
+    if (stream.capturing) {
+      give_to_graph(std::exchange(owned, nullptr), capture_of(stream.handle).graph);
+    }
+    driver().launch_host_function(stream.handle, run, queued);
+    static_cast<void>(owned.release());
+  }
 };
 
 /// Reads the source into staging now, and enqueues the upload from there. When no more can be
@@ -82,28 +107,22 @@ struct host_side {
   }
 }
 
-/// Captures an upload whose source host functions read into staging, since the driver would read it
-/// when the graph is launched.
-[[gnu::cold, gnu::noinline]] inline void capture_upload(const host_side& source, std::size_t chunk,
+/// Captures a copy between the host and a GPU whose host side host functions pack into staging, or
+/// unpack from it.
+[[gnu::cold, gnu::noinline]] inline void capture_staged(const host_side& host, std::size_t chunk,
                                                         const chunk_run& staging,
                                                         launch_context& launch) {
-  struct step {
-    host_side source;
-    layout_window part;
-  };
-  const chunk_plan chunking{source.bytes, chunk};
-  const context_guard guard{*launch.stream.context};
+  const chunk_plan chunking{host.bytes, chunk};
   for (std::size_t index = 0; index < chunking.count(); ++index) {
-    const layout_window part{chunking.offset_of(index), chunking.size_of(index), staging.data()};
-    auto owned = std::make_unique<step>(step{source, part});
-    step* const read = owned.get();
-    give_to_graph(std::move(owned), capture_of(launch.stream.handle).graph);
-    const auto run = [](void* given) {
-      const step& own = *static_cast<step*>(given);
-      own.source.copy_now(own.part);
-    };
-    driver().launch_host_function(launch.stream.handle, run, read);
-    source.layout->enqueue({part.offset, part.bytes, nullptr, staging.data()}, launch);
+    const layout_window in{chunking.offset_of(index), chunking.size_of(index), staging.data()};
+    const layout_window out{in.offset, in.bytes, nullptr, staging.data()};
+    if (launch.src_gpu == nullptr) {
+      host.enqueue_function(in, launch.stream);
+      host.layout->enqueue(out, launch);
+    } else {
+      host.layout->enqueue(in, launch);
+      host.enqueue_function(out, launch.stream);
+    }
   }
 }
 

@@ -67,6 +67,10 @@ class collective_operation {
     for (described_copy& each : planned) {
       if (in_rounds_ && !each.layout) {
         each.layout = make_recycled<box_layout>(box{each.dst.data, each.src.data, each.src.bytes});
+      } else if (!uses_kernel_ && each.layout && each.layout->stats().rows &&
+                 calls_dominate(each.layout->stats().driver_copies, each.layout->stats(),
+                                each.src.bytes)) {
+        each.layout = in_driver_order(*each.layout, driver_sides::both);
       }
     }
     stripes_.emplace(planned, in_rounds_ ? plan_uncut : make_, hops::fast_links, call_->work,

@@ -54,6 +54,10 @@ class dispatcher {
                                      copy_.context_of(copy_.src), caller_);
       case executor::host_copy:
         return on_host().copy_now({0, copy_.src.bytes});
+      case executor::captured_host_copy:
+        return on_host().enqueue_function({0, copy_.src.bytes}, caller_);
+      case executor::repack:
+        return copy_.enqueue_repacked(copy_);
       default:
         return on_device(copy_.working_context(), caller_, copy_.work,
                          [&](const resolved_stream& stream) { execute_on(stream); });
@@ -80,8 +84,8 @@ class dispatcher {
       start_job(launch);
     } else if (plan_.executor == executor::snapshot) {
       upload_snapshot(on_host(), *copy_.staging, launch);
-    } else if (plan_.executor == executor::captured_upload) {
-      capture_upload(on_host(), plan_.chunking.chunk, *copy_.staging, launch);
+    } else if (plan_.executor == executor::captured_staging) {
+      capture_staged(on_host(), plan_.chunking.chunk, *copy_.staging, launch);
     } else if (layout_) {
       layout_->enqueue({0, bytes}, launch);
       met_pinned_part_ = launch.met_pinned_part && !stream.capturing;

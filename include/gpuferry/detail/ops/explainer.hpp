@@ -79,7 +79,8 @@ class explainer {
     const std::size_t bytes = copy_.src.bytes;
     std::size_t entries =
         3 * (plan_.chunking.count() + (copy_.stripes ? copy_.stripes->rounds() : 0)) +
-        (no_table ? tiles() / few_tiles : 0);
+        (no_table ? tiles() / few_tiles : 0) +
+        (plan_.executor == executor::repack ? plan_.reordered_copies : 0);
     if (const std::size_t chunk = copy_.background_chunk();
         chunk != 0 && (!plan_.uses_kernel || plan_.uses_scratch)) {
       entries += 2 * (bytes / chunk);
@@ -89,7 +90,9 @@ class explainer {
         gpu_sees_pieces(plan_, copy_.dst, copy_.src, *stats)) {
       const bool batched = inputs_.has_batch_call && copy_.batches != batching::off &&
                            bytes / stats->pieces >= tuning::kernel_against_batch_call.piece_bytes;
-      entries += stats->driver_copies / (batched ? tuning::batched_pieces_per_queue_entry : 1);
+      const std::size_t copies =
+          plan_.reordered_copies != 0 ? plan_.reordered_copies : stats->driver_copies;
+      entries += copies / (batched ? tuning::batched_pieces_per_queue_entry : 1);
     }
     return entries;
   }

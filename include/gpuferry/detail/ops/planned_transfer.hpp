@@ -26,6 +26,8 @@ struct planned_transfer {
   const chunk_run* staging = nullptr;
   const chunk_run* scratch = nullptr;
   std::shared_ptr<striped_transfer> stripes{};
+  /// `executor::repack`. It is reached this way so that a contiguous copy compiles none of it.
+  void (*enqueue_repacked)(const planned_transfer&) = nullptr;
 
   [[nodiscard]] bool crosses_gpus() const noexcept {
     return dst.on_device() && src.on_device() && dst.device != src.device;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include <gpuferry/detail/exec/repack.hpp>
 #include <gpuferry/detail/ops/transfer.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -37,6 +38,12 @@ class scattered_transfer : public transfer {
       return transfer::plan();
     }
     copy_.plan = make_scattered_plan(copy_.dst, copy_.src, copy_.inputs);
+    if (as_given_) {
+      copy_.layout = std::move(as_given_);
+    }
+    if (floods_driver(copy_.plan, copy_.dst, copy_.src, copy_.inputs)) [[unlikely]] {
+      plan_for_driver();
+    }
   }
 
   [[nodiscard, gnu::noinline]] bool acquire() {
@@ -68,6 +75,43 @@ class scattered_transfer : public transfer {
   }
 
  private:
+  [[gnu::cold, gnu::noinline]] void plan_for_driver() {
+    driver_copies copies;
+    for (const box& each : boxes_of(*copy_.layout)) {
+      copies.add(each, copy_.dst.on_host());
+    }
+    copy_.plan = plan_few_copies(copy_.plan, copies, copy_.dst, copy_.src, copy_.inputs);
+    const driver_sides on_gpu = copy_.dst.on_host() ? driver_sides::src : driver_sides::dst;
+    as_given_ = copy_.layout;
+    copy_.layout =
+        in_driver_order(*as_given_, copy_.plan.stages_host_side() ? on_gpu : driver_sides::both);
+    copy_.enqueue_repacked = enqueue_repacked;
+  }
+
+  [[gnu::cold]] static void enqueue_repacked(const planned_transfer& copy) {
+    const auto gpu_of = [&](const operand& side) {
+      return side.on_device() ? &copy.context_of(side) : &copy.working_context();
+    };
+    const repacker cpu{copy.dst.on_host() ? nullptr : gpu_of(copy.dst),
+                       *gpu_of(copy.src),
+                       copy.staging->data(),
+                       std::min(copy.plan.chunking.chunk, copy.staging->bytes() / 2),
+                       copy.limits.priority,
+                       copy.state.workers,
+                       *copy.stream,
+                       copy.work};
+    try {
+      for (const box& each : boxes_of(*copy.layout)) {
+        cpu.enqueue(each);
+      }
+    } catch (...) {
+      if (copy.plan.drain_after) {  // The parts queued so far would write the caller's memory.
+        drain(copy.stream->handle, *copy.stream->context);
+      }
+      throw;
+    }
+  }
+
   [[gnu::noinline]] bool acquire_scratch() {
     const cuda_context& gpu = copy_.working_context();
     const chunk_run* const found = copy_.work.scratch(copy_.src.bytes, gpu, false);
@@ -98,6 +142,8 @@ class scattered_transfer : public transfer {
                ? batching::during_the_call
                : batching::off;
   }
+
+  std::shared_ptr<const copy_layout> as_given_;  ///< Set while the layout is a reordered one.
 };
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include <gpuferry/detail/plan/choose_path.hpp>
+#include <gpuferry/detail/plan/driver_order.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -69,7 +70,7 @@ enum class copy_direction { up, down, on_gpu };
       return !dst.is_pageable() && !src.is_pageable() && !(dst.on_host() && src.on_host());
     case executor::worker_pipeline:
     case executor::snapshot:
-    case executor::captured_upload:
+    case executor::captured_staging:
     case executor::gpu_pipeline:
       return true;
     default:
@@ -130,6 +131,17 @@ enum class copy_direction { up, down, on_gpu };
                                         static_cast<std::size_t>(tuning::rate_per_sm)));
 }
 
+/// Has the CPU pack or unpack pinned memory, for want of a kernel.
+[[nodiscard]] inline copy_plan plan_packing(const operand& dst, const operand& src,
+                                            const plan_inputs& inputs) noexcept {
+  if (inputs.capturing) {
+    return plan_captured_staging(src, inputs, reason::captured_packing);
+  }
+  copy_plan packed = plan_workers(src, inputs, dst.temporary || src.temporary);
+  packed.drain_after = dst.temporary && !dst.on_host();
+  return packed;
+}
+
 /// Plans a transfer that is not contiguous: its path as for any other, then what moves the pieces.
 /// The operands' `bytes` are those of all the pieces together.
 [[nodiscard, gnu::noinline]] inline copy_plan make_scattered_plan(const operand& dst,
@@ -162,12 +174,46 @@ enum class copy_direction { up, down, on_gpu };
   }
   const bool packing_helps =
       (src.on_host() && stats.dst_contiguous) || (dst.on_host() && stats.src_contiguous);
-  if (!staged && packing_helps && inputs.can_stage && !inputs.capturing &&
-      inputs.options.path == path::automatic && stats.driver_copies >= tuning::pinned_packed_from) {
-    chosen = plan_workers(src, inputs, dst.temporary || src.temporary);
-    chosen.drain_after = dst.temporary && !dst.on_host();
+  if (!staged && packing_helps && inputs.can_stage && inputs.options.path == path::automatic &&
+      (inputs.capturing ? calls_dominate(src, inputs)
+                        : stats.driver_copies >= tuning::pinned_packed_from)) {
+    chosen = plan_packing(dst, src, inputs);
   }
   chosen.remark = obstacle;
+  return chosen;
+}
+
+/// Whether the plan leaves the driver so many rows of boxes that another way may be quicker.
+[[nodiscard]] inline bool floods_driver(const copy_plan& chosen, const operand& dst,
+                                        const operand& src, const plan_inputs& inputs) noexcept {
+  const layout_stats& stats = *inputs.scattered;
+  return stats.rows && !chosen.uses_kernel && !(dst.on_host() && src.on_host()) &&
+         (!chosen.stages_host_side() || gpu_sees_pieces(chosen, dst, src, stats)) &&
+         calls_dominate(src, inputs);
+}
+
+/// For such a plan: the way that takes few copies, with the boxes in the driver's order.
+[[nodiscard, gnu::cold, gnu::noinline]] inline copy_plan plan_few_copies(
+    const copy_plan& flooding, const driver_copies& copies, const operand& dst, const operand& src,
+    const plan_inputs& inputs) noexcept {
+  copy_plan chosen = flooding;
+  const bool may_stage = inputs.can_stage && (inputs.options.path == path::automatic ||
+                                              inputs.options.path == path::host_staged);
+  if (may_stage && !chosen.needs_staging() && dst.on_host() != src.on_host() &&
+      !dst.is_pageable() && !src.is_pageable() && copies.packed < copies.direct) {
+    chosen = plan_packing(dst, src, inputs);
+  }
+  chosen.reordered_copies = chosen.stages_host_side() ? copies.packed : copies.direct;
+  if (may_stage && !src.on_host() && copies.repacked < chosen.reordered_copies / 2 &&
+      calls_dominate(chosen.reordered_copies, *inputs.scattered, src.bytes)) {
+    chosen = {path::host_staged, executor::repack, reason::repacked};
+    // Nothing keeps track of a host function that has yet to write pageable memory.
+    chosen.blocks_caller = chosen.drain_after =
+        !inputs.capturing && (dst.is_pageable() || dst.temporary || src.temporary);
+    chosen.chunking = {2 * src.bytes, std::min(src.bytes, tuning::staged_piece), 2};
+    chosen.reordered_copies = copies.repacked;
+  }
+  chosen.remark = flooding.remark;
   return chosen;
 }
 

@@ -50,10 +50,12 @@ enum class executor {
   worker_pipeline,  ///< Worker threads and the GPU share pinned slots.
   gpu_pipeline,  ///< Stripes between GPUs: through the host, through relays, or on several routes.
   snapshot,      ///< The calling thread reads the source into staging, ahead of the stream.
-  captured_upload,  ///< Host functions of a graph read the source into staging.
-  pageable_bounce,  ///< GPU to GPU through pageable memory, on the calling thread.
-  host_copy,        ///< Host to host, after synchronizing the stream.
-  async_host_copy,  ///< Host to host by the worker threads, in stream order.
+  captured_staging,    ///< Host functions of a graph move the host's side to or from staging.
+  captured_host_copy,  ///< Host to host, by a host function of a graph.
+  repack,              ///< From a GPU to staging, where a host function reorders the elements.
+  pageable_bounce,     ///< GPU to GPU through pageable memory, on the calling thread.
+  host_copy,           ///< Host to host, after synchronizing the stream.
+  async_host_copy,     ///< Host to host by the worker threads, in stream order.
 };
 
 /// How one copy will be done.
@@ -70,6 +72,8 @@ struct copy_plan {
   const char* remark = "";
   bool uses_scratch =
       false;  ///< The kernel works on device scratch, and the copy engine crosses the link.
+  std::size_t reordered_copies =
+      0;  ///< Unless 0, boxes go in the driver's order, in so many copies.
 
   [[nodiscard]] bool needs_staging() const noexcept { return chunking.total != 0; }
   /// Whether its routes still have to be chosen from the machine's topology.
@@ -84,7 +88,7 @@ struct copy_plan {
   /// Whether the CPU packs or unpacks the host's side.
   [[nodiscard]] bool stages_host_side() const noexcept {
     return executor == executor::worker_pipeline || executor == executor::snapshot ||
-           executor == executor::captured_upload;
+           executor == executor::captured_staging;
   }
 
   void cut(const chunk_plan& best, const plan_inputs& inputs) noexcept {
@@ -97,7 +101,8 @@ struct copy_plan {
 
   [[nodiscard]] gpuferry::engine engine() const noexcept {
     if (stages_host_side() || executor == executor::async_host_copy ||
-        executor == executor::host_copy) {
+        executor == executor::host_copy || executor == executor::captured_host_copy ||
+        executor == executor::repack) {
       return gpuferry::engine::workers;
     }
     return uses_kernel ? gpuferry::engine::kernel : gpuferry::engine::copy_engine;
@@ -293,6 +298,19 @@ struct copy_plan {
   return forced == path::automatic ? plan_across_gpus(src, inputs) : plan_through_host(src, inputs);
 }
 
+/// Whether so many copies by the driver take longer than the CPU would to pack the pieces.
+[[nodiscard]] inline bool calls_dominate(std::size_t copies, const layout_stats& stats,
+                                         std::size_t bytes) noexcept {
+  return copies >= tuning::pinned_packed_from &&
+         copies > (bytes + stats.pieces * tuning::bytes_like_a_row) / tuning::bytes_like_a_call;
+}
+
+/// The same for a transfer's pieces in the order given.
+[[nodiscard]] inline bool calls_dominate(const operand& src, const plan_inputs& inputs) noexcept {
+  return inputs.scattered != nullptr &&
+         calls_dominate(inputs.scattered->driver_copies, *inputs.scattered, src.bytes);
+}
+
 [[nodiscard]] inline bool returns_early(const operand& dst, const operand& src,
                                         const plan_inputs& inputs) noexcept {
   return inputs.options.pageable == pageable::async && !dst.temporary && !src.temporary;
@@ -304,7 +322,9 @@ struct copy_plan {
     throw_unavailable_path(inputs.options.path, "both operands are host memory");
   }
   if (inputs.capturing) {
-    return {path::local, executor::driver_copy, reason::captured_host_to_host};
+    return calls_dominate(src, inputs)
+               ? copy_plan{path::local, executor::captured_host_copy, reason::captured_packing}
+               : copy_plan{path::local, executor::driver_copy, reason::captured_host_to_host};
   }
   if (returns_early(dst, src, inputs) && inputs.can_stage) {
     copy_plan later{path::local, executor::async_host_copy, reason::host_to_host_later};
@@ -347,10 +367,20 @@ struct copy_plan {
          (stats->pieces >= tuning::packed_upload_from && src.bytes >= tuning::packed_bytes_from);
 }
 
+[[nodiscard]] inline copy_plan plan_captured_staging(const operand& src, const plan_inputs& inputs,
+                                                     sentence why) noexcept {
+  copy_plan staged{path::host_staged, executor::captured_staging, why};
+  staged.cut({src.bytes, tuning::staged_piece}, inputs);
+  return staged;
+}
+
 [[nodiscard, gnu::cold, gnu::noinline]] inline copy_plan plan_captured_pageable(
     const operand& src, const plan_inputs& inputs) {
   const path forced = inputs.options.path;
   const bool by_driver = !src.on_host() || inputs.options.pageable == pageable::snapshot;
+  if (by_driver && forced != path::uva && inputs.can_stage && calls_dominate(src, inputs)) {
+    return plan_captured_staging(src, inputs, reason::captured_packing);
+  }
   if (forced == (by_driver ? path::host_staged : path::uva)) {
     throw_unavailable_path(forced,
                            by_driver ? "a graph cannot replay the worker threads; use pinned memory"
@@ -364,9 +394,7 @@ struct copy_plan {
   if (!inputs.can_stage) {
     throw_no_staging_for_graph();
   }
-  copy_plan staged{path::host_staged, executor::captured_upload, reason::captured_upload};
-  staged.cut({src.bytes, tuning::staged_piece}, inputs);
-  return staged;
+  return plan_captured_staging(src, inputs, reason::captured_upload);
 }
 
 /// Whether the driver may still be using the pageable memory when its call returns. One that has to

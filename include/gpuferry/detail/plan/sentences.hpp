@@ -35,6 +35,11 @@ inline constexpr sentence captured_snapshot =
     "The driver reads the pageable source when the graph is launched";
 inline constexpr sentence captured_upload =
     "Host functions in the graph read the pageable source into a staging buffer, in stream order";
+inline constexpr sentence captured_packing =
+    "Host functions in the graph move the host's pieces, so that they need no node each";
+inline constexpr sentence repacked =
+    "The CPU reorders the data in a staging buffer, since the driver would need a copy for every "
+    "few elements";
 inline constexpr sentence captured_download = "A graph reaches pageable memory through the driver";
 inline constexpr sentence coherent =
     "The GPU uses the host's page tables, so it reaches pageable memory as quickly as pinned";
