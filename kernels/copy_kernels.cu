@@ -3,6 +3,7 @@
 #include "copy_logic.hpp"
 #include "gpu_thread.hpp"
 #include "permute_logic.hpp"
+#include "strided_logic.hpp"
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 
@@ -39,6 +40,31 @@ GPUFERRY_KERNEL gpuferry_copy_boxes(const boxes_arguments job) {
 GPUFERRY_KERNEL gpuferry_permute(const permute_arguments job) {
   gpu_memory memory;
   permute(memory, job, gpu_block{});
+}
+
+GPUFERRY_KERNEL gpuferry_copy_strided_1(const strided_arguments job) {
+  gpu_memory memory;
+  copy_strided<u8>(memory, job, gpu_block{});
+}
+
+GPUFERRY_KERNEL gpuferry_copy_strided_2(const strided_arguments job) {
+  gpu_memory memory;
+  copy_strided<u16>(memory, job, gpu_block{});
+}
+
+GPUFERRY_KERNEL gpuferry_copy_strided_4(const strided_arguments job) {
+  gpu_memory memory;
+  copy_strided<u32>(memory, job, gpu_block{});
+}
+
+GPUFERRY_KERNEL gpuferry_copy_strided_8(const strided_arguments job) {
+  gpu_memory memory;
+  copy_strided<u64>(memory, job, gpu_block{});
+}
+
+GPUFERRY_KERNEL gpuferry_copy_strided_16(const strided_arguments job) {
+  gpu_memory memory;
+  copy_strided<u128>(memory, job, gpu_block{});
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

@@ -34,6 +34,12 @@ struct gpu_memory {
     *reinterpret_cast<GPUFERRY_GLOBAL_SPACE Word*>(address) = word;
   }
 
+  /// For a word whose neighbours other warps are about to read.
+  template <class Word>
+  GPUFERRY_KERNEL_CODE Word load_near(u64 address) const {
+    return load_cached<Word>(address);
+  }
+
   /// For what many threads read.
   template <class Word>
   GPUFERRY_KERNEL_CODE Word load_cached(u64 address) const {
@@ -63,6 +69,11 @@ GPUFERRY_KERNEL_CODE grid_place this_thread() {
 struct gpu_block {
   u32 index = static_cast<u32>(__nvvm_read_ptx_sreg_ctaid_x());
   u32 count = static_cast<u32>(__nvvm_read_ptx_sreg_nctaid_x());
+
+  template <class Body>
+  GPUFERRY_KERNEL_CODE void each_thread_alone(Body body) const {
+    body(static_cast<u32>(__nvvm_read_ptx_sreg_tid_x()));
+  }
 
   template <class Body>
   GPUFERRY_KERNEL_CODE void each_thread(Body body) const {

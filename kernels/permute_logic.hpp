@@ -1,14 +1,14 @@
 #pragma once
 
-// What each block does to permute a box. `Block` has its `index`, the `count` of blocks, and
-// `each_thread(body)`, which calls `body(thread)` and then waits for the whole block.
+// What each block does to permute narrow elements. `Block` has its `index`, the `count` of blocks,
+// and `each_thread(body)`, which calls `body(thread)` and then waits for the whole block.
 
 #include "kernel_code.hpp"
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 
-template <class Word, class Element>
-inline constexpr u32 elements_in = u32{sizeof(Word)} / u32{sizeof(Element)};
+template <class Element>
+inline constexpr u32 elements_in = u32{sizeof(u32)} / u32{sizeof(Element)};
 
 /// The part of a tile that lies inside the box, on one side.
 struct tile_runs {
@@ -27,81 +27,73 @@ struct thread_words {
   u32 shared_step;
 };
 
-template <class Element, class Word>
+template <class Element>
 GPUFERRY_KERNEL_CODE thread_words words_of_thread(const tile_side& side, const tile_runs& part,
                                                   u32 thread) {
   const u32 run = thread >> side.threads_in_run_log2;
   const u32 word = thread - (run << side.threads_in_run_log2);
-  const u32 shared_word_stride = elements_in<Word, Element> * side.shared_element_stride;
+  const u32 shared_word_stride = elements_in<Element> * side.shared_element_stride;
   const u32 left = side.along_runs != 0 ? part.words - word : part.runs - run;
   return {run < part.runs && word < part.words ? ((left - 1) >> side.step_log2) + 1 : 0,
-          part.start + run * side.run_stride + word * side.word_stride,
-          (side.along_runs != 0 ? side.word_stride : side.run_stride) << side.step_log2,
+          part.start + run * side.run_stride + word * u64{sizeof(u32)},
+          (side.along_runs != 0 ? u64{sizeof(u32)} : side.run_stride) << side.step_log2,
           run * side.shared_run_stride + word * shared_word_stride,
           (side.along_runs != 0 ? shared_word_stride : side.shared_run_stride) << side.step_log2};
 }
 
-template <class Element, class Word, class Memory>
+template <class Element, class Memory>
 GPUFERRY_KERNEL_CODE void read_tile(Memory& memory, const tile_side& side, const tile_runs& part,
                                     u32 thread) {
-  constexpr u32 loads = permute_loads(sizeof(Word));
-  const thread_words own = words_of_thread<Element, Word>(side, part, thread);
-  Word words[loads]{};  // NOLINT(modernize-avoid-c-arrays): kernels have no library.
+  const thread_words own = words_of_thread<Element>(side, part, thread);
+  u32 words[permute_loads]{};  // NOLINT(modernize-avoid-c-arrays): kernels have no library.
   GPUFERRY_UNROLL
-  for (u32 nth = 0; nth < loads; ++nth) {
+  for (u32 nth = 0; nth < permute_loads; ++nth) {
     if (nth < own.count) {
-      words[nth] = memory.template load<Word>(own.global + nth * own.global_step);
+      words[nth] = memory.template load<u32>(own.global + nth * own.global_step);
     }
   }
   GPUFERRY_UNROLL
-  for (u32 nth = 0; nth < loads; ++nth) {
+  for (u32 nth = 0; nth < permute_loads; ++nth) {
     const u32 at = own.shared + nth * own.shared_step;
     if (nth >= own.count) {
       continue;
     }
-    if constexpr (sizeof(Word) == sizeof(Element)) {
-      memory.store_shared(at, words[nth]);
-    } else {
-      for (u32 element = 0; element < sizeof(Word) / sizeof(Element); ++element) {
-        memory.store_shared(at + element * side.shared_element_stride,
-                            static_cast<Element>(words[nth] >> (8 * sizeof(Element) * element)));
-      }
+    for (u32 element = 0; element < elements_in<Element>; ++element) {
+      memory.store_shared(at + element * side.shared_element_stride,
+                          static_cast<Element>(words[nth] >> (8 * sizeof(Element) * element)));
     }
   }
 }
 
-template <class Element, class Word, class Memory>
+template <class Element, class Memory>
 GPUFERRY_KERNEL_CODE void write_tile(Memory& memory, const tile_side& side, const tile_runs& part,
                                      u32 thread) {
-  const thread_words own = words_of_thread<Element, Word>(side, part, thread);
+  const thread_words own = words_of_thread<Element>(side, part, thread);
   GPUFERRY_UNROLL
-  for (u32 nth = 0; nth < permute_loads(sizeof(Word)); ++nth) {
+  for (u32 nth = 0; nth < permute_loads; ++nth) {
     const u32 at = own.shared + nth * own.shared_step;
     if (nth >= own.count) {
       continue;
     }
-    Word word = memory.template load_shared<Element>(at);
-    if constexpr (sizeof(Word) != sizeof(Element)) {
-      for (u32 element = 1; element < sizeof(Word) / sizeof(Element); ++element) {
-        word |=
-            Word{memory.template load_shared<Element>(at + element * side.shared_element_stride)}
-            << (8 * sizeof(Element) * element);
-      }
+    u32 word = memory.template load_shared<Element>(at);
+    for (u32 element = 1; element < elements_in<Element>; ++element) {
+      word |= u32{memory.template load_shared<Element>(at + element * side.shared_element_stride)}
+              << (8 * sizeof(Element) * element);
     }
     memory.store(own.global + nth * own.global_step, word);
   }
 }
 
-template <class Element, class Word, class Memory, class Block>
+template <class Element, class Memory, class Block>
 GPUFERRY_KERNEL_CODE void permute_tile(Memory& memory, const permute_arguments& job,
                                        const Block& block, tile_runs from, tile_runs to) {
-  from.words /= elements_in<Word, Element>;
-  to.words /= elements_in<Word, Element>;
+  from.words /= elements_in<Element>;
+  to.words /= elements_in<Element>;
   block.each_thread([&](u32 thread) GPUFERRY_ALWAYS_INLINE {
-    read_tile<Element, Word>(memory, job.sides[0], from, thread);
+    read_tile<Element>(memory, job.sides[0], from, thread);
   });
   block.each_thread([&](u32 thread) GPUFERRY_ALWAYS_INLINE {
-    write_tile<Element, Word>(memory, job.sides[1], to, thread);
+    write_tile<Element>(memory, job.sides[1], to, thread);
   });
 }
 
@@ -144,25 +136,8 @@ GPUFERRY_KERNEL_CODE void permute(Memory& memory, const permute_arguments& job,
     tile_runs from{};
     tile_runs to{};
     locate_tile(job, tile, from, to);
-    const bool several = job.word_bytes != job.element_bytes;
-    switch (job.element_bytes) {
-      case 1:
-        several ? permute_tile<u8, u32>(memory, job, block, from, to)
-                : permute_tile<u8, u8>(memory, job, block, from, to);
-        break;
-      case 2:
-        several ? permute_tile<u16, u32>(memory, job, block, from, to)
-                : permute_tile<u16, u16>(memory, job, block, from, to);
-        break;
-      case 4:
-        permute_tile<u32, u32>(memory, job, block, from, to);
-        break;
-      case 8:
-        permute_tile<u64, u64>(memory, job, block, from, to);
-        break;
-      default:
-        permute_tile<u128, u128>(memory, job, block, from, to);
-    }
+    job.element_bytes == 1 ? permute_tile<u8>(memory, job, block, from, to)
+                           : permute_tile<u16>(memory, job, block, from, to);
   }
 }
 

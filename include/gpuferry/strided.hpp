@@ -210,7 +210,7 @@ template <class Dst, class Src>
 /// @param dst, src Views with equal extents, leading extents of 1 aside. One may be a contiguous
 /// operand instead, which holds the elements in row-major order. An `untyped_view` matches any type
 /// of its element size, and a contiguous operand of `std::byte`.
-/// @throws invalid_argument if the extents or the element sizes differ, more than 8 axes remain
+/// @throws invalid_argument if the extents or the element sizes differ, more than 32 axes remain
 /// once the contiguous ones are merged, or the destination overlaps itself or the source; otherwise
 /// as a contiguous `copy` throws.
 template <class Dst, class Src>

@@ -145,10 +145,11 @@ TEST_CASE("boxes with any strides in any order share a byte exactly when they ar
   int sharing = 0;
   constexpr int rounds = 20'000;
   for (int round = 0; round < rounds; ++round) {
-    box shape{&memory[900 + random() % 100], &memory[900 + random() % 100], 1 + random() % 3,
-              1 + random() % 3};
+    box shape{&memory[900 + random() % 100], &memory[900 + random() % 100], 1 + random() % 3};
+    shape.rank = 1 + random() % 3;
     const auto any_stride = [&] { return static_cast<std::ptrdiff_t>(random() % 90) - 30; };
-    for (box::axis& each : shape.storage) each = {1 + random() % 4, any_stride(), any_stride()};
+    for (box::axis& each : std::span{shape.storage}.first(shape.rank))
+      each = {1 + random() % 4, any_stride(), any_stride()};
     std::array<int, memory.size()> sides{};
     for (std::size_t row = 0; row < shape.rows(); ++row) {
       shape.for_each_in({row * shape.row_bytes, shape.row_bytes}, [&](const auto& one) {
@@ -210,8 +211,9 @@ TEST_CASE("a block of a trillion elements transposed into its own array is judge
   constexpr std::ptrdiff_t pitch = 8 * side;
   const auto shares = [](std::size_t offset) {
     auto* const first = reinterpret_cast<std::byte*>(std::uintptr_t{4096});
-    const gf::detail::box shape{
-        first + offset, first, 4, 2, {{{side, 4, pitch}, {side, pitch, 4}}}};
+    gf::detail::box shape{first + offset, first, 4};
+    shape.storage[shape.rank++] = {side, 4, pitch};
+    shape.storage[shape.rank++] = {side, pitch, 4};
     return intersect(shape, gf::detail::box::dst_side, shape, gf::detail::box::src_side);
   };
   CHECK_FALSE(shares(4 * side));

@@ -58,13 +58,10 @@ TEST_CASE("views that are flipped alike are one flat copy", "[permute]") {
         gf::engine::copy_engine);
 }
 
-TEST_CASE("any number of axes is taken if they merge into eight", "[permute]") {
+TEST_CASE("axes that are contiguous on both sides are merged", "[permute]") {
   const std::vector<std::size_t> ten(10, 2);
   check_views({gpu_side, gpu_side}, {4, ten, {}, {{5, 6, 7, 8, 9, 0, 1, 2, 3, 4}}});
   check_views({gpu_side, gpu_side}, {4, ten, {}, {{7, 8, 9, 6, 5, 4, 3, 2, 1, 0}}});
-  CHECK_ERROR(gf::invalid_argument,
-              check_views({gpu_side, gpu_side}, {4, ten, {}, {{9, 8, 7, 6, 5, 4, 3, 2, 1, 0}}}),
-              "more than 8");
 }
 
 TEST_CASE("a dense host tensor crosses the link in its own order", "[permute]") {

@@ -41,6 +41,11 @@ class kernel_memory {
     if (bytes != nullptr && !rehearsing_) std::memcpy(bytes, &word, sizeof word);
   }
 
+  template <class Word>
+  Word load_near(CUdeviceptr address) {
+    return load<Word>(address);
+  }
+
   /// What many threads read crosses a link once.
   template <class Word>
   Word load_cached(CUdeviceptr address) {

@@ -7,6 +7,7 @@
 #include "core/kernel_memory.hpp"
 #include "permute_logic.hpp"
 #include "reduce_logic.hpp"
+#include "strided_logic.hpp"
 
 namespace gpuferry_sim {
 namespace {
@@ -64,15 +65,31 @@ struct thread_block {
   void each_thread(Body body) const {
     for (unsigned nth = 0; nth < threads; ++nth) body(backwards ? threads - 1 - nth : nth);
   }
+
+  template <class Body>
+  void each_thread_alone(Body body) const {
+    each_thread(body);
+  }
 };
 
-void run_permute(kernel_memory& memory, const logic::permute_arguments& job, grid shape) {
+template <class Body>
+void for_each_block(kernel_memory& memory, grid shape, Body body) {
   for (unsigned nth = 0; nth < shape.blocks; ++nth) {
     memory.begin_block(shape.shared_bytes);
-    logic::permute(memory, job,
-                   thread_block{shape.backwards ? shape.blocks - 1 - nth : nth, shape.blocks,
-                                shape.block_threads, shape.backwards});
+    body(thread_block{shape.backwards ? shape.blocks - 1 - nth : nth, shape.blocks,
+                      shape.block_threads, shape.backwards});
   }
+}
+
+void run_permute(kernel_memory& memory, const logic::permute_arguments& job, grid shape) {
+  for_each_block(memory, shape,
+                 [&](const thread_block& block) { logic::permute(memory, job, block); });
+}
+
+template <class Word>
+void run_strided(kernel_memory& memory, const logic::strided_arguments& job, grid shape) {
+  for_each_block(memory, shape,
+                 [&](const thread_block& block) { logic::copy_strided<Word>(memory, job, block); });
 }
 
 void run_combine(kernel_memory& memory, const logic::reduce_arguments& job, grid shape) {
@@ -100,6 +117,11 @@ constexpr std::array programs{
     program<logic::boxes_arguments, run_boxes>("gpuferry_copy_boxes"),
     program<logic::blocks_arguments, run_blocks>("gpuferry_copy_blocks"),
     program<logic::permute_arguments, run_permute>("gpuferry_permute"),
+    program<logic::strided_arguments, run_strided<logic::u8>>("gpuferry_copy_strided_1"),
+    program<logic::strided_arguments, run_strided<logic::u16>>("gpuferry_copy_strided_2"),
+    program<logic::strided_arguments, run_strided<logic::u32>>("gpuferry_copy_strided_4"),
+    program<logic::strided_arguments, run_strided<logic::u64>>("gpuferry_copy_strided_8"),
+    program<logic::strided_arguments, run_strided<logic::u128>>("gpuferry_copy_strided_16"),
     program<logic::reduce_arguments, run_combine>("gpuferry_combine"),
 };
 

@@ -14,7 +14,7 @@
 namespace GPUFERRY_NAMESPACE::detail {
 
 /// The most axes that a copy may have once its contiguous ones are merged.
-inline constexpr std::size_t max_axes = 8;
+inline constexpr std::size_t max_axes = 32;
 
 [[nodiscard]] constexpr std::size_t magnitude(std::ptrdiff_t stride) noexcept {
   return stride < 0 ? 0 - static_cast<std::size_t>(stride) : static_cast<std::size_t>(stride);
@@ -27,11 +27,13 @@ struct strided_ref {
     std::ptrdiff_t stride = 0;  ///< In bytes.
   };
 
+  static constexpr std::size_t inline_axes = 8;  ///< More go on the heap.
+
   memory_ref memory;       ///< Its `data` is the first element, which need not be the lowest.
   bool flat = false;       ///< It has no shape, and takes the other side's in row-major order.
   bool is_vector = false;  ///< It matches a single row or column alike.
   std::size_t rank = 0;
-  std::array<axis, max_axes> inner_axes{};
+  std::array<axis, inline_axes> inner_axes{};
   std::vector<axis> outer_axes{};
 
   /// Takes the axes outermost first, with strides in units of so many bytes. No strides stand for
@@ -60,8 +62,8 @@ struct strided_ref {
   void add_outer_axis(std::size_t extent, std::ptrdiff_t stride, std::size_t unit = 1) {
     const auto step =
         static_cast<std::ptrdiff_t>(extent > 1 ? checked_bytes(magnitude(stride), unit) : 0);
-    (rank < max_axes ? inner_axes[rank] : outer_axes.emplace_back()) = {extent,
-                                                                        stride < 0 ? -step : step};
+    (rank < inline_axes ? inner_axes[rank] : outer_axes.emplace_back()) = {
+        extent, stride < 0 ? -step : step};
     ++rank;
   }
 
@@ -70,7 +72,7 @@ struct strided_ref {
     if (index >= rank) {
       return {};
     }
-    return index < max_axes ? inner_axes[index] : outer_axes[index - max_axes];
+    return index < inline_axes ? inner_axes[index] : outer_axes[index - inline_axes];
   }
 
   [[nodiscard]] std::size_t bytes(std::size_t element_size) const {

@@ -93,13 +93,33 @@ inline constexpr std::size_t least_flight = 16;
 inline constexpr std::size_t table_on_gpu = 256 * kib;
 inline constexpr std::size_t largest_table = 1 * mib;
 
-/// Where a kernel beats a 2D copy. Over the host's link that takes many narrow rows; on the GPU it
-/// only loses when it would need very many narrow accesses for wide rows.
+/// Where a kernel beats a 2D copy. Over the host's link that takes many narrow rows.
+/// Within a GPU it always does.
 inline constexpr std::size_t kernel_rows_from = 8192;
 inline constexpr std::size_t kernel_row_words = 32;
 inline constexpr std::size_t kernel_row_bytes = 64;
 inline constexpr std::size_t kernel_strided_host_row_bytes = 16;  ///< Up only.
-inline constexpr std::size_t kernel_narrow_words_on_gpu = 256 * kib;
+
+/// Within a GPU, a box goes in tiles from the first of these numbers of words. Up to the second it
+/// shares a launch instead, if there are other boxes.
+inline constexpr std::size_t tiled_words_from = 16 * kib;
+inline constexpr std::size_t shared_launch_words_to = 128 * kib;
+
+struct tiles {
+  std::size_t direct_bytes;
+  std::size_t shared_bytes;  ///< With its padding, it fits any GPU's shared memory.
+  std::size_t most_words;
+  std::size_t fewest_threads;
+  std::size_t most_threads;
+  /// A pass through shared memory costs a warp as much as reading this many more cache lines.
+  std::size_t lines_worth_sharing;
+};
+
+inline constexpr tiles tiles_on_gpu{4 * kib, 16 * kib, 4096, 128, 512, 6};
+inline constexpr tiles tiles_on_few_sms{32 * kib, 32 * kib, 8192, 512, 1024, 0};  ///< An estimate.
+inline constexpr std::size_t tiles_for_each_sm = 4;
+/// With more axes a block takes longer to find its tile, so a direct one is twice the size.
+inline constexpr std::size_t few_tile_axes = 4;
 
 /// Between the host and a GPU, boxes go through device scratch from these sizes, if the host's side
 /// has long runs.

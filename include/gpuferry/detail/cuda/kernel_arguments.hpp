@@ -96,7 +96,7 @@ struct box_words {
 };
 
 /// For `gpuferry_copy_box`.
-using box_arguments = box_words<8>;
+using box_arguments = box_words<32>;
 
 /// For `gpuferry_copy_boxes`: several boxes in one launch, as the faces of a grid.
 struct boxes_arguments {
@@ -107,7 +107,7 @@ struct boxes_arguments {
 };
 
 /// How many words each thread of `gpuferry_permute` moves for one tile.
-[[nodiscard]] constexpr u32 permute_loads(u32 word_bytes) { return word_bytes <= 8 ? 8 : 4; }
+constexpr u32 permute_loads = 8;
 
 /// One side of a tile. It is accessed in runs along the side's own axis, one for each step along
 /// the other side's.
@@ -115,7 +115,6 @@ struct tile_side {
   u64 start;
   u64 extent;  ///< Of the whole box along the side's own axis,
   u64 run_stride;
-  u64 word_stride;
   u32 tile_extent;  ///< and of a whole tile.
   u32 one_run;      ///< If set, the runs lie end to end, and count as one.
   u32 threads_in_run_log2;
@@ -125,16 +124,64 @@ struct tile_side {
   u32 shared_element_stride;
 };
 
-/// For `gpuferry_permute`: a box that goes tile by tile through shared memory.
+/// For `gpuferry_permute`: elements of 1 or 2 bytes that go tile by tile through shared memory, and
+/// cross global memory in words of 4.
 struct permute_arguments {
   tile_side sides[2];  ///< The source, and the destination.
   u64 tiles;           ///< Under 2 to the 31.
   u32 element_bytes;
-  u32 word_bytes;  ///< The element's, or 4 for several smaller elements.
   u32 shared_bytes;
   u32 rank;
   dimension dimensions[box_arguments::max_dimensions];  ///< Of the grid of tiles, from the two
                                                         ///< sides' axes on.
+};
+
+/// In bytes, modulo 2 to the 64, from the start of a tile or of shared memory.
+struct tile_offsets {
+  u64 dst;
+  u64 src;
+};
+
+struct thread_axis {
+  static constexpr u32 shift = 20;
+
+  tile_offsets carry;  ///< A step along it, less the whole of the axis inside it.
+  u32 multiplier;      ///< With `shift`, it divides a thread's number by the axis's extent.
+};
+
+/// How a block moves a tile from one place to another. A word's offsets are those of its thread
+/// plus those of one of the steps.
+struct tile_pass {
+  static constexpr u32 max_steps = 24;
+  static constexpr u32 step_multiple = 4;
+
+  u32 threads;
+  u32 words;  ///< For each thread: a multiple of that, if need be by repeating the last.
+  u32 rank;
+  thread_axis axes[10];  ///< Innermost first. Each has two threads or more.
+  tile_offsets steps[max_steps];
+};
+
+struct grid_axis {
+  u32 tiles;
+  u32 multiplier;  ///< With `shift`, it divides a tile's number by `tiles`.
+  u32 shift;
+  u32 tile_extent;
+  u64 last_start;
+  u64 dst_stride;  ///< Of one word, in bytes, modulo 2 to the 64.
+  u64 src_stride;
+};
+
+/// For `gpuferry_copy_strided`: a box in equal tiles.
+struct strided_arguments {
+  u64 dst;
+  u64 src;
+  u32 tiles;  ///< Under 2 to the 31.
+  u32 rank;
+  u32 shared_bytes;
+  u32 word_bytes;
+  tile_pass passes[2];  ///< Into shared memory and out of it. With none, the first does it all.
+  grid_axis axes[30];   ///< Innermost first. Each has two tiles or more.
 };
 
 /// What a kernel leaves for the host when an id is out of range, or names a destination that

@@ -69,7 +69,7 @@ class kernel_loader {
   [[nodiscard]] bool loaded() const noexcept { return loaded_; }
 
  protected:
-  static constexpr std::size_t max_entries = 7;
+  static constexpr std::size_t max_entries = 12;
 
   kernel_loader(const cuda_context& context, const char* ptx,
                 std::span<const kernel_entry> entries) noexcept
@@ -256,6 +256,18 @@ class kernel_module : public kernel_loader {
     launch_entry(permute, &job, launch_grid{count, threads, job.shared_bytes}, stream, limits);
   }
 
+  void launch(const kernel::strided_arguments& job, const resolved_stream& stream,
+              const launch_limits& limits) const {
+    constexpr unsigned warp = 32;
+    const unsigned sms = max_sms_of(limits);
+    const unsigned threads =
+        std::max(job.passes[0].threads, job.shared_bytes != 0 ? job.passes[1].threads : 0);
+    const launch_grid grid{sms != 0 ? std::min(sms, job.tiles) : job.tiles,
+                           (threads + warp - 1) / warp * warp, job.shared_bytes};
+    launch_entry(strided + static_cast<std::size_t>(std::countr_zero(job.word_bytes)), &job, grid,
+                 stream, limits);
+  }
+
  private:
   /// A word for each thread, until the GPU is full. From there, each thread has several in flight.
   [[nodiscard]] kernel::u64 threads_for_words(kernel::u64 words) const noexcept {
@@ -263,7 +275,7 @@ class kernel_module : public kernel_loader {
     return std::max<kernel::u64>(std::min(words, resident), ceil_div(words, kernel::box_loads));
   }
 
-  enum position : std::size_t { table, few_tiles, range, blocks, one_box, boxes, permute };
+  enum position : std::size_t { table, few_tiles, range, blocks, one_box, boxes, permute, strided };
 
   static constexpr std::array<kernel_entry, max_entries> entries{{
       {"gpuferry_copy_table"},
@@ -273,6 +285,11 @@ class kernel_module : public kernel_loader {
       {"gpuferry_copy_box"},
       {"gpuferry_copy_boxes"},
       {"gpuferry_permute", true},
+      {"gpuferry_copy_strided_1", true},
+      {"gpuferry_copy_strided_2", true},
+      {"gpuferry_copy_strided_4", true},
+      {"gpuferry_copy_strided_8", true},
+      {"gpuferry_copy_strided_16", true},
   }};
 };
 

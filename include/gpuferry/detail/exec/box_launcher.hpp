@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
+#include <gpuferry/detail/exec/box_tiles.hpp>
 #include <gpuferry/detail/exec/copy_layout.hpp>
 #include <gpuferry/detail/exec/permutation.hpp>
 
@@ -17,32 +19,65 @@ class box_launcher {
   explicit box_launcher(const launch_context& launch) noexcept : launch_{&launch} {}
 
   [[gnu::noinline]] void add(const box& shape, const layout_window& part) {
-    if ((part.offset | part.bytes) % shape.row_bytes != 0 ||
-        !permutation::of(shape.packed_as(part))) {
-      return add_words(shape, part);
+    if (!add_tiles(shape, part, tuning::shared_launch_words_to)) {
+      add_words(shape, part);
     }
-    shape.for_each_box_in(part, [&](const box& each) {
-      if (const auto tiles = permutation::of(each)) {
-        launch_->launch_kernel(*tiles);
-      } else {
-        add_words(each, {0, each.bytes()});
-      }
-    });
   }
 
   [[gnu::noinline]] void flush() {
-    if (few_.count == 1) {
-      launch_->launch_kernel(words_of<kernel::box_arguments>(first_, first_part_));
-    } else if (few_.count != 0) {
+    const kernel::u32 count = few_.count;
+    if (count > 1) {
       launch_->launch_kernel(few_);
     }
     few_.count = 0;
+    if (count == 1 && !add_tiles(first_, first_part_, tuning::tiled_words_from)) {
+      launch_word_by_word(first_, first_part_);
+    }
   }
 
  private:
+  /// False if the window would gain nothing from tiles. Over a link, only the order of the accesses
+  /// counts.
+  bool add_tiles(const box& shape, const layout_window& part, std::size_t fewest_words) const {
+    const auto gains = [&](const box& rows, std::size_t bytes) {
+      return (launch_->dst_gpu == launch_->src_gpu && bytes / rows.word() >= fewest_words) ||
+             permutation::of(rows).has_value();
+    };
+    if (shape.rank == 0 || part.offset % shape.row_bytes != 0 ||
+        part.bytes % shape.row_bytes != 0 || !gains(shape.packed_as(part), part.bytes)) {
+      return false;
+    }
+    shape.for_each_box_in(part, [&](const box& each) {
+      if (!gains(each, each.bytes()) || !launch_tiles(each)) {
+        launch_word_by_word(each, {0, each.bytes()});
+      }
+    });
+    return true;
+  }
+
+  [[nodiscard, gnu::noinline]] bool launch_tiles(const box& shape) const {
+    if (const auto narrow = permutation::of(shape); narrow && narrow->takes_whole_words()) {
+      launch_->launch_kernel(*narrow);
+      return true;
+    }
+    const unsigned sm_count = launch_->stream.context->sm_count;
+    const unsigned max_sms = launch_->options.limits.max_sms;
+    kernel::strided_arguments job{};
+    if (!box_tiles{shape, sm_count, max_sms < sm_count ? max_sms : 0}.describe(job)) {
+      return false;
+    }
+    launch_->launch_kernel(std::as_const(job));
+    return true;
+  }
+
+  void launch_word_by_word(const box& shape, const layout_window& part) const {
+    launch_->launch_kernel(words_of<kernel::box_arguments>(shape, part));
+  }
+
   void add_words(const box& shape, const layout_window& part) {
     if (shape.rank > max_shared_rank) {
-      return launch_->launch_kernel(words_of<kernel::box_arguments>(shape, part));
+      return add_tiles(shape, part, tuning::tiled_words_from) ? void()
+                                                              : launch_word_by_word(shape, part);
     }
     if (few_.count == 0) {
       first_ = shape;

@@ -12,8 +12,8 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// A box whose sides are dense along different axes. A kernel moves it in tiles of those two, which
-/// it reads along one and writes along the other.
+/// A box whose sides are dense along different axes. If its elements have 1 or 2 bytes, a kernel
+/// may move it in tiles of those two axes, reading and writing several elements at once.
 class permutation {
  public:
   /// Empty if tiles would gain nothing.
@@ -32,20 +32,28 @@ class permutation {
     return gains ? std::optional{made} : std::nullopt;
   }
 
+  /// Whether that kernel can fill its tiles, with runs that are whole, aligned words on both sides.
+  [[nodiscard]] bool takes_whole_words() const noexcept {
+    constexpr std::size_t fewest_in_tile = 4096;
+    std::size_t bits = address_of(shape_->dst) | address_of(shape_->src);
+    for (std::size_t side = 0; side < 2; ++side) {
+      const bool is_joined = side == minor_side() && joins_runs();
+      bits |= stride(side, side) == times(element(), 1) ? 0U : 1U;
+      bits |= is_joined ? 0 : extent(side) * element();
+      for (std::size_t index = 0; index < shape_->rank; ++index) {
+        const bool within_run = index == index_[side] || (is_joined && index == index_[1 - side]);
+        bits |= within_run ? 0 : magnitude(shape_->storage[index].*member(side));
+      }
+    }
+    return element() < word && bits % word == 0 && extent(0) * extent(1) >= fewest_in_tile;
+  }
+
   [[nodiscard, gnu::noinline]] kernel::permute_arguments arguments(
       std::size_t block_threads) const noexcept {
-    // The side with the shorter runs has the tile in its own order in shared memory. If it is dense
-    // along both axes, as interleaved channels are, its runs join into one.
-    const std::size_t minor = extent(0) <= extent(1) ? 0 : 1;
-    const std::size_t short_run = extent(minor) * element();
-    const bool joined = short_run <= 32 && stride(minor, minor) == times(element(), 1) &&
-                        stride(minor, 1 - minor) == times(short_run, 1);
-    const std::size_t word = element() < 4 && takes_whole_words(joined ? minor : 2) ? 4 : element();
-
+    const std::size_t minor = minor_side();
+    const bool joined = joins_runs();
     const std::size_t capacity =
-        std::min(block_threads * kernel::permute_loads(static_cast<kernel::u32>(word)) * word,
-                 largest_tile) /
-        element();
+        std::min(block_threads * kernel::permute_loads * word, largest_tile) / element();
     std::array<std::size_t, 2> tile{};
     tile[minor] =
         std::min(std::bit_ceil(extent(minor)), std::size_t{1} << std::bit_width(capacity - 1) / 2);
@@ -56,10 +64,9 @@ class permutation {
 
     kernel::permute_arguments job{};
     job.element_bytes = static_cast<kernel::u32>(element());
-    job.word_bytes = static_cast<kernel::u32>(word);
     job.shared_bytes = static_cast<kernel::u32>(pitch * tile[1 - minor]);
     for (std::size_t side = 0; side < 2; ++side) {
-      job.sides[side] = describe_side(side, tile, joined && side == minor, word, block_threads);
+      job.sides[side] = describe_side(side, tile, joined && side == minor, block_threads);
       job.sides[side].shared_run_stride =
           static_cast<kernel::u32>(side == minor ? pitch : element());
       job.sides[side].shared_element_stride =
@@ -75,6 +82,7 @@ class permutation {
   }
 
  private:
+  static constexpr std::size_t word = sizeof(kernel::u32);
   static constexpr std::size_t largest_tile =
       32 * kib;  ///< With its padding, it fits any GPU's shared memory.
 
@@ -94,7 +102,7 @@ class permutation {
   /// All but its place in shared memory.
   [[nodiscard]] kernel::tile_side describe_side(std::size_t side,
                                                 const std::array<std::size_t, 2>& tile,
-                                                bool one_run, std::size_t word,
+                                                bool one_run,
                                                 std::size_t block_threads) const noexcept {
     const std::size_t words =
         ceil_div((one_run ? tile[0] * tile[1] : tile[side]) * element(), word);
@@ -106,7 +114,6 @@ class permutation {
     return {.start = address_of(side == 0 ? shape_->src : shape_->dst),
             .extent = extent(side),
             .run_stride = static_cast<kernel::u64>(stride(side, 1 - side)),
-            .word_stride = word != element() ? word : static_cast<kernel::u64>(stride(side, side)),
             .tile_extent = static_cast<kernel::u32>(tile[side]),
             .one_run = one_run ? 1U : 0U,
             .threads_in_run_log2 = static_cast<kernel::u32>(std::countr_zero(in_run)),
@@ -128,19 +135,14 @@ class permutation {
     return shape_->storage[index_[axis]].*member(side);
   }
 
-  /// Whether every run of both sides is a whole number of aligned words of 4 bytes.
-  [[nodiscard]] bool takes_whole_words(std::size_t joined_side) const noexcept {
-    std::size_t bits = address_of(shape_->dst) | address_of(shape_->src);
-    for (std::size_t side = 0; side < 2; ++side) {
-      bits |= stride(side, side) == times(element(), 1) ? 0U : 1U;
-      bits |= side == joined_side ? 0 : extent(side) * element();
-      for (std::size_t index = 0; index < shape_->rank; ++index) {
-        const bool within_run =
-            index == index_[side] || (side == joined_side && index == index_[1 - side]);
-        bits |= within_run ? 0 : magnitude(shape_->storage[index].*member(side));
-      }
-    }
-    return bits % 4 == 0;
+  /// The side with the shorter runs has the tile in its own order in shared memory.
+  [[nodiscard]] std::size_t minor_side() const noexcept { return extent(0) <= extent(1) ? 0 : 1; }
+
+  /// If that side is dense along both axes, as interleaved channels are, its runs join into one.
+  [[nodiscard]] bool joins_runs() const noexcept {
+    const std::size_t short_run = extent(minor_side()) * element();
+    return short_run <= 32 && stride(minor_side(), minor_side()) == times(element(), 1) &&
+           stride(minor_side(), 1 - minor_side()) == times(short_run, 1);
   }
 
   static void add_dimension(kernel::permute_arguments& job, const box::axis& along,

@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 89643adb10ee7ad4e0702fd9ba1c2849
+// Digest of the sources and of this PTX: 0029d1b9fd976cefaf545c3d8fad469f
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

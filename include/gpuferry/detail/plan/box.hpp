@@ -40,7 +40,26 @@ struct box {
   const std::byte* src = nullptr;
   std::size_t row_bytes = 0;
   std::size_t rank = 0;
-  std::array<axis, max_axes> storage{};
+  std::array<axis, max_axes> storage;  ///< Only those within the rank are set, and copied.
+
+  // NOLINTBEGIN(*-member-init,modernize-use-equals-default)
+  box() noexcept {}
+  box(std::byte* to, const std::byte* from, std::size_t bytes) noexcept
+      : dst{to}, src{from}, row_bytes{bytes} {}
+  box(const box& other) noexcept { *this = other; }
+  // NOLINTEND(*-member-init,modernize-use-equals-default)
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies each member to itself.
+  box& operator=(const box& other) noexcept {
+    dst = other.dst;
+    src = other.src;
+    row_bytes = other.row_bytes;
+    rank = other.rank;
+    for (std::size_t depth = 0; depth < rank; ++depth) {
+      storage[depth] = other.storage[depth];
+    }
+    return *this;
+  }
 
   /// Innermost first.
   [[nodiscard]] std::span<const axis> axes() const noexcept { return {storage.data(), rank}; }

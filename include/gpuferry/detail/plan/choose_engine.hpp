@@ -27,11 +27,11 @@ enum class copy_direction { up, down, on_gpu };
 [[nodiscard]] inline bool kernel_beats_2d_copies(const layout_stats& stats, std::size_t bytes,
                                                  copy_direction direction,
                                                  bool host_is_contiguous) noexcept {
+  if (direction == copy_direction::on_gpu) {
+    return true;
+  }
   const std::size_t row = bytes / stats.pieces;
   const bool narrow = row / stats.word <= tuning::kernel_row_words;
-  if (direction == copy_direction::on_gpu) {
-    return narrow || stats.word >= 8 || bytes / stats.word <= tuning::kernel_narrow_words_on_gpu;
-  }
   return narrow && stats.pieces >= tuning::kernel_rows_from &&
          (host_is_contiguous
               ? row <= tuning::kernel_row_bytes

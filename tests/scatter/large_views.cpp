@@ -1,0 +1,102 @@
+// Views that are large enough for tiles within a GPU, with any strides and many axes.
+
+#include "scatter/scatter_transfer.hpp"
+
+namespace gpuferry_test {
+namespace {
+
+/// An axis, with its strides in elements.
+struct axis {
+  std::size_t extent;
+  std::ptrdiff_t dst;
+  std::ptrdiff_t src;
+};
+
+struct placed_view {
+  std::vector<std::ptrdiff_t> strides;  ///< In bytes.
+  std::ptrdiff_t first;
+  std::ptrdiff_t end;
+
+  placed_view(const std::vector<axis>& axes, std::ptrdiff_t axis::*stride, std::ptrdiff_t element)
+      : first{element}, end{3 * element} {
+    for (const axis& each : axes) {
+      strides.push_back(each.*stride * element);
+      const std::ptrdiff_t length = strides.back() * static_cast<std::ptrdiff_t>(each.extent - 1);
+      first -= std::min<std::ptrdiff_t>(length, 0);
+      end += std::abs(length);
+    }
+  }
+};
+
+void check_axes(const way& by, std::size_t element, const std::vector<axis>& axes) {
+  const placed_view to{axes, &axis::dst, static_cast<std::ptrdiff_t>(element)};
+  const placed_view from{axes, &axis::src, static_cast<std::ptrdiff_t>(element)};
+  CAPTURE(by, element, to.strides, from.strides);
+  std::vector<std::size_t> extents;
+  std::size_t count = 1;
+  for (const axis& each : axes) count *= extents.emplace_back(each.extent);
+
+  const bytes source = pattern(static_cast<std::size_t>(from.end), 1);
+  bytes expected = pattern(static_cast<std::size_t>(to.end), 2);
+  const region dst{by.dst.where, expected};
+  const region src{by.src.where, source};
+  for (std::size_t nth = 0; nth < count; ++nth) {
+    auto written = expected.begin() + to.first;
+    auto read = source.begin() + from.first;
+    for (std::size_t index = 0, rest = nth; index < axes.size(); rest /= extents[index++]) {
+      written += static_cast<std::ptrdiff_t>(rest % extents[index]) * to.strides[index];
+      read += static_cast<std::ptrdiff_t>(rest % extents[index]) * from.strides[index];
+    }
+    std::copy_n(read, element, written);
+  }
+
+  const gf::stream stream{gf::device{0}};
+  gf::copy(gf::untyped_view{dst.data() + to.first, element, extents, to.strides},
+           gf::const_untyped_view{src.data() + from.first, element, extents, from.strides}, stream);
+  stream.synchronize();
+  CHECK_BYTES(dst.read(), expected);
+}
+
+/// Axes of two elements, which the source has in the opposite order.
+std::vector<axis> reversed(int rank) {
+  std::vector<axis> axes;
+  for (int nth = 0; nth < rank; ++nth)
+    axes.push_back({2, std::ptrdiff_t{1} << (rank - 1 - nth), std::ptrdiff_t{1} << nth});
+  return axes;
+}
+
+TEST_CASE("crops, steps, broadcasts, windows and flips are right in tiles", "[tiles]") {
+  const unsigned max_sms = GENERATE(0U, 2U);
+  const scoped_settings limited{[&](gf::settings& values) { values.max_sms = max_sms; }};
+  const std::vector<std::vector<axis>> layouts{
+      {{37, 501, 515}, {501, 1, 1}},                               // A crop.
+      {{131, 262, 400}, {131, 2, 3}},                              // Steps on both sides.
+      {{150, 123, 0}, {123, 1, 1}},                                // One row for all rows.
+      {{150, 123, 1}, {123, 1, 0}},                                // One column for all columns.
+      {{3001, 7, 2}, {7, 1, 1}},                                   // Windows that overlap.
+      {{97, -200, 1}, {199, 1, -97}},                              // A flipped transpose.
+      {{700, 35, 35}, {5, 7, 1}, {7, 1, 5}},                       // Many small transposes.
+      {{67, 284, 71}, {2, 142, 9600}, {71, 2, 1}, {2, 1, 4800}}};  // A pixel shuffle.
+  for (const std::size_t element : {1U, 2U, 3U, 4U, 8U, 16U}) {
+    for (const std::vector<axis>& axes : layouts) check_axes({gpu_side, gpu_side}, element, axes);
+  }
+}
+
+TEST_CASE("axes that do not merge are taken up to 32", "[tiles]") {
+  for (const way& by : every_way()) check_axes(by, 2, reversed(11));
+  for (const std::size_t element : {1U, 8U})
+    check_axes({gpu_side, gpu_side}, element, reversed(16));
+
+  const gf::stream stream{gf::device{0}};
+  const gf::device_buffer<byte> source(64, stream);
+  gf::device_buffer<byte> target(64, stream);
+  const std::vector<std::size_t> extents(34, 2);
+  const std::vector<std::ptrdiff_t> strides(34, 1);
+  CHECK_ERROR(gf::invalid_argument,
+              gf::copy(gf::untyped_view{target.data(), 1, extents, strides},
+                       gf::const_untyped_view{source.data(), 1, extents, strides}, stream),
+              "more than 32");
+}
+
+}  // namespace
+}  // namespace gpuferry_test
