@@ -221,7 +221,7 @@ class submission {
         if (each.pinned && records_pinned_ && pytorch::get().owns_memory(each.object)) {
           pinned_storages.append(held.back());
         }
-      } else if (!((each.is_new || captured_) && is_torch_current(each.device))) {
+      } else if (!is_kept_by_its_stream(each)) {
         if (holds_small && each.bytes() < largest_held) {
           held.push_back(nb::borrow(each.object));
         } else if (pytorch::get().owns_memory(each.object)) {
@@ -237,6 +237,10 @@ class submission {
 
   [[nodiscard]] bool is_still_in_use(const array& on_host) const noexcept {
     return captured_ || on_host.pinned || pageable_ == gf::pageable::async;
+  }
+
+  [[nodiscard]] bool is_kept_by_its_stream(const array& tensor) const noexcept {
+    return (tensor.is_new || captured_) && is_torch_current(tensor.device);
   }
 
   [[nodiscard]] bool is_torch_current(int device) const noexcept {

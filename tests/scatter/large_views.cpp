@@ -60,6 +60,7 @@ void check_axes(const way& by, std::size_t element, const std::vector<axis>& axe
 /// Axes of two elements, which the source has in the opposite order.
 std::vector<axis> reversed(int rank) {
   std::vector<axis> axes;
+  axes.reserve(static_cast<std::size_t>(rank));
   for (int nth = 0; nth < rank; ++nth)
     axes.push_back({2, std::ptrdiff_t{1} << (rank - 1 - nth), std::ptrdiff_t{1} << nth});
   return axes;

@@ -38,7 +38,8 @@ class box_launcher {
  private:
   /// False if the window would gain nothing from tiles. Over a link, only the order of the accesses
   /// counts.
-  bool add_tiles(const box& shape, const layout_window& part, std::size_t fewest_words) const {
+  [[nodiscard]] bool add_tiles(const box& shape, const layout_window& part,
+                               std::size_t fewest_words) const {
     const auto gains = [&](const box& rows, std::size_t bytes) {
       return (launch_->dst_gpu == launch_->src_gpu && bytes / rows.word() >= fewest_words) ||
              permutation::of(rows).has_value();

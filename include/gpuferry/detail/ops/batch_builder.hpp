@@ -225,9 +225,8 @@ class batch_builder {
     add_boxes(permuted, true);
     if (!small.empty() && list.size() <= kernel::boxes_arguments::capacity &&
         list.bytes() <= tuning::largest_listed_box) {
-      list.for_each([&](const contiguous_copy& each) {
-        small.push_back({each.dst, each.src, each.bytes});
-      });
+      list.for_each(
+          [&](const contiguous_copy& each) { small.emplace_back(each.dst, each.src, each.bytes); });
     } else if (list.size() != 0) {
       made_.groups.emplace_back(own.sample.dst, own.sample.src, std::move(list));
     }
