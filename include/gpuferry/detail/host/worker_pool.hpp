@@ -294,12 +294,14 @@ class worker_pool {
   }
 
   /// Works on a job on a caller's thread. False if it ran out of work before the job finished.
+  /// It keeps its CPU unless the workers need that: a busy thread would take a whole time slice.
   [[gnu::noinline]] bool help(host_job& job) noexcept {
     ++helpers_;
     for (spinner idle; !job.finished();) {
       if (job.step([&](std::size_t ready) { wake_for(ready, job.threads()); })) {
         idle.reset();
-      } else if (!idle.yield(tuning::spin_while_pending)) {
+      } else if (!(one_cpu_ ? idle.yield(tuning::spin_while_pending)
+                            : idle.pause(tuning::spin_while_pending))) {
         break;
       }
     }
