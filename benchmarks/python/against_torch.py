@@ -5,7 +5,9 @@ It needs a GPU, the installed package, PyTorch, torchvision, Triton and safetens
 
 import argparse
 
+import busy_cores
 import copies
+import gathers
 import moves
 import torch
 import training
@@ -16,7 +18,7 @@ CASES = {
     for case in (
         *(copies.many, copies.single, copies.images, copies.cache),
         *(moves.uploads, moves.downloads, moves.checkpoint, moves.module),
-        *(training.offload, training.prefetch),
+        *(training.offload, training.prefetch, gathers.rows, busy_cores.loaded),
     )
 }
 

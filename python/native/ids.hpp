@@ -31,6 +31,13 @@ class id_list {
     }
   }
 
+  /// The ids from 0 to below `count`, which take no memory.
+  [[nodiscard]] static id_list counting_to(std::size_t count) {
+    id_list made{nb::tuple{}, "ids"};
+    made.counted_ = count;
+    return made;
+  }
+
   /// Null for a list of Python's.
   [[nodiscard]] const array* as_array() const noexcept { return array_ ? &*array_ : nullptr; }
 
@@ -46,7 +53,8 @@ class id_list {
     if (!array_) {
       return {{reinterpret_cast<std::byte*>(values_.data()), values_.size() * sizeof(std::int64_t)},
               sizeof(std::int64_t),
-              true};
+              true,
+              counted_};
     }
     if (!array_->is_row_major()) {
       refuse(PyExc_ValueError,
@@ -97,6 +105,7 @@ class id_list {
   const char* name_;
   std::optional<array> array_;
   std::vector<std::int64_t> values_;
+  std::size_t counted_ = 0;
   bool is_signed_ = true;
 };
 

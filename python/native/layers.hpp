@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <numeric>
 #include <span>
 #include <string>
 #include <utility>
@@ -267,10 +266,7 @@ inline bool take_rows(nb::handle out, nb::handle table, nb::handle given,
   }
   shape[0] = std::ssize(values);
   rows.set_axes<std::int64_t>(shape.size(), shape.data(), nullptr, 1);
-  id_list places{nb::tuple{}, "ids"};
-  std::vector<std::int64_t> in_order(values.size());
-  std::iota(in_order.begin(), in_order.end(), 0);
-  places.assign(std::move(in_order));
+  id_list places = id_list::counting_to(values.size());
   ids.assign(std::move(values));
   layer_pair both{std::move(dst), std::move(src)};
   if (both.has_history()) {

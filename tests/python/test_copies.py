@@ -368,6 +368,19 @@ def test_take_gives_what_indexing_does(place, ids):
     assert gf.take(table, ids, out=out) is out and same(out, expected)
 
 
+@pytest.mark.parametrize("place", ["pageable", "pinned", "gpu"])
+@pytest.mark.parametrize("count", [300, 5000])
+def test_many_rows_are_taken(place, count):
+    values = numbers(700, 3)
+    table = gf.pinned_empty(values.shape) if place == "pinned" else values.copy()
+    table[...] = values
+    table = gf.to(table, 0) if place == "gpu" else table
+    ids = np.random.default_rng(count).integers(-700, 700, count)
+    assert same(gf.take(table, ids), values[ids])
+    assert same(gf.take(table, ids, out=np.empty((count, 3), np.float32)), values[ids])
+    assert same(gf.take(table, range(100, 400)), values[100:400])
+
+
 def test_bad_rows_are_named():
     table = numbers(6, 2)
     for error, words, arguments in [

@@ -15,6 +15,7 @@ gpuferry_add_test_suite(
           blocks_and_pairs.cpp
           busy_gpu.cpp
           failure_sweep.cpp
+          gathers.cpp
           large_views.cpp
           layers.cpp
           no_kernel.cpp

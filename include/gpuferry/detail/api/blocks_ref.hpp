@@ -103,8 +103,9 @@ struct id_list {
   memory_ref memory;
   std::size_t id_bytes;
   bool is_signed;
+  std::size_t counted = 0;  ///< If set, the list counts from 0 to below this, and has no memory.
 
-  [[nodiscard]] std::size_t size() const noexcept { return memory.bytes / id_bytes; }
+  [[nodiscard]] std::size_t size() const noexcept { return counted + memory.bytes / id_bytes; }
 };
 
 /// What a copy has found out about its layers. A later copy of the same ones in that context asks

@@ -134,6 +134,12 @@ inline constexpr std::size_t shortest_useful_scratch = 1 * mib;
 inline constexpr std::size_t kernel_blocks_from = 1024;
 inline constexpr std::size_t kernel_block_bytes = 64 * kib;
 
+/// From this many rows of a pageable table, the workers find them from the ids. They prefetch the
+/// start of the row that is so many bytes ahead. These three are estimates.
+inline constexpr std::size_t indexed_rows_from = 256;
+inline constexpr std::size_t prefetched_bytes = 1 * kib;
+inline constexpr std::size_t prefetched_row_bytes = 512;
+
 /// Launches that take their ids along must each move this much, or the ids go in a table.
 inline constexpr std::size_t shortest_launch_of_blocks = 8 * mib;
 

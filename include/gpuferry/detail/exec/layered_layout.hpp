@@ -15,7 +15,7 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// been checked.
 struct kernel_ids {
   const id_list* on_gpu = nullptr;
-  std::span<const kernel::i64> on_host{};
+  std::span<const kernel::i64> on_host{};  ///< With neither, each pair's id is its number.
 };
 
 /// The layout of the same blocks in many layers, which only a kernel can move, and only as a whole.
@@ -131,7 +131,9 @@ class layered_layout final : public copy_layout {
     side.id_bytes = static_cast<kernel::u32>(id_bytes_);
     side.ids_signed = 1;
     std::byte* next = room != nullptr ? room : reinterpret_cast<std::byte*>(side.listed);
-    for (const kernel::i64 given : ids.on_host.subspan(job.first_pair, job.pairs)) {
+    for (std::size_t pair = job.first_pair; pair < job.first_pair + job.pairs; ++pair) {
+      const kernel::i64 given =
+          ids.on_host.empty() ? static_cast<kernel::i64>(pair) : ids.on_host[pair];
       const auto narrow = static_cast<std::int32_t>(std::max<kernel::i64>(given, -1));
       id_bytes_ == sizeof narrow ? std::memcpy(next, &narrow, sizeof narrow)
                                  : std::memcpy(next, &given, sizeof given);

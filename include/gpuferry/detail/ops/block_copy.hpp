@@ -4,15 +4,17 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <utility>
 #include <vector>
 
+#include <gpuferry/detail/exec/indexed_layout.hpp>
 #include <gpuferry/detail/ops/batch_copy.hpp>
 #include <gpuferry/detail/ops/block_ids.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
 /// Copies the same blocks in each of some layers. Where it can, one kernel finds the blocks from
-/// the ids. Otherwise the host lists them, as a batch.
+/// the ids, or the workers do in a pageable table. Otherwise the host lists them, as a batch.
 class block_copy {
  public:
   block_copy(const blocks_call& given, const call_context& call)
@@ -22,8 +24,12 @@ class block_copy {
         pairs_{given.dst_ids.size()},
         dst_ids_{given.dst_ids, dst_, false, call},
         src_ids_{given.src_ids, src_, true, call} {
-    dst_ids_.check_range(src_ids_);
-    src_ids_.check_range(dst_ids_);
+    const bool in_range = dst_ids_.all_name_blocks() && src_ids_.all_name_blocks();
+    if (!in_range) {
+      write_out_ids();
+      dst_ids_.check_range(src_ids_);
+      src_ids_.check_range(dst_ids_);
+    }
     known_layers* const known = given.known;
     const bool reuses = known != nullptr && known->context == call.stream->context;
     dst_layers_ = describe_layers(dst_, "destination", reuses ? known->dst.data() : nullptr);
@@ -33,9 +39,9 @@ class block_copy {
     }
     require_distinct_layers(dst_);
     if (!dst_ids_.on_gpu()) {
-      require_no_conflict(dst_, src_, dst_ids_.values, src_ids_.values);
+      check_conflicts();
     }
-    if (!has_ids_on_gpu()) {
+    if (!in_range && !has_ids_on_gpu()) {
       drop_padding();
     }
   }
@@ -45,7 +51,7 @@ class block_copy {
 
   void run() {
     if (pairs_ != 0 && !run_by_kernel()) {
-      run_as_batch();
+      run_with_ids_on_host();
     }
     if (dst_ids_.has_waited() || src_ids_.has_waited()) {
       explain_wait_for_list(call_.arguments);
@@ -77,6 +83,18 @@ class block_copy {
 
   [[nodiscard]] route_sample sample_of(std::size_t layer) const {
     return {dst_layers_[dst_.operand_of(layer)], src_layers_[src_.operand_of(layer)]};
+  }
+
+  void write_out_ids() {
+    dst_ids_.write_out();
+    src_ids_.write_out();
+  }
+
+  void check_conflicts() {
+    if (!dst_ids_.are_plainly_distinct() || sharing_of(dst_, src_) != block_sharing::apart) {
+      write_out_ids();
+      require_no_conflict(dst_, src_, dst_ids_.values, src_ids_.values);
+    }
   }
 
   void drop_padding() {
@@ -196,8 +214,36 @@ class block_copy {
     return allocs;
   }
 
+  /// False, with nothing enqueued, unless many rows of one pageable table go to or from one range
+  /// on a GPU.
+  bool run_by_index() {
+    route_sample all = sample_of(0);
+    const bool gathers = all.src.is_pageable();
+    block_ids& picking = gathers ? src_ids_ : dst_ids_;
+    const block_ids& in_order = gathers ? dst_ids_ : src_ids_;
+    operand& host = gathers ? all.src : all.dst;
+    operand& gpu = gathers ? all.dst : all.src;
+    if (dst_.layers != 1 || pairs_ < tuning::indexed_rows_from || !host.is_pageable() ||
+        !gpu.on_device() || !in_order.name_one_range() || !picking.all_name_blocks() ||
+        picking.name_one_range()) {
+      return false;
+    }
+    picking.write_out();
+    const blocks_ref& table = gathers ? src_ : dst_;
+    picked_rows rows{table.start_of(0), table.stride, table.block_bytes, range_of_layer(table, 0),
+                     std::move(picking.values)};
+    host.data = rows.row(0);
+    gpu.data = (gathers ? dst_ : src_).start_of(0) + in_order.first() * rows.row_bytes;
+    host.bytes = gpu.bytes = rows.bytes();
+    scattered_transfer operation{
+        all.dst, all.src, call_,
+        std::make_shared<indexed_layout>(std::move(rows), gpu.data, gathers)};
+    detail::run(operation, call_);
+    return true;
+  }
+
   void run_as_batch() {
-    const kernel::id_error found = has_ids_on_gpu() ? bring_ids_to_host() : kernel::id_error{};
+    write_out_ids();
     batch_builder builder;
     for (std::size_t layer = 0; pairs_ != 0 && layer < dst_.layers; ++layer) {
       builder.select(sample_of(layer), layer);
@@ -207,6 +253,13 @@ class block_copy {
     }
     if (!builder.finish_lists().empty()) {
       run_batch(builder.take(), call_);
+    }
+  }
+
+  void run_with_ids_on_host() {
+    const kernel::id_error found = has_ids_on_gpu() ? bring_ids_to_host() : kernel::id_error{};
+    if (!run_by_index()) {
+      run_as_batch();
     }
     if (found.detail != 0) {
       call_.state.id_errors.add(*call_.stream, found);
@@ -238,11 +291,12 @@ class block_copy {
       found = of_source.detail != 0 ? of_source : found;
       if (sharing_of(dst_, src_) == block_sharing::same) {  // As the kernel does.
         for (std::size_t pair = 0; pair < pairs_; ++pair) {
-          dst_ids_.values[pair] =
-              dst_ids_.values[pair] == src_ids_.values[pair] ? -1 : dst_ids_.values[pair];
+          if (dst_ids_.values[pair] == src_ids_.values[pair]) {
+            dst_ids_.make_padding(pair);
+          }
         }
       }
-      require_no_conflict(dst_, src_, dst_ids_.values, src_ids_.values);
+      check_conflicts();
     }
     drop_padding();
     return found;

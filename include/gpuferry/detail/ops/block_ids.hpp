@@ -19,12 +19,16 @@ class block_ids {
  public:
   block_ids(const id_list& given, const blocks_ref& blocks, bool of_source,
             const call_context& call)
-      : given_{&given},
-        blocks_{&blocks},
-        of_source_{of_source},
-        where_{describe_scattered(given.memory,
-                                  of_source ? "list of source ids" : "list of destination ids",
-                                  call.stream, call.state)} {
+      : given_{&given}, blocks_{&blocks}, of_source_{of_source} {
+    if (given.counted != 0) {
+      highest_ = given.counted - 1;
+      are_consecutive_ = true;
+      return;
+    }
+    where_ = describe_scattered(given.memory,
+                                of_source ? "list of source ids" : "list of destination ids",
+                                call.stream, call.state);
+    on_gpu_ = !where_.on_host();
     if (where_.on_host() && may_be_written({where_.data, where_.bytes},
                                            where_.kind == memory_kind::pageable, call.state)) {
       on_gpu_ = call.stream->capturing && where_.kind == memory_kind::pinned && given.id_bytes >= 4;
@@ -42,8 +46,19 @@ class block_ids {
     }
   }
 
-  /// Negative ones are padding. Empty while they are only on the GPU.
+  /// Negative ones are padding. Empty while they are only on the GPU, or only counted.
   std::vector<kernel::i64> values;
+
+  /// Gives a list that is only counted its `values`.
+  void write_out() {
+    for (std::size_t id = values.size(); id < given_->counted; ++id) {
+      values.push_back(static_cast<kernel::i64>(id));
+    }
+  }
+
+  [[nodiscard]] std::size_t first() const noexcept {
+    return values.empty() ? 0 : static_cast<std::size_t>(values.front());
+  }
 
   /// Whether a kernel is to read them where they are, as a graph does with pinned ones.
   [[nodiscard]] bool on_gpu() const noexcept { return on_gpu_; }
@@ -89,6 +104,33 @@ class block_ids {
     return !values.empty() && values[pair] < 0;
   }
 
+  void make_padding(std::size_t pair) noexcept {
+    values[pair] = -1;
+    highest_ = UINT64_MAX;
+  }
+
+  /// Whether they have been read, and each names a block: none is padding or out of range.
+  [[nodiscard]] bool all_name_blocks() const noexcept { return highest_ < limit_; }
+
+  /// Whether they name blocks that lie end to end, in that order.
+  [[nodiscard]] bool name_one_range() const noexcept {
+    return all_name_blocks() && are_consecutive_ && blocks_->stride == blocks_->block_bytes;
+  }
+
+  /// Whether it is quick to see that they name distinct blocks.
+  [[nodiscard]] bool are_plainly_distinct() const {
+    constexpr std::size_t bits = 64;
+    if (!all_name_blocks() || are_consecutive_ || highest_ / bits > values.size()) {
+      return all_name_blocks() && are_consecutive_;
+    }
+    std::vector<kernel::u64> named(highest_ / bits + 1);
+    return all_where(values, [&](kernel::i64 value) {
+      const auto id = static_cast<std::size_t>(value);
+      const kernel::u64 bit = kernel::u64{1} << id % bits;
+      return ((named[id / bits] ^= bit) & bit) != 0;
+    });
+  }
+
   /// Throws `invalid_argument` for an id of the host's that is out of range. One from the GPU
   /// becomes padding, and the last such is returned.
   kernel::id_error check_range(const block_ids& other) {
@@ -105,7 +147,7 @@ class block_ids {
             role(), id, blocks_->shortest_layer(), limit_);
       }
       found = kernel::id_error::of(id, of_source_, pair);
-      values[pair] = -1;
+      make_padding(pair);
     }
     return found;
   }
@@ -129,6 +171,9 @@ class block_ids {
   template <class Id>
   void read_as(const std::byte* data) {
     values.resize(given_->size());
+    kernel::u64 highest = 0;
+    kernel::u64 breaks = 0;
+    kernel::u64 next = 0;
     for (kernel::i64& value : values) {
       Id id = 0;
       std::memcpy(&id, std::exchange(data, data + sizeof id), sizeof id);
@@ -138,16 +183,24 @@ class block_ids {
         value = INT64_MAX;
         largest_ = static_cast<kernel::u64>(+id);
       }
+      const auto as_unsigned = static_cast<kernel::u64>(value);
+      highest = std::max(highest, as_unsigned);
+      breaks += &value != values.data() && as_unsigned != next ? 1 : 0;
+      next = as_unsigned + 1;
     }
+    highest_ = highest;
+    are_consecutive_ = breaks == 0;
   }
 
   const id_list* given_;
   const blocks_ref* blocks_;
   bool of_source_;
-  operand where_;
-  bool on_gpu_ = !where_.on_host();
+  operand where_{};
+  bool on_gpu_ = false;
   bool has_waited_ = false;
   std::size_t limit_ = blocks_->blocks_in(blocks_->shortest_layer());
+  kernel::u64 highest_ = UINT64_MAX;  ///< As read, where a negative id counts as a very high one.
+  bool are_consecutive_ = false;
   kernel::u64 largest_ = 0;  ///< An id too large for `values`, which have INT64_MAX in its place.
 };
 
