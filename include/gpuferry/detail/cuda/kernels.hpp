@@ -18,6 +18,8 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
+inline constexpr std::size_t warp_threads = 32;
+
 /// A kernel in embedded PTX. It takes one parameter.
 struct kernel_entry {
   const char* name;
@@ -172,16 +174,15 @@ struct tiling {
   std::size_t tile_bytes;
 
   [[nodiscard]] static tiling of(const layout_stats& stats, std::size_t bytes) noexcept {
-    constexpr std::size_t warp = 32;
     constexpr std::size_t widest_group = 128;
     constexpr std::size_t line_bytes = 128;  // A narrower group would read a link in short packets.
     const std::size_t word = word_of(stats);
     const std::size_t words = ceil_div(bytes / stats.pieces, word);
     const std::size_t rounded = std::bit_ceil(words);
-    const std::size_t group =
-        words >= widest_group * kernel::tile_loads
-            ? widest_group
-            : std::clamp(rounded / kernel::tile_loads, std::min(rounded, line_bytes / word), warp);
+    const std::size_t group = words >= widest_group * kernel::tile_loads
+                                  ? widest_group
+                                  : std::clamp(rounded / kernel::tile_loads,
+                                               std::min(rounded, line_bytes / word), warp_threads);
     return {static_cast<kernel::u32>(std::countr_zero(group)), group * kernel::tile_loads * word};
   }
 
@@ -258,12 +259,12 @@ class kernel_module : public kernel_loader {
 
   void launch(const kernel::strided_arguments& job, const resolved_stream& stream,
               const launch_limits& limits) const {
-    constexpr unsigned warp = 32;
     const unsigned sms = max_sms_of(limits);
     const unsigned threads =
         std::max(job.passes[0].threads, job.shared_bytes != 0 ? job.passes[1].threads : 0);
     const launch_grid grid{sms != 0 ? std::min(sms, job.tiles) : job.tiles,
-                           (threads + warp - 1) / warp * warp, job.shared_bytes};
+                           static_cast<unsigned>(round_up(threads, warp_threads)),
+                           job.shared_bytes};
     launch_entry(strided + static_cast<std::size_t>(std::countr_zero(job.word_bytes)), &job, grid,
                  stream, limits);
   }

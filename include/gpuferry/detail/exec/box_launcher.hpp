@@ -30,8 +30,8 @@ class box_launcher {
       launch_->launch_kernel(few_);
     }
     few_.count = 0;
-    if (count == 1 && !add_tiles(first_, first_part_, tuning::tiled_words_from)) {
-      launch_word_by_word(first_, first_part_);
+    if (count == 1) {
+      launch_alone(first_, first_part_);
     }
   }
 
@@ -75,10 +75,15 @@ class box_launcher {
     launch_->launch_kernel(words_of<kernel::box_arguments>(shape, part));
   }
 
+  void launch_alone(const box& shape, const layout_window& part) const {
+    if (!add_tiles(shape, part, tuning::tiled_words_from)) {
+      launch_word_by_word(shape, part);
+    }
+  }
+
   void add_words(const box& shape, const layout_window& part) {
     if (shape.rank > max_shared_rank) {
-      return add_tiles(shape, part, tuning::tiled_words_from) ? void()
-                                                              : launch_word_by_word(shape, part);
+      return launch_alone(shape, part);
     }
     if (few_.count == 0) {
       first_ = shape;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <gpuferry/detail/exec/box_launcher.hpp>
+#include <gpuferry/detail/host/recycling_allocator.hpp>
 #include <gpuferry/detail/plan/driver_order.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -279,6 +280,15 @@ class box_list_layout final : public strided_layout {
   std::vector<entry> entries_;
 };
 
+/// For at least one box. `permuted` is that of `box_list_layout::of`.
+[[nodiscard]] inline std::shared_ptr<const copy_layout> layout_of(const std::vector<box>& boxes,
+                                                                  bool permuted) {
+  if (boxes.size() == 1) {
+    return make_recycled<box_layout>(boxes.front());
+  }
+  return box_list_layout::of(boxes, permuted);
+}
+
 /// The layout's statistics must say `rows`.
 [[nodiscard]] inline std::vector<box> boxes_of(const copy_layout& layout) {
   return static_cast<const strided_layout&>(layout).boxes();
@@ -291,10 +301,7 @@ class box_list_layout final : public strided_layout {
   for (box& each : boxes) {
     each = driver_order{each, seen}.shape;
   }
-  if (boxes.size() == 1) {
-    return std::make_shared<box_layout>(boxes.front());
-  }
-  return box_list_layout::of(boxes, false);
+  return layout_of(boxes, false);
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -8,7 +8,7 @@
 #include <span>
 
 #include <gpuferry/detail/base/tuning.hpp>
-#include <gpuferry/detail/cuda/kernel_arguments.hpp>
+#include <gpuferry/detail/cuda/kernels.hpp>
 #include <gpuferry/detail/plan/box.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
@@ -69,7 +69,6 @@ class box_tiles {
   static constexpr std::size_t most_axes = max_axes + 1;  ///< The words of a row make one.
   using order = std::array<std::uint8_t, most_axes>;
 
-  static constexpr std::size_t warp = 32;
   static constexpr std::size_t line_bytes = 128;
 
   /// A source's axis with no stride comes last, since every step along it is in the cache.
@@ -142,7 +141,7 @@ class box_tiles {
   /// About how many cache lines a warp reads at once, if its threads lie along these axes.
   [[nodiscard]] std::size_t lines_read(const order& threads) const noexcept {
     std::array<std::size_t, most_axes> covered;  // NOLINT(*-member-init): the loop fills it.
-    std::size_t left = warp;
+    std::size_t left = warp_threads;
     for (const std::uint8_t index : along(threads)) {
       covered[index] = std::min(axes_[index].extent, left);
       left = ceil_div(left, covered[index]);
@@ -204,7 +203,7 @@ class box_tiles {
       for (std::size_t parts = 1; parts <= tile && parts * rest <= tile_pass::max_steps; ++parts) {
         const std::size_t width = ceil_div(tile, parts);
         const std::size_t cost =
-            std::max(round_up(inner * width, warp), tuned_.fewest_threads) *
+            std::max(round_up(inner * width, warp_threads), tuned_.fewest_threads) *
             (round_up(parts * rest, tile_pass::step_multiple) + steps_to_start);
         if (inner * width <= tuned_.most_threads && cost < lowest) {
           lowest = cost;

@@ -79,6 +79,14 @@ struct launch_context {
     }
   }
 
+  /// Takes pieces for the driver's batch call, or for `copy_piece` where that cannot be used.
+  [[nodiscard]] auto batch_of_pieces() {
+    return batch_call{stream.handle, batch_mode(),
+                      [this](std::byte* dst, const std::byte* src, std::size_t bytes) {
+                        copy_piece(dst, src, bytes);
+                      }};
+  }
+
   [[nodiscard]] bool starts_in_pinned_part(const std::byte* dst, const std::byte* src) const {
     const auto pinned = [](const operand* side, const std::byte* start) {
       return side != nullptr &&

@@ -78,10 +78,7 @@ class indexed_layout final : public copy_layout {
 
   /// No kernel can reach the table.
   void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
-    batch_call copies{launch.stream.handle, launch.batch_mode(),
-                      [&](std::byte* dst, const std::byte* src, std::size_t bytes) {
-                        launch.copy_piece(dst, src, bytes);
-                      }};
+    auto copies = launch.batch_of_pieces();
     for_each_in(part, [&](const contiguous_copy& each, std::size_t /*nth*/) {
       copies.add(each.dst, each.src, each.bytes);
     });

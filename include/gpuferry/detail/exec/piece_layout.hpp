@@ -173,10 +173,7 @@ class piece_layout final : public copy_layout {
   }
 
   [[gnu::noinline]] void enqueue_copies(const layout_window& part, launch_context& launch) const {
-    batch_call copies{launch.stream.handle, launch.batch_mode(),
-                      [&](std::byte* dst, const std::byte* src, std::size_t bytes) {
-                        launch.copy_piece(dst, src, bytes);
-                      }};
+    auto copies = launch.batch_of_pieces();
     const auto add = [&](const contiguous_copy& each) {
       copies.add(each.dst, each.src, each.bytes);
     };

@@ -195,18 +195,14 @@ class batch_builder {
   /// of a grid. Permuted ones of middle size share another, so that they cross the link back to
   /// back.
   void add_groups(const kind& own, piece_list& list) {
-    const auto add_group = [&](std::size_t bytes, std::shared_ptr<const copy_layout> layout) {
-      made_.groups.emplace_back(own.sample.dst, own.sample.src, bytes, std::move(layout));
-    };
     const auto add_boxes = [&](const std::vector<box>& boxes, bool permuted) {
       std::size_t bytes = 0;
       for (const box& each : boxes) {
         bytes += each.bytes();
       }
-      if (boxes.size() == 1) {
-        add_group(bytes, make_recycled<box_layout>(boxes.front()));
-      } else if (!boxes.empty()) {
-        add_group(bytes, box_list_layout::of(boxes, permuted));
+      if (!boxes.empty()) {
+        made_.groups.emplace_back(own.sample.dst, own.sample.src, bytes,
+                                  layout_of(boxes, permuted));
       }
     };
     std::vector<box> small;

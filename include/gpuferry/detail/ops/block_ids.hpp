@@ -11,6 +11,7 @@
 #include <gpuferry/detail/ops/flat_copy.hpp>
 #include <gpuferry/detail/ops/host_lists.hpp>
 #include <gpuferry/detail/ops/kernel_use.hpp>
+#include <gpuferry/detail/plan/overlap.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -119,15 +120,17 @@ class block_ids {
 
   /// Whether it is quick to see that they name distinct blocks.
   [[nodiscard]] bool are_plainly_distinct() const {
-    constexpr std::size_t bits = 64;
-    if (!all_name_blocks() || are_consecutive_ || highest_ / bits > values.size()) {
-      return all_name_blocks() && are_consecutive_;
+    if (!all_name_blocks() || are_consecutive_) {
+      return all_name_blocks();
     }
-    std::vector<kernel::u64> named(highest_ / bits + 1);
-    return all_where(values, [&](kernel::i64 value) {
-      const auto id = static_cast<std::size_t>(value);
-      const kernel::u64 bit = kernel::u64{1} << id % bits;
-      return ((named[id / bits] ^= bit) & bit) != 0;
+    const address_range all{1, highest_ + 2};  // From 1, since a conflict of 0 is none.
+    if (written_cells::words_for(all, 0) > values.size() + 1) {
+      return false;
+    }
+    written_cells named{all, 0};
+    return all_where(values, [&](kernel::i64 id) {
+      const std::uintptr_t cell = all.begin + static_cast<std::uintptr_t>(id);
+      return named.write({cell, cell + 1}) == 0;
     });
   }
 

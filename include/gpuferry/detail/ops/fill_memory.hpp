@@ -68,7 +68,7 @@ inline void fill_on_host(std::byte* dst, std::size_t bytes,
   const context_guard guard{*launch.stream.context};
   if (launch.options.kernels != nullptr) {
     box repeated = shape;
-    for (box::axis& each : repeated.storage) {
+    for (box::axis& each : std::span{repeated.storage}.first(repeated.rank)) {
       each.src_stride = 0;
     }
     box_launcher launcher{launch};
