@@ -10,7 +10,7 @@ from collections import UserDict, UserList, deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from ._protocols import Category, category_of, class_in, speaks_protocol
+from ._protocols import Category, category_of, class_in, is_tensor, speaks_protocol
 
 Key = tuple[object, ...]
 """The subscripts that lead to a leaf."""
@@ -137,11 +137,7 @@ def _to_pair(given: Any) -> Contents | None:
     if isinstance(given, class_in("torch.nn", "Module")):
         state = given.state_dict(keep_vars=True)
         own = {id(each) for each in (*given.parameters(), *given.buffers())}
-        tensors = {
-            name: each
-            for name, each in state.items()
-            if isinstance(each, class_in("torch", "Tensor"))
-        }
+        tensors = {name: each for name, each in state.items() if is_tensor(each)}
         if not own.issuperset(map(id, tensors.values())):
             raise TypeError(
                 f"gpuferry: the state dict of a {type(given).__name__} is not made of its own "

@@ -67,6 +67,10 @@ def class_in(module: str, name: str) -> Any:
     return getattr(sys.modules.get(module), name, ())
 
 
+def is_tensor(given: Any) -> bool:
+    return isinstance(given, class_in("torch", "Tensor"))
+
+
 def category_of(kind: Any) -> Category:
     tensor = class_in("torch", "Tensor")
     if kind in (tensor, class_in("torch.nn", "Parameter")):

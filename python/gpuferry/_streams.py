@@ -9,7 +9,7 @@ from . import _native
 from ._array import LEGACY_STREAM
 from ._devices import HOST, current_gpu
 from ._errors import InvalidArgument
-from ._protocols import class_in
+from ._protocols import class_in, is_tensor
 
 PER_THREAD_STREAM = 2
 
@@ -66,7 +66,7 @@ def stream_for_host() -> Stream:
 
 def wait_until_readable(array: Any, stream: Any) -> None:
     """Call it before the CPU uses an operand. With no `stream`, PyTorch orders pinned tensors."""
-    counts_pinned = stream is not None or not isinstance(array, class_in("torch", "Tensor"))
+    counts_pinned = stream is not None or not is_tensor(array)
     if _native.may_be_written(array, counts_pinned):
         _native.synchronize(stream_for_host() if stream is None else _with_device(name_of(stream)))
 

@@ -10,7 +10,7 @@ from ._dtypes import name_of, numpy_dtype
 from ._errors import InvalidArgument
 from ._framework_moves import empty_on_gpu
 from ._options import Options, Pageable, Path, Priority, is_traced
-from ._protocols import Category, category_of, class_in
+from ._protocols import Category, category_of, is_tensor
 from ._streams import current_streams, ordered_with, wait_until_readable
 from ._streams import name_of as name_of_stream
 
@@ -40,8 +40,9 @@ def _on_host(ids: Any, options: Options) -> Any:
     ids = _native.to(ids, HOST, None, (options[0], False, "snapshot", "automatic", "normal"))
     if isinstance(ids, list | tuple | range) or _native.locate(ids, "ids")[3]:
         return ids
-    is_tensor = isinstance(ids, class_in("torch", "Tensor"))
-    return ids.contiguous() if is_tensor else importlib.import_module("numpy").array(ids, order="C")
+    if is_tensor(ids):
+        return ids.contiguous()
+    return importlib.import_module("numpy").array(ids, order="C")
 
 
 def _is_for_indexing(table: Any, ids_device: int, out: Any) -> bool:
@@ -63,7 +64,7 @@ def _is_for_indexing(table: Any, ids_device: int, out: Any) -> bool:
 
 def _indexed(table: Any, ids: Any, options: Options) -> Any:
     with ordered_with(options[0], True, table):
-        if isinstance(table, class_in("torch", "Tensor")):
+        if is_tensor(table):
             from ._torch import record_use
 
             torch = sys.modules["torch"]
@@ -113,7 +114,7 @@ def take(
 def _take(table: Any, ids: Any, out: Any, options: Options) -> Any:
     ids_device, ids_shape = _place_of_ids(ids)
     by_indexing = _is_for_indexing(table, ids_device, out)
-    if isinstance(table, class_in("torch", "Tensor")):
+    if is_tensor(table):
         table_device, shape, dtype = table.get_device(), tuple(table.shape), name_of(table.dtype)
     else:
         table_device, shape, dtype, _ = _native.locate(table, "table")
@@ -127,7 +128,7 @@ def _take(table: Any, ids: Any, out: Any, options: Options) -> Any:
 
     if not by_indexing:
         rows = out
-        if out is None and isinstance(table, class_in("torch", "Tensor")):
+        if out is None and is_tensor(table):
             rows = table.new_empty(shape, device=device)
         elif out is None:
             rows = empty_on_gpu(table, shape, numpy_dtype(dtype), device)
