@@ -63,6 +63,7 @@ GPUFERRY_KERNEL_CODE u64 copy_box(Memory& memory, const Box& job, grid_place me)
         word += me.threads;
       }
     }
+    memory.await_stream();
     switch (job.word_bytes) {
       case 16:
         copy_box_words<u128>(memory, places);

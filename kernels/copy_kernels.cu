@@ -67,4 +67,9 @@ GPUFERRY_KERNEL gpuferry_copy_strided_16(const strided_arguments job) {
   copy_strided<u128>(memory, job, gpu_block{});
 }
 
+GPUFERRY_KERNEL gpuferry_copy_shifted(const strided_arguments job) {
+  gpu_memory memory;
+  copy_direct<shifted_words>(memory, job, gpu_block{});
+}
+
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel

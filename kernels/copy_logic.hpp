@@ -85,6 +85,7 @@ GPUFERRY_KERNEL_CODE void copy_tiles(Memory& memory, u64 count, u32 group_log2, 
                                      grid_place me, TileAt tile_at) {
   constexpr u32 smallest_paced_tile = 1024;
   u64 index = me.thread >> group_log2;
+  memory.await_stream();
   tile next = index < count ? tile_at(index) : tile{};
   while (index < count) {
     const tile work = next;
@@ -133,7 +134,9 @@ struct block_id {
 template <class Memory>
 GPUFERRY_KERNEL_CODE block_id read_id(Memory& memory, const block_side& side, u64 pair) {
   u64 value = 0;
-  if (side.id_bytes == 8) {
+  if (side.id_bytes == 0) {
+    value = side.ids + pair;
+  } else if (side.id_bytes == 8) {
     value = side.ids == 0 ? u64{side.listed[2 * pair + 1]} << 32 | side.listed[2 * pair]
                           : memory.template load_cached<u64>(side.ids + 8 * pair);
   } else {

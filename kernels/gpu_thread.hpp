@@ -56,6 +56,16 @@ struct gpu_memory {
     *reinterpret_cast<Word*>(gpuferry_shared + offset) = word;
   }
 
+  GPUFERRY_KERNEL_CODE void prefetch(u64 address) const {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+  }
+
+  /// Stands before a kernel's first access. `kernel_loader` makes it the wait of a dependent
+  /// launch.
+  GPUFERRY_KERNEL_CODE void await_stream() const {
+    asm volatile("/*griddepcontrol.wait;*/" ::: "memory");
+  }
+
   GPUFERRY_KERNEL_CODE void fence() const { __nvvm_membar_gl(); }
 };
 
@@ -69,6 +79,12 @@ GPUFERRY_KERNEL_CODE grid_place this_thread() {
 struct gpu_block {
   u32 index = static_cast<u32>(__nvvm_read_ptx_sreg_ctaid_x());
   u32 count = static_cast<u32>(__nvvm_read_ptx_sreg_nctaid_x());
+
+  template <class Function>
+  GPUFERRY_KERNEL_CODE auto once_for_each_thread(Function function) const {
+    return [own = function(static_cast<u32>(__nvvm_read_ptx_sreg_tid_x()))](u32 /*thread*/)
+               GPUFERRY_ALWAYS_INLINE { return own; };
+  }
 
   template <class Body>
   GPUFERRY_KERNEL_CODE void each_thread_alone(Body body) const {

@@ -136,6 +136,7 @@ GPUFERRY_KERNEL_CODE void permute(Memory& memory, const permute_arguments& job,
     tile_runs from{};
     tile_runs to{};
     locate_tile(job, tile, from, to);
+    memory.await_stream();
     job.element_bytes == 1 ? permute_tile<u8>(memory, job, block, from, to)
                            : permute_tile<u16>(memory, job, block, from, to);
   }

@@ -2,7 +2,8 @@
 
 // What each block does to copy the tiles of a box. `Block` has its `index`, the `count` of blocks,
 // and `each_thread(body)`, which calls `body(thread)` and then waits for the whole block.
-// `each_thread_alone` does not wait.
+// `each_thread_alone` does not wait. `once_for_each_thread(f)` gives a function like `f`, whose
+// value a thread keeps.
 
 #include "kernel_code.hpp"
 
@@ -23,9 +24,10 @@ GPUFERRY_KERNEL_CODE tile_offsets start_of_tile(const strided_arguments& job, u3
   return start;
 }
 
-/// Where a thread's first word lies in any tile.
+/// Where a thread's first word lies in any tile. Spare threads repeat the last one's words.
 GPUFERRY_KERNEL_CODE tile_offsets offsets_of_thread(const tile_pass& pass, u32 thread) {
   tile_offsets sum{0, 0};
+  thread = thread < pass.threads ? thread : pass.threads - 1;
   GPUFERRY_NO_UNROLL
   for (u32 axis = 0; axis < pass.rank; ++axis) {
     const thread_axis& along = pass.axes[axis];
@@ -36,67 +38,135 @@ GPUFERRY_KERNEL_CODE tile_offsets offsets_of_thread(const tile_pass& pass, u32 t
   return sum;
 }
 
-template <class Word, class Memory>
-struct global_words {
-  Memory& memory;
-  u64 start;
+GPUFERRY_KERNEL_CODE tile_offsets operator+(tile_offsets a, tile_offsets b) {
+  return {a.dst + b.dst, a.src + b.src};
+}
 
-  [[nodiscard]] GPUFERRY_KERNEL_CODE Word load(u64 offset) const {
-    return memory.template load_near<Word>(start + offset);
+enum class space { global, shared };
+
+template <class Word, space To, space From>
+struct aligned_words {
+  /// Narrow words need more loads in flight to keep global memory busy.
+  static constexpr bool deep = From == space::global && sizeof(Word) <= 4;
+  static constexpr bool unrolled = To != From && sizeof(Word) <= 2;
+
+  template <class Memory>
+  [[nodiscard]] static GPUFERRY_KERNEL_CODE Word load(Memory& memory, tile_offsets at) {
+    if constexpr (From == space::shared) {
+      return memory.template load_shared<Word>(static_cast<u32>(at.src));
+    } else {
+      return memory.template load_near<Word>(at.src);
+    }
   }
-  GPUFERRY_KERNEL_CODE void store(u64 offset, Word word) const {
-    memory.store(start + offset, word);
+
+  template <class Memory>
+  static GPUFERRY_KERNEL_CODE void store(Memory& memory, tile_offsets at, Word word) {
+    if constexpr (To == space::shared) {
+      memory.store_shared(static_cast<u32>(at.dst), word);
+    } else {
+      memory.store(at.dst, word);
+    }
   }
 };
 
-template <class Word, class Memory>
-struct shared_words {
-  Memory& memory;
-  u64 start;
+/// For the middles of misaligned rows. Each word moves back to where its destination is aligned,
+/// and is cut from the two aligned words of the source that hold it.
+struct shifted_words {
+  static constexpr bool deep = false;
+  static constexpr bool unrolled = false;
 
-  [[nodiscard]] GPUFERRY_KERNEL_CODE Word load(u64 offset) const {
-    return memory.template load_shared<Word>(static_cast<u32>(start + offset));
+  template <class Memory>
+  [[nodiscard]] static GPUFERRY_KERNEL_CODE u64 load(Memory& memory, tile_offsets at) {
+    const u64 from = at.src - at.dst % 8;
+    const u64 low = memory.template load_near<u64>(from - from % 8);
+    const u64 high = memory.template load_near<u64>(from - from % 8 + 8);
+    const u32 bits = static_cast<u32>(from % 8) * 8;
+    return low >> bits | high << 1 << (63 - bits);
   }
-  GPUFERRY_KERNEL_CODE void store(u64 offset, Word word) const {
-    memory.store_shared(static_cast<u32>(start + offset), word);
+
+  template <class Memory>
+  static GPUFERRY_KERNEL_CODE void store(Memory& memory, tile_offsets at, u64 word) {
+    memory.store(at.dst - at.dst % 8, word);
   }
 };
 
-template <u32 Loads, class Dst, class Src>
-GPUFERRY_KERNEL_CODE void take_steps(const Dst& dst, const Src& src, const tile_pass& pass,
-                                     u32 first) {
-  decltype(src.load(0)) words[Loads];  // NOLINT(modernize-avoid-c-arrays): kernels have no library.
-  GPUFERRY_UNROLL
-  for (u32 nth = 0; nth < Loads; ++nth) {
-    words[nth] = src.load(pass.steps[u64{first} + nth].src);
+/// Takes four steps, or with `twice` eight, with all their loads in flight.
+template <class Words, class Memory>
+GPUFERRY_KERNEL_CODE void take_steps(Memory& memory, const tile_pass& pass, tile_offsets start,
+                                     u32 first, bool twice) {
+  constexpr u32 few = tile_pass::step_multiple;
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): kernels have no library.
+  decltype(Words::load(memory, start)) words[2 * few]{};
+  const auto load = [&](u32 from) GPUFERRY_ALWAYS_INLINE {
+    GPUFERRY_UNROLL
+    for (u32 nth = from; nth < from + few; ++nth) {
+      words[nth] = Words::load(memory, start + pass.steps[u64{first} + nth]);
+    }
+  };
+  const auto store = [&](u32 from) GPUFERRY_ALWAYS_INLINE {
+    GPUFERRY_UNROLL
+    for (u32 nth = from; nth < from + few; ++nth) {
+      Words::store(memory, start + pass.steps[u64{first} + nth], words[nth]);
+    }
+  };
+  load(0);
+  if (twice) {
+    load(few);
   }
-  GPUFERRY_UNROLL
-  for (u32 nth = 0; nth < Loads; ++nth) {
-    dst.store(pass.steps[u64{first} + nth].dst, words[nth]);
+  store(0);
+  if (twice) {
+    store(few);
   }
 }
 
-/// Moves one thread's words. With `Deep`, twice as many loads are in flight.
-template <bool Deep, class Dst, class Src>
-GPUFERRY_KERNEL_CODE void run_pass(const tile_pass& pass, u32 thread, const Dst& dst,
-                                   const Src& src) {
+/// Moves the words of the thread whose first is at `start`. In a loop between barriers, each thread
+/// loads the steps for itself; unrolled, they are constants, which narrow words are worth.
+template <class Words, class Memory>
+GPUFERRY_KERNEL_CODE void run_pass(Memory& memory, const tile_pass& pass, tile_offsets start) {
   constexpr u32 few = tile_pass::step_multiple;
-  if (thread >= pass.threads) {
-    return;
-  }
-  const tile_offsets own = offsets_of_thread(pass, thread);
-  const Dst to{dst.memory, dst.start + own.dst};
-  const Src from{src.memory, src.start + own.src};
-  u32 step = 0;
-  if constexpr (Deep) {
+  if constexpr (Words::unrolled) {
+    GPUFERRY_UNROLL
+    for (u32 step = 0; step < tile_pass::max_steps; step += Words::deep ? 2 * few : few) {
+      if (step != 0 && step >= pass.words) {
+        return;
+      }
+      take_steps<Words>(memory, pass, start, step, Words::deep && step + few < pass.words);
+    }
+  } else {
+    u32 step = 0;
     GPUFERRY_NO_UNROLL
-    for (; step + 2 * few <= pass.words; step += 2 * few) {
-      take_steps<2 * few>(to, from, pass, step);
+    for (; Words::deep && step + 2 * few <= pass.words; step += 2 * few) {
+      take_steps<Words>(memory, pass, start, step, true);
+    }
+    GPUFERRY_NO_UNROLL
+    for (; step < pass.words; step += few) {
+      take_steps<Words>(memory, pass, start, step, false);
     }
   }
+}
+
+template <class Block>
+GPUFERRY_KERNEL_CODE auto offsets_of_threads(const tile_pass& pass, const Block& block) {
+  return block.once_for_each_thread(
+      [&pass](u32 thread) GPUFERRY_ALWAYS_INLINE { return offsets_of_thread(pass, thread); });
+}
+
+template <class Words, class Memory, class Block>
+GPUFERRY_KERNEL_CODE void copy_direct(Memory& memory, const strided_arguments& job,
+                                      const Block& block) {
+  const auto own = offsets_of_threads(job.passes[0], block);
   GPUFERRY_NO_UNROLL
-  for (; step < pass.words; step += few) {
-    take_steps<few>(to, from, pass, step);
+  for (u32 tile = block.index; tile < job.tiles; tile += block.count) {
+    const tile_offsets start = start_of_tile(job, tile);
+    block.each_thread_alone([&](u32 thread) GPUFERRY_ALWAYS_INLINE {
+      const tile_offsets first = start + own(thread);
+      memory.await_stream();
+      GPUFERRY_NO_UNROLL
+      for (u32 step = 0; job.prefetches_dst != 0 && step < job.passes[0].words; ++step) {
+        memory.prefetch(first.dst + job.passes[0].steps[step].dst);
+      }
+      run_pass<Words>(memory, job.passes[0], first);
+    });
   }
 }
 
@@ -104,25 +174,24 @@ GPUFERRY_KERNEL_CODE void run_pass(const tile_pass& pass, u32 thread, const Dst&
 template <class Word, class Memory, class Block>
 GPUFERRY_KERNEL_CODE void copy_strided(Memory& memory, const strided_arguments& job,
                                        const Block& block) {
-  using global = global_words<Word, Memory>;
-  using shared = shared_words<Word, Memory>;
-  constexpr bool deep = sizeof(Word) <= 4;
+  constexpr space global = space::global;
+  constexpr space shared = space::shared;
+  if (job.shared_bytes == 0) {
+    return copy_direct<aligned_words<Word, global, global>>(memory, job, block);
+  }
+  const auto reading = offsets_of_threads(job.passes[0], block);
+  const auto writing = offsets_of_threads(job.passes[1], block);
   GPUFERRY_NO_UNROLL
   for (u32 tile = block.index; tile < job.tiles; tile += block.count) {
     const tile_offsets start = start_of_tile(job, tile);
-    const global dst{memory, start.dst};
-    const global src{memory, start.src};
-    if (job.shared_bytes == 0) {
-      block.each_thread_alone([&](u32 thread) GPUFERRY_ALWAYS_INLINE {
-        run_pass<deep>(job.passes[0], thread, dst, src);
-      });
-      continue;
-    }
     block.each_thread([&](u32 thread) GPUFERRY_ALWAYS_INLINE {
-      run_pass<deep>(job.passes[0], thread, shared{memory, 0}, src);
+      const tile_offsets first = tile_offsets{0, start.src} + reading(thread);
+      memory.await_stream();
+      run_pass<aligned_words<Word, shared, global>>(memory, job.passes[0], first);
     });
     block.each_thread([&](u32 thread) GPUFERRY_ALWAYS_INLINE {
-      run_pass<false>(job.passes[1], thread, dst, shared{memory, 0});
+      run_pass<aligned_words<Word, global, shared>>(memory, job.passes[1],
+                                                    tile_offsets{start.dst, 0} + writing(thread));
     });
   }
 }

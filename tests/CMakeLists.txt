@@ -85,6 +85,7 @@ gpuferry_add_test_suite(
           process/fork_and_exit.cpp
           process/shared_libraries.cpp
           staging/chunks.cpp
+          staging/first_copies.cpp
           staging/scarce_pinning.cpp
           topology/broken_peers.cpp
           topology/identity.cpp

@@ -138,6 +138,21 @@ template <class Dst, class Src, class DstIds, class SrcIds>
                                   {std::as_bytes(to), std::as_bytes(from)}};
 }
 
+template <class DstId, class SrcId>
+void copy_flat_blocks(const pieces_between<block_at<DstId, SrcId>>& pieces, const request& call) {
+  const auto list_of = [&]<class Id>(std::span<const std::byte> ids, Id /*type*/) {
+    return id_list{
+        {const_cast<std::byte*>(ids.data()), ids.size()}, sizeof(Id), std::is_signed_v<Id>};
+  };
+  const std::size_t block_size = pieces.range_at.block_size;
+  if (sizeof(DstId) > 8 || sizeof(SrcId) > 8 || block_size > pieces.dst_elements ||
+      !try_copy_rows({pieces.both, block_size * pieces.element_size,
+                      list_of(pieces.lists[0], DstId{}), list_of(pieces.lists[1], SrcId{})},
+                     call)) {
+    copy_pieces(pieces, call);
+  }
+}
+
 [[nodiscard]] inline pair_list pairs_of(std::span<const copy_pair> pairs) noexcept {
   static_assert(std::is_standard_layout_v<copy_pair> && sizeof(copy_pair) == sizeof(pair_ref));
   return {pairs.data(), pairs.size()};
@@ -189,8 +204,9 @@ template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::ini
           detail::id_range SrcIds = std::initializer_list<int>>
 void copy_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& src_ids,
                  std::size_t block_size, stream_ref stream, const copy_options& options = {}) {
-  detail::copy_on(detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size), stream,
-                  options);
+  const detail::stream_handle handle = detail::handle_of(stream);
+  detail::copy_flat_blocks(detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size),
+                           {&handle, options});
 }
 
 // Each of these returns the route that the same batch would take, as `explain` does for `copy`, and
@@ -211,8 +227,11 @@ template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::ini
           detail::id_range SrcIds = std::initializer_list<int>>
 route explain_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& src_ids,
                      std::size_t block_size, stream_ref stream, const copy_options& options = {}) {
-  return detail::explain_on(detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size),
-                            stream, options);
+  const auto pieces = detail::block_pieces<Dst, Src>(dst, src, dst_ids, src_ids, block_size);
+  const detail::stream_handle handle = detail::handle_of(stream);
+  return detail::explained(&handle, options, [&](const detail::request& call) {
+    detail::copy_flat_blocks(pieces, call);
+  });
 }
 
 // Each of these checks and lays out the same batch once, for `copy(prepared, stream)`. They throw

@@ -1,10 +1,12 @@
 """Gathers the rows of a table."""
 
 import importlib
+import math
 import sys
 from typing import Any
 
 from . import _native
+from ._array import pinned_empty
 from ._devices import HOST, current_gpu
 from ._dtypes import name_of, numpy_dtype
 from ._errors import InvalidArgument
@@ -13,6 +15,9 @@ from ._options import Options, Pageable, Path, Priority, is_traced
 from ._protocols import Category, category_of, is_tensor
 from ._streams import current_streams, ordered_with, wait_until_readable
 from ._streams import name_of as name_of_stream
+
+_PINNED_IDS_FROM = 1 << 16
+"""Fresh pageable memory for so many takes longer to fault in than the rows take to move."""
 
 
 def _place_of_ids(ids: Any) -> tuple[int, tuple[int, ...]]:
@@ -28,16 +33,22 @@ def _place_of_ids(ids: Any) -> tuple[int, tuple[int, ...]]:
 
 def _on_host(ids: Any, options: Options) -> Any:
     """Contiguous."""
+    blocking: Options = options[0], False, "snapshot", "automatic", "normal"
     if not isinstance(ids, list | tuple | range):
         wait_until_readable(ids, options[0])
-        if (device := _native.locate(ids, "ids")[0]) != HOST and _native.is_capturing(
+        device, shape, _, _ = _native.locate(ids, "ids")
+        if device != HOST and _native.is_capturing(
             current_streams(device)[0] if options[0] is None else name_of_stream(options[0])
         ):
             raise InvalidArgument(
                 "gpuferry: a graph cannot bring the ids to the host; pass them in a list, or use "
                 "copy_blocks, which reads them on the GPU"
             )
-    ids = _native.to(ids, HOST, None, (options[0], False, "snapshot", "automatic", "normal"))
+        if device != HOST and is_tensor(ids) and math.prod(shape) >= _PINNED_IDS_FROM:
+            pinned = pinned_empty(shape, ids.dtype)
+            _native.copy(pinned, ids, blocking)
+            return pinned
+    ids = _native.to(ids, HOST, None, blocking)
     if isinstance(ids, list | tuple | range) or _native.locate(ids, "ids")[3]:
         return ids
     if is_tensor(ids):

@@ -41,36 +41,43 @@ class id_list {
   /// Null for a list of Python's.
   [[nodiscard]] const array* as_array() const noexcept { return array_ ? &*array_ : nullptr; }
 
-  /// Takes these in the place of what was given.
-  void assign(std::vector<std::int64_t> values) {
-    values_ = std::move(values);
-    array_.reset();
-    is_signed_ = true;
-  }
-
   /// In row-major order, whatever the number of axes.
   [[nodiscard]] gf::detail::id_list for_library() {
     if (!array_) {
       return {{reinterpret_cast<std::byte*>(values_.data()), values_.size() * sizeof(std::int64_t)},
               sizeof(std::int64_t),
               true,
-              counted_};
+              counted_,
+              wraps_};
     }
     if (!array_->is_row_major()) {
       refuse(PyExc_ValueError,
              "must be contiguous; pass ids.contiguous() or numpy.ascontiguousarray(ids)");
     }
-    return {{array_->data, array_->bytes()}, array_->itemsize, is_signed_};
+    return {{array_->data, array_->bytes()}, array_->itemsize, is_signed_, 0, wraps_};
   }
 
-  /// Of a list, or of a contiguous array on the host.
-  [[nodiscard]] std::vector<std::int64_t> values() {
+  /// Makes negative ids count from the end. They must be on the host.
+  void wrap() noexcept { wraps_ = true; }
+
+  /// For such a list. Raises IndexError if an id is out of range.
+  void require_rows(std::int64_t rows) {
+    for_each([&](std::int64_t id) {
+      if (id < -rows || id >= rows) {
+        raise(PyExc_IndexError,
+              format("the id %td is out of range for a table of %td rows", id, rows));
+      }
+    });
+  }
+
+ private:
+  template <class Visit>
+  void for_each(Visit visit) {
     const gf::detail::id_list list = for_library();
-    std::vector<std::int64_t> all(list.size());
     const auto widen = [&]<class Id>(Id id) {
-      for (std::size_t index = 0; index < all.size(); ++index) {
-        std::memcpy(&id, list.memory.data + index * sizeof id, sizeof id);
-        all[index] = std::in_range<std::int64_t>(id) ? static_cast<std::int64_t>(+id) : INT64_MAX;
+      for (std::size_t offset = 0; offset < list.memory.bytes; offset += sizeof id) {
+        std::memcpy(&id, list.memory.data + offset, sizeof id);
+        visit(std::in_range<std::int64_t>(id) ? static_cast<std::int64_t>(+id) : INT64_MAX);
       }
     };
     const auto widen_as = [&]<class Id>(Id id) {
@@ -80,10 +87,8 @@ class id_list {
     };
     widen_as(std::int8_t{}), widen_as(std::int16_t{}), widen_as(std::int32_t{}),
         widen_as(std::int64_t{});
-    return all;
   }
 
- private:
   [[noreturn]] void refuse(PyObject* kind, const std::string& problem) const {
     raise(kind, format("%s %s", name_, problem.c_str()));
   }
@@ -107,6 +112,7 @@ class id_list {
   std::vector<std::int64_t> values_;
   std::size_t counted_ = 0;
   bool is_signed_ = true;
+  bool wraps_ = false;
 };
 
 }  // namespace gpuferry_python

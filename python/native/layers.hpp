@@ -247,32 +247,32 @@ inline bool take_rows(nb::handle out, nb::handle table, nb::handle given,
   array& rows = dst.arrays[0];
   const array& all = src.arrays[0];
   id_list ids{given, "ids"};
-  std::vector<std::int64_t> values = ids.values();
   const std::int64_t count = all.extents()[0];
-  for (std::int64_t& id : values) {
-    if (id < -count || id >= count) {
-      raise(PyExc_IndexError,
-            format("the id %td is out of range for a table of %td rows", id, count));
-    }
-    id += id < 0 ? count : 0;
-  }
+  ids.wrap();
+  const std::size_t picked = ids.for_library().size();
   std::vector<std::int64_t> shape{all.extents().begin(), all.extents().end()};
   shape[0] = 1;
   array row{.object = {}, .itemsize = all.itemsize};
   row.set_axes<std::int64_t>(shape.size(), shape.data(), nullptr, 1);
   if (!rows.dtype.is(all.dtype) || !rows.is_row_major() || !all.is_row_major(1) ||
       (count > 1 && std::cmp_less(all.strides()[0], row.bytes()))) {
+    ids.require_rows(count);
     return false;
   }
-  shape[0] = std::ssize(values);
+  shape[0] = static_cast<std::int64_t>(picked);
   rows.set_axes<std::int64_t>(shape.size(), shape.data(), nullptr, 1);
-  id_list places = id_list::counting_to(values.size());
-  ids.assign(std::move(values));
+  id_list places = id_list::counting_to(picked);
   layer_pair both{std::move(dst), std::move(src)};
-  if (both.has_history()) {
-    return false;
+  if (both.has_history() || both.dst_blocks.layers() == 0) {
+    ids.require_rows(count);
+    return !both.has_history();
   }
-  both.copy(places, ids, call_options{keywords});
+  try {
+    both.copy(places, ids, call_options{keywords});
+  } catch (const gf::invalid_argument&) {
+    ids.require_rows(count);
+    throw;
+  }
   return true;
 }
 

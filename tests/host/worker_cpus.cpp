@@ -4,7 +4,9 @@
 #include <sys/resource.h>
 #include <bit>
 #include <future>
+#include <thread>
 
+#include <gpuferry/detail/host/awake_workers.hpp>
 #include <gpuferry/detail/host/threads.hpp>
 
 #include "support/all.hpp"
@@ -61,6 +63,56 @@ bool workers_run_on(const cpu_mask& cpus) {
 }
 
 #define NEED_TWO_CPUS() NEED(gf::detail::usable_cpus(affinity_of(0)) > 1, "two CPUs")
+
+TEST_CASE("a worker leaves its caller's CPU if it may, and keeps its affinity", "[workers]") {
+  NEED_TWO_CPUS();
+  const cpu_mask given = affinity_of(0);
+  gf::detail::awake_workers all;
+  gf::detail::awake_workers::member worker{all};
+  {
+    const scoped_binding bound{first_of(given)};
+    all.note_caller();
+    CHECK_FALSE(worker.find_own_cpu());
+  }
+  CHECK(worker.find_own_cpu());
+  CHECK(affinity_of(0) == given);
+}
+
+TEST_CASE("a caller runs a stalled worker on its own CPU, and restores its affinity", "[workers]") {
+  NEED_TWO_CPUS();
+  const cpu_mask given = affinity_of(0);
+  const cpu_mask callers = first_of(given);
+  const cpu_mask both = callers | first_of(given & ~callers);
+  gf::detail::awake_workers all;
+  std::atomic<pid_t> id{0};
+  std::atomic<int> cpu{-1};
+  std::jthread worker{[&](const std::stop_token& stop) {
+    const auto allowed = std::bit_cast<cpu_set_t>(both);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+    gf::detail::awake_workers::member place{all};
+    place.find_own_cpu();
+    id = gettid();
+    while (!stop.stop_requested()) cpu = sched_getcpu();
+  }};
+  REQUIRE(eventually([&] { return id != 0; }));
+  const std::jthread rival{[&](const std::stop_token& stop) {
+    const auto allowed = std::bit_cast<cpu_set_t>(both & ~callers);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+    while (!stop.stop_requested()) {
+    }
+  }};
+  const scoped_binding bound{callers};
+  const auto away = std::bit_cast<cpu_set_t>(both & ~callers);
+  const auto anywhere = std::bit_cast<cpu_set_t>(both);
+  CHECK(eventually([&] {
+    sched_setaffinity(id, sizeof away, &away);
+    sched_setaffinity(id, sizeof anywhere, &anywhere);
+    cpu = -1;
+    all.lend_cpu();
+    return cpu == sched_getcpu();
+  }));
+  CHECK(affinity_of(id) == both);
+}
 
 TEST_CASE("workers keep the process's CPUs when the program binds its first thread", "[workers]") {
   NEED_TWO_CPUS();

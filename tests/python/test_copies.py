@@ -369,7 +369,7 @@ def test_take_gives_what_indexing_does(place, ids):
 
 
 @pytest.mark.parametrize("place", ["pageable", "pinned", "gpu"])
-@pytest.mark.parametrize("count", [300, 5000])
+@pytest.mark.parametrize("count", [300, 5000, 140_000])
 def test_many_rows_are_taken(place, count):
     values = numbers(700, 3)
     table = gf.pinned_empty(values.shape) if place == "pinned" else values.copy()
@@ -379,6 +379,10 @@ def test_many_rows_are_taken(place, count):
     assert same(gf.take(table, ids), values[ids])
     assert same(gf.take(table, ids, out=np.empty((count, 3), np.float32)), values[ids])
     assert same(gf.take(table, range(100, 400)), values[100:400])
+    for bad in 700, -701:
+        ids[-1] = bad
+        with pytest.raises(IndexError, match=f"id {bad} is out of range"):
+            gf.take(table, ids)
 
 
 def test_bad_rows_are_named():

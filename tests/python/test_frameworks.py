@@ -424,3 +424,10 @@ def test_the_examples_run(torch, run_python, tmp_path):
     assert "step 10" in run_python(str(EXAMPLES / "train.py"), file)
     assert "16 tensors" in run_python(str(EXAMPLES / "load_model.py"), file)
     assert "intact" in run_python(str(EXAMPLES / "offload_cache.py"))
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+def test_many_ids_on_the_gpu_take_rows_of_a_host_table(torch, pinned):
+    table = torch.rand(1000, 5).pin_memory() if pinned else torch.rand(1000, 5)
+    ids = torch.randint(-1000, 1000, (300, 400), device="cuda", dtype=torch.int32).T
+    assert torch.equal(gf.take(table, ids).cpu(), table[ids.cpu()])

@@ -52,6 +52,63 @@ TEST_CASE("rows of a pageable table are right where chunks end inside them", "[g
   check_rows({gpu_side, pageable_side, options}, 40, range, spread);
 }
 
+TEST_CASE("the workers read long lists of ids, and take short rows of pinned tables", "[gathers]") {
+  constexpr std::size_t rows = 140'003;
+  const gf::stream stream{gf::device{0}};
+  const id_values range = ids_in_order(rows - 3, 2);
+  id_values spread = spread_ids(rows - 3, rows, 3);
+  const auto engine_of = [&](const way& by, const id_values& to, const id_values& from) {
+    block_pool dst{by.dst.where, pool_form::operand_each, 1, rows, 8, 1};
+    block_pool src{by.src.where, pool_form::operand_each, 1, rows, 8, 2};
+    const gf::route route = copy_with_ids(dst, src, to, from, 0, stream, by.options);
+    stream.synchronize();
+    dst.expect(src, to, from);
+    dst.check();
+    return route.engine;
+  };
+  CHECK(engine_of({gpu_side, pinned_side}, range, spread) == gf::engine::workers);
+  CHECK(engine_of({pinned_side, gpu_side}, spread, range) == gf::engine::workers);
+  CHECK(engine_of({gpu_side, pinned_side, {.kernels = gf::kernels::prefer}}, range, spread) ==
+        gf::engine::kernel);
+  id_values swapped = range;
+  std::swap(swapped[100'000], swapped[100'001]);
+  CHECK(engine_of({gpu_side, pinned_side}, swapped, spread) == gf::engine::kernel);
+  spread.back() = rows;
+  CHECK_ERROR(gf::invalid_argument, engine_of({gpu_side, pinned_side}, range, spread), "139999");
+}
+
+TEST_CASE("ids in order stay with their partners where padding is left out", "[gathers]") {
+  id_values spread = spread_ids(1000, table_rows, 3);
+  spread[0] = spread[500] = -1;
+  for (const way& by : every_way()) check_rows(by, 16, ids_in_order(1000, 5), spread);
+}
+
+TEST_CASE("the flat copy_blocks gathers and scatters as the layered one does", "[gathers]") {
+  constexpr std::size_t count = 5003;
+  const gf::stream stream{gf::device{0}};
+  const id_values range = ids_in_order(count, 0);
+  const id_values spread = spread_ids(count, count, 3);
+  std::vector<int> table(count * 3);
+  std::iota(table.begin(), table.end(), 0);
+  gf::device_buffer<int> rows(table.size(), stream);
+  gf::copy_blocks(rows, table, range, spread, 3, stream);
+  std::vector<int> found(table.size());
+  gf::copy(found, rows, stream);
+  std::vector<int> expected;
+  for (const std::int64_t id : spread)
+    expected.insert(expected.end(), table.begin() + 3 * id, table.begin() + 3 * id + 3);
+  CHECK(found == expected);
+  gf::copy_blocks(found, rows, spread, range, 3, stream);
+  CHECK(found == table);
+
+  id_values bad = spread;
+  bad[4000] = -1;
+  CHECK_ERROR(gf::invalid_argument, gf::copy_blocks(rows, table, range, bad, 3, stream), "4000");
+  bad[4000] = bad[7];
+  CHECK_ERROR(gf::invalid_argument, gf::copy_blocks(found, rows, bad, range, 3, stream), "4000");
+  CHECK(found == table);
+}
+
 TEST_CASE("a graph gathers from a pageable table at each launch", "[gathers]") {
   const graphs_released_at_end released;
   const gf::stream stream{gf::device{0}};

@@ -1,6 +1,7 @@
 // Views that are large enough for tiles within a GPU, with any strides and many axes.
 
 #include "scatter/scatter_transfer.hpp"
+#include "scatter/view_pair.hpp"
 
 namespace gpuferry_test {
 namespace {
@@ -81,6 +82,83 @@ TEST_CASE("crops, steps, broadcasts, windows and flips are right in tiles", "[ti
   for (const std::size_t element : {1U, 2U, 3U, 4U, 8U, 16U}) {
     for (const std::vector<axis>& axes : layouts) check_axes({gpu_side, gpu_side}, element, axes);
   }
+}
+
+TEST_CASE("long rows of bytes are right at every alignment of either side", "[tiles]") {
+  // The pitches take the rows through all 64 pairs of alignments, and the widths through all tails.
+  const std::size_t width = GENERATE(range<std::size_t>(1024, 1032));
+  check_axes({gpu_side, gpu_side}, 1,
+             {{512, width % 2 == 0 ? 8401 : -8401, 8400}, {8, 1040, 1041}, {width, 1, 1}});
+}
+
+TEST_CASE("a large box that writes parts of sectors leaves the gaps alone", "[tiles]") {
+  check_axes({gpu_side, gpu_side}, 8, {{std::size_t{1} << 21, 2, 1}});
+}
+
+TEST_CASE("the CPU packs and unpacks rows of every width, also where slices cut them", "[tiles]") {
+  const std::size_t width = GENERATE(1U, 2U, 3U, 4U, 7U, 8U, 9U, 16U, 31U, 32U, 33U, 63U, 64U, 65U);
+  const std::ptrdiff_t count = 70'000 / static_cast<std::ptrdiff_t>(width) / 15 + 600;
+  const std::vector<axis> axes{{static_cast<std::size_t>(count), 90, 91}, {5, 17, -13}, {3, 2, 3}};
+  check_axes({pageable_side, gpu_side}, width, axes);
+  check_axes({gpu_side, pageable_side}, width, axes);
+  check_axes({pageable_side, pageable_side}, width, axes);
+}
+
+gf::route route_of(const way& by, const view_pair& views) {
+  const gf::stream stream{gf::device{0}};
+  const view_transfer work{by.dst.where, by.src.where, views};
+  gf::route found = work.explain(stream, by.options);
+  work.copy(stream, by.options);
+  stream.synchronize();
+  CHECK_BYTES(work.dst.read(), work.after());
+  return found;
+}
+
+TEST_CASE("the workers write many short runs of pinned memory, in stream order", "[tiles]") {
+  const view_pair many{2, {150'000, 1}, {.padding = 1}, {}};
+  const gf::route unpacked = route_of({pinned_side, gpu_side}, many);
+  CHECK(unpacked.engine == gf::engine::workers);
+  CHECK_FALSE(unpacked.blocks_caller);
+  CHECK(route_of({pinned_side, gpu_side, {.kernels = gf::kernels::prefer}}, many).engine ==
+        gf::engine::kernel);
+  CHECK(route_of({pinned_side, gpu_side}, {2, {50'000, 1}, {.padding = 1}, {}}).engine !=
+        gf::engine::workers);
+}
+
+TEST_CASE("narrow rows cross the link in one piece, unless the host's side has many", "[tiles]") {
+  const auto uses_scratch = [](const view_pair& views) {
+    return route_of({gpu_side, pinned_side}, views).reason.find("scratch") != std::string::npos;
+  };
+  CHECK(uses_scratch({1, {4000, 101}, {.padding = 2}, {}}));
+  CHECK_FALSE(uses_scratch({1, {1000, 101}, {.padding = 2}, {}}));
+
+  // A 2D copy would take only three of the host's runs at a time.
+  const gf::stream stream{gf::device{0}};
+  const gf::pinned_host_buffer<byte> host(std::size_t{200} * 2500);
+  gf::device_buffer<byte> gpu(std::size_t{200} * 3 * 700, stream);
+  const std::array<std::size_t, 3> extents{200, 3, 700};
+  const gf::route found =
+      gf::explain(strided_view<byte, 3>{gpu.data(), extents, {1, 200, 600}},
+                  strided_view<const byte, 3>{host.data(), extents, {2500, 800, 1}}, stream);
+  CHECK(found.reason.find("scratch") == std::string::npos);
+}
+
+TEST_CASE("each of a run of kernels sees all that the one before it wrote", "[tiles]") {
+  constexpr std::size_t side = 500;
+  const gf::stream stream{gf::device{0}};
+  const bytes values = pattern(side * side, 1);
+  std::array<gf::device_buffer<byte>, 2> buffers{gf::device_buffer<byte>(values.size(), stream),
+                                                 gf::device_buffer<byte>(values.size(), stream)};
+  gf::copy(buffers[0], values, stream);
+  for (std::size_t turn = 0; turn < 20; ++turn) {  // Four quarter turns make a whole one.
+    gf::copy(strided_view<byte, 2>{buffers[1 - turn % 2].data(), {side, side}, {side, 1}},
+             strided_view<const byte, 2>{
+                 buffers[turn % 2].data() + side - 1, {side, side}, {SIZE_MAX, side}},
+             stream);
+  }
+  bytes found(values.size());
+  gf::copy(found, buffers[0], stream);
+  CHECK_BYTES(found, values);
 }
 
 TEST_CASE("axes that do not merge are taken up to 32", "[tiles]") {

@@ -16,11 +16,16 @@
 #define CATCH_CONFIG_DEFAULT_REPORTER "console_with_skips"
 #endif
 
+#include <gpuferry/detail/staging/first_copies.hpp>
+
 #include "support/catch.hpp"
 #include "support/process.hpp"
 
 namespace {
 bool everything_skipped = false;
+// Otherwise the tests of staging would mostly test the driver.
+[[maybe_unused]] const bool stages_from_the_start =
+    gpuferry::detail::repays_setup(gpuferry::detail::tuning::bytes_worth_setting_up);
 }  // namespace
 
 #if GPUFERRY_CATCH_MAJOR >= 3

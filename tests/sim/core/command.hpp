@@ -51,6 +51,7 @@ struct kernel_command {
   grid shape;
   std::vector<std::byte> parameter;
   std::uint64_t launched = 0;  ///< An id drawn at the call.
+  bool dependent = false;      ///< It may start before the kernel ahead of it has ended.
 };
 
 struct fill_command {

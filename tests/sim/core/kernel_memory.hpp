@@ -21,7 +21,11 @@ struct allocation;
 class kernel_memory {
  public:
   /// `launched` is the launch's place among the simulator's ids.
-  kernel_memory(int device, std::uint64_t launched) : device_{device}, launched_{launched} {}
+  /// After a `dependent` launch, the kernel before it may be running until `await_stream`.
+  kernel_memory(int device, std::uint64_t launched, bool dependent)
+      : device_{device}, launched_{launched}, follows_stream_{!dependent} {}
+
+  void await_stream() { follows_stream_ = true; }
 
   /// A load that a broken link loses gives all ones, as on PCIe.
   template <class Word>
@@ -69,6 +73,9 @@ class kernel_memory {
     std::memcpy(shared_at(offset, sizeof word), &word, sizeof word);
   }
 
+  /// A hint, which cannot fault.
+  void prefetch(CUdeviceptr /*address*/) const {}
+
   /// Threads run one after another, so every store is complete at once.
   void fence() const {}
 
@@ -111,6 +118,7 @@ class kernel_memory {
   };
 
   std::byte* access(direction& way, CUdeviceptr address, std::size_t size) {
+    if (!follows_stream_) undefined_behaviour("a dependent launch used memory before its wait");
     require(address % size == 0, CUDA_ERROR_MISALIGNED_ADDRESS);
     const bool in_table = address - table_ < table_size_ && !way.writes;
     window& seen = way.recent[in_table ? 1 : 0];
@@ -137,6 +145,7 @@ class kernel_memory {
 
   int device_;
   std::uint64_t launched_;
+  bool follows_stream_;
   direction loads_{false}, stores_{true};
   CUdeviceptr table_ = 0;
   std::vector<bool> table_read_;

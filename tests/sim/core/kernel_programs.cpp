@@ -66,6 +66,11 @@ struct thread_block {
     for (unsigned nth = 0; nth < threads; ++nth) body(backwards ? threads - 1 - nth : nth);
   }
 
+  template <class Function>
+  [[nodiscard]] Function once_for_each_thread(Function function) const {
+    return function;
+  }
+
   template <class Body>
   void each_thread_alone(Body body) const {
     each_thread(body);
@@ -90,6 +95,12 @@ template <class Word>
 void run_strided(kernel_memory& memory, const logic::strided_arguments& job, grid shape) {
   for_each_block(memory, shape,
                  [&](const thread_block& block) { logic::copy_strided<Word>(memory, job, block); });
+}
+
+void run_shifted(kernel_memory& memory, const logic::strided_arguments& job, grid shape) {
+  for_each_block(memory, shape, [&](const thread_block& block) {
+    logic::copy_direct<logic::shifted_words>(memory, job, block);
+  });
 }
 
 void run_combine(kernel_memory& memory, const logic::reduce_arguments& job, grid shape) {
@@ -117,6 +128,7 @@ constexpr std::array programs{
     program<logic::boxes_arguments, run_boxes>("gpuferry_copy_boxes"),
     program<logic::blocks_arguments, run_blocks>("gpuferry_copy_blocks"),
     program<logic::permute_arguments, run_permute>("gpuferry_permute"),
+    program<logic::strided_arguments, run_shifted>("gpuferry_copy_shifted"),
     program<logic::strided_arguments, run_strided<logic::u8>>("gpuferry_copy_strided_1"),
     program<logic::strided_arguments, run_strided<logic::u16>>("gpuferry_copy_strided_2"),
     program<logic::strided_arguments, run_strided<logic::u32>>("gpuferry_copy_strided_4"),

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <span>
 #include <sstream>
+#include <string_view>
 
 #include "core/contexts.hpp"
 #include "core/kernel_memory.hpp"
@@ -36,6 +38,13 @@ std::vector<std::string> entries_of(const char* ptx) {
   return names;
 }
 
+/// The instruction is an error in PTX for a GPU that lacks it.
+bool has_dependent_wait(std::string_view ptx) {
+  const bool found = ptx.find(" griddepcontrol.wait;") != std::string_view::npos;
+  require(!found || ptx.find(".target sm_90") != std::string_view::npos, CUDA_ERROR_INVALID_PTX);
+  return found;
+}
+
 void drain_device(int device) {
   sim().work.wait_for_device(device);
   check_healthy(device);
@@ -52,6 +61,7 @@ void load_module(CUmodule* result, const void* image) {
   for (std::string& name : entries_of(static_cast<const char*>(image))) {
     code->functions.emplace(std::move(name), nullptr);
   }
+  code->awaits_stream = has_dependent_wait(static_cast<const char*>(image));
   drain_device(device);
   *result = sim().modules.insert(std::move(code));
 }
@@ -64,8 +74,8 @@ void get_module_function(CUfunction* result, CUmodule handle, const char* name) 
   require(entry != code->functions.end(), CUDA_ERROR_NOT_FOUND);
   if (entry->second == nullptr) drain_device(code->device);
   if (entry->second == nullptr) {  // Another thread may have loaded it during the wait.
-    entry->second = sim().functions.insert(
-        std::make_shared<kernel_function>(kernel_function{code->device, code->owner, name}));
+    entry->second = sim().functions.insert(std::make_shared<kernel_function>(
+        kernel_function{code->device, code->owner, name, code->awaits_stream}));
   }
   *result = entry->second;
 }
@@ -79,9 +89,10 @@ void unload_module(CUmodule handle) {
   sim().modules.erase(handle);
 }
 
-void launch_kernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                   CUstream stream_handle, void** parameters, void** extra) {
+static void launch_as(CUfunction handle, const CUlaunchConfig& config, void** parameters,
+                      void** extra, bool dependent) {
+  const auto [grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, stream_handle,
+              attributes, count] = config;
   const context* const current = current_context().owner();
   const std::shared_ptr<kernel_function> function = sim().functions.at(handle);
   const stream_ptr lane = usable_stream(stream_handle);
@@ -104,20 +115,36 @@ void launch_kernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned
                                program,
                                {grid_x, block_x, sim().dice.one_in(2), shared_bytes},
                                {parameter, parameter + program->parameter_size},
-                               ++sim().last_id});
+                               ++sim().last_id,
+                               dependent});
   sim().last_launch = {grid_x, block_x, lane->priority};
+}
+
+void launch_kernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                   CUstream stream_handle, void** parameters, void** extra) {
+  launch_as(
+      handle,
+      {grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, stream_handle, nullptr, 0},
+      parameters, extra, false);
 }
 
 void launch_configured(const CUlaunchConfig* config, CUfunction handle, void** parameters,
                        void** extra) {
   require(config != nullptr && (config->numAttrs == 0 || config->attrs != nullptr));
-  launch_kernel(handle, config->gridDimX, config->gridDimY, config->gridDimZ, config->blockDimX,
-                config->blockDimY, config->blockDimZ, config->sharedMemBytes, config->hStream,
-                parameters, extra);
+  std::optional<int> priority;
+  bool dependent = false;
   for (const CUlaunchAttribute& given : std::span{config->attrs, config->numAttrs}) {
-    if (given.id != CU_LAUNCH_ATTRIBUTE_PRIORITY) abort_with("not simulated", "a launch attribute");
-    sim().last_launch.priority = std::clamp(given.value.priority, highest_stream_priority, 0);
+    if (given.id == CU_LAUNCH_ATTRIBUTE_PRIORITY) {
+      priority = std::clamp(given.value.priority, highest_stream_priority, 0);
+    } else if (given.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION) {
+      dependent = given.value.programmaticStreamSerializationAllowed != 0;
+    } else {
+      abort_with("not simulated", "a launch attribute");
+    }
   }
+  launch_as(handle, *config, parameters, extra, dependent);
+  sim().last_launch.priority = priority.value_or(sim().last_launch.priority);
 }
 
 void set_function_attribute(CUfunction handle, CUfunction_attribute attribute, int value) {
@@ -131,7 +158,10 @@ void set_function_attribute(CUfunction handle, CUfunction_attribute attribute, i
 double run_kernel(const kernel_command& launch, double start) {
   const std::shared_ptr<const kernel_function> function = launch.function.lock();
   if (!function) undefined_behaviour("a kernel ran after its module was unloaded");
-  kernel_memory memory{function->device, launch.launched};
+  if (launch.dependent && !function->awaits_stream) {
+    undefined_behaviour("a kernel with no wait had a dependent launch");
+  }
+  kernel_memory memory{function->device, launch.launched, launch.dependent};
   const auto run = [&] { launch.program->run(memory, launch.parameter.data(), launch.shape); };
   try {
     if (memory.begin_rehearsal()) {

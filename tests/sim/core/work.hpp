@@ -76,12 +76,14 @@ struct code_module {
   int device = 0;
   context* owner = nullptr;
   std::map<std::string, CUfunction> functions;  ///< Null until first asked for.
+  bool awaits_stream = false;
 };
 
 struct kernel_function {
   int device = 0;
   context* owner = nullptr;
   std::string name;
+  bool awaits_stream = false;  ///< Its text has the wait of a dependent launch.
 };
 
 /// Runs the program's destructor when the last reference goes.

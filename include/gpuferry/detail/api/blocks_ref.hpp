@@ -104,6 +104,7 @@ struct id_list {
   std::size_t id_bytes;
   bool is_signed;
   std::size_t counted = 0;  ///< If set, the list counts from 0 to below this, and has no memory.
+  bool wraps = false;  ///< On the host, a negative id counts from the end, and none is padding.
 
   [[nodiscard]] std::size_t size() const noexcept { return counted + memory.bytes / id_bytes; }
 };
@@ -114,6 +115,14 @@ struct known_layers {
   const cuda_context* context = nullptr;
   std::vector<operand> dst;
   std::vector<operand> src;
+};
+
+/// The operands of the flat `copy_blocks`, with lists of equal length.
+struct rows_call {
+  endpoints both;
+  std::size_t row_bytes;
+  id_list dst_ids;
+  id_list src_ids;
 };
 
 struct blocks_call {

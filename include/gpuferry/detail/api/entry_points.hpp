@@ -102,9 +102,11 @@ void fill_bytes(const memory_ref& given, std::span<const std::byte> pattern,
 void fill_strided(const strided_ref& given, std::span<const std::byte> pattern,
                   const stream_handle& stream);
 
-// ops/batch_copy.hpp, ops/block_copy.hpp and ops/prepared_copy.hpp
+// ops/batch_copy.hpp, ops/block_copy.hpp, ops/row_copy.hpp and ops/prepared_copy.hpp
 
 void copy_layers(const blocks_call& given, const request& arguments);
+/// False, with nothing done, unless the call is a gather or a scatter for the workers.
+[[nodiscard]] bool try_copy_rows(const rows_call& given, const request& arguments);
 
 void copy_pieces(const any_pieces& pieces, const request& arguments);
 void copy_pieces(const pair_list& pairs, const request& arguments);

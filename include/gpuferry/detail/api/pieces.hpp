@@ -24,6 +24,11 @@ struct layout_stats {
   // How many of each side's bytes lie end to end, in the order of the copy; the least of a list.
   std::size_t dst_run = 0;
   std::size_t src_run = 0;
+  // How many of them one 2D copy can take.
+  std::size_t dst_plane = 0;
+  std::size_t src_plane = 0;
+  std::size_t pieces_for_each_id = 0;  ///< Unless 0, a kernel finds the pieces from ids.
+  bool only_for_cpu = false;           ///< No kernel knows the layout.
 
   /// How many bytes of one side lie end to end, on average, in a transfer of `bytes`.
   [[nodiscard]] std::size_t run_of(bool dst, std::size_t bytes) const noexcept {

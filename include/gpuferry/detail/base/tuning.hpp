@@ -13,6 +13,10 @@ namespace GPUFERRY_NAMESPACE::detail::tuning {
 inline constexpr std::size_t staged_upload_from = 3 * mib;
 inline constexpr std::size_t staged_download_from = 2 * mib;
 
+/// Pinning staging and starting the workers takes milliseconds, so a process leaves such copies to
+/// the driver until they add up to a size at which one copy would repay that.
+inline constexpr std::size_t bytes_worth_setting_up = 128 * mib;
+
 /// Where the GPU uses the host's page tables, the driver moves all pageable pieces from this size.
 /// That is an estimate: smaller ones are packed, and kept in stream order, as elsewhere.
 inline constexpr std::size_t coherent_piece_from = 256 * kib;
@@ -53,7 +57,10 @@ inline constexpr std::size_t background_chunk_on_gpu = 256 * mib;
 inline constexpr std::size_t slices_per_chunk = 16;
 inline constexpr std::size_t smallest_slice = 64 * kib;
 inline constexpr std::size_t largest_slice = 1 * mib;
-inline constexpr std::size_t pieces_per_slice = 512;
+/// The CPU copies a short row in about the time of this many contiguous bytes, if it shares a cache
+/// line with the last one, and if it does not.
+inline constexpr std::size_t bytes_like_a_near_row = 8;
+inline constexpr std::size_t bytes_like_a_far_row = 128;
 
 /// Workers write around the CPU's cache, which the copy engine reads slowly, except for transfers
 /// so small that they stay there, pieces of a few cache lines, and uploads so long that only memory
@@ -74,6 +81,10 @@ inline constexpr crossover kernel_on_gpu{2, 4 * mib, 512 * kib};
 /// engine takes all that it can move at nearly the link's rate, or in under 0.1 ms.
 inline constexpr crossover kernel_over_host_link{33, 512 * kib, 32 * kib};
 inline constexpr crossover kernel_against_batch_call{33, 32 * kib, 32 * kib};
+
+/// With scratch the engine crosses the link in one copy, and each that it is spared is 2 to 4 µs.
+inline constexpr crossover kernel_with_scratch{12, 2 * mib, 2 * mib};
+inline constexpr std::size_t scratch_gpu_row = 256;  ///< Narrower rows hold the engine back too.
 
 /// The driver prepares a whole batch call before it starts any of it.
 inline constexpr std::size_t pieces_per_batch_call = 128;
@@ -117,16 +128,28 @@ struct tiles {
 
 inline constexpr tiles tiles_on_gpu{4 * kib, 16 * kib, 4096, 128, 512, 6};
 inline constexpr tiles tiles_on_few_sms{32 * kib, 32 * kib, 8192, 512, 1024, 0};  ///< An estimate.
-inline constexpr std::size_t tiles_for_each_sm = 4;
+inline constexpr std::size_t tiles_for_each_sm = 2;  ///< At least; twice that for wide words.
+inline constexpr std::size_t prefetched_box_from = 16 * mib;
+inline constexpr std::size_t tiles_for_each_block = 4;  ///< Of narrow words in shared memory.
 /// With more axes a block takes longer to find its tile, so a direct one is twice the size.
 inline constexpr std::size_t few_tile_axes = 4;
 
-/// Between the host and a GPU, boxes go through device scratch from these sizes, if the host's side
-/// has long runs.
+/// A direct tile is doubled too if that cuts the words that are copied twice or idle by this
+/// factor.
+inline constexpr double waste_worth_doubling = 1.4;
+
+/// Rows of this width that are aligned only to bytes go in shifted words, from this size in all.
+inline constexpr std::size_t shifted_row_from = 512;
+inline constexpr std::size_t shifted_box_from = 4 * mib;
+
+/// Between the host and a GPU, a box goes through device scratch from this many of its words, or
+/// from the second size if it is permuted. The host's side must be in one piece, or have narrow
+/// rows in long runs.
+inline constexpr std::size_t scratch_words_from = 320 * kib;
 inline constexpr std::size_t permuted_scratch_from = 256 * kib;
-inline constexpr std::size_t narrow_scratch_from = 4 * mib;
 inline constexpr std::size_t narrow_scratch_row = 16;  ///< Rows under this width.
 inline constexpr std::size_t scratch_host_run = 512;
+inline constexpr std::size_t scratch_host_plane = 64 * kib;
 inline constexpr std::size_t shortest_useful_scratch = 1 * mib;
 
 /// The driver takes up to 1 µs of CPU time for each block in its batch call, so a kernel moves
@@ -137,8 +160,21 @@ inline constexpr std::size_t kernel_block_bytes = 64 * kib;
 /// From this many rows of a pageable table, the workers find them from the ids. They prefetch the
 /// start of the row that is so many bytes ahead. These three are estimates.
 inline constexpr std::size_t indexed_rows_from = 256;
-inline constexpr std::size_t prefetched_bytes = 1 * kib;
+inline constexpr std::size_t prefetched_bytes = 4 * kib;
 inline constexpr std::size_t prefetched_row_bytes = 512;
+
+/// The workers help to read this many ids.
+inline constexpr std::size_t ids_for_workers = 128 * kib;
+/// The flat `copy_blocks` looks for such ids from this many.
+inline constexpr std::size_t indexed_flat_rows_from = 4096;
+/// The GPU takes longer to translate the address of a short row in pinned memory than to copy it,
+/// so from this many the workers take those too.
+inline constexpr std::size_t indexed_pinned_rows_from = 64 * kib;
+inline constexpr std::size_t widest_indexed_pinned_row = 1 * kib;
+/// A kernel waits for a block's ids before it copies it. That needs this many times the SMs, unless
+/// so many tiles share each pair of ids.
+inline constexpr std::size_t sms_for_unshared_ids = 4;
+inline constexpr std::size_t tiles_sharing_ids = 16;
 
 /// Launches that take their ids along must each move this much, or the ids go in a table.
 inline constexpr std::size_t shortest_launch_of_blocks = 8 * mib;
@@ -164,6 +200,11 @@ inline constexpr std::size_t packed_rows_from = 4096;
 inline constexpr std::size_t packed_whole_lines_from = 16384;  ///< Uploads of aligned, wider rows.
 inline constexpr std::size_t packed_bytes_from = 2 * mib;
 inline constexpr std::size_t pinned_packed_from = 64;  ///< Only when there is no kernel.
+
+/// A write over the link takes 1 to 2 ns however short, so the workers unpack this many runs under
+/// this length into pinned memory.
+inline constexpr std::size_t unpacked_pinned_runs_from = 100'000;
+inline constexpr std::size_t unpacked_pinned_run = 32;
 
 /// A call to the driver, and a row that the CPU packs, take about as long as packing this many
 /// bytes. These three are estimates.
@@ -225,10 +266,16 @@ inline constexpr std::size_t threads_for_link = 7;
 inline constexpr std::size_t bytes_for_another_thread = 64 * mib;
 inline constexpr std::size_t link_bytes_per_nanosecond = 50;
 
+/// Threads that each copy under this rate fault in a slice's pages with one call before they copy
+/// it.
+inline constexpr std::size_t faulting_bytes_per_nanosecond = 2;
+
 /// One thread polls a stream for the first of these times, and then sleeps between polls. The
 /// others wait for the next chunk no longer than it takes to wake them.
 inline constexpr std::chrono::microseconds spin_while_pending{300};
 inline constexpr std::chrono::microseconds spin_between_chunks{40};
+/// A caller that has had nothing to do for this long looks for a worker that has lost its CPU.
+inline constexpr std::chrono::microseconds stalled_slice{120};
 /// Only while jobs have been following each other this closely.
 inline constexpr std::chrono::microseconds spin_between_jobs{200};
 

@@ -25,6 +25,7 @@ struct cuda_context {
 
   const cuda_context* green_of = nullptr;  ///< For a green context, the primary one.
   unsigned sm_count = 0;
+  bool has_dependent_launch = false;  ///< From compute capability 9.0.
   int highest_priority = 0;  ///< As CUDA counts: 0 is the lowest, and the rest are negative.
   mutable std::atomic<double> host_link_rate{0};  ///< Cached by the function of that name.
 
@@ -242,6 +243,7 @@ class context_table {
     const bool pools = has(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, device);
     const cuda_context* const green_of = !retained && is_green(handle) ? &primary(device) : nullptr;
     const int sm_count = attribute_of(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
+    const int major = attribute_of(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
     const int highest_priority = highest_priority_in(handle);
 
     const std::lock_guard lock{mutex_};
@@ -251,6 +253,7 @@ class context_table {
           {handle, id, device, pageable, page_tables, one_address, !registers, !pools}, newest_};
       known->life.green_of = green_of;
       known->life.sm_count = static_cast<unsigned>(sm_count);
+      known->life.has_dependent_launch = major >= 9;
       known->life.highest_priority = highest_priority;
       newest_ = known;
     }

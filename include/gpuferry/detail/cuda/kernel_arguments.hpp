@@ -174,12 +174,19 @@ struct grid_axis {
 
 /// For `gpuferry_copy_strided`: a box in equal tiles.
 struct strided_arguments {
+  // What `gpuferry_copy_shifted` takes of each row: whole words, from so far into it, and ending a
+  // word or more before it does. That leaves at most so many bytes at either end.
+  static constexpr u32 shifted_word = 8;
+  static constexpr u32 shifted_from = 16;
+  static constexpr u32 unshifted_ends = 24;
+
   u64 dst;
   u64 src;
   u32 tiles;  ///< Under 2 to the 31.
   u32 rank;
   u32 shared_bytes;
-  u32 word_bytes;
+  u32 prefetches_dst;
+  u32 word_bytes;       ///< 0 for `gpuferry_copy_shifted`.
   tile_pass passes[2];  ///< Into shared memory and out of it. With none, the first does it all.
   grid_axis axes[30];   ///< Innermost first. Each has two tiles or more.
 };
@@ -206,8 +213,8 @@ struct block_side {
   static constexpr u32 max_layers = 96;
   static constexpr u32 listed_bytes = 1024;
 
-  u64 ids;  ///< Their address, or 0 if they are `listed`.
-  u32 id_bytes;
+  u64 ids;       ///< Their address, or 0 if they are `listed`.
+  u32 id_bytes;  ///< If 0, the ids count up from `ids`.
   u32 ids_signed;
   u64 blocks;  ///< In each layer.
   u64 stride;

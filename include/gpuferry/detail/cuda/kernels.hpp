@@ -9,9 +9,12 @@
 #include <forward_list>
 #include <mutex>
 #include <span>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include <gpuferry/detail/api/pieces.hpp>
+#include <gpuferry/detail/base/tuning.hpp>
 #include <gpuferry/detail/cuda/copy_ptx.hpp>
 #include <gpuferry/detail/cuda/kernel_arguments.hpp>
 #include <gpuferry/detail/cuda/streams.hpp>
@@ -71,7 +74,7 @@ class kernel_loader {
   [[nodiscard]] bool loaded() const noexcept { return loaded_; }
 
  protected:
-  static constexpr std::size_t max_entries = 12;
+  static constexpr std::size_t max_entries = 13;
 
   kernel_loader(const cuda_context& context, const char* ptx,
                 std::span<const kernel_entry> entries) noexcept
@@ -91,11 +94,21 @@ class kernel_loader {
                                       const resolved_stream& stream,
                                       const launch_limits& limits) const {
     const context_guard guard{*context_};
-    CUlaunchAttribute level{};
-    level.id = CU_LAUNCH_ATTRIBUTE_PRIORITY;
-    level.value.priority = cuda_priority_for(limits.priority, stream);
-    const CUlaunchConfig config{
-        grid.blocks, 1, 1, grid.block_threads, 1, 1, grid.shared_bytes, stream.handle, &level, 1};
+    std::array<CUlaunchAttribute, 2> attributes{};
+    attributes[0].id = CU_LAUNCH_ATTRIBUTE_PRIORITY;
+    attributes[0].value.priority = cuda_priority_for(limits.priority, stream);
+    attributes[1].id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    attributes[1].value.programmaticStreamSerializationAllowed = 1;
+    const CUlaunchConfig config{grid.blocks,
+                                1,
+                                1,
+                                grid.block_threads,
+                                1,
+                                1,
+                                grid.shared_bytes,
+                                stream.handle,
+                                attributes.data(),
+                                awaits_stream_ && !stream.capturing ? 2U : 1U};
     void* arguments = const_cast<void*>(job);
     driver().launch(&config, functions_[entry], &arguments, nullptr);
   }
@@ -122,11 +135,27 @@ class kernel_loader {
                 CU_SHAREDMEM_CARVEOUT_MAX_L1));
   }
 
-  [[gnu::cold, gnu::noinline]] bool load_now() noexcept {
+  /// A programmatic dependent launch overlaps the end of the kernel before it, and waits for that
+  /// inside. The PTX suits older GPUs too, so it has those waits in comments. The kernels never
+  /// release the next launch early, since that may read their destination before its own wait.
+  [[nodiscard]] std::string text_for_gpu() {
+    constexpr std::string_view wait = "/*griddepcontrol.wait;*/";
+    std::string text = ptx_;
+    awaits_stream_ = context_->has_dependent_launch && text.find(wait) != std::string::npos;
+    if (awaits_stream_) {
+      text.replace(0, text.find(".address_size"), ".version 7.8\n.target sm_90\n");
+      for (std::size_t at = 0; (at = text.find(wait, at)) != std::string::npos;) {
+        text.replace(at, wait.size(), "  griddepcontrol.wait;  ");
+      }
+    }
+    return text;
+  }
+
+  [[gnu::cold, gnu::noinline]] bool load_now() {
     const context_guard guard{*context_};
     const relaxed_capture relaxed;
     CUmodule code = nullptr;
-    if (!driver().load_module.succeeds(&code, ptx_)) {
+    if (!driver().load_module.succeeds(&code, text_for_gpu().c_str())) {
       return false;
     }
     for (std::size_t index = 0; index < entries_.size(); ++index) {
@@ -143,6 +172,7 @@ class kernel_loader {
   std::span<const kernel_entry> entries_;
   std::mutex mutex_;
   bool tried_ = false;
+  bool awaits_stream_ = false;
   std::atomic<bool> loaded_{false};
   std::array<CUfunction, max_entries> functions_{};
 };
@@ -262,21 +292,34 @@ class kernel_module : public kernel_loader {
     const unsigned sms = max_sms_of(limits);
     const unsigned threads =
         std::max(job.passes[0].threads, job.shared_bytes != 0 ? job.passes[1].threads : 0);
-    const launch_grid grid{sms != 0 ? std::min(sms, job.tiles) : job.tiles,
+    const launch_grid grid{sms != 0 ? std::min(sms, job.tiles) : blocks_for(job, threads),
                            static_cast<unsigned>(round_up(threads, warp_threads)),
                            job.shared_bytes};
-    launch_entry(strided + static_cast<std::size_t>(std::countr_zero(job.word_bytes)), &job, grid,
+    launch_entry(shifted + static_cast<std::size_t>(std::bit_width(job.word_bytes)), &job, grid,
                  stream, limits);
   }
 
  private:
+  /// Where finding a thread's words is much of its work, each block takes several tiles, as long as
+  /// the blocks still fill the GPU.
+  [[nodiscard]] unsigned blocks_for(const kernel::strided_arguments& job,
+                                    unsigned threads) const noexcept {
+    if (job.shared_bytes == 0 || (job.word_bytes > 2 && job.rank <= 2 * tuning::few_tile_axes)) {
+      return job.tiles;
+    }
+    const std::size_t resident =
+        context().sm_count * (2 * kernel::max_block_threads / round_up(threads, warp_threads));
+    return static_cast<unsigned>(std::max(std::min<std::size_t>(job.tiles, resident),
+                                          ceil_div(job.tiles, tuning::tiles_for_each_block)));
+  }
+
   /// A word for each thread, until the GPU is full. From there, each thread has several in flight.
   [[nodiscard]] kernel::u64 threads_for_words(kernel::u64 words) const noexcept {
     const kernel::u64 resident = kernel::u64{context().sm_count} * kernel::max_block_threads;
     return std::max<kernel::u64>(std::min(words, resident), ceil_div(words, kernel::box_loads));
   }
 
-  enum position : std::size_t { table, few_tiles, range, blocks, one_box, boxes, permute, strided };
+  enum position : std::size_t { table, few_tiles, range, blocks, one_box, boxes, permute, shifted };
 
   static constexpr std::array<kernel_entry, max_entries> entries{{
       {"gpuferry_copy_table"},
@@ -286,6 +329,7 @@ class kernel_module : public kernel_loader {
       {"gpuferry_copy_box"},
       {"gpuferry_copy_boxes"},
       {"gpuferry_permute", true},
+      {"gpuferry_copy_shifted"},
       {"gpuferry_copy_strided_1", true},
       {"gpuferry_copy_strided_2", true},
       {"gpuferry_copy_strided_4", true},

@@ -61,10 +61,42 @@ class box_launcher {
       launch_->launch_kernel(*narrow);
       return true;
     }
+    return launch_shifted(shape) || launch_strided(shape, shape.word());
+  }
+
+  /// Long, misaligned rows go in wide words, and then both ends of each in its own narrow ones.
+  [[nodiscard]] bool launch_shifted(const box& shape) const {
+    using job = kernel::strided_arguments;
+    if (shape.word() != 1 || shape.row_bytes < tuning::shifted_row_from ||
+        shape.bytes() < tuning::shifted_box_from || shape.rank == max_axes ||
+        launch_->dst_gpu != launch_->src_gpu) {
+      return false;
+    }
+    box middle = shape;
+    middle.dst += job::shifted_from;
+    middle.src += job::shifted_from;
+    middle.row_bytes =
+        ((shape.row_bytes - job::shifted_from) / job::shifted_word - 1) * job::shifted_word;
+    if (!launch_strided(middle, job::shifted_word)) {
+      return false;
+    }
+    box ends{shape.dst, shape.src, job::unshifted_ends};
+    const std::ptrdiff_t last = times(shape.row_bytes - job::unshifted_ends, 1);
+    ends.add_outer_axis({2, last, last});
+    for (const box::axis& each : shape.axes()) {
+      ends.add_outer_axis(each);
+    }
+    if (!launch_strided(ends, ends.word())) {
+      launch_word_by_word(ends, {0, ends.bytes()});
+    }
+    return true;
+  }
+
+  [[nodiscard, gnu::noinline]] bool launch_strided(const box& shape, std::size_t word) const {
     const unsigned sm_count = launch_->stream.context->sm_count;
     const unsigned max_sms = launch_->options.limits.max_sms;
     kernel::strided_arguments job{};
-    if (!box_tiles{shape, sm_count, max_sms < sm_count ? max_sms : 0}.describe(job)) {
+    if (!box_tiles{shape, word, sm_count, max_sms < sm_count ? max_sms : 0}.describe(job)) {
       return false;
     }
     launch_->launch_kernel(std::as_const(job));

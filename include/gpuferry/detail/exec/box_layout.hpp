@@ -9,37 +9,11 @@
 #include <vector>
 
 #include <gpuferry/detail/exec/box_launcher.hpp>
+#include <gpuferry/detail/exec/box_on_host.hpp>
 #include <gpuferry/detail/host/recycling_allocator.hpp>
 #include <gpuferry/detail/plan/driver_order.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
-
-/// A `Width` known at compile time turns each row into one move.
-template <std::size_t Width>
-void copy_rows_on_host(const pitched_rows& rows, const host_copier& cpu) noexcept {
-  for (std::size_t row = 0; row < rows.rows; ++row) {
-    cpu.copy(rows.dst + times(row, rows.dst_pitch), rows.src + times(row, rows.src_pitch),
-             Width != 0 ? Width : rows.width);
-  }
-}
-
-[[gnu::noinline]] inline void copy_box_on_host(const box& shape, const layout_window& part,
-                                               const host_copier& cpu) noexcept {
-  shape.for_each_in(part, [&](const pitched_rows& rows) {
-    switch (rows.width) {
-      case 1:
-        return copy_rows_on_host<1>(rows, cpu);
-      case 2:
-        return copy_rows_on_host<2>(rows, cpu);
-      case 4:
-        return copy_rows_on_host<4>(rows, cpu);
-      case 8:
-        return copy_rows_on_host<8>(rows, cpu);
-      default:
-        return copy_rows_on_host<0>(rows, cpu);
-    }
-  });
-}
 
 /// False if the rows do not suit a 2D copy, or the driver does not take their pitches.
 inline bool try_2d_copy(const pitched_rows& rows, const launch_context& launch) {
@@ -181,8 +155,13 @@ class box_list_layout final : public strided_layout {
     std::vector<entry> entries;
     entries.reserve(boxes.size());
     const std::size_t run = permuted ? SIZE_MAX : 0;
-    layout_stats stats{
-        .word = 16, .rows = true, .permuted = permuted, .dst_run = run, .src_run = run};
+    layout_stats stats{.word = 16,
+                       .rows = true,
+                       .permuted = permuted,
+                       .dst_run = run,
+                       .src_run = run,
+                       .dst_plane = run,
+                       .src_plane = run};
     address_range dst;
     address_range src;
     for (std::size_t word = 16; word != 0; word /= 2) {
@@ -195,6 +174,8 @@ class box_list_layout final : public strided_layout {
           stats.driver_copies += own.driver_copies;
           stats.dst_run = std::min(stats.dst_run, own.run_of(true, each.bytes()));
           stats.src_run = std::min(stats.src_run, own.run_of(false, each.bytes()));
+          stats.dst_plane = std::min(stats.dst_plane, own.dst_plane);
+          stats.src_plane = std::min(stats.src_plane, own.src_plane);
           stats.word = word;
           dst.include(each.range(box::dst_side));
           src.include(each.range(box::src_side));

@@ -23,22 +23,35 @@ namespace GPUFERRY_NAMESPACE::detail {
 class box_tiles {
  public:
   /// With `max_sms`, each of those few SMs has one large block, as for a link. Otherwise small
-  /// tiles keep the blocks that run together close in memory.
-  [[gnu::noinline]] box_tiles(const box& shape, std::size_t sm_count, std::size_t max_sms) noexcept
+  /// tiles keep the blocks that run together close in memory. A `word` other than the box's own is
+  /// for `gpuferry_copy_shifted`, which has no use for shared memory.
+  [[gnu::noinline]] box_tiles(const box& shape, std::size_t word, std::size_t sm_count,
+                              std::size_t max_sms) noexcept
       : shape_{&shape},
-        word_{shape.word()},
+        word_{word},
         tuned_{max_sms != 0 ? tuning::tiles_on_few_sms : tuning::tiles_on_gpu} {
     list_axes();
-    shares_ = lines_read(order_[dst]) > lines_read(order_[src]) + tuned_.lines_worth_sharing;
+    shares_ = word_ == shape.word() &&
+              lines_read(order_[dst]) > lines_read(order_[src]) + tuned_.lines_worth_sharing;
     const std::size_t bytes = shares_
                                   ? tuned_.shared_bytes
                                   : tuned_.direct_bytes * (rank_ > tuning::few_tile_axes ? 2 : 1);
     const std::size_t share =
-        shape.bytes() / word_ / (max_sms != 0 ? max_sms : tuning::tiles_for_each_sm * sm_count);
+        shape.bytes() / word_ /
+        (max_sms != 0 ? max_sms : tuning::tiles_for_each_sm * (word_ >= 8 ? 2 : 1) * sm_count);
     const std::size_t threads = tuned_.fewest_threads;
-    grow_tile(std::min(
-        std::clamp(bytes / word_, kernel::tile_pass::step_multiple * threads, tuned_.most_words),
-        std::max(share, 2 * kernel::tile_pass::step_multiple * threads)));
+    const auto words_in = [&](std::size_t size) {
+      return std::min(
+          std::clamp(size / word_, kernel::tile_pass::step_multiple * threads, tuned_.most_words),
+          std::max(share, 2 * kernel::tile_pass::step_multiple * threads));
+    };
+    grow_tile(words_in(bytes));
+    if (const double first = shares_ ? 1 : waste(); first > tuning::waste_worth_doubling) {
+      grow_tile(words_in(2 * bytes));
+      if (first < waste() * tuning::waste_worth_doubling) {
+        grow_tile(words_in(bytes));
+      }
+    }
   }
 
   /// False if the tiles are too many to number.
@@ -46,7 +59,8 @@ class box_tiles {
     job.dst = address_of(shape_->dst);
     job.src = address_of(shape_->src);
     job.shared_bytes = 0;
-    job.word_bytes = static_cast<kernel::u32>(word_);
+    job.prefetches_dst = writes_parts_of_sectors() ? 1 : 0;
+    job.word_bytes = word_ == shape_->word() ? static_cast<kernel::u32>(word_) : 0;
     if (!shares_) {
       describe_pass(job.passes[0], order_[dst], dst, src);
     } else {
@@ -70,6 +84,15 @@ class box_tiles {
   using order = std::array<std::uint8_t, most_axes>;
 
   static constexpr std::size_t line_bytes = 128;
+
+  /// Memory has to read a sector that is partly written. For a box that outgrows the cache, it is
+  /// quicker to ask for those first, if they are neighbours and mostly written.
+  [[nodiscard]] bool writes_parts_of_sectors() const noexcept {
+    constexpr std::size_t sector = 32;
+    const std::size_t pitch = shape_->rank != 0 ? magnitude(shape_->storage[0].dst_stride) : 0;
+    return word_ >= 4 && shape_->bytes() >= tuning::prefetched_box_from &&
+           pitch > shape_->row_bytes && pitch <= std::min(sector, 2 * shape_->row_bytes);
+  }
 
   /// A source's axis with no stride comes last, since every step along it is in the cache.
   void list_axes() noexcept {
@@ -107,7 +130,11 @@ class box_tiles {
 
   /// Doubles the shorter of the two sides' runs, until neither fits.
   void grow_tile(std::size_t most_words) noexcept {
-    std::array<bool, 2> is_longest{};
+    // Where the source repeats along the destination's rows, its own runs count for little.
+    std::array<bool, 2> is_longest{false, axes_[order_[dst][0]].stride[src] == 0};
+    for (axis& each : std::span{axes_}.first(rank_)) {
+      each.tile = 1;
+    }
     for (std::size_t words = 1; words < most_words;) {
       axis* shortest = nullptr;
       std::size_t shortest_run = SIZE_MAX;
@@ -184,6 +211,7 @@ class box_tiles {
   struct split {
     std::size_t axis = 0;
     std::size_t width = 0;
+    std::size_t turns = 0;  ///< A block's threads times their steps.
   };
 
   /// The one that takes the fewest instructions, with idle threads and repeated steps counted.
@@ -207,12 +235,24 @@ class box_tiles {
             (round_up(parts * rest, tile_pass::step_multiple) + steps_to_start);
         if (inner * width <= tuned_.most_threads && cost < lowest) {
           lowest = cost;
-          best = {index, width};
+          best = {index, width,
+                  round_up(inner * width, warp_threads) *
+                      round_up(parts * rest, tile_pass::step_multiple)};
         }
       }
       inner *= tile;
     }
     return best;
+  }
+
+  /// How many turns the threads of direct tiles take for each word of the box.
+  [[nodiscard]] double waste() const noexcept {
+    auto turns = static_cast<double>(best_split(order_[dst]).turns);
+    for (const axis& each : std::span{axes_}.first(rank_)) {
+      turns *=
+          static_cast<double>(ceil_div(each.extent, each.tile)) / static_cast<double>(each.extent);
+    }
+    return turns;
   }
 
   void describe_pass(kernel::tile_pass& pass, const order& sorted, place to,

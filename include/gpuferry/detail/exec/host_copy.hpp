@@ -11,24 +11,45 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
+/// Which sides of a layout the CPU visits; the other, if any, is staging.
+enum class host_sides { dst, src, both };
+
 /// A worker's unit of work: a share of a chunk, or less if the host's runs are so short that their
-/// number sets the time.
-[[nodiscard]] inline std::size_t slice_for(const chunk_plan& chunking,
-                                           std::size_t host_run) noexcept {
+/// number sets the time. The runs of a box cost less the more of them share a cache line.
+[[nodiscard]] inline std::size_t slice_for(const chunk_plan& chunking, const copy_layout& layout,
+                                           std::size_t bytes, host_sides visited) noexcept {
+  const layout_stats& stats = layout.stats();
   const std::size_t share = std::clamp(chunking.chunk / tuning::slices_per_chunk,
                                        tuning::smallest_slice, tuning::largest_slice);
-  return std::min(share, std::min(share, host_run) * tuning::pieces_per_slice);
+  const std::size_t run = visited == host_sides::both
+                              ? bytes / stats.pieces
+                              : stats.run_of(visited == host_sides::dst, bytes);
+  const address_range& span = visited == host_sides::src ? layout.src_range() : layout.dst_range();
+  const std::size_t bytes_like_a_run =
+      stats.rows ? std::clamp((span.end - span.begin) / (bytes / run),
+                              tuning::bytes_like_a_near_row, tuning::bytes_like_a_far_row)
+                 : tuning::bytes_like_a_far_row;
+  return std::min(share, std::min(share, run) * (tuning::smallest_slice / bytes_like_a_run));
 }
 
 /// A copy by the CPU that may run at once. It borrows the layout until it has finished.
 class window_job final : public host_job {
  public:
-  window_job(const copy_layout& layout, const layout_window& part, std::size_t host_run) noexcept
-      : host_job{chunk_plan::whole(part.bytes), slice_for(chunk_plan::whole(part.bytes), host_run)},
+  /// `bytes` are those of the whole layout.
+  window_job(const copy_layout& layout, const layout_window& part, std::size_t bytes) noexcept
+      : host_job{chunk_plan::whole(part.bytes),
+                 slice_for(chunk_plan::whole(part.bytes), layout, bytes, visited_in(part))},
         layout_{&layout},
         part_{part} {}
 
  private:
+  [[nodiscard]] static host_sides visited_in(const layout_window& part) noexcept {
+    if (part.dst != nullptr) {
+      return host_sides::src;
+    }
+    return part.src != nullptr ? host_sides::dst : host_sides::both;
+  }
+
   void process(std::size_t offset, std::size_t /*slot_offset*/,
                std::size_t bytes) noexcept override {
     layout_->copy_on_host(part_.subwindow(offset, bytes), true);
@@ -50,7 +71,7 @@ struct host_side {
     std::shared_ptr<window_job> job;
     try {
       if (part.bytes >= tuning::staged_download_from) {
-        job = make_recycled<window_job>(*layout, part, bytes / layout->stats().pieces);
+        job = make_recycled<window_job>(*layout, part, bytes);
         job->priority = level;
         return workers->run_now(job);
       }

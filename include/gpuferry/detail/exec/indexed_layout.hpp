@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <cstddef>
 #include <utility>
-#include <vector>
 
 #include <gpuferry/detail/exec/copy_layout.hpp>
+#include <gpuferry/detail/exec/id_reader.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// Equal rows of a table in pageable memory, which a list of ids picks.
+/// Equal rows of a table in host memory, which a list of ids picks.
 struct picked_rows {
   std::byte* table;
   std::size_t stride;
   std::size_t row_bytes;
-  address_range range;           ///< It holds every row that is picked.
-  std::vector<kernel::i64> ids;  ///< All in range, and at least one.
+  address_range range;  ///< It holds every row that is picked.
+  id_values ids;        ///< All in range, and at least one.
 
   [[nodiscard]] std::byte* row(std::size_t nth) const noexcept {
     return table + static_cast<std::size_t>(ids[nth]) * stride;
@@ -37,7 +37,8 @@ class indexed_layout final : public copy_layout {
                      .word = widest_word(address_of(rows.table) | address_of(packed) | rows.stride |
                                          rows.row_bytes),
                      .dst_contiguous = gathers,
-                     .src_contiguous = !gathers}},
+                     .src_contiguous = !gathers,
+                     .only_for_cpu = true}},
         rows_{std::move(rows)},
         packed_{packed} {}
 
@@ -63,20 +64,21 @@ class indexed_layout final : public copy_layout {
   /// The hardware cannot foresee which row is next, and a miss takes longer than a small row does.
   void copy_pieces_on_host(const layout_window& part,
                            const host_copier& cpu) const noexcept override {
+    constexpr int second_level = 2;  // That cache can wait for more lines at once.
     const std::size_t fetched = std::min(rows_.row_bytes, tuning::prefetched_row_bytes);
     const std::size_t ahead =
         std::max<std::size_t>(tuning::prefetched_bytes / std::max(rows_.row_bytes, cache_line), 1);
     for_each_in(part, [&](const contiguous_copy& each, std::size_t nth) {
       const std::byte* const later = rows_.row(std::min(nth + ahead, rows_.ids.size() - 1));
       for (std::size_t offset = 0; offset < fetched; offset += cache_line) {
-        __builtin_prefetch(later + offset);
+        __builtin_prefetch(later + offset, 0, second_level);
       }
-      __builtin_prefetch(later + fetched - 1);
+      __builtin_prefetch(later + fetched - 1, 0, second_level);
       cpu.copy(each.dst, each.src, each.bytes);
     });
   }
 
-  /// No kernel can reach the table.
+  /// For when there is no staging.
   void enqueue_pieces(const layout_window& part, launch_context& launch) const override {
     auto copies = launch.batch_of_pieces();
     for_each_in(part, [&](const contiguous_copy& each, std::size_t /*nth*/) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include <gpuferry/detail/exec/copy_layout.hpp>
 #include <gpuferry/detail/plan/block_overlap.hpp>
@@ -15,7 +16,8 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// been checked.
 struct kernel_ids {
   const id_list* on_gpu = nullptr;
-  std::span<const kernel::i64> on_host{};  ///< With neither, each pair's id is its number.
+  std::span<const kernel::i64> on_host{};
+  std::size_t first = 0;  ///< With neither, they count up from this.
 };
 
 /// The layout of the same blocks in many layers, which only a kernel can move, and only as a whole.
@@ -52,7 +54,8 @@ class layered_layout final : public copy_layout {
     }
     return {.pieces = pairs * dst.layers,
             .driver_copies = pairs * dst.layers,
-            .word = widest_word(bits)};
+            .word = widest_word(bits),
+            .pieces_for_each_id = dst.layers};
   }
 
   [[nodiscard]] static std::size_t limit_of(const blocks_ref& side) noexcept {
@@ -82,7 +85,7 @@ class layered_layout final : public copy_layout {
   void launch_for_pairs(kernel::blocks_arguments job, std::size_t layers,
                         launch_context& launch) const {
     const std::size_t host_lists =
-        (dst_ids_.on_gpu == nullptr ? 1U : 0U) + (src_ids_.on_gpu == nullptr ? 1U : 0U);
+        (dst_ids_.on_host.empty() ? 0U : 1U) + (src_ids_.on_host.empty() ? 0U : 1U);
     const std::size_t pair_bytes = host_lists * id_bytes_;
     const std::size_t max_listed = kernel::block_side::listed_bytes / id_bytes_;
     const bool wants_table =
@@ -127,17 +130,24 @@ class layered_layout final : public copy_layout {
       side.ids_signed = list->is_signed ? 1 : 0;
       return;
     }
+    if (ids.on_host.empty()) {
+      side.ids = ids.first + job.first_pair;
+      side.id_bytes = side.ids_signed = 0;
+      return;
+    }
     side.ids = address_of(room);
     side.id_bytes = static_cast<kernel::u32>(id_bytes_);
     side.ids_signed = 1;
     std::byte* next = room != nullptr ? room : reinterpret_cast<std::byte*>(side.listed);
-    for (std::size_t pair = job.first_pair; pair < job.first_pair + job.pairs; ++pair) {
-      const kernel::i64 given =
-          ids.on_host.empty() ? static_cast<kernel::i64>(pair) : ids.on_host[pair];
-      const auto narrow = static_cast<std::int32_t>(std::max<kernel::i64>(given, -1));
-      id_bytes_ == sizeof narrow ? std::memcpy(next, &narrow, sizeof narrow)
-                                 : std::memcpy(next, &given, sizeof given);
-      next += id_bytes_;
+    const std::span<const kernel::i64> listed = ids.on_host.subspan(job.first_pair, job.pairs);
+    if (id_bytes_ == sizeof(kernel::i64)) {
+      std::memcpy(next, listed.data(), listed.size_bytes());
+      next += listed.size_bytes();
+    } else {
+      for (const kernel::i64 given : listed) {
+        const auto narrow = static_cast<std::int32_t>(std::max<kernel::i64>(given, -1));
+        std::memcpy(std::exchange(next, next + sizeof narrow), &narrow, sizeof narrow);
+      }
     }
     room = room != nullptr ? next : nullptr;
   }

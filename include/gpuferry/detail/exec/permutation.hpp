@@ -175,7 +175,9 @@ class permutation {
           .src_contiguous = src_run == shape.bytes(),
           .permuted = permutation::of(shape).has_value(),
           .dst_run = dst_run,
-          .src_run = src_run};
+          .src_run = src_run,
+          .dst_plane = shape.plane(box::dst_side),
+          .src_plane = shape.plane(box::src_side)};
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

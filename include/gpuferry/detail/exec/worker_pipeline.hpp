@@ -133,7 +133,7 @@ class counter_stage final : public pipeline_stage {
 [[nodiscard]] inline bool suits_caller(const copy_layout& layout,
                                        const chunk_plan& chunking) noexcept {
   return chunking.total <= std::min(chunking.chunk, tuning::by_caller_to) &&
-         layout.stats().pieces <= tuning::pieces_per_slice;
+         layout.stats().pieces * tuning::bytes_like_a_far_row <= tuning::smallest_slice;
 }
 
 /// For a thread that is about to wait for the stream.
@@ -156,7 +156,7 @@ class copy_job final : public host_job {
 
   [[gnu::noinline]] copy_job(std::shared_ptr<const copy_layout> layout, direction moves,
                              const chunk_plan& chunking, const chunk_run& staging)
-      : host_job{chunking, slice_for(chunking, host_run_of(layout->stats(), chunking.total, moves)),
+      : host_job{chunking, slice_for(chunking, *layout, chunking.total, visited_by(moves)),
                  staging.counters().next_handshake(
                      chunking.count(), moves == direction::out_of_staging ? 0 : chunking.slots)},
         layout_{std::move(layout)},
@@ -254,14 +254,19 @@ class copy_job final : public host_job {
     }
   }
 
-  static std::size_t host_run_of(const layout_stats& stats, std::size_t bytes,
-                                 direction moves) noexcept {
-    return moves == direction::host_to_host
-               ? bytes / stats.pieces
-               : stats.run_of(moves == direction::out_of_staging, bytes);
+  static host_sides visited_by(direction moves) noexcept {
+    if (moves == direction::host_to_host) {
+      return host_sides::both;
+    }
+    return moves == direction::into_staging ? host_sides::src : host_sides::dst;
   }
 
   void process(std::size_t offset, std::size_t slot_offset, std::size_t bytes) noexcept override {
+    const bool up = direction_ == direction::into_staging;
+    if (seems_to_fault() &&
+        (up ? layout_->stats().src_contiguous : layout_->stats().dst_contiguous)) {
+      populate_pages((up ? layout_->src_range() : layout_->dst_range()).begin + offset, bytes, !up);
+    }
     layout_->copy_on_host(
         {offset, bytes, direction_ == direction::into_staging ? slots_ + slot_offset : nullptr,
          direction_ == direction::out_of_staging ? slots_ + slot_offset : nullptr},

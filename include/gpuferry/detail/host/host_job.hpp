@@ -216,6 +216,11 @@ class host_job {
   [[nodiscard]] const chunk_plan& chunking() const noexcept { return chunking_; }
   [[nodiscard]] const handshake& steps() const noexcept { return steps_; }
 
+  /// Whether the slices so far have been as slow as page faults make them.
+  [[nodiscard]] bool seems_to_fault() const noexcept {
+    return timed_ns_ * tuning::faulting_bytes_per_nanosecond > timed_bytes_;
+  }
+
   /// Handles `bytes` from `offset` in the transfer, which lie at `slot_offset` in the slots.
   virtual void process(std::size_t offset, std::size_t slot_offset, std::size_t bytes) noexcept = 0;
 

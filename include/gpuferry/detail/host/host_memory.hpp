@@ -10,6 +10,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -32,6 +33,16 @@ inline constexpr std::size_t huge_page_size = 2 * mib;
   const iovec to{&ignored, 1};
   const iovec from{const_cast<void*>(pointer), 1};
   return process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT;
+}
+
+/// Faults in the pages of a range with one call. False before Linux 5.14, and for a bad address.
+inline bool populate_pages(std::uintptr_t address, std::size_t bytes, bool to_write) noexcept {
+  constexpr int madv_populate_read = 22;
+  constexpr int madv_populate_write = 23;
+  const std::size_t within = address % page_size();
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only passed on.
+  return madvise(reinterpret_cast<void*>(address - within), within + bytes,
+                 to_write ? madv_populate_write : madv_populate_read) == 0;
 }
 
 /// Whether `holds(range)` for any mapping that other processes or a file may share.
@@ -109,7 +120,6 @@ class mapping {
   /// Backs some of the pages with memory, from the start of a huge page. Shared memory seldom gets
   /// huge pages by a fault, so it asks for them, which a kernel before 6.1 refuses.
   void populate(std::size_t offset, std::size_t bytes) const noexcept {
-    constexpr int madv_populate_write = 23;  // From Linux 5.14.
     constexpr int madv_collapse = 25;
     const auto touch_each = [&](std::size_t step) {
       for (std::size_t at = offset; at < offset + bytes; at += step) {
@@ -120,7 +130,7 @@ class mapping {
       touch_each(huge_page_size);
       madvise(data_ + offset, bytes, madv_collapse);
     }
-    if (madvise(data_ + offset, bytes, madv_populate_write) != 0) {
+    if (!populate_pages(address_of(data_ + offset), bytes, true)) {
       touch_each(page_size());
     }
   }

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include <gpuferry/detail/base/tuning.hpp>
+#include <gpuferry/detail/host/awake_workers.hpp>
 #include <gpuferry/detail/host/job_queues.hpp>
 #include <gpuferry/detail/host/process_phase.hpp>
 #include <gpuferry/detail/host/threads.hpp>
@@ -80,6 +81,7 @@ class worker_pool {
 
   /// Hands over a job, after a successful `start`.
   [[gnu::noinline]] void submit(const job_ptr& job) {
+    places_.note_caller();
     const std::lock_guard lock{mutex_};
     review_jobs();
     back_to_back_ = !queues_.empty() || job->born() - emptied_at_ < tuning::spin_between_jobs;
@@ -210,6 +212,7 @@ class worker_pool {
   /// What one worker keeps to itself.
   struct worker {
     unsigned generation;
+    awake_workers::member place;
     job_list jobs{};       ///< The first of each queue,
     unsigned version = 0;  ///< as of this version.
     spinner idle{};
@@ -297,12 +300,18 @@ class worker_pool {
   /// It keeps its CPU unless the workers need that: a busy thread would take a whole time slice.
   [[gnu::noinline]] bool help(host_job& job) noexcept {
     ++helpers_;
+    places_.note_caller();
+    bool has_lent = false;
     for (spinner idle; !job.finished();) {
       if (job.step([&](std::size_t ready) { wake_for(ready, job.threads()); })) {
         idle.reset();
+        has_lent = false;
       } else if (!(one_cpu_ ? idle.yield(tuning::spin_while_pending)
                             : idle.pause(tuning::spin_while_pending))) {
         break;
+      } else if (!has_lent && idle.waited() > tuning::stalled_slice && job.has_started()) {
+        places_.lend_cpu();
+        has_lent = true;
       }
     }
     --helpers_;
@@ -311,15 +320,18 @@ class worker_pool {
 
   static void serve(void* pool, unsigned generation) noexcept {
     auto& own = *static_cast<worker_pool*>(pool);
-    worker self{generation};
+    worker self{generation, awake_workers::member{own.places_}};
     prctl(PR_SET_TIMERSLACK, timer_slack_ns);
     do {
       own.work_until_idle(self);
+      self.place.note_asleep();
     } while (own.sleep(self));
   }
 
   [[gnu::noinline]] void work_until_idle(worker& self) {
-    for (read_jobs(self); self.generation == generation_;) {
+    read_jobs(self);  // First, since a new thread is given its affinity under the lock.
+    self.place.find_own_cpu();
+    while (self.generation == generation_) {
       if (step_each(self)) {
         self.idle.reset();
       } else if (self.version == version_ && !has_finished_job(self) && !wait_for_work(self)) {
@@ -358,7 +370,8 @@ class worker_pool {
     return served != nullptr;
   }
 
-  /// Pauses briefly. False if sleeping would cost less than to go on.
+  /// Pauses briefly. False if sleeping would cost less than to go on, here or to a thread that
+  /// needs this CPU.
   bool wait_for_work(worker& self) noexcept {
     self.spins = self.spins || (!spinning_ && !spinning_.exchange(true));
     const auto is_running = [](const job_ptr& job) {
@@ -372,7 +385,7 @@ class worker_pool {
     } else if (back_to_back_ && (self.spins || self.had_large_job)) {
       limit = tuning::spin_between_jobs;
     }
-    return self.idle.pause(limit) && !one_cpu_;
+    return self.idle.pause(limit) && !one_cpu_ && self.place.find_own_cpu();
   }
 
   void stop_spinning(worker& self) noexcept {
@@ -458,6 +471,7 @@ class worker_pool {
   std::mutex mutex_;
   std::condition_variable wake_;
   job_queues queues_;
+  awake_workers places_;
   steady_clock::time_point emptied_at_;
   unsigned named_threads_ = 0;
   cpu_mask named_cpus_;

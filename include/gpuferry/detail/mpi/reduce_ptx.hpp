@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 0029d1b9fd976cefaf545c3d8fad469f
+// Digest of the sources and of this PTX: 7d55b17874b6a4a818b7626c6b902074
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

@@ -211,8 +211,7 @@ class batch_builder {
       const layout_stats stats =
           each.bytes() >= tuning::permuted_scratch_from ? stats_of(each) : layout_stats{};
       if (each.bytes() > tuning::largest_listed_box ||
-          (stats.permuted &&
-           stats.run_of(!own.sample.src.on_host(), each.bytes()) < tuning::scratch_host_run)) {
+          (stats.permuted && !suits_engine(stats, !own.sample.src.on_host(), each.bytes()))) {
         add_boxes({each}, false);
       } else {
         (stats.permuted ? permuted : small).push_back(each);

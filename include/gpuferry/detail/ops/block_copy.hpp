@@ -7,14 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include <gpuferry/detail/exec/indexed_layout.hpp>
 #include <gpuferry/detail/ops/batch_copy.hpp>
-#include <gpuferry/detail/ops/block_ids.hpp>
+#include <gpuferry/detail/ops/row_copy.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
 /// Copies the same blocks in each of some layers. Where it can, one kernel finds the blocks from
-/// the ids, or the workers do in a pageable table. Otherwise the host lists them, as a batch.
+/// the ids, or the workers do in a table on the host. Otherwise the host lists them, as a batch.
 class block_copy {
  public:
   block_copy(const blocks_call& given, const call_context& call)
@@ -50,7 +49,7 @@ class block_copy {
   [[nodiscard]] const operand& first_src() const noexcept { return src_layers_.front(); }
 
   void run() {
-    if (pairs_ != 0 && !run_by_kernel()) {
+    if (pairs_ != 0 && (has_ids_on_gpu() || !run_by_index()) && !run_by_kernel()) {
       run_with_ids_on_host();
     }
     if (dst_ids_.has_waited() || src_ids_.has_waited()) {
@@ -105,7 +104,10 @@ class block_copy {
         src_ids_.values[kept++] = src_ids_.values[pair];
       }
     }
-    pairs_ = kept;
+    if (std::exchange(pairs_, kept) != kept) {
+      dst_ids_.note_gaps();
+      src_ids_.note_gaps();
+    }
   }
 
   /// Why the memory is such that no one kernel can move the blocks, or null.
@@ -214,32 +216,12 @@ class block_copy {
     return allocs;
   }
 
-  /// False, with nothing enqueued, unless many rows of one pageable table go to or from one range
-  /// on a GPU.
+  /// False, with nothing enqueued, unless the workers are to find the blocks from the host's ids.
   bool run_by_index() {
-    route_sample all = sample_of(0);
-    const bool gathers = all.src.is_pageable();
-    block_ids& picking = gathers ? src_ids_ : dst_ids_;
-    const block_ids& in_order = gathers ? dst_ids_ : src_ids_;
-    operand& host = gathers ? all.src : all.dst;
-    operand& gpu = gathers ? all.dst : all.src;
-    if (dst_.layers != 1 || pairs_ < tuning::indexed_rows_from || !host.is_pageable() ||
-        !gpu.on_device() || !in_order.name_one_range() || !picking.all_name_blocks() ||
-        picking.name_one_range()) {
-      return false;
-    }
-    picking.write_out();
-    const blocks_ref& table = gathers ? src_ : dst_;
-    picked_rows rows{table.start_of(0), table.stride, table.block_bytes, range_of_layer(table, 0),
-                     std::move(picking.values)};
-    host.data = rows.row(0);
-    gpu.data = (gathers ? dst_ : src_).start_of(0) + in_order.first() * rows.row_bytes;
-    host.bytes = gpu.bytes = rows.bytes();
-    scattered_transfer operation{
-        all.dst, all.src, call_,
-        std::make_shared<indexed_layout>(std::move(rows), gpu.data, gathers)};
-    detail::run(operation, call_);
-    return true;
+    const rows_side dst{dst_, first_dst()};
+    const rows_side src{src_, first_src()};
+    return workers_pick_rows(dst, src, pairs_, call_) &&
+           copy_rows(dst, src, dst_ids_, src_ids_, call_);
   }
 
   void run_as_batch() {
@@ -258,7 +240,7 @@ class block_copy {
 
   void run_with_ids_on_host() {
     const kernel::id_error found = has_ids_on_gpu() ? bring_ids_to_host() : kernel::id_error{};
-    if (!run_by_index()) {
+    if (!has_ids_on_gpu() || !run_by_index()) {
       run_as_batch();
     }
     if (found.detail != 0) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <utility>
 #include <vector>
 
+#include <gpuferry/detail/exec/id_reader.hpp>
 #include <gpuferry/detail/exec/layered_layout.hpp>
 #include <gpuferry/detail/ops/flat_copy.hpp>
 #include <gpuferry/detail/ops/host_lists.hpp>
@@ -20,9 +20,9 @@ class block_ids {
  public:
   block_ids(const id_list& given, const blocks_ref& blocks, bool of_source,
             const call_context& call)
-      : given_{&given}, blocks_{&blocks}, of_source_{of_source} {
+      : given_{&given}, blocks_{&blocks}, workers_{&call.state.workers}, of_source_{of_source} {
     if (given.counted != 0) {
-      highest_ = given.counted - 1;
+      all_name_blocks_ = given.counted <= limit_;
       are_consecutive_ = true;
       return;
     }
@@ -48,7 +48,7 @@ class block_ids {
   }
 
   /// Negative ones are padding. Empty while they are only on the GPU, or only counted.
-  std::vector<kernel::i64> values;
+  id_values values;
 
   /// Gives a list that is only counted its `values`.
   void write_out() {
@@ -66,7 +66,11 @@ class block_ids {
   [[nodiscard]] bool has_waited() const noexcept { return has_waited_; }
   [[nodiscard]] const operand& where() const noexcept { return where_; }
   [[nodiscard]] kernel_ids for_kernel() const noexcept {
-    return {on_gpu() ? given_ : nullptr, values};
+    if (on_gpu()) {
+      return {given_};
+    }
+    return all_name_blocks_ && are_consecutive_ ? kernel_ids{.first = first()}
+                                                : kernel_ids{.on_host = values};
   }
 
   /// Whether a kernel in that context can read them. `local` is an operand on its GPU, if there is
@@ -107,11 +111,14 @@ class block_ids {
 
   void make_padding(std::size_t pair) noexcept {
     values[pair] = -1;
-    highest_ = UINT64_MAX;
+    all_name_blocks_ = false;
   }
 
+  /// Says that some of the `values` have been taken out.
+  void note_gaps() noexcept { are_consecutive_ = false; }
+
   /// Whether they have been read, and each names a block: none is padding or out of range.
-  [[nodiscard]] bool all_name_blocks() const noexcept { return highest_ < limit_; }
+  [[nodiscard]] bool all_name_blocks() const noexcept { return all_name_blocks_; }
 
   /// Whether they name blocks that lie end to end, in that order.
   [[nodiscard]] bool name_one_range() const noexcept {
@@ -123,7 +130,9 @@ class block_ids {
     if (!all_name_blocks() || are_consecutive_) {
       return all_name_blocks();
     }
-    const address_range all{1, highest_ + 2};  // From 1, since a conflict of 0 is none.
+    // From 1, since a conflict of 0 is none.
+    const address_range all{
+        1, static_cast<std::uintptr_t>(*std::max_element(values.begin(), values.end())) + 2};
     if (written_cells::words_for(all, 0) > values.size() + 1) {
       return false;
     }
@@ -159,50 +168,37 @@ class block_ids {
   [[nodiscard]] const char* role() const noexcept { return of_source_ ? "source" : "destination"; }
 
   void read(const std::byte* data) {
-    switch (given_->id_bytes) {
-      case 1:
-        return given_->is_signed ? read_as<std::int8_t>(data) : read_as<std::uint8_t>(data);
-      case 2:
-        return given_->is_signed ? read_as<std::int16_t>(data) : read_as<std::uint16_t>(data);
-      case 4:
-        return given_->is_signed ? read_as<std::int32_t>(data) : read_as<std::uint32_t>(data);
-      default:
-        return given_->is_signed ? read_as<std::int64_t>(data) : read_as<std::uint64_t>(data);
+    const id_summary found = id_reader::read(*given_, data, values, *workers_);
+    all_name_blocks_ = found.highest < limit_;
+    are_consecutive_ = found.are_consecutive;
+    if (found.highest > INT64_MAX && (given_->wraps || !given_->is_signed)) {
+      settle_high_bits();
     }
   }
 
-  template <class Id>
-  void read_as(const std::byte* data) {
-    values.resize(given_->size());
-    kernel::u64 highest = 0;
-    kernel::u64 breaks = 0;
-    kernel::u64 next = 0;
-    for (kernel::i64& value : values) {
-      Id id = 0;
-      std::memcpy(&id, std::exchange(data, data + sizeof id), sizeof id);
-      if (std::in_range<kernel::i64>(id)) {
-        value = static_cast<kernel::i64>(+id);
-      } else {
-        value = INT64_MAX;
-        largest_ = static_cast<kernel::u64>(+id);
+  /// For ids that look negative but are no padding: those that wrap, and vast unsigned ones.
+  [[gnu::cold]] void settle_high_bits() noexcept {
+    const auto limit = static_cast<kernel::i64>(limit_);
+    for (kernel::i64& id : values) {
+      if (id < 0 && given_->is_signed && id >= -limit) {
+        id += limit;
+      } else if (id < 0) {
+        largest_ = static_cast<kernel::u64>(std::exchange(id, INT64_MAX));
       }
-      const auto as_unsigned = static_cast<kernel::u64>(value);
-      highest = std::max(highest, as_unsigned);
-      breaks += &value != values.data() && as_unsigned != next ? 1 : 0;
-      next = as_unsigned + 1;
     }
-    highest_ = highest;
-    are_consecutive_ = breaks == 0;
+    all_name_blocks_ = all_where(values, [&](kernel::i64 id) { return id < limit; });
+    are_consecutive_ = false;
   }
 
   const id_list* given_;
   const blocks_ref* blocks_;
+  worker_pool* workers_;
   bool of_source_;
   operand where_{};
   bool on_gpu_ = false;
   bool has_waited_ = false;
   std::size_t limit_ = blocks_->blocks_in(blocks_->shortest_layer());
-  kernel::u64 highest_ = UINT64_MAX;  ///< As read, where a negative id counts as a very high one.
+  bool all_name_blocks_ = false;
   bool are_consecutive_ = false;
   kernel::u64 largest_ = 0;  ///< An id too large for `values`, which have INT64_MAX in its place.
 };

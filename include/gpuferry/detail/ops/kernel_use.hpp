@@ -78,8 +78,13 @@ struct kernel_load {
     return {bytes / stats->word, kernel::box_loads * stats->word};
   }
   const tiling cuts = tiling::of(*stats, bytes);
+  const std::size_t tiles_for_each_id =
+      stats->pieces_for_each_id * ceil_div(bytes / stats->pieces, cuts.tile_bytes);
+  const bool waits_for_ids =
+      tiles_for_each_id != 0 && tiles_for_each_id < tuning::tiles_sharing_ids;
   return {(stats->pieces + bytes / cuts.tile_bytes) << cuts.group_log2,
-          std::min(bytes / stats->pieces, cuts.tile_bytes) >> cuts.group_log2};
+          (std::min(bytes / stats->pieces, cuts.tile_bytes) >> cuts.group_log2) /
+              (waits_for_ids ? tuning::sms_for_unshared_ids : 1)};
 }
 
 /// 0 stands for all the SMs.

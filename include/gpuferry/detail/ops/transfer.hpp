@@ -10,6 +10,7 @@
 #include <gpuferry/detail/ops/enqueue.hpp>
 #include <gpuferry/detail/ops/explainer.hpp>
 #include <gpuferry/detail/plan/stripes.hpp>
+#include <gpuferry/detail/staging/first_copies.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -36,7 +37,7 @@ class transfer {
     if (copy_.crosses_gpus()) {
       describe_link();
     } else if (src.is_pageable() || dst.is_pageable()) {
-      describe_host();
+      describe_host(call.arguments.result != nullptr);
     }
   }
 
@@ -165,11 +166,16 @@ class transfer {
                          copy_.src.bytes);
   }
 
-  void describe_host() {
+  /// `explain` is a warm-up, so from then on copies are staged.
+  void describe_host(bool explains) {
     plan_inputs& inputs = copy_.inputs;
     const resolved_stream* const stream = copy_.stream;
-    inputs.one_cpu =
-        copy_.src.bytes >= tuning::staged_download_from && copy_.state.workers.lack_cpus();
+    if (copy_.src.bytes >= tuning::staged_download_from) {
+      inputs.setup_costs_more =
+          stream != nullptr && !copy_.layout && copy_.state.staging.pinned_bytes() == 0 &&
+          !repays_setup(explains ? tuning::bytes_worth_setting_up : copy_.src.bytes);
+      inputs.one_cpu = !inputs.setup_costs_more && copy_.state.workers.lack_cpus();
+    }
     if (stream == nullptr) {
       inputs.coherent = uses_host_page_tables(std::max({copy_.dst.device, copy_.src.device, 0}));
       return;

@@ -155,6 +155,18 @@ struct box {
     return length;
   }
 
+  /// The same for the runs along the next axis, if a 2D copy can take those.
+  [[nodiscard]] std::size_t plane(side stride) const noexcept {
+    std::size_t length = row_bytes;
+    for (const axis& each : axes()) {
+      if (each.*stride != times(length, 1)) {
+        return each.*stride > times(length, 1) ? length * each.extent : length;
+      }
+      length *= each.extent;
+    }
+    return length;
+  }
+
   /// The widest access that suits every row.
   [[nodiscard]] std::size_t word() const noexcept {
     std::size_t bits = address_of(dst) | address_of(src) | row_bytes;

@@ -11,17 +11,21 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// The link that a GPU's part of a transfer crosses.
 enum class copy_direction { up, down, on_gpu };
 
+[[nodiscard]] inline bool is_past(const tuning::crossover& tuned, const layout_stats& stats,
+                                  std::size_t bytes) noexcept {
+  return stats.driver_copies >= tuned.fewest_pieces &&
+         bytes / stats.driver_copies <
+             (stats.word >= 4 ? tuned.piece_bytes : tuned.odd_piece_bytes);
+}
+
 [[nodiscard]] inline bool kernel_beats_copies(const layout_stats& stats, std::size_t bytes,
                                               copy_direction direction,
                                               bool has_batch_call) noexcept {
   const tuning::crossover& over_link = has_batch_call && !stats.rows
                                            ? tuning::kernel_against_batch_call
                                            : tuning::kernel_over_host_link;
-  const tuning::crossover& tuned =
-      direction == copy_direction::on_gpu ? tuning::kernel_on_gpu : over_link;
-  return stats.driver_copies >= tuned.fewest_pieces &&
-         bytes / stats.driver_copies <
-             (stats.word >= 4 ? tuned.piece_bytes : tuned.odd_piece_bytes);
+  return is_past(direction == copy_direction::on_gpu ? tuning::kernel_on_gpu : over_link, stats,
+                 bytes);
 }
 
 [[nodiscard]] inline bool kernel_beats_2d_copies(const layout_stats& stats, std::size_t bytes,
@@ -94,6 +98,19 @@ enum class copy_direction { up, down, on_gpu };
   return inputs.kernels_by_settings ? kernel_obstacle::settings : kernel_obstacle::options;
 }
 
+/// Whether the copy engine moves one side of some boxes at nearly the link's rate.
+[[nodiscard]] inline bool suits_engine(const layout_stats& stats, bool dst,
+                                       std::size_t bytes) noexcept {
+  return stats.run_of(dst, bytes) >= tuning::scratch_host_run &&
+         (dst ? stats.dst_plane : stats.src_plane) >= tuning::scratch_host_plane;
+}
+
+/// Whether the host's end of the link is one range: the operand, or staging.
+[[nodiscard]] inline bool host_is_one_range(const copy_plan& chosen, const operand& dst,
+                                            const layout_stats& stats) noexcept {
+  return chosen.needs_staging() || (dst.on_host() ? stats.dst_contiguous : stats.src_contiguous);
+}
+
 /// Whether the copy engine should cross the host's link in the host's order, and leave the kernel
 /// to reorder the data on the GPU.
 [[nodiscard]] inline bool scratch_is_quicker(const copy_plan& chosen, const operand& dst,
@@ -103,11 +120,11 @@ enum class copy_direction { up, down, on_gpu };
       dst.on_device() == src.on_device()) {
     return false;
   }
-  const bool narrow = src.bytes / stats.pieces < tuning::narrow_scratch_row;
-  return (chosen.needs_staging() ||
-          stats.run_of(dst.on_host(), src.bytes) >= tuning::scratch_host_run) &&
-         (stats.permuted ? src.bytes >= tuning::permuted_scratch_from
-                         : narrow && src.bytes >= tuning::narrow_scratch_from);
+  const bool long_runs = suits_engine(stats, dst.on_host(), src.bytes) &&
+                         (stats.permuted || src.bytes / stats.pieces < tuning::narrow_scratch_row);
+  return (host_is_one_range(chosen, dst, stats) || long_runs) &&
+         src.bytes >= (stats.permuted ? tuning::permuted_scratch_from
+                                      : tuning::scratch_words_from * stats.word);
 }
 
 /// Gives the plan of an urgent copy a kernel, if it can have one.
@@ -131,7 +148,22 @@ enum class copy_direction { up, down, on_gpu };
                                         static_cast<std::size_t>(tuning::rate_per_sm)));
 }
 
-/// Has the CPU pack or unpack pinned memory, for want of a kernel.
+/// Whether the CPU is quicker than the GPU at the pinned side of the plan.
+[[nodiscard]] inline bool packing_is_quicker(const copy_plan& chosen, const operand& dst,
+                                             const operand& src,
+                                             const plan_inputs& inputs) noexcept {
+  const layout_stats& stats = *inputs.scattered;
+  const std::size_t run = stats.run_of(true, src.bytes);
+  const bool short_writes = stats.rows && dst.kind == memory_kind::pinned && src.on_device() &&
+                            run < tuning::unpacked_pinned_run &&
+                            src.bytes / run >= tuning::unpacked_pinned_runs_from &&
+                            inputs.options.kernels != kernels::prefer;
+  return (short_writes || stats.only_for_cpu) && !dst.is_pageable() && !src.is_pageable() &&
+         !chosen.uses_kernel && inputs.options.path == path::automatic && inputs.can_stage &&
+         !inputs.capturing;
+}
+
+/// Has the CPU pack or unpack pinned memory.
 [[nodiscard]] inline copy_plan plan_packing(const operand& dst, const operand& src,
                                             const plan_inputs& inputs) noexcept {
   if (inputs.capturing) {
@@ -152,11 +184,22 @@ enum class copy_direction { up, down, on_gpu };
   if (inputs.options.priority == priority::urgent) {
     plan_urgent(chosen, dst, src, inputs);
   }
-  if (chosen.uses_kernel || !gpu_sees_pieces(chosen, dst, src, stats)) {
+  if (packing_is_quicker(chosen, dst, src, inputs)) {
+    chosen = plan_packing(dst, src, inputs);
+    chosen.reason = reason::short_pinned_runs;
+  }
+  if (chosen.uses_kernel || stats.only_for_cpu || !gpu_sees_pieces(chosen, dst, src, stats)) {
     return chosen;
   }
   const bool staged = chosen.needs_staging();
-  if (inputs.options.kernels != kernels::prefer && !kernel_is_quicker(chosen, dst, src, inputs)) {
+  const bool wants_scratch = scratch_is_quicker(chosen, dst, src, stats);
+  const bool saves_copies = wants_scratch && inputs.can_have_scratch &&
+                            obstacle_to_kernel(inputs) == nullptr &&
+                            host_is_one_range(chosen, dst, stats) &&
+                            (is_past(tuning::kernel_with_scratch, stats, src.bytes) ||
+                             src.bytes / stats.pieces < tuning::scratch_gpu_row);
+  if (inputs.options.kernels != kernels::prefer && !saves_copies &&
+      !kernel_is_quicker(chosen, dst, src, inputs)) {
     if (inputs.options.priority != priority::urgent) {
       chosen.remark = stats.rows ? remark::rows_by_engine : remark::pieces_by_engine;
     }
@@ -166,7 +209,7 @@ enum class copy_direction { up, down, on_gpu };
   if (obstacle == nullptr) {
     chosen.uses_kernel = true;
     chosen.remark = stats.permuted ? remark::permutes : remark::pieces_by_kernel;
-    if (scratch_is_quicker(chosen, dst, src, stats)) {
+    if (wants_scratch) {
       chosen.uses_scratch = inputs.can_have_scratch;
       chosen.remark = chosen.uses_scratch ? remark::scratch : remark::no_scratch;
     }

@@ -27,7 +27,8 @@ struct plan_inputs {
   bool driver_may_stage = false;            ///< See the function of that name.
   per_path<double> measured{};              ///< By calibration, for this pair and size.
   bool one_cpu = false;                     ///< Workers would only take turns with the caller.
-  bool has_batch_call = false;              ///< The stream takes cuMemcpyBatchAsync.
+  bool setup_costs_more = false;  ///< There is no staging yet, and too little to repay it.
+  bool has_batch_call = false;    ///< The stream takes cuMemcpyBatchAsync.
   bool can_have_scratch = true;
   bool kernels_by_settings = false;  ///< The settings chose `options.kernels`, and not the call.
   bool link_is_slow = false;         ///< See the function of that name.
@@ -451,8 +452,9 @@ struct copy_plan {
   }
   const bool wants_staging =
       forced == path::host_staged ||
-      (forced == path::automatic && (early || partly_pinned || inputs.overtakes() ||
-                                     workers_are_quicker(src, inputs.scattered, inputs.one_cpu)));
+      (forced == path::automatic &&
+       (early || partly_pinned || inputs.overtakes() ||
+        (!inputs.setup_costs_more && workers_are_quicker(src, inputs.scattered, inputs.one_cpu))));
   if (wants_staging && inputs.can_stage) {
     return plan_workers(src, inputs, !early);
   }
@@ -462,6 +464,8 @@ struct copy_plan {
   sentence why = inputs.one_cpu ? reason::one_cpu : reason::small_pageable;
   if (wants_staging || forced == path::uva) {
     why = wants_staging ? reason::no_staging : reason::forced_pageable;
+  } else if (inputs.setup_costs_more && workers_are_quicker(src, nullptr, inputs.one_cpu)) {
+    why = reason::before_setup;
   }
   // The driver keeps stream order only where it reads a GPU's own memory.
   return {path::uva, executor::driver_copy, why, true, !src.on_device(), outlasts};

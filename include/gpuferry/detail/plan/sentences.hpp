@@ -27,6 +27,10 @@ inline constexpr sentence host_to_host_later =
     "Worker threads copy from host to host when the stream gets there";
 inline constexpr sentence captured_host_to_host =
     "A graph copies from host to host through the driver";
+inline constexpr sentence before_setup =
+    "The driver takes a process's first pageable copies, until they would repay setting up staging";
+inline constexpr sentence short_pinned_runs =
+    "The pinned side has many short runs, which worker threads move through a staging buffer";
 inline constexpr sentence workers = "Worker threads move the host's side through a staging buffer";
 inline constexpr sentence snapshot =
     "The source is read into staging during the call, and uploaded when the stream gets there";
