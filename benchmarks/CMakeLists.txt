@@ -40,6 +40,12 @@ target_link_libraries(gpuferry_bench_objects
 
 gpuferry_link_programs(gpuferry_bench gpuferry_bench_objects)
 
+add_library(gpuferry_bench_first_copy_objects OBJECT first_copy.cpp)
+target_link_libraries(gpuferry_bench_first_copy_objects
+  PUBLIC gpuferry_headers
+  PRIVATE gpuferry_warnings)
+gpuferry_link_programs(gpuferry_bench_first_copy gpuferry_bench_first_copy_objects)
+
 add_subdirectory(compute)
 add_subdirectory(mpi)
 

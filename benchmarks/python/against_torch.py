@@ -18,7 +18,8 @@ CASES = {
     for case in (
         *(copies.many, copies.single, copies.images, copies.cache),
         *(moves.uploads, moves.downloads, moves.checkpoint, moves.module),
-        *(training.offload, training.prefetch, gathers.rows, busy_cores.loaded),
+        *(training.offload, training.prefetch, gathers.rows),
+        *(busy_cores.loaded, busy_cores.after_openmp, busy_cores.processes),
     )
 }
 
