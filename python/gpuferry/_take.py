@@ -26,6 +26,8 @@ def _place_of_ids(ids: Any) -> tuple[int, tuple[int, ...]]:
     if isinstance(ids, int):
         raise TypeError("gpuferry: ids must be a list or an array, not one number")
     device, shape, dtype, _ = _native.locate(ids, "ids")
+    if dtype.startswith(">"):
+        raise TypeError(f"gpuferry: ids must be in the machine's byte order, not {dtype}")
     if not dtype.startswith(("int", "uint")):
         raise TypeError(f"gpuferry: ids must be integers, not {dtype}")
     return device, shape
@@ -73,6 +75,19 @@ def _is_for_indexing(table: Any, ids_device: int, out: Any) -> bool:
     )
 
 
+def _from_dense_copy(table: Any, ids: Any, options: Options) -> Any:
+    """For a table that has no indexing of its own, where it or `out` has an unusual layout."""
+    device, shape, dtype, is_dense = _native.locate(table, "table")
+    device = current_gpu() if device == HOST else device
+    if not is_dense:
+        dense = empty_on_gpu(table, shape, numpy_dtype(dtype), device)
+        _native.copy(dense, table, options)
+        table = dense
+    rows = empty_on_gpu(table, (*_place_of_ids(ids)[1], *shape[1:]), numpy_dtype(dtype), device)
+    _native.take_rows(rows, table, _on_host(ids, options), options)
+    return rows
+
+
 def _indexed(table: Any, ids: Any, options: Options) -> Any:
     with ordered_with(options[0], True, table):
         if is_tensor(table):
@@ -83,7 +98,7 @@ def _indexed(table: Any, ids: Any, options: Options) -> Any:
             record_use(table, ids)
             return table[ids.to(table.device, torch.int64)]
         if not hasattr(table, "__getitem__"):
-            raise ValueError("gpuferry: the rows of the table and of out must be contiguous")
+            return _from_dense_copy(table, ids, options)
         return table[importlib.import_module("numpy").asarray(_on_host(ids, options), "int64")]
 
 

@@ -27,7 +27,9 @@ class id_list {
     const std::string type = text_of(found.dtype);
     is_signed_ = type.starts_with("int");
     if (!is_signed_ && !type.starts_with("uint")) {
-      refuse(PyExc_TypeError, "must be integers, not " + type);
+      refuse(PyExc_TypeError, (type.starts_with('>') ? "must be in the machine's byte order, not "
+                                                     : "must be integers, not ") +
+                                  type);
     }
   }
 
@@ -62,10 +64,10 @@ class id_list {
 
   /// For such a list. Raises IndexError if an id is out of range.
   void require_rows(std::int64_t rows) {
-    for_each([&](std::int64_t id) {
-      if (id < -rows || id >= rows) {
-        raise(PyExc_IndexError,
-              format("the id %td is out of range for a table of %td rows", id, rows));
+    for_each([&](auto id) {
+      if (std::cmp_less(id, -rows) || std::cmp_greater_equal(id, rows)) {
+        raise(PyExc_IndexError, format("the id %s is out of range for a table of %td rows",
+                                       std::to_string(id).c_str(), rows));
       }
     });
   }
@@ -77,7 +79,7 @@ class id_list {
     const auto widen = [&]<class Id>(Id id) {
       for (std::size_t offset = 0; offset < list.memory.bytes; offset += sizeof id) {
         std::memcpy(&id, list.memory.data + offset, sizeof id);
-        visit(std::in_range<std::int64_t>(id) ? static_cast<std::int64_t>(+id) : INT64_MAX);
+        visit(+id);
       }
     };
     const auto widen_as = [&]<class Id>(Id id) {

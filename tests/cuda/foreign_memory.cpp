@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "support/all.hpp"
 
 namespace gpuferry_test {
@@ -90,6 +92,23 @@ TEST_CASE("a batch ignores unmapped parts of a span that no piece touches", "[fo
     CHECK_BYTES(read_device(memory.all().data() + each.dst_offset, each.count, 0),
                 std::span{data}.subspan(each.src_offset, each.count));
   }
+}
+
+TEST_CASE("a long list of blocks ignores unmapped parts of a span too", "[foreign]") {
+  const scoped_device current{0};
+  const gf::stream stream{gf::device{0}};
+  const sparse_reservations memory{1, 3, 20};
+  NEED(memory.adjacent(), "adjacent reservations");
+  constexpr std::size_t count = 5000;
+  const bytes data = pattern(count * 16, 1);
+  std::vector<std::size_t> to(count);
+  std::vector<std::size_t> from(count);
+  std::iota(to.begin(), to.end(), sparse_reservations::granule / 16);
+  std::iota(from.begin(), from.end(), 0);
+  gf::copy_blocks(memory.all(), data, to, from, 16, stream);
+  stream.synchronize();
+  CHECK_BYTES(read_device(memory.all().data() + sparse_reservations::granule, data.size(), 0),
+              data);
 }
 
 TEST_CASE("memory from cudaMallocAsync inside a capture is captured", "[foreign]") {

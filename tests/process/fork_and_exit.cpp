@@ -252,6 +252,9 @@ TEST_CASE("exit says why it gives up a copy", "[process]") {
                                    CU_STREAM_WAIT_VALUE_GEQ));
   gf::copy(global_pageable, global_buffer, stream, async_form);
   gf::copy(global_pinned.subspan(4, 4), std::span{global_pageable}.first(4), stream, async_form);
+  constexpr std::size_t rows = 200'000;  // So many that the workers write them.
+  static gf::pinned_host_buffer<byte> spaced(2 * rows);
+  gf::copy(gf::pitched(spaced, {1, rows, 1, 2}), global_buffer.first(rows), stream);
   if (scenario() == "faulted") sim()->raise_fault(0);
 }
 

@@ -5,6 +5,7 @@ import collections
 import ctypes
 import json
 import sys
+import types
 
 import ml_dtypes
 import numpy as np
@@ -385,6 +386,48 @@ def test_many_rows_are_taken(place, count):
             gf.take(table, ids)
 
 
+def test_a_table_on_the_gpu_and_out_may_have_any_layout():
+    values = numbers(6, 4)
+    on_gpu = gf.to(values, 0)
+    interface = on_gpu.__cuda_array_interface__
+    reversed_rows = types.SimpleNamespace(
+        __cuda_array_interface__={
+            **interface,
+            "data": (interface["data"][0] + 5 * 16, False),
+            "strides": (-16, 4),
+        }
+    )
+    assert same(gf.take(reversed_rows, [0, 4]), values[[5, 1]])
+    out = np.zeros((2, 8), "f4")[::-1, :4]
+    assert same(gf.take(on_gpu, [1, 2], out=out), values[[1, 2]])
+
+
+def test_ids_that_a_kernel_cannot_read_are_refused():
+    table, raw = gf.to(numbers(6, 4), 0), gf.to(np.zeros(24, "u1"), 0)
+    address = raw.__cuda_array_interface__["data"][0] + 4
+    ids = types.SimpleNamespace(
+        __cuda_array_interface__={
+            "version": 3,
+            "shape": (2,),
+            "typestr": "<i8",
+            "data": (address, False),
+        }
+    )
+    with pytest.raises(gf.InvalidArgument, match="aligned to 8 bytes"):
+        gf.copy_blocks(gf.to(numbers(6, 4), 0), table, [0, 1], ids)
+
+
+def test_synchronize_waits_before_it_raises_a_bad_id():
+    count = 4096
+    ids = np.arange(count)
+    ids[5] = count
+    table, dst = gf.to(np.ones((count, 1024), "u1"), 0), np.zeros((count, 1024), "u1")
+    gf.copy_blocks(dst, table, np.arange(count), gf.to(ids, 0), non_blocking=True, pageable="async")
+    with pytest.raises(gf.InvalidArgument, match="out of range"):
+        gf.synchronize()
+    assert dst[:, -1].sum() == count - 1
+
+
 def test_bad_rows_are_named():
     table = numbers(6, 2)
     for error, words, arguments in [
@@ -393,6 +436,9 @@ def test_bad_rows_are_named():
         (TypeError, "integers, not bool", (table, np.ones(6, bool))),
         (ValueError, r"shape \(3, 2\), but the rows have \(1, 2\)", (table, [0], numbers(3, 2))),
         (ValueError, "no axes", (numbers(), [0])),
+        (IndexError, f"id {2**64 - 1} ", (table, np.array([2**64 - 1], "u8"))),
+        (TypeError, "byte order", (table, np.array([1], ">i4"))),
+        (TypeError, "int32", (gf.to(table, 0), [1], np.zeros((1, 2), "i4"))),
     ]:
         with pytest.raises(error, match=words):
             gf.take(*arguments)

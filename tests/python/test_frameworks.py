@@ -431,3 +431,14 @@ def test_many_ids_on_the_gpu_take_rows_of_a_host_table(torch, pinned):
     table = torch.rand(1000, 5).pin_memory() if pinned else torch.rand(1000, 5)
     ids = torch.randint(-1000, 1000, (300, 400), device="cuda", dtype=torch.int32).T
     assert torch.equal(gf.take(table, ids).cpu(), table[ids.cpu()])
+
+
+def test_a_graph_takes_rows_by_pinned_ids_that_count_from_the_end(torch):
+    table = torch.arange(100.0, 110).pin_memory()
+    ids, out = torch.tensor([1, -1, -10]).pin_memory(), torch.zeros(3, device="cuda")
+    gf.load_kernels(0)
+    with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+        gf.take(table, ids, out=out)
+    ids.zero_()
+    graph.replay()
+    assert out.tolist() == [101, 109, 100]

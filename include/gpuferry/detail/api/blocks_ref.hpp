@@ -104,7 +104,8 @@ struct id_list {
   std::size_t id_bytes;
   bool is_signed;
   std::size_t counted = 0;  ///< If set, the list counts from 0 to below this, and has no memory.
-  bool wraps = false;  ///< On the host, a negative id counts from the end, and none is padding.
+  /// The list is on the host and ready to be read. A negative id counts from the end.
+  bool wraps = false;
 
   [[nodiscard]] std::size_t size() const noexcept { return counted + memory.bytes / id_bytes; }
 };

@@ -30,8 +30,9 @@ class block_ids {
                                 of_source ? "list of source ids" : "list of destination ids",
                                 call.stream, call.state);
     on_gpu_ = !where_.on_host();
-    if (where_.on_host() && may_be_written({where_.data, where_.bytes},
-                                           where_.kind == memory_kind::pageable, call.state)) {
+    if (where_.on_host() && !given.wraps &&
+        may_be_written({where_.data, where_.bytes}, where_.kind == memory_kind::pageable,
+                       call.state)) {
       on_gpu_ = call.stream->capturing && where_.kind == memory_kind::pinned && given.id_bytes >= 4;
       has_waited_ = !on_gpu_;
     }
@@ -44,6 +45,9 @@ class block_ids {
       throw_invalid_argument(
           "the %s ids are on a GPU, where they must have 32 or 64 bits, but have %zu", role(),
           8 * given.id_bytes);
+    } else if (address_of(where_.data) % given.id_bytes != 0) {
+      throw_invalid_argument("the %s ids are read on a GPU, so they must be aligned to %zu bytes",
+                             role(), given.id_bytes);
     }
   }
 

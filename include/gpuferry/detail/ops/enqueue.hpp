@@ -107,6 +107,7 @@ class dispatcher {
           copy_.dst.owner != nullptr && copy_.dst.owner->kind == origin::pinned;
     } else if (!copy_.src.on_host()) {
       job_ = make_copy_job(layout_, direction::out_of_staging, plan_.chunking, *copy_.staging);
+      job_->fills_pinned_buffer = copy_.dst.kind == memory_kind::pinned;
     } else if (upload_at_once(*layout_, plan_.chunking, *copy_.staging, launch)) {
       return;
     } else {

@@ -76,10 +76,14 @@ struct rows_side {
     };
     const blocks_ref to = blocks_of(given.both.dst);
     const blocks_ref from = blocks_of(given.both.src);
-    const rows_side dst{to, name.dst.emplace(describe_scattered(given.both.dst, "destination",
-                                                                call.stream, call.state))};
-    const rows_side src{from, name.src.emplace(describe_scattered(given.both.src, "source",
-                                                                  call.stream, call.state))};
+    try {
+      name.dst = describe_scattered(given.both.dst, "destination", call.stream, call.state);
+      name.src = describe_scattered(given.both.src, "source", call.stream, call.state);
+    } catch (const invalid_argument&) {
+      return;  // A batch asks less: only about the parts that it uses.
+    }
+    const rows_side dst{to, *name.dst};
+    const rows_side src{from, *name.src};
     const auto is_plain = [&](const id_list& ids) {
       return !is_known_to_cuda(ids.memory.data) &&
              !may_be_written({ids.memory.data, ids.memory.bytes}, true, call.state);
