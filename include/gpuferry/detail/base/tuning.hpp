@@ -128,7 +128,7 @@ struct tiles {
 
 inline constexpr tiles tiles_on_gpu{4 * kib, 16 * kib, 4096, 128, 512, 6};
 inline constexpr tiles tiles_on_few_sms{32 * kib, 32 * kib, 8192, 512, 1024, 0};  ///< An estimate.
-inline constexpr std::size_t tiles_for_each_sm = 2;  ///< At least; twice that for wide words.
+inline constexpr std::size_t tiles_for_each_sm = 2;  ///< At least; four times for wide words.
 inline constexpr std::size_t prefetched_box_from = 16 * mib;
 inline constexpr std::size_t tiles_for_each_block = 4;  ///< Of narrow words in shared memory.
 /// With more axes a block takes longer to find its tile, so a direct one is twice the size.
@@ -158,7 +158,7 @@ inline constexpr std::size_t kernel_blocks_from = 1024;
 inline constexpr std::size_t kernel_block_bytes = 64 * kib;
 
 /// From this many rows of a pageable table, the workers find them from the ids. They prefetch the
-/// start of the row that is so many bytes ahead. These three are estimates.
+/// start of the row that is so many bytes ahead.
 inline constexpr std::size_t indexed_rows_from = 256;
 inline constexpr std::size_t prefetched_bytes = 4 * kib;
 inline constexpr std::size_t prefetched_row_bytes = 512;
