@@ -67,6 +67,7 @@ endif()
 
 if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(python)
+  add_subdirectory(tools/run)
 elseif(PROJECT_IS_TOP_LEVEL)
   include(cmake/developer.cmake)
 endif()

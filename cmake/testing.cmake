@@ -1,5 +1,12 @@
 enable_testing()
 
+set(GPUFERRY_SIM_MACHINES nvlink2 no_p2p cube8 broken_p2p nvswitch8 pcie10 single)
+# These differ from those above mostly in their rates, so fewer suites run on them.
+set(GPUFERRY_SIM_PUBLISHED_MACHINES a100_switch8 a100_bridged4 slow_peer6 h100_switch8 gh200)
+
+# The exit status of a test program that could run nothing. Catch2 v3 uses the same.
+set(GPUFERRY_SKIP_STATUS 4)
+
 # gpuferry_add_test_if(<name> [NEEDS <variable>...] COMMAND <word>...)
 #
 # The test reports "skipped" unless all the variables are true.

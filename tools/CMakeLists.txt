@@ -3,3 +3,6 @@ if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 endif()
 
 add_subdirectory(report)
+if(NOT GPUFERRY_SANITIZERS) # It is loaded into programs that have none.
+  add_subdirectory(run)
+endif()

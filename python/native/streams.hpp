@@ -155,23 +155,13 @@ void poll_interruptibly(IsOver is_over) {
   }
 }
 
-/// As `ready`, which would also raise a bad id.
-inline bool is_idle(gf::stream_ref stream) {
-  namespace detail = gf::detail;
-  return detail::with_stream(detail::handle_of(stream), "querying a stream",
-                             [](const detail::resolved_stream& self) {
-                               detail::require_not_capturing(self);
-                               return detail::is_complete(self.query(), "cuStreamQuery");
-                             });
-}
-
 /// Polls for the work now on a stream. A bad id on the GPU is raised once that work is over.
 inline void wait_interruptibly(const stream_name& name) {
   std::optional<gf::event> done;
   try {
     poll_interruptibly([&] {
       const gf::stream_ref stream = stream_of(name);
-      if (!done && !is_idle(stream)) {
+      if (!done && !gf::detail::is_stream_idle(gf::detail::handle_of(stream))) {
         done = stream.record();
       }
       if (done && !done->ready()) {

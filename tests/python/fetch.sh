@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # fetch.sh <environment>...: fetches into build/third_party what builds the wheel (wheel-tools), or
-# what tests it (frameworks). Without them its tests report "skipped"; with CI set, this fails.
+# what tests it (frameworks), or a bare interpreter (python-3.N). Without them their tests report
+# "skipped"; with CI set, this fails.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
@@ -24,6 +25,7 @@ fill() {
       create python=3.13 pytorch-cpu=2.14 &&
         add jax==0.12.2 pyarrow==27.0.0 ml_dtypes==0.7.0 numpy==2.5.4 pytest==9.2.0
       ;;
+    python-3.*) micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "${1/-/=}" ;;
     *) return 1 ;;
   esac
 }

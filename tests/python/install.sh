@@ -13,4 +13,6 @@ module=site/gpuferry/_native.abi3.so
 nm --dynamic --defined-only --format=just-symbols $module | diff - <(echo PyInit__native)
 nm --dynamic --undefined-only --format=just-symbols $module | sed -n '/^cu/p' | diff - /dev/null
 readelf --dynamic $module | sed -nE '/RPATH|RUNPATH/p' | diff - /dev/null
+site/bin/gpuferry-run sh -c 'grep -q libgpuferry_run.so /proc/$$/maps'
+readelf --dynamic site/lib/gpuferry/*.so | sed -nE '/RPATH|RUNPATH|stdc\+\+|cuda/p' | diff - /dev/null
 PYTHONPATH=site "$1" -S -m gpuferry --version | grep -E '^gpuferry [0-9]+\.[0-9]+\.[0-9]+$'

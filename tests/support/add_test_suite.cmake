@@ -1,7 +1,3 @@
-set(GPUFERRY_SIM_MACHINES nvlink2 no_p2p cube8 broken_p2p nvswitch8 pcie10 single)
-# These differ from those above mostly in their rates, so fewer suites run on them.
-set(GPUFERRY_SIM_PUBLISHED_MACHINES a100_switch8 a100_bridged4 slow_peer6 h100_switch8 gh200)
-
 # The suites that also run under the shim, and the machines that it makes of one real GPU for each.
 set(GPUFERRY_SHIM_MACHINES_gpuferry_tests nvlink2 no_p2p)
 set(GPUFERRY_SHIM_MACHINES_gpuferry_scatter nvlink2)
@@ -17,9 +13,6 @@ set(GPUFERRY_QUICK_MACHINES_gpuferry_tests nvlink2 no_p2p single)
 set(GPUFERRY_QUICK_MACHINES_gpuferry_scatter nvlink2 no_p2p)
 set(GPUFERRY_QUICK_MACHINES_gpuferry_routes cube8 broken_p2p)
 add_custom_target(gpuferry_quick_tests)
-
-# The exit status of a test program that could run nothing. Catch2 v3 uses the same.
-set(GPUFERRY_SKIP_STATUS 4)
 
 # gpuferry_add_shim_tests(<name> <machine>...)
 #

@@ -44,6 +44,7 @@ struct allocation {
   std::byte* bytes = nullptr;  ///< Equal to `base` unless the memory is on a GPU.
   bool usable = true;          ///< False once freed, and before a stream-ordered allocation runs.
   bool read_only = false;
+  unsigned host_flags = 0;
   bool graph_owned = false;
   /// For mapped memory: it is on the host, though only GPUs have access. Its copies are modelled as
   /// those of GPU 0's memory.

@@ -1,5 +1,6 @@
 #include "core/copies.hpp"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -171,14 +172,38 @@ void copy_rows(CUdeviceptr dst, CUdeviceptr src, const rows& shape, CUstream han
   check_healthy(lane->device);
 }
 
-void copy_2d(const CUDA_MEMCPY2D* job, CUstream handle) {
+void copy_2d(const CUDA_MEMCPY2D* job, CUstream handle, bool synchronous) {
   require(job != nullptr);
   const located dst = locate(job->dstMemoryType, job->dstHost, job->dstDevice);
   const located src = locate(job->srcMemoryType, job->srcHost, job->srcDevice);
   copy_rows(dst.address + job->dstY * job->dstPitch + job->dstXInBytes,
             src.address + job->srcY * job->srcPitch + job->srcXInBytes,
             {job->WidthInBytes, job->Height, job->dstPitch, job->srcPitch}, handle,
-            {dst.claim, src.claim});
+            {dst.claim, src.claim, synchronous});
+}
+
+void copy_3d(const CUDA_MEMCPY3D* job, CUstream handle, bool synchronous) {
+  require(job != nullptr && job->dstLOD == 0 && job->srcLOD == 0);
+  require(job->Depth <= 1 || std::min(job->dstHeight, job->srcHeight) >= job->Height);
+  for (std::size_t plane = 0; plane < job->Depth; ++plane) {
+    const CUDA_MEMCPY2D rows{job->srcXInBytes,
+                             job->srcY + (job->srcZ + plane) * job->srcHeight,
+                             job->srcMemoryType,
+                             job->srcHost,
+                             job->srcDevice,
+                             nullptr,
+                             job->srcPitch,
+                             job->dstXInBytes,
+                             job->dstY + (job->dstZ + plane) * job->dstHeight,
+                             job->dstMemoryType,
+                             job->dstHost,
+                             job->dstDevice,
+                             nullptr,
+                             job->dstPitch,
+                             job->WidthInBytes,
+                             job->Height};
+    copy_2d(&rows, handle, synchronous);
+  }
 }
 
 void copy_linear(CUdeviceptr dst, CUdeviceptr src, std::size_t size, CUstream handle,

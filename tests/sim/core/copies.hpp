@@ -29,7 +29,9 @@ void read_source_now(copy_command& copy);
 
 void copy_rows(CUdeviceptr dst, CUdeviceptr src, const rows& shape, CUstream handle,
                copy_form form);
-void copy_2d(const CUDA_MEMCPY2D* job, CUstream handle);
+void copy_2d(const CUDA_MEMCPY2D* job, CUstream handle, bool synchronous);
+/// A plane at a time.
+void copy_3d(const CUDA_MEMCPY3D* job, CUstream handle, bool synchronous);
 void copy_linear(CUdeviceptr dst, CUdeviceptr src, std::size_t size, CUstream handle,
                  copy_form form);
 void copy_between_contexts(CUdeviceptr dst, CUcontext dst_context, CUdeviceptr src,

@@ -89,8 +89,10 @@ void unload_module(CUmodule handle) {
   sim().modules.erase(handle);
 }
 
-static void launch_as(CUfunction handle, const CUlaunchConfig& config, void** parameters,
-                      void** extra, bool dependent) {
+namespace {
+
+void launch_as(CUfunction handle, const CUlaunchConfig& config, void** parameters, void** extra,
+               bool dependent) {
   const auto [grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, stream_handle,
               attributes, count] = config;
   const context* const current = current_context().owner();
@@ -119,6 +121,8 @@ static void launch_as(CUfunction handle, const CUlaunchConfig& config, void** pa
                                dependent});
   sim().last_launch = {grid_x, block_x, lane->priority};
 }
+
+}  // namespace
 
 void launch_kernel(CUfunction handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,

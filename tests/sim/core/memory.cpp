@@ -248,7 +248,13 @@ void allocate_pinned(void** result, std::size_t size, unsigned flags) {
   const int device = device_for_unsafe_call();
   require(result != nullptr && (flags & ~known) == 0);
   check_can_pin(size);
-  *result = size > 0 ? make_host_allocation(memory_kind::pinned, device, size)->bytes : nullptr;
+  *result = nullptr;
+  if (size > 0) {
+    const std::shared_ptr<allocation> made =
+        make_host_allocation(memory_kind::pinned, device, size);
+    made->host_flags = flags;
+    *result = made->bytes;
+  }
 }
 
 void free_pinned(void* pointer) {
@@ -278,16 +284,24 @@ void register_host(void* pointer, std::size_t size, unsigned flags) {
   const bool read_only = (flags & CU_MEMHOSTREGISTER_READ_ONLY) != 0;
   require(can_be_pinned(address, size, !read_only));
   check_can_pin(size);
-  make_host_allocation(memory_kind::registered, device, size, pointer_to(address))->read_only =
-      read_only;
+  const std::shared_ptr<allocation> made =
+      make_host_allocation(memory_kind::registered, device, size, pointer_to(address));
+  made->read_only = read_only;
+  made->host_flags = flags & CU_MEMHOSTREGISTER_PORTABLE;
+}
+
+void get_host_flags(unsigned* flags, void* pointer) {
+  const std::shared_ptr<allocation> memory = allocation_at(address_of(pointer));
+  require(memory && memory->page_locked());
+  out(flags) = memory->host_flags | CU_MEMHOSTALLOC_DEVICEMAP;
 }
 
 void unregister_host(void* pointer) {
   device_for_unsafe_call();
   require(pointer != nullptr);
   const std::shared_ptr<allocation> memory = allocation_at(address_of(pointer));
-  require(memory && memory->kind == memory_kind::registered, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
-  require(memory->bytes == pointer);
+  require(memory && memory->page_locked(), CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
+  require(memory->kind == memory_kind::registered && memory->bytes == pointer);
   if (!sim().dice.behaves(behaviour::host_page_tables)) return free_after_waiting(memory);
   forget(*memory);
 }

@@ -47,6 +47,7 @@ void get_memory_info(std::size_t* available, std::size_t* total);
 void allocate_pinned(void** result, std::size_t size, unsigned flags);
 void free_pinned(void* pointer);
 void register_host(void* pointer, std::size_t size, unsigned flags);
+void get_host_flags(unsigned* flags, void* pointer);
 void unregister_host(void* pointer);
 void get_device_pointer(CUdeviceptr* result, void* pointer, unsigned flags);
 

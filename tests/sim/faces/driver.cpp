@@ -142,6 +142,20 @@ void copy_peer_now(CUdeviceptr dst, CUcontext to, CUdeviceptr src, CUcontext fro
   copy_between_contexts(dst, to, src, from, size, lane, true);
 }
 
+template <bool Synchronous>
+void rows(const CUDA_MEMCPY2D* job, CUstream lane) {
+  copy_2d(job, lane, Synchronous);
+}
+template <bool Synchronous>
+void planes(const CUDA_MEMCPY3D* job, CUstream lane) {
+  copy_3d(job, lane, Synchronous);
+}
+
+void reset_primary(CUdevice device) {
+  check_device(device);
+  reset_device(device);
+}
+
 void allocate_host(void** result, size_t size) { allocate_pinned(result, size, 0); }
 
 template <class Element, bool Synchronous = false>
@@ -246,6 +260,7 @@ std::span<const entry_point> entry_points() {
 
     ENTRY(cuDevicePrimaryCtxRetain, 7000, retain_primary_context),
     ENTRY(cuDevicePrimaryCtxRelease, 11000, release_primary_context),
+    ENTRY(cuDevicePrimaryCtxReset, 11000, adapted::reset_primary),
     ENTRY(cuDevicePrimaryCtxGetState, 7000, get_primary_context_state),
     ENTRY(cuCtxGetCurrent, 4000, get_current_context, infallible),
     ENTRY(cuCtxSetCurrent, 4000, set_current_context, infallible),
@@ -308,6 +323,7 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuMemFreeHost, 2000, free_pinned),
     ENTRY(cuMemHostRegister, 6050, register_host),
     ENTRY(cuMemHostUnregister, 4000, unregister_host),
+    ENTRY(cuMemHostGetFlags, 2030, get_host_flags),
     ENTRY(cuMemHostGetDevicePointer, 3020, get_device_pointer),
     ENTRY(cuPointerGetAttribute, 4000, get_pointer_attribute),
     ENTRY(cuPointerGetAttributes, 7000, get_pointer_attributes),
@@ -351,6 +367,9 @@ std::span<const entry_point> entry_points() {
     SYNCHRONOUS(cuMemcpyDtoH, 3020, adapted::download_now),
     SYNCHRONOUS(cuMemcpyDtoD, 3020, adapted::copy_on_device_now),
     SYNCHRONOUS(cuMemcpyPeer, 4000, adapted::copy_peer_now),
+    SYNCHRONOUS(cuMemcpy2D, 3020, adapted::rows<true>),
+    SYNCHRONOUS(cuMemcpy2DUnaligned, 3020, adapted::rows<true>),
+    SYNCHRONOUS(cuMemcpy3D, 3020, adapted::planes<true>),
     SYNCHRONOUS(cuMemsetD8, 3020, adapted::fill<unsigned char, true>),
     SYNCHRONOUS(cuMemsetD16, 3020, adapted::fill<unsigned short, true>),
     SYNCHRONOUS(cuMemsetD32, 3020, adapted::fill<unsigned, true>),
@@ -360,7 +379,8 @@ std::span<const entry_point> entry_points() {
     ENTRY(cuMemcpyDtoHAsync, 3020, adapted::download),
     ENTRY(cuMemcpyDtoDAsync, 3020, adapted::copy_on_device),
     ENTRY(cuMemcpyPeerAsync, 4000, adapted::copy_peer),
-    ENTRY(cuMemcpy2DAsync, 3020, copy_2d),
+    ENTRY(cuMemcpy2DAsync, 3020, adapted::rows<false>),
+    ENTRY(cuMemcpy3DAsync, 3020, adapted::planes<false>),
 #if CUDA_VERSION >= 12080
     ENTRY(cuMemcpyBatchAsync, 12080, copy_batch),
 #endif

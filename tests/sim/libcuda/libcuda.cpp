@@ -65,6 +65,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   return pass_on(__func__, context, device);
 }
 CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) { return pass_on(__func__, device); }
+CUresult cuDevicePrimaryCtxReset_v2(CUdevice device) { return pass_on(__func__, device); }
 CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned* flags, int* active) {
   return pass_on(__func__, device, flags, active);
 }
@@ -117,6 +118,9 @@ CUresult cuMemFreeHost(void* pointer) { return pass_on(__func__, pointer); }
 CUresult cuMemHostRegister_v2(void* pointer, size_t size, unsigned flags) {
   return pass_on(__func__, pointer, size, flags);
 }
+CUresult cuMemHostGetFlags(unsigned* flags, void* pointer) {
+  return pass_on(__func__, flags, pointer);
+}
 CUresult cuMemHostUnregister(void* pointer) { return pass_on(__func__, pointer); }
 CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr* address, void* pointer, unsigned flags) {
   return pass_on(__func__, address, pointer, flags);
@@ -166,6 +170,12 @@ CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext to, CUdeviceptr src, CUcon
   return pass_on(__func__, dst, to, src, from, size, stream);
 }
 CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D* job, CUstream stream) {
+  return pass_on(__func__, job, stream);
+}
+CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D* job) { return pass_on(__func__, job); }
+CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D* job) { return pass_on(__func__, job); }
+CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D* job) { return pass_on(__func__, job); }
+CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D* job, CUstream stream) {
   return pass_on(__func__, job, stream);
 }
 CUresult cuMemsetD8_v2(CUdeviceptr dst, unsigned char value, size_t count) {

@@ -169,6 +169,8 @@ void synchronize_stream(const stream_handle& stream);
 /// The part of that which throws for a block id that was out of range.
 void report_block_ids(const stream_handle& stream);
 [[nodiscard]] bool query_stream(const stream_handle& stream);
+/// The same, but it reports no bad id.
+[[nodiscard]] bool is_stream_idle(const stream_handle& stream);
 void wait_for_event(const stream_handle& stream, cudaEvent_t earlier);
 void wait_for_stream(const stream_handle& stream, const stream_handle& earlier);
 [[nodiscard]] event_owner record_event(const stream_handle& stream);

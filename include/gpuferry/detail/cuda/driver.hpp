@@ -3,6 +3,7 @@
 #include <cuda.h>
 #include <cudaTypedefs.h>
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 
 #include <atomic>
 #include <cstddef>
@@ -232,7 +233,28 @@ struct driver_api {
   entry_point<PFN_cuLaunchKernelEx_v11060> launch{"cuLaunchKernelEx"};
 };
 
+/// Under gpuferry-run, look-ups in this scope give the driver's own copy calls. Otherwise a link
+/// that loses data would seem to work, since gpuferry-run would go round it.
+class past_preload {
+ public:
+  past_preload() noexcept { tell(true); }
+  past_preload(const past_preload&) = delete;
+  past_preload& operator=(const past_preload&) = delete;
+  ~past_preload() { tell(false); }
+
+ private:
+  static void tell(bool begins) noexcept {
+    if (void* const found = dlsym(RTLD_DEFAULT, "gpuferry_run_look_past")) {
+      reinterpret_cast<void (*)(bool)>(found)(begins);
+    } else {
+      static_cast<void>(dlerror());  // NOLINT(concurrency-mt-unsafe): each thread has its own.
+    }
+  }
+};
+
 [[gnu::cold, gnu::noinline]] inline const driver_api* load_driver() try {
+  count_devices();  // The runtime makes its own look-ups at its first call.
+  const past_preload direct;
   const auto* api = new driver_api;
   follow_fork_and_exit();
   return api;

@@ -70,10 +70,18 @@ GPUFERRY_DETAIL_ENTRY void report_block_ids(const stream_handle& stream) {
               [](const resolved_stream& self) { shared_state().id_errors.report(self); });
 }
 
+[[nodiscard]] inline bool is_idle(const resolved_stream& stream) {
+  require_not_capturing(stream);
+  return is_complete(stream.query(), "cuStreamQuery");
+}
+
+GPUFERRY_DETAIL_ENTRY bool is_stream_idle(const stream_handle& stream) {
+  return with_stream(stream, "querying a stream", is_idle);
+}
+
 GPUFERRY_DETAIL_ENTRY bool query_stream(const stream_handle& stream) {
   return with_stream(stream, "querying a stream", [](const resolved_stream& self) {
-    require_not_capturing(self);
-    const bool complete = is_complete(self.query(), "cuStreamQuery");
+    const bool complete = is_idle(self);
     shared_state().id_errors.report(self);
     return complete;
   });

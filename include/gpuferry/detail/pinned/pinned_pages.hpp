@@ -37,6 +37,11 @@ class pinned_pages {
     }
   }
 
+  /// Backs all the pages with memory.
+  static void fault_in(const mapping& pages, worker_pool& workers) {
+    workers.run_now(std::make_shared<first_touch>(pages));
+  }
+
   [[nodiscard]] std::byte* data() const noexcept { return pages_->data(); }
   [[nodiscard]] std::size_t size() const noexcept { return pages_->size(); }
   [[nodiscard]] const cuda_context& context() const noexcept { return *context_; }
@@ -68,7 +73,7 @@ class pinned_pages {
   /// False if the platform turns out to have no registration.
   bool map_and_register(std::size_t bytes, int numa_node, worker_pool& workers, sharing kind) {
     pages_ = std::make_shared<mapping>(bytes, numa_node, kind);
-    workers.run_now(std::make_shared<first_touch>(*pages_));
+    fault_in(*pages_, workers);
     const CUresult result = pin(data(), size(), *context_);
     if (result == CUDA_ERROR_NOT_SUPPORTED) {
       context_->lacks_registration = true;

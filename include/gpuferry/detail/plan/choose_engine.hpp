@@ -127,6 +127,17 @@ enum class copy_direction { up, down, on_gpu };
                                       : tuning::scratch_words_from * stats.word);
 }
 
+/// For a plan that suits scratch: whether that also beats the copy engine's own 2D copies.
+[[nodiscard]] inline bool scratch_beats_engine(const copy_plan& chosen, const operand& dst,
+                                               const operand& src,
+                                               const plan_inputs& inputs) noexcept {
+  const layout_stats& stats = *inputs.scattered;
+  return inputs.can_have_scratch && obstacle_to_kernel(inputs) == nullptr &&
+         host_is_one_range(chosen, dst, stats) &&
+         (is_past(tuning::kernel_with_scratch, stats, src.bytes) ||
+          src.bytes / stats.pieces < tuning::scratch_gpu_row);
+}
+
 /// Gives the plan of an urgent copy a kernel, if it can have one.
 [[gnu::cold, gnu::noinline]] inline void plan_urgent(copy_plan& chosen, const operand& dst,
                                                      const operand& src,
@@ -163,6 +174,16 @@ enum class copy_direction { up, down, on_gpu };
          !inputs.capturing;
 }
 
+/// The same for a copy that would like a kernel and can have none.
+[[nodiscard]] inline bool packing_replaces_kernel(const operand& dst, const operand& src,
+                                                  const plan_inputs& inputs) noexcept {
+  const layout_stats& stats = *inputs.scattered;
+  return ((src.on_host() && stats.dst_contiguous) || (dst.on_host() && stats.src_contiguous)) &&
+         inputs.can_stage && inputs.options.path == path::automatic &&
+         (inputs.capturing ? calls_dominate(src, inputs)
+                           : stats.driver_copies >= tuning::pinned_packed_from);
+}
+
 /// Has the CPU pack or unpack pinned memory.
 [[nodiscard]] inline copy_plan plan_packing(const operand& dst, const operand& src,
                                             const plan_inputs& inputs) noexcept {
@@ -193,11 +214,7 @@ enum class copy_direction { up, down, on_gpu };
   }
   const bool staged = chosen.needs_staging();
   const bool wants_scratch = scratch_is_quicker(chosen, dst, src, stats);
-  const bool saves_copies = wants_scratch && inputs.can_have_scratch &&
-                            obstacle_to_kernel(inputs) == nullptr &&
-                            host_is_one_range(chosen, dst, stats) &&
-                            (is_past(tuning::kernel_with_scratch, stats, src.bytes) ||
-                             src.bytes / stats.pieces < tuning::scratch_gpu_row);
+  const bool saves_copies = wants_scratch && scratch_beats_engine(chosen, dst, src, inputs);
   if (inputs.options.kernels != kernels::prefer && !saves_copies &&
       !kernel_is_quicker(chosen, dst, src, inputs)) {
     if (inputs.options.priority != priority::urgent) {
@@ -215,11 +232,7 @@ enum class copy_direction { up, down, on_gpu };
     }
     return chosen;
   }
-  const bool packing_helps =
-      (src.on_host() && stats.dst_contiguous) || (dst.on_host() && stats.src_contiguous);
-  if (!staged && packing_helps && inputs.can_stage && inputs.options.path == path::automatic &&
-      (inputs.capturing ? calls_dominate(src, inputs)
-                        : stats.driver_copies >= tuning::pinned_packed_from)) {
+  if (!staged && packing_replaces_kernel(dst, src, inputs)) {
     chosen = plan_packing(dst, src, inputs);
   }
   chosen.remark = obstacle;

@@ -420,6 +420,17 @@ struct copy_plan {
           !may_outlast_call(dst, src, inputs));
 }
 
+[[nodiscard]] inline sentence why_driver_stages(const operand& src,
+                                                const plan_inputs& inputs) noexcept {
+  if (inputs.options.path == path::uva) {
+    return reason::forced_pageable;
+  }
+  if (inputs.setup_costs_more && workers_are_quicker(src, nullptr, false)) {
+    return reason::before_setup;
+  }
+  return inputs.one_cpu ? reason::one_cpu : reason::small_pageable;
+}
+
 [[nodiscard]] inline copy_plan plan_pageable(const operand& dst, const operand& src,
                                              const plan_inputs& inputs) {
   if (inputs.capturing) {
@@ -461,12 +472,7 @@ struct copy_plan {
   if (forced == path::host_staged) {
     throw_unavailable_path(forced, "no pinned staging memory or worker thread is available");
   }
-  sentence why = inputs.one_cpu ? reason::one_cpu : reason::small_pageable;
-  if (wants_staging || forced == path::uva) {
-    why = wants_staging ? reason::no_staging : reason::forced_pageable;
-  } else if (inputs.setup_costs_more && workers_are_quicker(src, nullptr, inputs.one_cpu)) {
-    why = reason::before_setup;
-  }
+  const sentence why = wants_staging ? reason::no_staging : why_driver_stages(src, inputs);
   // The driver keeps stream order only where it reads a GPU's own memory.
   return {path::uva, executor::driver_copy, why, true, !src.on_device(), outlasts};
 }

@@ -1,0 +1,120 @@
+#include "program.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+
+// NOLINTBEGIN(concurrency-mt-unsafe): there is one thread.
+namespace gpuferry_run {
+namespace {
+
+constexpr const char* library_name = "libgpuferry_run.so";
+
+std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+void append(const char* name, const std::string& item) {
+  const std::string list = variable(name);
+  if ((':' + list + ':').find(':' + item + ':') == std::string::npos) {
+    setenv(name, (list.empty() ? item : list + ':' + item).c_str(), 1);
+  }
+}
+
+}  // namespace
+
+void add_preload() {
+  const std::filesystem::path folder =
+      (std::filesystem::canonical("/proc/self/exe").parent_path() / GPUFERRY_RUN_LIBRARY_DIR)
+          .lexically_normal();
+  const std::string library = folder / library_name;
+  if (access(library.c_str(), R_OK) != 0) {
+    throw std::system_error{errno, std::generic_category(), "cannot read its library " + library};
+  }
+  if (library.find_first_of(":;$") != std::string::npos) {
+    throw std::runtime_error{"the dynamic loader cannot take a path with ':', ';' or '$': " +
+                             library};
+  }
+  if (library.find(' ') == std::string::npos) {
+    append("LD_PRELOAD", library);
+  } else {  // Only this list may have spaces.
+    append("LD_LIBRARY_PATH", folder);
+    append("LD_PRELOAD", library_name);
+  }
+  // AddressSanitizer insists on coming first, for the sake of malloc, which the library leaves
+  // alone.
+  append("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+void become(char** command) noexcept {
+  constexpr int cannot_run = 126;
+  constexpr int not_found = 127;
+  execvp(command[0], command);
+  const int cause = errno;
+  std::cerr << "gpuferry-run: cannot run " << command[0] << ": " << std::strerror(cause) << '\n';
+  _exit(cause == ENOENT ? not_found : cannot_run);
+}
+
+ended_program run_child(char** command) {
+  sigset_t awaited;
+  sigset_t given;
+  sigfillset(&awaited);
+  for (const int stop : {SIGTSTP, SIGTTIN, SIGTTOU}) {  // The shell must see this process stop too.
+    sigdelset(&awaited, stop);
+  }
+  sigprocmask(SIG_BLOCK, &awaited, &given);
+  const sighandler_t given_for_children = std::signal(SIGCHLD, SIG_DFL);
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child < 0) {
+    throw std::system_error{errno, std::generic_category(), "cannot start a process"};
+  }
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) {
+      _exit(EXIT_FAILURE);
+    }
+    static_cast<void>(std::signal(SIGCHLD, given_for_children));
+    sigprocmask(SIG_SETMASK, &given, nullptr);
+    become(command);
+  }
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) != child) {
+    // A terminal sends its signals to the child itself.
+    if (siginfo_t got{};
+        sigwaitinfo(&awaited, &got) > 0 && got.si_code <= SI_USER && got.si_pid != child) {
+      kill(child, got.si_signo);
+    }
+  }
+  return {child, status};
+}
+
+void end_like(const ended_program& child) noexcept {
+  if (WIFSIGNALED(child.status)) {
+    const int cause = WTERMSIG(child.status);
+    prctl(PR_SET_DUMPABLE, 0);  // The core that matters is the child's.
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, cause);
+    static_cast<void>(std::signal(cause, SIG_DFL));
+    sigprocmask(SIG_UNBLOCK, &only, nullptr);
+    static_cast<void>(std::raise(cause));
+  }
+  constexpr int after_signal = 128;
+  _exit(WIFEXITED(child.status) ? WEXITSTATUS(child.status)
+                                : after_signal + WTERMSIG(child.status));
+}
+
+}  // namespace gpuferry_run
+// NOLINTEND(concurrency-mt-unsafe)

@@ -1,0 +1,256 @@
+"""gpuferry-run as a user runs it, on the simulated driver."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+RUN = os.environ["GPUFERRY_TEST_LAUNCHER"]
+PROGRAMS = Path(os.environ["GPUFERRY_TEST_PROGRAMS"])
+SAMPLE = str(PROGRAMS / "gpuferry_run_sample")
+MODES = [], ["--profile"]
+HAS_LIBDW = (
+    subprocess.run(
+        [sys.executable, "-c", "import ctypes; ctypes.CDLL('libdw.so.1')"], capture_output=True
+    ).returncode
+    == 0
+)
+HAS_CPUS = len(os.sched_getaffinity(0)) > 1
+
+COPIES = """
+import ctypes, os, sys, threading
+cuda = ctypes.CDLL("libcuda.so.1")
+def start():
+    global gpu, host
+    context, gpu, host = ctypes.c_void_p(), ctypes.c_uint64(), ctypes.create_string_buffer(1 << 25)
+    assert cuda.cuInit(0) == cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == 0
+    assert cuda.cuCtxSetCurrent(context) == cuda.cuMemAlloc_v2(ctypes.byref(gpu), 1 << 25) == 0
+def up(size):
+    assert cuda.cuMemcpyHtoD_v2(gpu, host, ctypes.c_size_t(size)) == 0
+"""
+UP_LINE = len(COPIES.splitlines())
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def run_with(self, *words, launcher=RUN, input=None, **variables):
+        return subprocess.run(
+            [launcher, *map(str, words)],
+            input=input,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=100,
+            cwd=self.folder,
+            env={**os.environ, **variables},
+        )
+
+    def script(self, text, name="script.py"):
+        (self.folder / name).write_text(COPIES + text)
+        return sys.executable, name
+
+    def profile(self, *words, **variables):
+        done = self.run_with("--output", "out.json", *words, **variables)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return json.loads((self.folder / "out.json").read_text())["sites"], done.stderr
+
+
+class PassingThrough(Case):
+    def test_arguments_streams_and_status(self):
+        words = ["a b", "", "--profile", "$HOME", "é'\"*"]
+        for mode in MODES:
+            script = 'cat; printf "[%s]" "$@"; echo problem >&2; exit 42'
+            done = self.run_with(*mode, "sh", "-c", script, "sh", *words, input="given")
+            self.assertEqual(done.stdout, "given" + "".join(f"[{word}]" for word in words))
+            self.assertEqual(done.returncode, 42)
+            self.assertEqual(done.stderr.splitlines()[0], "problem")
+            self.assertEqual(len(done.stderr.splitlines()), 1 + len(mode))
+
+    def test_a_fatal_signal_is_seen_as_one(self):
+        for mode in MODES:
+            self.assertEqual(
+                self.run_with(*mode, "sh", "-c", "kill -TERM $$").returncode, -signal.SIGTERM
+            )
+
+    def test_a_signal_reaches_the_program(self):
+        script = "trap 'exit 7' USR1; echo ready; while :; do sleep 0.01; done"
+        for mode in MODES:
+            with subprocess.Popen(
+                [RUN, *mode, "sh", "-c", script], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            ) as run:
+                run.stdout.readline()
+                run.send_signal(signal.SIGUSR1)
+                self.assertEqual(run.wait(20), 7)
+
+    def test_signal_masks_and_open_files_are_as_without_it(self):
+        status = "grep", "-E", "SigBlk|SigIgn|Threads", "/proc/self/status"
+        for look in status, ("ls", "/proc/self/fd"):
+            plain = self.run_with(*look, launcher="env").stdout
+            for mode in MODES:
+                self.assertEqual(self.run_with(*mode, *look).stdout, plain)
+
+    def test_a_program_finds_no_driver_where_there_is_none(self):
+        look = "import ctypes; print(hasattr(ctypes.CDLL(None), 'cuMemcpyHtoD_v2'))"
+        self.assertEqual(self.run_with(sys.executable, "-c", look).stdout, "False\n")
+        done = self.run_with(SAMPLE, "one", GPUFERRY_SIM="no_gpu")
+        self.assertEqual((done.returncode, done.stderr), (1, "cuInit(0)\n"))
+
+    def test_mistakes_name_their_cause_before_anything_runs(self):
+        (self.folder / "text").write_text("")
+        shutil.copy(SAMPLE, self.folder / "app")
+        for words, variables, status, cause in [
+            ([], {}, 125, "name a program"),
+            (["--fast", "true"], {}, 125, "--fast"),
+            (["no-such-program"], {}, 127, "no-such-program"),
+            (["--profile", "./text"], {}, 126, "Permission denied"),
+            (["--output", "missing/out.json", "true"], {}, 125, "missing/out.json"),
+            (["--trace", "./app", "model"], {}, 125, "would overwrite the program"),
+            (["true"], {"GPUFERRY_PINNED_BUDGET": "lots"}, 125, "GPUFERRY_PINNED_BUDGET"),
+        ]:
+            done = self.run_with(*words, **variables)
+            self.assertEqual(done.returncode, status, words)
+            self.assertIn(cause, done.stderr)
+
+
+@unittest.skipUnless(HAS_CPUS, "staging needs two CPUs")
+class Taking(Case):
+    def assert_taken(self, done, times=3):
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.stderr.count("by host_staged"), times, done.stderr)
+
+    def test_a_program_that_links_the_driver_also_as_a_grandchild(self):
+        self.assert_taken(self.run_with(SAMPLE, "model", GPUFERRY_LOG="1"))
+        self.assert_taken(
+            self.run_with(RUN, "sh", "-c", '"$0" model; true', SAMPLE, GPUFERRY_LOG="1")
+        )
+        self.assert_taken(self.run_with("--profile", SAMPLE, "model", GPUFERRY_LOG="1"), 0)
+
+    def test_a_program_that_opens_the_driver(self):
+        self.assert_taken(
+            self.run_with(*self.script("start()\nfor _ in range(6): up(1 << 25)"), GPUFERRY_LOG="1")
+        )
+
+    def test_from_a_folder_with_a_space(self):
+        prefix = self.folder / "my tools"
+        shutil.copytree(Path(RUN).parents[1] / "lib/gpuferry", prefix / "lib/gpuferry")
+        (prefix / "bin").mkdir()
+        launcher = shutil.copy(RUN, prefix / "bin")
+        self.assert_taken(self.run_with(SAMPLE, "model", launcher=launcher, GPUFERRY_LOG="1"))
+
+    def test_beside_another_preloaded_library_in_either_order(self):
+        other = str(PROGRAMS / "libgpuferry_run_other.so")
+        after = "sh", "-c", 'LD_PRELOAD="$LD_PRELOAD:$0" exec "$@"', other
+        for before, variables in ((), {"LD_PRELOAD": other}), (after, {}):
+            done = self.run_with(*before, SAMPLE, "model", GPUFERRY_LOG="1", **variables)
+            self.assert_taken(done)
+            self.assertEqual(done.stderr.count("other: cuMemcpyDtoH"), 1)
+            name = sys.executable, "-c", "import socket; socket.gethostname()"
+            self.assertEqual(
+                self.run_with(*before, *name, **variables).stderr, "other: gethostname\n"
+            )
+
+    def test_a_program_s_own_gpuferry_sees_the_links_as_they_are(self):
+        for machine, path in ("nvlink2", "peer"), ("broken_p2p", "host_staged"):
+            done = self.run_with(PROGRAMS / "gpuferry_run_own_gpuferry", GPUFERRY_SIM=machine)
+            self.assertEqual((done.returncode, done.stdout), (0, path + "\n"), done.stderr)
+
+    @unittest.skipUnless(shutil.which("mpiexec"), "it needs MPI")
+    def test_under_mpiexec_each_rank_has_its_own_files(self):
+        on_ranks = Path(__file__).parents[3] / "tests/mpi/on_ranks.sh"
+        done = self.run_with(
+            "2", RUN, "--output", "out.json", SAMPLE, "one", launcher=str(on_ranks)
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["out.rank0.json", "out.rank1.json"])
+
+
+class Profiling(Case):
+    @unittest.skipUnless(HAS_LIBDW, "it needs libdw")
+    def test_sites_have_their_functions_lines_and_counts(self):
+        sites, table = self.profile(SAMPLE, "model")
+        lines = Path(__file__).with_name("sample.c").read_text().splitlines()
+        line = 1 + next(nth for nth, text in enumerate(lines) if "upload_model's line" in text)
+        expected = {
+            "function": "upload_model",
+            "line": line,
+            "calls": 6,
+            "bytes": 6 << 25,
+            "from": "pageable",
+            "to": "device",
+        }
+        self.assertEqual({key: sites[0][key] for key in expected}, expected)
+        self.assertIn(f"upload_model (sample.c:{line})", table)
+        neighbours = [
+            (site["calls"], site["bytes"]) for site in sites if site["function"] == "two_lines"
+        ]
+        self.assertEqual(sorted(neighbours), [(300, 2400), (300, 4800)])
+
+    def test_advice_on_peer_access(self):
+        sites, table = self.profile(SAMPLE, "peer")
+        self.assertEqual(
+            [site["advice"] for site in sites if site["operation"] == "peer_copy"], ["peer_access"]
+        )
+        self.assertIn("Peer access is off", table)
+
+    def test_it_says_when_there_is_nothing_to_gain(self):
+        self.assertIn("\nThere is nothing to gain", self.profile(SAMPLE, "one")[1])
+        sites, table = self.profile("true")
+        self.assertEqual(sites, [])
+        self.assertIn("no CUDA copies", table)
+
+    def test_python_lines_are_the_user_s_own(self):
+        packages = self.folder / "site-packages"
+        packages.mkdir()
+        (packages / "framework.py").write_text(COPIES)
+        name = 'né"s\t漢😀.py'
+        script = "import framework\nframework.start()\ndef träin():\n    framework.up(8)\n    framework.up(16)\nträin()\nträin()\n"
+        (self.folder / name).write_text(script)
+        sites, table = self.profile(sys.executable, name, PYTHONPATH=str(packages))
+        found = sorted(
+            (Path(site["file"]).name, site["function"], site["line"], site["bytes"])
+            for site in sites
+        )
+        self.assertEqual(found, [(name, "träin", 4, 16), (name, "träin", 5, 32)])
+        self.assertIn('träin (né"s?漢😀.py:5)', table)
+
+    def test_each_process_has_a_file_however_it_ends(self):
+        script = "if os.fork() == 0:\n    start(); up(8); os._exit(0)\nos.wait(); start(); up(16); os.kill(os.getpid(), 9)"
+        done = self.run_with("--output", ".", *self.script(script), os.fsdecode(b"\xff\x01"))
+        self.assertEqual(done.returncode, -signal.SIGKILL)
+        files = [json.loads(file.read_text()) for file in self.folder.glob("profile.*.json")]
+        self.assertEqual(
+            sorted((each["sites"][0]["bytes"], each["sites"][0]["line"]) for each in files),
+            [(8, UP_LINE), (16, UP_LINE)],
+        )
+        self.assertEqual({each["version"] for each in files}, {1})
+        self.assertTrue(files[0]["command"].endswith("script.py \ufffd\x01"))
+
+    def test_a_long_run_keeps_its_totals_and_its_latest_events(self):
+        calls = (1 << 18) + 100
+        sites, _ = self.profile("--trace", "trace.json", SAMPLE, calls)
+        self.assertEqual(sum(site["calls"] for site in sites), calls + 1)
+        name, *spans = json.loads((self.folder / "trace.json").read_text())["traceEvents"]
+        self.assertEqual((name["args"]["events_dropped"], len(spans)), (101, 1 << 18))
+        self.assertEqual((spans[-1]["name"], spans[-1]["args"]["bytes"]), ("device to pageable", 1))
+        self.assertEqual(spans, sorted(spans, key=lambda span: span["ts"]))
+
+    def test_sites_beyond_the_table_are_still_counted(self):
+        script = (
+            "start()\nsize = ctypes.c_size_t(1)\n"
+            + "cuda.cuMemcpyHtoD_v2(gpu, host, size)\n" * 5000
+        )
+        sites, _ = self.profile(*self.script(script))
+        self.assertEqual(sum(site["calls"] for site in sites), 5000)
+        self.assertIn("other call sites", [site["function"] for site in sites])
+
+
+if __name__ == "__main__":
+    unittest.main()
