@@ -46,6 +46,9 @@ target_link_libraries(gpuferry_bench_first_copy_objects
   PRIVATE gpuferry_warnings)
 gpuferry_link_programs(gpuferry_bench_first_copy gpuferry_bench_first_copy_objects)
 
+add_executable(gpuferry_bench_run run/plain_program.cpp)
+target_link_libraries(gpuferry_bench_run PRIVATE gpuferry_engine gpuferry::gpuferry gpuferry_warnings)
+
 add_subdirectory(compute)
 add_subdirectory(mpi)
 

@@ -12,7 +12,8 @@ set_target_properties(gpuferry-run PROPERTIES
 
 # It has its own C++ library and no CUDA runtime, and exports only its hooks, so it fits any program.
 add_library(gpuferry_run MODULE
-  preload/dlsym.cpp preload/preload.cpp ${PROJECT_SOURCE_DIR}/src/driver_runtime.cpp)
+  preload/dlsym.cpp preload/preload.cpp preload/variables.cpp
+  ${PROJECT_SOURCE_DIR}/src/driver_runtime.cpp)
 target_link_libraries(gpuferry_run PRIVATE gpuferry_headers gpuferry_warnings)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
 target_link_options(gpuferry_run PRIVATE -static-libstdc++

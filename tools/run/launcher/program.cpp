@@ -13,6 +13,7 @@
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <utility>
 
 // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread.
 namespace gpuferry_run {
@@ -31,6 +32,45 @@ void append(const char* name, const std::string& item) {
     setenv(name, (list.empty() ? item : list + ':' + item).c_str(), 1);
   }
 }
+
+/// fork(), for a child that ends with this process.
+pid_t start_process() {
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)) {
+    _exit(EXIT_FAILURE);
+  }
+  return child;
+}
+
+/// Nothing in a signal says whether it was sent to the whole process group, and so has reached the
+/// program too. So another member of the group ends with the first signal that it gets.
+class group_member {
+ public:
+  explicit group_member(const sigset_t& awaited) : process_{start_process()} {
+    if (process_ == 0) {
+      prctl(PR_SET_NAME, "signal-watch");  // Signals sent by name are for the launcher.
+      std::memset(program_invocation_name, 0, std::strlen(program_invocation_name));
+      int got = -1;
+      while ((got = sigwaitinfo(&awaited, nullptr)) < 0) {
+      }
+      _exit(got);
+    }
+  }
+
+  /// Ends it, and gives the signal that it had got, if any. Linux signals newer members first.
+  [[nodiscard]] int end() const noexcept {
+    int status = 0;
+    if (process_ > 0) {
+      kill(process_, SIGRTMAX);  // The last of any that are pending.
+      waitpid(process_, &status, 0);
+    }
+    return WEXITSTATUS(status);
+  }
+
+ private:
+  pid_t process_;
+};
 
 }  // namespace
 
@@ -75,28 +115,25 @@ ended_program run_child(char** command) {
   }
   sigprocmask(SIG_BLOCK, &awaited, &given);
   const sighandler_t given_for_children = std::signal(SIGCHLD, SIG_DFL);
-  const pid_t parent = getpid();
-  const pid_t child = fork();
+  const pid_t child = start_process();
   if (child < 0) {
     throw std::system_error{errno, std::generic_category(), "cannot start a process"};
   }
   if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) {
-      _exit(EXIT_FAILURE);
-    }
     static_cast<void>(std::signal(SIGCHLD, given_for_children));
     sigprocmask(SIG_SETMASK, &given, nullptr);
     become(command);
   }
   int status = 0;
+  group_member other{awaited};
   while (waitpid(child, &status, WNOHANG) != child) {
-    // A terminal sends its signals to the child itself.
-    if (siginfo_t got{};
-        sigwaitinfo(&awaited, &got) > 0 && got.si_code <= SI_USER && got.si_pid != child) {
+    if (siginfo_t got{}; sigwaitinfo(&awaited, &got) > 0 && got.si_signo != SIGCHLD &&
+                         std::exchange(other, group_member{awaited}).end() != got.si_signo &&
+                         got.si_pid != child) {
       kill(child, got.si_signo);
     }
   }
+  static_cast<void>(other.end());
   return {child, status};
 }
 

@@ -7,6 +7,8 @@
 
 #include <atomic>
 
+#include <gpuferry/detail/cuda/symbols.hpp>
+
 #include "symbols.hpp"
 
 namespace gpuferry_run {
@@ -31,19 +33,12 @@ constexpr const char* oldest_glibc = "GLIBC_2.17";
   return next;
 }
 
-bool is_in_this_library(void* address) noexcept {
-  Dl_info own{};
-  Dl_info other{};
-  return dladdr(oldest_glibc, &own) != 0 && dladdr(address, &other) != 0 &&
-         own.dli_fbase == other.dli_fbase;
-}
-
 /// With no driver behind them, this library's exports are not to be found.
 [[gnu::noinline]] void* look_up_hooked(void* handle, const char* name,
                                        const hooked_symbol& hook) noexcept {
   const bool has_driver = find_next(name) != nullptr;
   void* const found = next_dlsym()(handle, name);
-  if (found == nullptr || !is_in_this_library(found)) {
+  if (found == nullptr || !gpuferry::detail::has_static_storage(found)) {
     return found != nullptr ? wrap(hook, found) : nullptr;
   }
   void* volatile result = has_driver ? found : next_dlsym()(RTLD_NEXT, name);  // No tail call.
@@ -61,12 +56,19 @@ void* find_next(const char* symbol) noexcept {
   return found;
 }
 
+void* load_next(const char* symbol) noexcept {
+  void* const found = find_next(symbol);
+  return found == nullptr && dlopen("libcuda.so.1", RTLD_LAZY) != nullptr ? find_next(symbol)
+                                                                          : found;
+}
+
 }  // namespace gpuferry_run
 
 extern "C" [[gnu::visibility("default")]] void* dlsym(void* handle, const char* name) noexcept {
   using namespace gpuferry_run;
-  if (handle != RTLD_NEXT && name[0] == 'c' && name[1] == 'u') {
-    if (const hooked_symbol* const hook = find_hook(name)) {
+  if (name[0] == 'c' && name[1] == 'u' && name[2] >= 'A' && name[2] <= 'Z') {
+    rebind_variables_of(__builtin_return_address(0));
+    if (const hooked_symbol* const hook = handle != RTLD_NEXT ? find_hook(name) : nullptr) {
       return look_up_hooked(handle, name, *hook);
     }
   }

@@ -10,6 +10,8 @@
 
 #include <gpuferry/gpuferry.hpp>
 
+#include "symbols.hpp"
+
 namespace gpuferry_run {
 
 namespace gf = gpuferry;
@@ -51,6 +53,27 @@ class engine_scope {
   caller outer_ = std::exchange(this_thread, caller::engine);
 };
 
+/// False until the program has started CUDA, which the library must not do for it. Starting takes
+/// the dynamic loader's lock, which another caller may hold, so none waits for it.
+[[nodiscard]] inline bool start_engine() {
+  static constinit std::atomic<bool> has_started{false};
+  static constinit std::atomic<bool> is_starting{false};
+  if (has_started.load(std::memory_order_acquire)) {
+    return true;
+  }
+  const auto get_context =
+      reinterpret_cast<PFN_cuCtxGetCurrent_v4000>(find_next("cuCtxGetCurrent"));
+  if (CUcontext current = nullptr; get_context == nullptr ||
+                                   get_context(&current) != CUDA_SUCCESS ||
+                                   is_starting.exchange(true)) {
+    return false;
+  }
+  static_cast<void>(detail::driver());
+  detail::process().workers.finishes_jobs_at_exit = false;
+  has_started = true;
+  return true;
+}
+
 /// Runs `work()`, which says whether it has done the program's call. False also if it cannot run or
 /// throws. The driver then gets the call, and gives its own error or makes the copy again.
 template <class Work>
@@ -62,7 +85,7 @@ bool with_engine(Work work) noexcept {
   const int saved_errno = errno;
   bool done = false;
   try {
-    done = work();
+    done = start_engine() && work();
   } catch (const std::exception&) {
     done = false;
   }

@@ -49,7 +49,7 @@ class hook<Handler, PerThread> {
   [[nodiscard]] static auto call_symbol(const char* symbol, std::atomic<void*>& known) noexcept {
     void* next = known.load(std::memory_order_acquire);
     if (next == nullptr) [[unlikely]] {
-      known = next = find_next(symbol);
+      known = next = load_next(symbol);
     }
     return [next](Arguments... arguments) {
       return next != nullptr ? call(next, arguments...) : CUDA_ERROR_NOT_INITIALIZED;

@@ -43,9 +43,8 @@ class peer_access {
     checking(const checking&) = delete;
     checking& operator=(const checking&) = delete;
     ~checking() {
-      if (!instance().hides_unchecked_link()) {
-        --doubts;
-      }
+      instance().count_doubts();
+      --doubts;
     }
   };
 
@@ -82,7 +81,7 @@ class peer_access {
     const checking guard;
     CUresult result = enable_or_take_over(next, way);
     if (result == CUDA_ERROR_TOO_MANY_PEERS) {  // The program's peers come first.
-      give_up(all_hidden());
+      give_up(living(hidden_));
       result = enable_or_take_over(next, way);
     }
     if (result == CUDA_SUCCESS) {
@@ -95,9 +94,11 @@ class peer_access {
     const direction way = to(peer);
     std::unique_lock lock{mutex_};
     const CUresult result = hidden_.contains(way) ? CUDA_ERROR_PEER_ACCESS_NOT_ENABLED : next(peer);
+    asked_for_.erase(way);
     lock.unlock();
     if (result == CUDA_SUCCESS) {
       detail::process().peers.pair(way.first->device, way.second->device).forget();
+      count_doubts();
     }
     return result;
   }
@@ -153,11 +154,11 @@ class peer_access {
                                    : CUDA_ERROR_PEER_ACCESS_NOT_ENABLED;
   }
 
-  [[nodiscard]] std::set<direction> all_hidden() {
+  [[nodiscard]] std::set<direction> living(std::set<direction>& ways) {
     const std::lock_guard lock{mutex_};
-    std::erase_if(hidden_,
+    std::erase_if(ways,
                   [](const direction& way) { return !way.first->alive() || !way.second->alive(); });
-    return hidden_;
+    return ways;
   }
 
   void give_up(const std::set<direction>& ways) {
@@ -167,32 +168,35 @@ class peer_access {
     }
   }
 
-  [[nodiscard]] bool hides_unchecked_link() noexcept try {
-    const std::set<direction> all = all_hidden();
-    return std::ranges::any_of(all, [](const direction& way) {
-      return is_doubtful(
-          detail::shared_state().peers.pair(way.first->device, way.second->device).current().plain);
+  [[nodiscard]] bool has_doubtful_link() noexcept try {
+    std::set<direction> enabled = living(hidden_);
+    enabled.merge(living(asked_for_));
+    return std::ranges::any_of(enabled, [](const direction& way) {
+      const auto link =
+          detail::shared_state().peers.pair(way.first->device, way.second->device).current();
+      return is_doubtful(link.plain) || is_doubtful(link.pool);
     });
   } catch (const std::exception&) {
     return true;
   }
 
+  void count_doubts() noexcept {
+    const std::lock_guard lock{counting_};
+    const bool now = has_doubtful_link();
+    doubts += static_cast<int>(now) - static_cast<int>(std::exchange(had_doubtful_link_, now));
+  }
+
   /// The program's call has succeeded, whatever happens here.
-  static void verify(const direction& way) noexcept {
-    bool is_sound = false;
-    try {
-      if (if_primary(way.first->handle) == nullptr || if_primary(way.second->handle) == nullptr) {
-        return;
-      }
+  void verify(const direction& way) noexcept try {
+    if (if_primary(way.first->handle) != nullptr && if_primary(way.second->handle) != nullptr) {
+      std::unique_lock lock{mutex_};
+      asked_for_.insert(way);
+      lock.unlock();
       detail::process_state& state = detail::process();
-      const int from = way.first->device;
-      const int peer = way.second->device;
-      is_sound = !is_doubtful(state.peers.prepare(from, peer, {state.peer})) &&
-                 !is_doubtful(state.peers.pair(from, peer).current().pool);
-    } catch (const std::exception&) {
-      is_sound = false;
+      static_cast<void>(state.peers.prepare(way.first->device, way.second->device, {state.peer}));
     }
-    doubts += is_sound ? 0 : 1;
+  } catch (const std::exception&) {
+    ++doubts;
   }
 
   static inline constinit std::atomic<long> doubts{0};
@@ -200,7 +204,11 @@ class peer_access {
 
   std::mutex mutex_;
   std::set<direction> hidden_;
+  std::set<direction> asked_for_;  ///< By the program.
   std::set<direction> left_alone_;
+
+  std::mutex counting_;  ///< Taken before the library's locks, where `mutex_` is taken after them.
+  bool had_doubtful_link_ = false;
 };
 
 inline CUresult enable_peer(next_call<CUcontext, unsigned> next, CUcontext peer, unsigned flags) {

@@ -79,14 +79,15 @@ class copy_profile {
       return false;
     }
     gpu_ = context_of_plain(call_.stream);
-    const bool surely_waits = blocks() && (call_.is_synchronous || src_.kind != memory::pageable ||
-                                           call_.bytes() >= upload_that_waits_from);
-    if (gpu_ == nullptr || !blocks()) {
+    if (gpu_ == nullptr || !blocks() || (gpu_->uses_host_page_tables && !call_.is_synchronous)) {
       return false;
     }
     const detail::resolved_stream stream{call_.stream, gpu_};
-    is_timed_alone_ = surely_waits || has_nothing_ahead(stream);
-    if (!surely_waits || has_nothing_ahead(stream)) {
+    const bool surely_waits = call_.is_synchronous || src_.kind != memory::pageable ||
+                              call_.bytes() >= upload_that_waits_from;
+    const bool is_next = has_nothing_ahead(stream);
+    is_timed_alone_ = surely_waits || is_next;
+    if (!surely_waits || is_next) {
       return false;
     }
     stream.wait_for_turn();

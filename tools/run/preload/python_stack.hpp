@@ -46,7 +46,7 @@ class python_stack {
   /// innermost of all. One thread may call it at a time.
   [[nodiscard]] position current() {
     position innermost;
-    std::byte* frame = thread_state_();
+    std::byte* frame = is_finalizing_() == 0 ? thread_state_() : nullptr;  // That frees the states.
     frame = frame != nullptr ? read(frame, at_.frame) : nullptr;
     frame = frame != nullptr && at_.inner_frame != none ? read(frame, at_.inner_frame) : frame;
     for (; frame != nullptr; frame = read(frame, at_.previous)) {
@@ -148,6 +148,8 @@ class python_stack {
 
   layout at_;
   std::byte* (*thread_state_)() = function<std::byte*()>("PyGILState_GetThisThreadState");
+  int (*is_finalizing_)() = function<int()>(at_.version < "3.13." ? "_Py_IsFinalizing"
+                                                                  : "Py_IsFinalizing");
   int (*line_at_)(void*, int) = function<int(void*, int)>("PyCode_Addr2Line");
   std::ptrdiff_t (*length_of_)(void*) = function<std::ptrdiff_t(void*)>("PyUnicode_GetLength");
   std::uint32_t (*character_at_)(void*, std::ptrdiff_t) =

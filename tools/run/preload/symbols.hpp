@@ -15,4 +15,11 @@ struct hooked_symbol;
 /// The function that the symbol would name without this library, or null.
 [[nodiscard]] void* find_next(const char* symbol) noexcept;
 
+/// The same, after loading the driver: this library may have displaced a stub that would have.
+[[nodiscard]] void* load_next(const char* symbol) noexcept;
+
+/// A loader such as cuew has a variable named after each driver function, and the dynamic loader
+/// binds those to this library's exports. This gives them back to the module that has the address.
+void rebind_variables_of(const void* code) noexcept;
+
 }  // namespace gpuferry_run

@@ -30,10 +30,19 @@ inline void copy_by_library(const copy_call& call, const gf::copy_options& optio
       call.stream, options);
 }
 
+/// Only an event shows what a blocking stream would wait for: a query of the legacy stream would
+/// spoil the capture of any other.
 [[nodiscard]] inline bool has_nothing_ahead(const detail::resolved_stream& stream) {
-  return stream.query() == CUDA_SUCCESS &&
-         (!stream.follows_legacy_stream() ||
-          detail::resolved_stream{CU_STREAM_LEGACY, stream.context}.query() == CUDA_SUCCESS);
+  const bool is_empty = stream.query() == CUDA_SUCCESS;
+  if (!is_empty || !stream.follows_legacy_stream()) {
+    return is_empty;
+  }
+  constexpr std::chrono::microseconds to_pass{50};
+  const detail::owned_event reached = detail::make_event(*stream.context);
+  stream.record(reached);
+  for (detail::spinner waiting; !detail::has_passed(reached) && waiting.pause(to_pass);) {
+  }
+  return detail::has_passed(reached);
 }
 
 /// From this size, the driver's asynchronous upload of pageable memory is known to wait for the
@@ -43,16 +52,15 @@ inline constexpr std::size_t upload_that_waits_from = 16 * detail::mib;
 [[nodiscard]] inline bool take_pageable(const copy_call& call, bool up,
                                         const detail::resolved_stream& stream) {
   if (stream.context->uses_host_page_tables || !detail::repays_setup(weight_of(call)) ||
-      detail::process().workers.lack_cpus()) {
+      detail::process().workers.lack_cpus() ||
+      (up && !call.is_synchronous && call.bytes() < upload_that_waits_from &&
+       !has_nothing_ahead(stream))) {
     return false;
   }
-  const bool must_not_wait = up && !call.is_synchronous && call.bytes() < upload_that_waits_from &&
-                             !has_nothing_ahead(stream);
   const bool has_kernels = kernel_loading::are_loaded(*stream.context);
-  copy_by_library(call,
-                  {.path = gf::path::host_staged,
-                   .pageable = must_not_wait ? gf::pageable::snapshot : gf::pageable::blocking,
-                   .kernels = has_kernels ? gf::kernels::automatic : gf::kernels::never});
+  copy_by_library(call, {.path = gf::path::host_staged,
+                         .pageable = gf::pageable::blocking,
+                         .kernels = has_kernels ? gf::kernels::automatic : gf::kernels::never});
   // The driver leaves the stream empty after a download. Waiting for that could also wait for work
   // that another thread has queued since, so this only gives the stream's last step its moment.
   constexpr std::chrono::microseconds moment{200};
@@ -68,17 +76,17 @@ inline constexpr std::size_t upload_that_waits_from = 16 * detail::mib;
                                           estimate::saved_on_rows(call, direction))) {
     return false;
   }
-  copy_by_library(call, {});
+  copy_by_library(call, {.path = gf::path::uva});  // No worker may outlast the call.
   if (call.is_synchronous && direction != detail::copy_direction::on_gpu) {
     stream.synchronize();
   }
   return true;
 }
 
-inline void synchronize(const detail::cuda_context& context) {
-  static const detail::entry_point<PFN_cuCtxSynchronize_v2000> call{"cuCtxSynchronize"};
-  const detail::context_guard guard{context};
-  call();
+inline void order(const detail::resolved_stream& earlier, const detail::resolved_stream& later) {
+  const detail::owned_event reached = detail::make_event(*earlier.context);
+  earlier.record(reached);
+  later.wait(reached);
 }
 
 struct link_found {
@@ -107,8 +115,8 @@ struct link_found {
 }
 
 /// On the legacy stream, and in the synchronous peer call, a copy between GPUs is a barrier on
-/// both. The driver keeps those, and finds the link enabled. Over a broken link they wait for the
-/// GPUs.
+/// both. The driver keeps those, and finds the link enabled. Over a link that is broken, or yet
+/// to be checked, they follow and hold up each GPU's legacy stream.
 [[nodiscard]] inline bool take_between_gpus(const copy_call& call, const place& dst,
                                             const place& src,
                                             const detail::resolved_stream& stream) {
@@ -133,13 +141,14 @@ struct link_found {
   if (!link.loses_data && (is_barrier || call.bytes() < peer_copy_from || call.rows() != 1)) {
     return false;
   }
-  if (is_barrier) {
-    std::ranges::for_each(gpus, [](const detail::cuda_context* gpu) { synchronize(*gpu); });
+  const auto held = std::span{gpus}.first(is_barrier ? gpus.size() : 0);
+  for (const detail::cuda_context* gpu : held) {
+    order({CU_STREAM_LEGACY, gpu}, stream);
   }
   copy_by_library(call, {.path = link.loses_data ? gf::path::host_staged : gf::path::automatic,
                          .kernels = gf::kernels::never});
-  if (is_barrier) {
-    stream.synchronize();
+  for (const detail::cuda_context* gpu : held) {
+    order(stream, {CU_STREAM_LEGACY, gpu});
   }
   return true;
 }
@@ -201,7 +210,7 @@ struct link_found {
            if (gpu == nullptr) {
              return false;
            }
-           gf::copy_options options;
+           gf::copy_options options{.path = gf::path::uva};
            if (is_at_risk) {
              const peer_access::checking guard;
              if (!prepare_link(call.dsts[0], call.srcs[0]).loses_data) {

@@ -46,9 +46,13 @@ set_target_properties(gpuferry_run_sample PROPERTIES SKIP_BUILD_RPATH ON LINKER_
 add_library(gpuferry_run_other MODULE other_preload.c)
 target_include_directories(gpuferry_run_other SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(gpuferry_run_other PRIVATE ${CMAKE_DL_LIBS})
+add_library(gpuferry_run_own_loader MODULE own_loader.c)
+target_link_libraries(gpuferry_run_own_loader PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(gpuferry_run_own_loader PRIVATE -O0 -fvisibility=default)
 add_executable(gpuferry_run_own_gpuferry own_gpuferry.cpp ${PROJECT_SOURCE_DIR}/src/driver_runtime.cpp)
 target_link_libraries(gpuferry_run_own_gpuferry PRIVATE gpuferry_engine gpuferry_warnings)
-set_target_properties(gpuferry_run_sample gpuferry_run_other gpuferry_run_own_gpuferry PROPERTIES
+set_target_properties(gpuferry_run_sample gpuferry_run_other gpuferry_run_own_gpuferry
+  gpuferry_run_own_loader PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # The profiler reads each version of Python in its own way.

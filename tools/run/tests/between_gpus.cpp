@@ -111,6 +111,13 @@ TEST_CASE("over a broken link that the program has enabled, copies of any size a
     }
   }
   CHECK(sim()->peer_enabled(0, 1));
+
+  const scoped_behaviour own_queues{behaviour::shared_queue, false};
+  const two_gpus both{8};
+  gate stalled{both.stream.handle};
+  log_of([&] { must(both.copy_in_form(0)); });
+  stalled.open();
+  both.check();
 }
 
 TEST_CASE("the library's peers make room for the program's", "[run]") {

@@ -76,6 +76,21 @@ TEST_CASE("a pageable copy follows its own stream, and no other", "[run]") {
   CHECK_BYTES(found, data);
 }
 
+TEST_CASE("an upload for which the driver may or may not wait is the driver's", "[run]") {
+  start_on_gpu_0();
+  const bytes data = pattern(several_chunks, 1);
+  const plain_memory gpu{kind::device, bytes(data.size())};
+  const driver_stream blocking{CU_STREAM_DEFAULT};
+  const CUstream ahead = GENERATE(true, false) ? blocking.handle : CU_STREAM_LEGACY;
+  gate stalled{ahead};
+  const std::jthread opener{[&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds{300});
+    stalled.open_soon();
+  }};
+  CHECK_LEFT(CU(cuMemcpyHtoDAsync)(gpu.address(), data.data(), data.size(), blocking.handle));
+  CHECK_BYTES(gpu.read(), data);
+}
+
 TEST_CASE("a bad copy gets the driver's error, and a good one still works", "[run]") {
   start_on_gpu_0();
   const bytes data = pattern(several_chunks, 1);
@@ -95,17 +110,21 @@ TEST_CASE("a bad copy gets the driver's error, and a good one still works", "[ru
 TEST_CASE("a captured copy is the driver's, and another stream's capture is not spoilt", "[run]") {
   NEED_STAGING();
   start_on_gpu_0();
-  const driver_stream captured;
-  const driver_stream beside;
+  const unsigned flags = GENERATE(CU_STREAM_NON_BLOCKING, CU_STREAM_DEFAULT);
+  const driver_stream captured{flags};
+  const driver_stream beside{flags};
   bytes data(several_chunks);
   const plain_memory gpu{kind::device, data};
   must(cudaStreamBeginCapture(captured.handle, cudaStreamCaptureModeGlobal));
   CHECK_LEFT(CU(cuMemcpyHtoDAsync)(gpu.address(), data.data(), data.size(), captured.handle));
   CHECK_TAKEN(CU(cuMemcpyDtoHAsync)(data.data(), gpu.address(), data.size(), beside.handle));
+  log_of(
+      [&] { must(CU(cuMemcpyHtoDAsync)(gpu.address(), data.data(), data.size(), beside.handle)); });
   cudaGraph_t graph = nullptr;
   must(cudaStreamEndCapture(captured.handle, &graph));
   cudaGraphExec_t executable = nullptr;
   must(cudaGraphInstantiate(&executable, graph, 0));
+  beside.synchronize();
   std::ranges::copy(pattern(data.size(), 2), data.begin());
   must(cudaGraphLaunch(executable, captured.handle));
   captured.synchronize();

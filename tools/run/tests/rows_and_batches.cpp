@@ -88,22 +88,6 @@ TEST_CASE("narrow rows arrive, and a synchronous call has finished with the host
   CHECK_LEFT(CU(cuMemcpy2DUnaligned)(&wide));
 }
 
-TEST_CASE("a small upload of pageable rows does not wait for its stream", "[run]") {
-  NEED_STAGING();
-  start_with_kernels();
-  const bytes data = pattern(4 * narrow_rows + 4, 1);
-  const plain_memory src{kind::pageable, data};
-  const plain_memory dst{kind::device, bytes(12 * narrow_rows)};
-  const CUDA_MEMCPY2D job = column(dst, src);
-  const driver_stream stream;
-  gate stalled{stream.handle};
-  CHECK_TAKEN(CU(cuMemcpy2DAsync)(&job, stream.handle));
-  std::fill_n(src.data(), data.size(), byte{0});
-  stalled.open();
-  stream.synchronize();
-  CHECK_BYTES(dst.read(), spread(data));
-}
-
 TEST_CASE("a face of a grid goes to pinned memory", "[run]") {
   start_with_kernels();
   constexpr std::size_t side = 100;

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import shutil
 import signal
 import subprocess
@@ -89,6 +90,66 @@ class PassingThrough(Case):
                 run.stdout.readline()
                 run.send_signal(signal.SIGUSR1)
                 self.assertEqual(run.wait(20), 7)
+
+    def test_a_signal_to_the_group_arrives_once(self):
+        count = (
+            "import os, signal\n"
+            "signal.pthread_sigmask(signal.SIG_BLOCK, both := {40, 41})\n"
+            "print(flush=True)\n"
+            "seen = 0\n"
+            "while signal.sigwait(both) == 40: seen += 1\n"
+            "os._exit(seen)"
+        )
+        for mode in MODES:
+            with subprocess.Popen(
+                [RUN, *mode, sys.executable, "-c", count],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            ) as run:
+                run.stdout.readline()
+                os.killpg(run.pid, 40)  # Real-time signals are queued, so none is merged.
+                run.send_signal(41)
+                self.assertEqual(run.wait(20), 1)
+
+    def test_a_hang_up_ends_the_program(self):
+        for mode in MODES:
+            child, terminal = pty.fork()
+            if child == 0:
+                os.execv(RUN, [RUN, *mode, "sh", "-c", "echo ready; exec sleep 20"])
+            os.read(terminal, 1)
+            os.close(terminal)
+            self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), -signal.SIGHUP)
+
+    def test_it_does_not_start_cuda(self):
+        script = "print(cuda.cuMemAllocHost_v2(ctypes.byref(ctypes.c_void_p()), 1 << 23))"
+        for mode in MODES:
+            self.assertEqual(self.run_with(*mode, *self.script(script)).stdout, "3\n")
+
+    def test_a_plugin_that_has_the_driver_s_names_keeps_working(self):
+        plugin = f"import ctypes; own = ctypes.CDLL('{PROGRAMS}/libgpuferry_run_own_loader.so'); "
+        for call, result in ("has_driver_after_stub", "1\n"), ("synchronize_by_variable", "201\n"):
+            for mode in MODES:
+                done = self.run_with(*mode, sys.executable, "-c", f"{plugin}print(own.{call}())")
+                self.assertEqual(done.stdout, result, done.stderr)
+
+    def test_exit_does_not_wait_for_another_thread_s_copy(self):
+        script = """
+import time
+def work():
+    start()
+    for _ in range(5): up(1 << 25)
+    cuda.cuLaunchHostFunc(None, ctypes.CDLL(None).usleep, ctypes.c_void_p(int(sys.argv[1])))
+    ready.set()
+    up(1 << 25)
+ready = threading.Event()
+threading.Thread(target=work, daemon=True).start()
+ready.wait(); time.sleep(0.1)
+"""
+        python, name = self.script(script)
+        done = self.run_with(python, name, 60_000_000)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertEqual(self.run_with("--profile", python, "-Xdev", name, 100_000).returncode, 0)
 
     def test_signal_masks_and_open_files_are_as_without_it(self):
         status = "grep", "-E", "SigBlk|SigIgn|Threads", "/proc/self/status"

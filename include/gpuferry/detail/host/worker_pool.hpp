@@ -169,7 +169,7 @@ class worker_pool {
   /// At exit, before static destructors free the jobs' memory. It waits for what others would see
   /// for as long as the GPU is healthy, and for the rest until nothing moves. False if it gave up.
   [[gnu::cold, gnu::noinline]] bool shut_down(int cuda_code) {
-    const job_list jobs = snapshot();
+    const job_list jobs = finishes_jobs_at_exit ? snapshot() : job_list{};
     job_list shared = jobs;
     erase_where(shared, [](const job_ptr& job) { return !job->writes_shared_memory(); });
     const bool complete = finish_unless_stalled(jobs) || [&] {
@@ -190,13 +190,16 @@ class worker_pool {
           "gave up asynchronous copies of pageable memory, since their stream has not moved for 10 "
           "s; synchronize before leaving main");
     }
-    for (const auto& job : jobs) {
+    for (const auto& job : finishes_jobs_at_exit ? jobs : snapshot()) {
       job->abandon(cuda_code);
     }
     const std::lock_guard no_check_in_progress{fault_check_mutex_};
     shut_down_ = true;
     return complete;
   }
+
+  /// False where every job belongs to a call that has yet to return. Set it before the first.
+  bool finishes_jobs_at_exit = true;
 
  private:
   using job_list = std::vector<job_ptr>;
