@@ -25,7 +25,9 @@ class Samples:
     totals: list[float] = field(default_factory=list)
 
     def add_run(self, *command: str | Path) -> None:
-        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, timeout=120)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        if done.returncode != 0:
+            sys.exit(f"{command} failed:\n{done.stderr}")
         lines = [line.split("\t") for line in done.stdout.splitlines()]
         for case, seconds, calls in lines:
             self.by_case[case].append(float(seconds) / int(calls))

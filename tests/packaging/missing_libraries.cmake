@@ -29,6 +29,8 @@ foreach(name gpuferry.hpp gpuferry-config.cmake libgpuferry_c.a gpuferry-report)
     message(FATAL_ERROR "${name} was not installed")
   endif()
 endforeach()
+expect_status("installed/lib/gpuferry/libgpuferry_run.so"
+  COMMAND ${WORK}/installed/bin/gpuferry-run cat /proc/self/maps)
 
 expect_error("Catch2 .* was not found" ${bare} -DGPUFERRY_BUILD_TESTS=ON)
 expect_error("Google Benchmark .* was not found"

@@ -2,7 +2,7 @@
 
 // Large pinned allocations are made by registering huge pages. Each comes with one byte from the
 // driver's own call, and questions about the allocation are put to the driver about that byte. So
-// the errors, the flags and what a free waits for are the driver's.
+// the errors and what a free waits for are the driver's.
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -13,11 +13,18 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "gains.hpp"
 #include "hook.hpp"
 
 namespace gpuferry_run {
+
+/// The driver's byte, and the flags that it was asked for with.
+struct stand_in {
+  void* byte;
+  unsigned flags;
+};
 
 class pinned_allocations {
  public:
@@ -48,7 +55,7 @@ class pinned_allocations {
                : nullptr;
   }
 
-  [[nodiscard]] void* allocate(std::size_t bytes, void* drivers_byte,
+  [[nodiscard]] void* allocate(std::size_t bytes, unsigned flags, void* drivers_byte,
                                const detail::cuda_context& gpu) {
     detail::process_state& state = detail::process();
     auto pages =
@@ -63,19 +70,21 @@ class pinned_allocations {
     }
     const std::lock_guard lock{mutex_};
     any_made = true;
-    live_.emplace(detail::address_of(data), entry{std::move(pages), bytes, drivers_byte, &gpu});
+    live_.emplace(detail::address_of(data),
+                  entry{std::move(pages), {drivers_byte, flags}, bytes, &gpu});
     return data;
   }
 
-  /// The driver's byte for the allocation that overlaps this range, or null.
-  [[nodiscard]] void* stand_in_for(const void* pointer, std::size_t bytes) {
+  /// For the allocation that overlaps this range, if any.
+  [[nodiscard]] std::optional<stand_in> stand_in_for(const void* pointer, std::size_t bytes) {
     const std::lock_guard lock{mutex_};
     const auto after = live_.lower_bound(detail::address_of(pointer) + bytes);
     if (after == live_.begin()) {
-      return nullptr;
+      return std::nullopt;
     }
     const auto& [start, found] = *std::prev(after);
-    return start + found.bytes > detail::address_of(pointer) ? found.drivers_byte : nullptr;
+    return start + found.bytes > detail::address_of(pointer) ? std::optional{found.other}
+                                                             : std::nullopt;
   }
 
   [[nodiscard]] CUresult free(next_call<void*> next, void* pointer) {
@@ -86,7 +95,7 @@ class pinned_allocations {
       return next(pointer);
     }
     entry& found = taken.mapped();
-    const CUresult result = next(found.drivers_byte);
+    const CUresult result = next(found.other.byte);
     if (result != CUDA_SUCCESS) {
       lock.lock();
       live_.insert(std::move(taken));
@@ -105,8 +114,8 @@ class pinned_allocations {
  private:
   struct entry {
     std::unique_ptr<detail::mapping> pages;
+    stand_in other;
     std::size_t bytes;
-    void* drivers_byte;
     const detail::cuda_context* gpu;
   };
 
@@ -135,7 +144,7 @@ CUresult allocate_pinned(void** result, std::size_t bytes, unsigned flags, ByDri
       result != nullptr && pinned_allocations::suits(bytes, flags) && with_engine([&] {
         const detail::cuda_context* const gpu = pinned_allocations::suitable_context();
         if (gpu != nullptr && (refusal = by_driver(&drivers_byte, 1)) == CUDA_SUCCESS) {
-          *result = pinned_allocations::instance().allocate(bytes, drivers_byte, *gpu);
+          *result = pinned_allocations::instance().allocate(bytes, flags, drivers_byte, *gpu);
         }
         return gpu != nullptr;
       });
@@ -149,25 +158,31 @@ inline CUresult free_host(next_call<void*> next, void* pointer) {
                                      : next(pointer);
 }
 
-[[nodiscard]] inline void* as_driver_knows(void* pointer, std::size_t bytes = 1) {
-  void* const stand_in = pinned_allocations::exist() && pointer != nullptr && bytes != 0
-                             ? pinned_allocations::instance().stand_in_for(pointer, bytes)
-                             : nullptr;
-  return stand_in != nullptr ? stand_in : pointer;
+[[nodiscard]] inline std::optional<stand_in> stand_in_for(void* pointer, std::size_t bytes = 1) {
+  return pinned_allocations::exist() && pointer != nullptr && bytes != 0
+             ? pinned_allocations::instance().stand_in_for(pointer, bytes)
+             : std::nullopt;
 }
 
+/// The driver gives a small allocation the portability of the block that it is cut from.
 inline CUresult get_host_flags(next_call<unsigned*, void*> next, unsigned* flags, void* pointer) {
-  return next(flags, as_driver_knows(pointer));
+  const std::optional<stand_in> other = stand_in_for(pointer);
+  const CUresult result = next(flags, other ? other->byte : pointer);
+  if (other && result == CUDA_SUCCESS) {
+    *flags = (*flags & ~unsigned{CU_MEMHOSTALLOC_PORTABLE}) | other->flags;
+  }
+  return result;
 }
 
 inline CUresult register_host(next_call<void*, std::size_t, unsigned> next, void* pointer,
                               std::size_t bytes, unsigned flags) {
-  void* const known = as_driver_knows(pointer, bytes);
-  return next(known, known == pointer ? bytes : 1, flags);
+  const std::optional<stand_in> other = stand_in_for(pointer, bytes);
+  return other ? next(other->byte, 1, flags) : next(pointer, bytes, flags);
 }
 
 inline CUresult unregister_host(next_call<void*> next, void* pointer) {
-  return next(as_driver_knows(pointer));
+  const std::optional<stand_in> other = stand_in_for(pointer);
+  return next(other ? other->byte : pointer);
 }
 
 }  // namespace gpuferry_run

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -261,11 +262,25 @@ class copy_job final : public host_job {
     return moves == direction::into_staging ? host_sides::src : host_sides::dst;
   }
 
+  /// Threads that fault in pages of one page table wait for its lock. So they take whole tables,
+  /// ahead of the copy.
+  void populate_from(std::uintptr_t base, std::size_t offset, bool to_write) noexcept {
+    const std::size_t total = chunking().total;
+    const std::size_t wanted = std::min(total, offset + tuning::max_workers * huge_page_size);
+    for (std::size_t done = populated_; done < wanted; done = populated_) {
+      const std::size_t from = std::max(done, offset);
+      const std::size_t to = std::min(total, round_up(base + from + 1, huge_page_size) - base);
+      if (populated_.compare_exchange_weak(done, to)) {
+        populate_pages(base + from, to - from, to_write);
+      }
+    }
+  }
+
   void process(std::size_t offset, std::size_t slot_offset, std::size_t bytes) noexcept override {
     const bool up = direction_ == direction::into_staging;
     if (seems_to_fault() &&
         (up ? layout_->stats().src_contiguous : layout_->stats().dst_contiguous)) {
-      populate_pages((up ? layout_->src_range() : layout_->dst_range()).begin + offset, bytes, !up);
+      populate_from((up ? layout_->src_range() : layout_->dst_range()).begin, offset, !up);
     }
     layout_->copy_on_host(
         {offset, bytes, direction_ == direction::into_staging ? slots_ + slot_offset : nullptr,
@@ -278,6 +293,7 @@ class copy_job final : public host_job {
   std::byte* slots_;
   std::shared_ptr<const mapping> staging_pages_;
   bool non_temporal_;
+  std::atomic<std::size_t> populated_{0};
   // Weak, because a worker may drop the last reference to a job and must not destroy an event.
   std::array<std::weak_ptr<owned_event>, 2> fault_events_;
 };
