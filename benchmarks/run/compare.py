@@ -76,7 +76,9 @@ def main() -> None:
         ported.add_run(given.program, "ported")
     print("| Case | Alone | gpuferry-run | Speed-up | Share of `gf::copy`'s rate | Profiled |")
     print("| --- | --: | --: | --: | --: | --: |")
-    rows = [compare(name, given.launcher, given.program, ported, given.rounds) for name in given.only]
+    rows = [
+        compare(name, given.launcher, given.program, ported, given.rounds) for name in given.only
+    ]
     print("\n| Program | Predicted saving | Measured |\n| --- | --: | --: |", *rows, sep="\n")
 
 

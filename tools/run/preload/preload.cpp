@@ -18,16 +18,6 @@
 
 namespace gpuferry_run {
 
-enum class hook_kind { legacy_copy, per_thread_copy, allocation, lookup, other };
-
-struct hooked_symbol {
-  const char* symbol;
-  const char* name;
-  int version;
-  hook_kind kind;
-  void* (*wrap)(void*) noexcept;
-};
-
 namespace {
 
 std::span<const hooked_symbol> all_hooks() noexcept;
@@ -96,7 +86,7 @@ std::span<const hooked_symbol> all_hooks() noexcept {
   static constexpr hooked_symbol table[] = {
 #define HOOK(symbol, name, version, arity, handler, kind) \
   {#symbol, name, version, hook_kind::kind, HOOK_OF(handler, kind)::wrap},
-#include "hooked_functions.hpp"
+#include "hooked_functions.inc"
 #undef HOOK
   };
   return table;
@@ -152,7 +142,7 @@ void* wrap(const hooked_symbol& hook, void* found) noexcept {
     static constinit std::atomic<void*> next{nullptr};                                             \
     return hook_of_##symbol::call_symbol(#symbol, next)(EACH_##arity(ARGUMENT, hook_of_##symbol)); \
   }
-#include "hooked_functions.hpp"
+#include "hooked_functions.inc"
 // NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace gpuferry_run

@@ -4,7 +4,15 @@
 
 namespace gpuferry_run {
 
-struct hooked_symbol;
+enum class hook_kind { legacy_copy, per_thread_copy, allocation, lookup, other };
+
+struct hooked_symbol {
+  const char* symbol;
+  const char* name;
+  int version;
+  hook_kind kind;
+  void* (*wrap)(void*) noexcept;
+};
 
 /// Null unless this library exports a driver function of that name.
 [[nodiscard]] const hooked_symbol* find_hook(const char* symbol) noexcept;

@@ -13,7 +13,6 @@
 
 #include "symbols.hpp"
 
-// NOLINTBEGIN(performance-no-int-to-ptr): ELF gives addresses as integers.
 namespace gpuferry_run {
 namespace {
 
@@ -99,4 +98,3 @@ void rebind_variables_of(const void* code) noexcept {
 }
 
 }  // namespace gpuferry_run
-// NOLINTEND(performance-no-int-to-ptr)

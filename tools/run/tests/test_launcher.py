@@ -272,7 +272,10 @@ class Profiling(Case):
         packages.mkdir()
         (packages / "framework.py").write_text(COPIES)
         name = 'né"s\t漢😀.py'
-        script = "import framework\nframework.start()\ndef träin():\n    framework.up(8)\n    framework.up(16)\nträin()\nträin()\n"
+        script = (
+            "import framework\nframework.start()\n"
+            "def träin():\n    framework.up(8)\n    framework.up(16)\nträin()\nträin()\n"
+        )
         (self.folder / name).write_text(script)
         sites, table = self.profile(sys.executable, name, PYTHONPATH=str(packages))
         found = sorted(
@@ -283,7 +286,10 @@ class Profiling(Case):
         self.assertIn('träin (né"s?漢😀.py:5)', table)
 
     def test_each_process_has_a_file_however_it_ends(self):
-        script = "if os.fork() == 0:\n    start(); up(8); os._exit(0)\nos.wait(); start(); up(16); os.kill(os.getpid(), 9)"
+        script = (
+            "if os.fork() == 0:\n    start(); up(8); os._exit(0)\n"
+            "os.wait(); start(); up(16); os.kill(os.getpid(), 9)"
+        )
         done = self.run_with("--output", ".", *self.script(script), os.fsdecode(b"\xff\x01"))
         self.assertEqual(done.returncode, -signal.SIGKILL)
         files = [json.loads(file.read_text()) for file in self.folder.glob("profile.*.json")]
