@@ -14,5 +14,5 @@ nm --dynamic --defined-only --format=just-symbols $module | diff - <(echo PyInit
 nm --dynamic --undefined-only --format=just-symbols $module | sed -n '/^cu/p' | diff - /dev/null
 readelf --dynamic $module | sed -nE '/RPATH|RUNPATH/p' | diff - /dev/null
 site/bin/gpuferry-run sh -c 'grep -q libgpuferry_run.so /proc/$$/maps'
-readelf --dynamic site/lib/gpuferry/*.so | sed -nE '/RPATH|RUNPATH|stdc\+\+|cuda/p' | diff - /dev/null
+readelf --dynamic site/bin/libgpuferry_run.so | sed -nE '/RPATH|RUNPATH|stdc\+\+|cuda/p' | diff - /dev/null
 PYTHONPATH=site "$1" -S -m gpuferry --version | grep -E '^gpuferry [0-9]+\.[0-9]+\.[0-9]+$'

@@ -1,11 +1,15 @@
 # gpuferry-run and its preload library. The build tree has them where an installation does, since
 # the launcher finds the library from its own place.
 set(library_dir lib/gpuferry)
+if(SKBUILD) # Of a wheel's files, only its scripts stay together however it is installed.
+  set(library_dir bin)
+endif()
+file(RELATIVE_PATH from_launcher /bin /${library_dir})
 
 add_executable(gpuferry-run
   launcher/arguments.cpp launcher/json.cpp launcher/main.cpp launcher/profile.cpp
   launcher/program.cpp launcher/symbolizer.cpp launcher/table.cpp)
-target_compile_definitions(gpuferry-run PRIVATE GPUFERRY_RUN_LIBRARY_DIR="../${library_dir}")
+target_compile_definitions(gpuferry-run PRIVATE GPUFERRY_RUN_LIBRARY_DIR="${from_launcher}")
 target_link_libraries(gpuferry-run PRIVATE gpuferry_headers gpuferry_warnings)
 set_target_properties(gpuferry-run PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin$<0:>)
@@ -25,8 +29,7 @@ set_source_files_properties(preload/dlsym.cpp PROPERTIES
 add_dependencies(gpuferry-run gpuferry_run)
 
 if(SKBUILD)
-  install(TARGETS gpuferry-run DESTINATION ${SKBUILD_SCRIPTS_DIR})
-  install(TARGETS gpuferry_run DESTINATION ${SKBUILD_DATA_DIR}/${library_dir})
+  install(TARGETS gpuferry-run gpuferry_run DESTINATION ${SKBUILD_SCRIPTS_DIR})
 elseif(GPUFERRY_INSTALL)
   # Optional, so that the headers can be installed with nothing built.
   install(TARGETS gpuferry-run OPTIONAL COMPONENT run)

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 
 namespace gpuferry_run {
 
@@ -89,7 +90,8 @@ struct profile_file {
   std::uint32_t process;
   std::uint32_t site_count;
   std::uint32_t text_bytes;
-  std::uint64_t event_count;      ///< The ring has the latest of them.
+  std::uint64_t event_count;  ///< The ring has the latest of them.
+  std::filesystem::file_time_type first_call;
   std::array<char, 256> command;  ///< With a space after each word.
   std::array<site, max_sites> sites;
   std::array<char, std::size_t{1} << 18> text;

@@ -33,8 +33,11 @@ fails, 126 if the program cannot be run, and 127 if it is not found.
 /// It is checked now, so that a long run is not lost at its end.
 std::filesystem::path file_to_write(const std::string& option, const std::string& given,
                                     const char* name_in_folder) {
-  if (given.empty()) {
+  if (given.empty() || given.starts_with("--")) {
     throw std::runtime_error{option + " needs the name of a file"};
+  }
+  if (given == "-") {
+    return "/dev/stdout";
   }
   std::filesystem::path file = std::filesystem::absolute(given);
   if (std::filesystem::is_directory(file)) {

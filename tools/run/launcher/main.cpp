@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
@@ -11,6 +12,7 @@
 #include <string>
 #include <system_error>
 
+#include <gpuferry/detail/host/cpus.hpp>
 #include <gpuferry/detail/host/environment.hpp>
 
 #include "arguments.hpp"
@@ -41,15 +43,17 @@ class temporary_folder {
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
 
  private:
+  const char* given_ = std::getenv("TMPDIR");
   std::string name_ =
-      std::filesystem::absolute(std::filesystem::temp_directory_path()) / "gpuferry-run.XXXXXX";
+      std::filesystem::absolute(given_ != nullptr && *given_ != '\0' ? given_ : P_tmpdir) /
+      "gpuferry-run.XXXXXX";
 };
 
 /// Each rank of a job has a launcher, and they are all given the same names.
-std::string rank_suffix() {
+std::string rank() {
   for (const char* const name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
-    if (const char* const rank = std::getenv(name)) {
-      return ".rank" + std::to_string(std::strtoul(rank, nullptr, 10));
+    if (const char* const number = std::getenv(name)) {
+      return std::to_string(std::strtoul(number, nullptr, 10));
     }
   }
   return "";
@@ -57,10 +61,14 @@ std::string rank_suffix() {
 
 template <class Write>
 bool write_file(std::filesystem::path name, const std::string& suffix, Write write) {
-  if (!std::filesystem::exists(name) || std::filesystem::is_regular_file(name)) {
+  std::error_code ignored;
+  const bool is_stream = std::filesystem::is_other(name) ||
+                         std::filesystem::equivalent(name, "/dev/stdout", ignored) ||
+                         std::filesystem::equivalent(name, "/dev/stderr", ignored);
+  if (!is_stream) {
     name.replace_filename(name.stem().string() + suffix + name.extension().string());
   }
-  std::ofstream out{name};
+  std::ofstream out{name, is_stream ? std::ios::app : std::ios::trunc};
   write(out);
   out.close();
   std::cerr << (out ? "gpuferry-run: wrote " : "gpuferry-run: cannot write ") + name.string() +
@@ -77,15 +85,16 @@ bool report(const arguments& given, run_profile run, const ended_program& child)
     run.processes.emplace_back().process = static_cast<std::uint32_t>(child.process);
     run.processes.back().command = given.command[0];
   }
+  const std::string ranked = run.rank.empty() ? "" : ".rank" + run.rank;
   bool written = true;
   for (const process_profile& each : run.processes) {
     const std::string own = run.processes.size() == 1 ? "" : '.' + std::to_string(each.process);
     written &=
-        given.output.empty() || write_file(given.output, rank_suffix() + own,
+        given.output.empty() || write_file(given.output, ranked + own,
                                            [&](std::ostream& out) { write_json(out, run, each); });
   }
-  written &= given.trace.empty() || write_file(given.trace, rank_suffix(),
-                                               [&](std::ostream& out) { write_trace(out, run); });
+  written &= given.trace.empty() ||
+             write_file(given.trace, ranked, [&](std::ostream& out) { write_trace(out, run); });
   return written;
 }
 
@@ -103,7 +112,9 @@ bool report(const arguments& given, run_profile run, const ended_program& child)
     run.start =
         static_cast<std::uint64_t>(std::chrono::nanoseconds{start.time_since_epoch()}.count());
     run.seconds = taken.count();
-    written = report(given, std::move(run), child);
+    run.rank = rank();
+    run.has_one_cpu = gpuferry::detail::usable_cpus(gpuferry::detail::cpus_for_threads()) == 1;
+    written = child.never_started || report(given, std::move(run), child);
   }
   if (!written && child.status == 0) {
     std::exit(own_failure);

@@ -19,11 +19,32 @@ namespace {
 
 std::string file_name_of(const std::string& path) { return std::filesystem::path{path}.filename(); }
 
+/// Without its return type, parameters and template arguments.
+std::string short_name(const std::string& function) {
+  std::string name;
+  int depth = 0;
+  for (const char each : function) {
+    const bool opens = each == '(' || each == '[' || (each == '<' && !function.starts_with("0x"));
+    if (opens || each == ')' || each == ']' || each == '>') {
+      depth += opens ? 1 : -1;
+    } else if (depth == 0) {
+      name += each;
+    }
+  }
+  for (const std::string_view unwanted : {" const", "::::"}) {
+    for (std::size_t at = 0; (at = name.find(unwanted)) != std::string::npos;) {
+      name.replace(at, unwanted.size(), unwanted[0] == ':' ? "::" : "");
+    }
+  }
+  name.erase(name.find_last_not_of(' ') + 1);
+  name.erase(0, name.rfind(' ') + 1).erase(0, name.find_first_not_of(':'));
+  return name.ends_with("operator") ? name + "()" : name;
+}
+
 /// The runtime may be linked into the program, where only its symbols tell it apart.
-bool is_cuda(const std::string& module, std::string_view function) {
+bool is_cuda(const std::string& module, const std::string& function) {
   const std::string name = file_name_of(module);
-  const std::string_view own = function.substr(0, function.find_first_of("<("));
-  const std::string_view unqualified = own.substr(own.rfind(' ') + 1);  // Without a return type.
+  const std::string unqualified = short_name(function);
   return name.starts_with("libcudart") || name.starts_with("libcuda.") ||
          unqualified.starts_with("libcudart_static_") || unqualified.starts_with("__cudart") ||
          unqualified.starts_with("cudart::") || unqualified.starts_with("cudaMemcpy") ||
@@ -43,7 +64,8 @@ class file_reader {
     }
     for (std::size_t index = 0; index < frames.size(); ++index) {
       const std::string module = text(frames[index].file);
-      const source_place found = symbols_->find(module, frames[index].place);
+      const source_place found =
+          has_changed(module) ? source_place{} : symbols_->find(module, frames[index].place);
       if (!is_cuda(module, found.function)) {
         return {found.function.empty() ? offsets(frames.subspan(index)) : found.function,
                 found.file, found.line, module};
@@ -53,6 +75,12 @@ class file_reader {
   }
 
  private:
+  /// A program may be rebuilt while it runs.
+  [[nodiscard]] bool has_changed(const std::string& module) const {
+    std::error_code ignored;
+    return std::filesystem::last_write_time(module, ignored) > file_->first_call;
+  }
+
   [[nodiscard]] std::string text(std::uint32_t offset) const {
     const std::size_t size = file_->text.size();
     return offset < size
@@ -140,14 +168,17 @@ advice advice_for(const totals& sums) {
   }
   if (2 * sums.saved_by_run >= most) {  // That takes no change to the program.
     return sums.calls_without_peer_access != 0
-               ? advice{"peer_access", "Peer access is off: enable it, or run under gpuferry-run.",
+               ? advice{"peer_access", "Peer access is off. gpuferry-run would test and enable it.",
                         sums.saved_by_run}
                : advice{"run", "Run it under gpuferry-run.", sums.saved_by_run};
   }
   return most == sums.saved_by_batch
-             ? advice{"batch", "Batch these small copies, with copy_batch or Python's copy_many.",
+             ? advice{"batch",
+                      "Batch these small copies: cudaMemcpyBatchAsync, or gpuferry's copy_batch or "
+                      "copy_many.",
                       most}
-             : advice{"pin", "Pin this reused range, with host_registration or a pinned buffer.",
+             : advice{"pin",
+                      "Pin this reused range: cudaHostRegister, or gpuferry's host_registration.",
                       most};
 }
 
@@ -170,12 +201,7 @@ std::string text_of(const call_kind& kind) {
 }
 
 std::string text_of(const call_site& where) {
-  constexpr std::string_view unnamed = "(anonymous namespace)::";
-  std::string function = where.function;
-  if (const std::size_t at = function.find(unnamed); at != std::string::npos) {
-    function.erase(at, unnamed.size());
-  }
-  function = function.substr(0, function.find('('));
+  const std::string function = where.module.empty() ? where.function : short_name(where.function);
   if (!where.file.empty()) {
     return function + " (" + file_name_of(where.file) + ':' + std::to_string(where.line) + ')';
   }

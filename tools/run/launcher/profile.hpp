@@ -41,6 +41,8 @@ struct run_profile {
   std::uint64_t start = 0;  ///< On the clock of the events.
   double seconds = 0;
   bool lacks_names = false;  ///< Some site could have had one, with libdw.
+  bool has_one_cpu = false;
+  std::string rank{};  ///< Empty outside MPI and Slurm.
 };
 
 /// Reads the files that the processes have left in a folder.

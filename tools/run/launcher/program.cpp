@@ -1,5 +1,6 @@
 #include "program.hpp"
 
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,6 +32,16 @@ void append(const char* name, const std::string& item) {
   if ((':' + list + ':').find(':' + item + ':') == std::string::npos) {
     setenv(name, (list.empty() ? item : list + ':' + item).c_str(), 1);
   }
+}
+
+/// Returns only if it fails, with the status that a shell would give.
+int execute(char** command) noexcept {
+  constexpr int cannot_run = 126;
+  constexpr int not_found = 127;
+  execvp(command[0], command);
+  const int cause = errno;
+  std::cerr << "gpuferry-run: cannot run " << command[0] << ": " << std::strerror(cause) << '\n';
+  return cause == ENOENT ? not_found : cannot_run;
 }
 
 /// fork(), for a child that ends with this process.
@@ -97,14 +108,7 @@ void add_preload() {
   append("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
-void become(char** command) noexcept {
-  constexpr int cannot_run = 126;
-  constexpr int not_found = 127;
-  execvp(command[0], command);
-  const int cause = errno;
-  std::cerr << "gpuferry-run: cannot run " << command[0] << ": " << std::strerror(cause) << '\n';
-  _exit(cause == ENOENT ? not_found : cannot_run);
-}
+void become(char** command) noexcept { _exit(execute(command)); }
 
 ended_program run_child(char** command) {
   sigset_t awaited;
@@ -115,14 +119,18 @@ ended_program run_child(char** command) {
   }
   sigprocmask(SIG_BLOCK, &awaited, &given);
   const sighandler_t given_for_children = std::signal(SIGCHLD, SIG_DFL);
-  const pid_t child = start_process();
+  auto* const has_failed = static_cast<bool*>(
+      mmap(nullptr, sizeof(bool), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  const pid_t child = has_failed != MAP_FAILED ? start_process() : -1;
   if (child < 0) {
     throw std::system_error{errno, std::generic_category(), "cannot start a process"};
   }
   if (child == 0) {
     static_cast<void>(std::signal(SIGCHLD, given_for_children));
     sigprocmask(SIG_SETMASK, &given, nullptr);
-    become(command);
+    const int failure = execute(command);
+    *has_failed = true;
+    _exit(failure);
   }
   int status = 0;
   group_member other{awaited};
@@ -134,7 +142,7 @@ ended_program run_child(char** command) {
     }
   }
   static_cast<void>(other.end());
-  return {child, status};
+  return {child, status, *has_failed};
 }
 
 void end_like(const ended_program& child) noexcept {

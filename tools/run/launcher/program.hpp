@@ -14,6 +14,7 @@ void add_preload();
 struct ended_program {
   int process;
   int status;  ///< As waitpid gives it.
+  bool never_started;
 };
 
 /// Runs it as a child, and passes on the signals that other processes send here meanwhile.

@@ -81,28 +81,30 @@ source_place symbolizer::find(const std::string& module, std::uint64_t return_ad
           function<const char*(void*, address)>("dwfl_module_addrname")(opened_module, call)) {
     found.function = demangled(name);
   }
-  void* const line = function<void*(void*, address)>("dwfl_module_getsrc")(opened_module, call);
-  if (const char* const file = function<const char*(void*, address*, int*, int*, void*, void*)>(
-          "dwfl_lineinfo")(line, nullptr, &found.line, nullptr, nullptr, nullptr)) {
+  // libdw's own search needs a table of address ranges, which Clang leaves out.
+  address bias = 0;
+  void* unit = nullptr;
+  do {
+    unit =
+        function<void*(void*, void*, address*)>("dwfl_module_nextcu")(opened_module, unit, &bias);
+  } while (unit != nullptr && function<int(void*, address)>("dwarf_haspc")(unit, call - bias) != 1);
+  void* const line = function<void*(void*, address)>("dwarf_getsrc_die")(unit, call - bias);
+  if (const char* const file =
+          function<const char*(void*, void*, void*)>("dwarf_linesrc")(line, nullptr, nullptr)) {
     found.file = file;
-  }
-  if (is_cuda_header(found.file)) {
-    leave_cuda_header(opened_module, call, found);
+    function<int(void*, int*)>("dwarf_lineno")(line, &found.line);
+    follow_inlining(unit, call - bias, found);
   }
   return found;
 }
 
-/// The runtime's C++ functions are inlined, and the line that counts is their caller's.
-void symbolizer::leave_cuda_header(void* module, std::uint64_t call, source_place& found) const {
-  address bias = 0;
-  void* const unit =
-      function<void*(void*, address, address*)>("dwfl_module_addrdie")(module, call, &bias);
+/// Names the inlined function that has the line. For one of the runtime's, its caller counts.
+void symbolizer::follow_inlining(void* unit, std::uint64_t call, source_place& found) const {
   debug_entry* innermost = nullptr;
   debug_entry* scopes = nullptr;
   void* files = nullptr;
   const bool has_scopes =
-      function<int(void*, address, debug_entry**)>("dwarf_getscopes")(unit, call - bias,
-                                                                      &innermost) > 0 &&
+      function<int(void*, address, debug_entry**)>("dwarf_getscopes")(unit, call, &innermost) > 0 &&
       function<int(void*, void**, std::size_t*)>("dwarf_getsrcfiles")(unit, &files, nullptr) == 0;
   const int count = has_scopes ? function<int(debug_entry*, debug_entry**)>("dwarf_getscopes_die")(
                                      innermost, &scopes)
@@ -118,16 +120,22 @@ void symbolizer::leave_cuda_header(void* module, std::uint64_t call, source_plac
                    &scope, attribute, &room),
                &value) == 0;
   };
-  for (int index = 0; index < count && is_cuda_header(found.file); ++index) {
+  for (int index = 0; index < count; ++index) {
     std::uint64_t file = 0;
     std::uint64_t line = 0;
-    if (read(scopes[index], call_file_attribute, file) &&
-        read(scopes[index], call_line_attribute, line)) {
-      const char* const name = function<const char*(void*, std::size_t, void*, void*)>(
-          "dwarf_filesrc")(files, file, nullptr, nullptr);
-      found.file = name != nullptr ? name : "";
-      found.line = static_cast<int>(line);
+    if (!read(scopes[index], call_file_attribute, file) ||
+        !read(scopes[index], call_line_attribute, line)) {
+      continue;
     }
+    if (!is_cuda_header(found.file)) {
+      const char* const name = function<const char*(debug_entry*)>("dwarf_diename")(&scopes[index]);
+      found.function = name != nullptr ? name : found.function;
+      return;
+    }
+    const char* const name = function<const char*(void*, std::size_t, void*, void*)>(
+        "dwarf_filesrc")(files, file, nullptr, nullptr);
+    found.file = name != nullptr ? name : "";
+    found.line = static_cast<int>(line);
   }
 }
 

@@ -35,7 +35,7 @@ class symbolizer {
   template <class Function>
   [[nodiscard]] Function* function(const char* name) const noexcept;
   [[nodiscard]] opened open(const std::string& file) const;
-  void leave_cuda_header(void* module, std::uint64_t address, source_place& found) const;
+  void follow_inlining(void* unit, std::uint64_t call, source_place& found) const;
 
   void* library_;
   std::map<std::string, opened> modules_;

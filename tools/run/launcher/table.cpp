@@ -61,13 +61,13 @@ void write_verdict(std::ostream& out, const std::vector<site_profile>& sites, do
   std::uint64_t by_run = 0;
   std::uint64_t by_changes = 0;
   for (const site_profile& each : sites) {
-    by_run += each.sums.saved_by_run;
     const std::uint64_t saving = advice_for(each.sums).saving;
+    by_run += std::min(saving, each.sums.saved_by_run);
     by_changes += saving - std::min(saving, each.sums.saved_by_run);
   }
   const double least = std::max(1e6, run_seconds * 1e9 / 100);
   if (static_cast<double>(by_run + by_changes) < least) {
-    out << "There is nothing to gain: gpuferry would save under 1% of this run.\n";
+    out << "There is nothing to gain overall: the savings come to under 1% of this run.\n";
     return;
   }
   out << (static_cast<double>(by_run) < least
@@ -75,7 +75,7 @@ void write_verdict(std::ostream& out, const std::vector<site_profile>& sites, do
               : "gpuferry-run would save about " + time_text(by_run) + '.');
   if (static_cast<double>(by_changes) >= least) {
     out << " Changing the program as advised would save about " << time_text(by_changes)
-        << " more.";
+        << (static_cast<double>(by_run) < least ? "." : " more.");
   }
   out << '\n';
 }
@@ -89,8 +89,9 @@ void write_table(std::ostream& out, const run_profile& run) {
     all.insert(all.end(), each.sites.begin(), each.sites.end());
   }
   const std::vector<site_profile> sites = merged(all);
+  const std::string title = run.rank.empty() ? "gpuferry-run" : "gpuferry-run, rank " + run.rank;
   if (sites.empty()) {
-    out << "gpuferry-run: the program made no CUDA copies, so there is nothing to gain.\n";
+    out << title << ": no CUDA copies were seen, so there is nothing to gain.\n";
     return;
   }
   totals sum;
@@ -100,10 +101,12 @@ void write_table(std::ostream& out, const run_profile& run) {
     kind_width = std::max(kind_width, static_cast<int>(text_of(each.kind).size()));
   }
   const std::size_t processes = run.processes.size();
-  out << format("\ngpuferry-run: %lu call%s took %s of a run of %s%s.\n\n", sum.calls,
-                sum.calls == 1 ? "" : "s", time_text(sum.time).c_str(),
-                time_text(run.seconds * 1e9).c_str(),
-                processes == 1 ? "" : format(", added up over %zu processes", processes).c_str());
+  const char* const threads =
+      static_cast<double>(sum.time) > run.seconds * 1e9 ? ", added up over threads" : "";
+  out << format(
+      "\n%s: %lu call%s took %s of a run of %s%s.\n\n", title.c_str(), sum.calls,
+      sum.calls == 1 ? "" : "s", time_text(sum.time).c_str(), time_text(run.seconds * 1e9).c_str(),
+      processes == 1 ? threads : format(", added up over %zu processes", processes).c_str());
   out << format("%8s %8s %9s %8s %10s  %-*s  %s\n", "Time", "Saving", "Calls", "Bytes", "Rate",
                 kind_width, "Memory", "Call site");
   for (const site_profile& each : std::span{sites}.first(std::min(sites.size(), most_rows))) {
@@ -114,6 +117,9 @@ void write_table(std::ostream& out, const run_profile& run) {
   }
   out << '\n';
   write_verdict(out, sites, run.seconds);
+  if (run.has_one_cpu) {
+    out << "Quicker pageable copies need more than one CPU. For mpirun, give --bind-to none.\n";
+  }
   if (run.lacks_names) {
     out << "To see functions and lines, install libdw.so.1, from elfutils.\n";
   }

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -97,6 +98,7 @@ class recorder {
       file_->version = profile_file::current_version;
       file_->process = static_cast<std::uint32_t>(getpid());
       file_->text_bytes = 1;
+      file_->first_call = std::chrono::file_clock::now();
       read_command();
     }
     close(file);

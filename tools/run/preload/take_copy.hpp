@@ -145,8 +145,7 @@ struct link_found {
   for (const detail::cuda_context* gpu : held) {
     order({CU_STREAM_LEGACY, gpu}, stream);
   }
-  copy_by_library(call, {.path = link.loses_data ? gf::path::host_staged : gf::path::automatic,
-                         .kernels = gf::kernels::never});
+  copy_by_library(call, {.kernels = gf::kernels::never});
   for (const detail::cuda_context* gpu : held) {
     order(stream, {CU_STREAM_LEGACY, gpu});
   }

@@ -23,6 +23,17 @@ TEST_CASE("the advice is what saves most, or what takes no change and saves half
   CHECK(code_for({.time = ms / 2, .saved_by_batch = ms / 3}) == "none");
 }
 
+TEST_CASE("a site's name is cut down to its function", "[run]") {
+  const auto [function, shown] = GENERATE(table<std::string, std::string>(
+      {{"std::vector<int, std::allocator<int> > get<int>(int)", "get"},
+       {"main::{lambda(int)#1}::operator()(int) const", "main::{lambda#1}::operator()"},
+       {"app::(anonymous namespace)::load[abi:cxx11]() [clone .isra.0]", "app::load"},
+       {"(anonymous namespace)::load()", "load"},
+       {"0x12<0x345", "0x12<0x345"}}));
+  CHECK(text_of(call_site{function, "", 0, "app"}) == shown + " (app)");
+  CHECK(text_of(call_site{"<lambda>", "a.py", 1, ""}) == "<lambda> (a.py:1)");
+}
+
 TEST_CASE("the table adds up processes, and has the costliest site first", "[run]") {
   const call_kind up{operation::copy, memory::device, memory::pageable};
   const site_profile cheap{

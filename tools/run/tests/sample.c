@@ -26,7 +26,8 @@ __attribute__((noinline)) static void two_lines(CUdeviceptr gpu, char* host) {
   }
 }
 
-__attribute__((noinline)) static void small_copies(CUdeviceptr gpu, const char* host, long count) {
+__attribute__((always_inline)) static inline void small_copies(CUdeviceptr gpu, const char* host,
+                                                               long count) {
   for (long turn = 0; turn < count; ++turn) {
     MUST(cuMemcpyHtoDAsync(gpu, host, 64, NULL));
   }

@@ -174,6 +174,8 @@ ready.wait(); time.sleep(0.1)
             (["--profile", "./text"], {}, 126, "Permission denied"),
             (["--output", "missing/out.json", "true"], {}, 125, "missing/out.json"),
             (["--trace", "./app", "model"], {}, 125, "would overwrite the program"),
+            (["--output", "--profile", "true"], {}, 125, "needs the name of a file"),
+            (["--profile", "true"], {"TMPDIR": "/missing"}, 125, "set TMPDIR"),
             (["true"], {"GPUFERRY_PINNED_BUDGET": "lots"}, 125, "GPUFERRY_PINNED_BUDGET"),
         ]:
             done = self.run_with(*words, **variables)
@@ -230,6 +232,7 @@ class Taking(Case):
             "2", RUN, "--output", "out.json", SAMPLE, "one", launcher=str(on_ranks)
         )
         self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("gpuferry-run, rank 1: 2 calls", done.stderr)
         self.assertEqual(sorted(os.listdir(self.folder)), ["out.rank0.json", "out.rank1.json"])
 
 
@@ -253,6 +256,22 @@ class Profiling(Case):
             (site["calls"], site["bytes"]) for site in sites if site["function"] == "two_lines"
         ]
         self.assertEqual(sorted(neighbours), [(300, 2400), (300, 4800)])
+
+    @unittest.skipUnless(HAS_LIBDW and shutil.which("objcopy"), "it needs libdw and objcopy")
+    def test_an_inlined_site_with_no_table_of_ranges_and_then_in_a_rebuilt_program(self):
+        self.run_with("--remove-section=.debug_aranges", SAMPLE, "app", launcher="objcopy")
+        sites, _ = self.profile("./app", "one")
+        found = {(site["function"], Path(site["file"]).name) for site in sites}
+        self.assertEqual(found, {("small_copies", "sample.c"), ("main", "sample.c")})
+        sites, _ = self.profile("sh", "-c", "./app one; sleep 0.02; touch app")
+        self.assertEqual({(site["function"][:2], site["file"]) for site in sites}, {("0x", "")})
+
+    def test_earlier_output_is_not_lost(self):
+        script = 'echo old | tee log >out; "$0" --output - true >>log; "$0" -o out ./missing'
+        done = self.run_with("-c", script, RUN, launcher="sh")
+        self.assertEqual(done.returncode, 127)
+        self.assertEqual((self.folder / "out").read_text(), "old\n")
+        self.assertTrue((self.folder / "log").read_text().startswith('old\n{"version":1'))
 
     def test_advice_on_peer_access(self):
         sites, table = self.profile(SAMPLE, "peer")
