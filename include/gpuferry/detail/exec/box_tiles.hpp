@@ -38,7 +38,7 @@ class box_tiles {
                                   : tuned_.direct_bytes * (rank_ > tuning::few_tile_axes ? 2 : 1);
     const std::size_t share =
         shape.bytes() / word_ /
-        (max_sms != 0 ? max_sms : tuning::tiles_for_each_sm * (word_ >= 8 ? 4 : 1) * sm_count);
+        (max_sms != 0 ? max_sms : tuning::tiles_for_each_sm * (word_ >= 8 ? 2 : 1) * sm_count);
     const std::size_t threads = tuned_.fewest_threads;
     const auto words_in = [&](std::size_t size) {
       return std::min(

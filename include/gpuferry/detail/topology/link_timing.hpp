@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sched.h>
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -216,11 +214,10 @@ class link_timer {
     if (!running_) {
       return;
     }
-    while (!running_->advance()) {
+    while (!running_->advance()) {  // On a busy host, a few yields would use up the time.
       if (steady_clock::now() >= deadline) {
         return;
       }
-      sched_yield();
     }
     const auto found = running_->result();
     if (!found) {
