@@ -18,13 +18,12 @@
 
 #include <gpuferry/gpuferry.hpp>
 
+#include "support/plain_cuda.hpp"
+
 namespace {
 
 namespace gf = gpuferry;
-
-void must(cudaError_t result) {
-  if (result != cudaSuccess) throw std::runtime_error{cudaGetErrorString(result)};
-}
+using bench::check;
 
 double milliseconds_of_first_copy(std::size_t bytes, bool up, bool by_library) {
   std::vector<unsigned> data(bytes / sizeof(unsigned));
@@ -34,26 +33,26 @@ double milliseconds_of_first_copy(std::size_t bytes, bool up, bool by_library) {
   unsigned* device = nullptr;
   unsigned* pinned =
       nullptr;  // The other copy goes through it, to leave the driver's staging cold.
-  must(cudaStreamCreate(&stream));
-  must(cudaMalloc(&device, bytes));
-  must(cudaMallocHost(&pinned, bytes));
+  check(cudaStreamCreate(&stream));
+  check(cudaMalloc(&device, bytes));
+  check(cudaMallocHost(&pinned, bytes));
   std::ranges::copy(up ? std::vector<unsigned>(data.size()) : data, pinned);
-  must(cudaMemcpy(device, pinned, bytes, cudaMemcpyDefault));
+  check(cudaMemcpy(device, pinned, bytes, cudaMemcpyDefault));
 
   const auto start = std::chrono::steady_clock::now();
   const gf::device_span<unsigned> on_gpu{device, data.size()};
   if (!by_library) {
-    must(cudaMemcpyAsync(up ? device : host.data(), up ? host.data() : device, bytes,
-                         cudaMemcpyDefault, stream));
+    check(cudaMemcpyAsync(up ? device : host.data(), up ? host.data() : device, bytes,
+                          cudaMemcpyDefault, stream));
   } else if (up) {
     gf::copy(on_gpu, host, stream);
   } else {
     gf::copy(host, on_gpu, stream);
   }
-  must(cudaStreamSynchronize(stream));
+  check(cudaStreamSynchronize(stream));
   const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
 
-  must(cudaMemcpy(pinned, device, bytes, cudaMemcpyDefault));
+  check(cudaMemcpy(pinned, device, bytes, cudaMemcpyDefault));
   if (host != data || !std::equal(data.begin(), data.end(), pinned)) {
     throw std::runtime_error{"the copy gave wrong bytes"};
   }

@@ -1,7 +1,6 @@
 // Views that are large enough for tiles within a GPU, with any strides and many axes.
 
-#include "scatter/scatter_transfer.hpp"
-#include "scatter/view_pair.hpp"
+#include "scatter/check_views.hpp"
 
 namespace gpuferry_test {
 namespace {
@@ -104,30 +103,20 @@ TEST_CASE("the CPU packs and unpacks rows of every width, also where slices cut 
   check_axes({pageable_side, pageable_side}, width, axes);
 }
 
-gf::route route_of(const way& by, const view_pair& views) {
-  const gf::stream stream{gf::device{0}};
-  const view_transfer work{by.dst.where, by.src.where, views};
-  gf::route found = work.explain(stream, by.options);
-  work.copy(stream, by.options);
-  stream.synchronize();
-  CHECK_BYTES(work.dst.read(), work.after());
-  return found;
-}
-
 TEST_CASE("the workers write many short runs of pinned memory, in stream order", "[tiles]") {
   const view_pair many{2, {150'000, 1}, {.padding = 1}, {}};
-  const gf::route unpacked = route_of({pinned_side, gpu_side}, many);
+  const gf::route unpacked = check_views({pinned_side, gpu_side}, many);
   CHECK(unpacked.engine == gf::engine::workers);
   CHECK_FALSE(unpacked.blocks_caller);
-  CHECK(route_of({pinned_side, gpu_side, {.kernels = gf::kernels::prefer}}, many).engine ==
+  CHECK(check_views({pinned_side, gpu_side, {.kernels = gf::kernels::prefer}}, many).engine ==
         gf::engine::kernel);
-  CHECK(route_of({pinned_side, gpu_side}, {2, {50'000, 1}, {.padding = 1}, {}}).engine !=
+  CHECK(check_views({pinned_side, gpu_side}, {2, {50'000, 1}, {.padding = 1}, {}}).engine !=
         gf::engine::workers);
 }
 
 TEST_CASE("narrow rows cross the link in one piece, unless the host's side has many", "[tiles]") {
   const auto uses_scratch = [](const view_pair& views) {
-    return route_of({gpu_side, pinned_side}, views).reason.find("scratch") != std::string::npos;
+    return check_views({gpu_side, pinned_side}, views).reason.find("scratch") != std::string::npos;
   };
   CHECK(uses_scratch({1, {4000, 101}, {.padding = 2}, {}}));
   CHECK_FALSE(uses_scratch({1, {1000, 101}, {.padding = 2}, {}}));

@@ -3,8 +3,7 @@
 #include <list>
 #include <numeric>
 
-#include "scatter/scatter_transfer.hpp"
-#include "scatter/view_pair.hpp"
+#include "scatter/check_views.hpp"
 #include "support/sweep.hpp"
 
 namespace gpuferry_test {
@@ -12,17 +11,6 @@ namespace {
 
 const arrangement column_major{{1, 0}};
 const arrangement channels_last{{0, 2, 3, 1}};
-
-gf::route check_views(const way& by, const view_pair& views) {
-  CAPTURE(by, views);
-  const gf::stream stream{gf::device{0}};
-  const view_transfer attempt{by.dst.where, by.src.where, views};
-  gf::route route = attempt.explain(stream, by.options);
-  attempt.copy(stream, by.options);
-  stream.synchronize();
-  CHECK_BYTES(attempt.dst.read(), attempt.after());
-  return route;
-}
 
 TEST_CASE("transposes of every element size go in tiles, whole or cut", "[permute]") {
   const unsigned max_sms = GENERATE(0U, 2U);

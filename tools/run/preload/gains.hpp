@@ -33,6 +33,11 @@ enum class gain { none, staging, kernel, peer_access };
   return dst.kind == memory::device && src.kind == memory::device && dst.device != src.device;
 }
 
+/// For a copy that involves one GPU.
+[[nodiscard]] inline int gpu_of(const place& dst, const place& src) noexcept {
+  return (dst.kind == memory::device ? dst : src).device;
+}
+
 [[nodiscard]] inline bool could_gain(const copy_call& call) noexcept {
   return call.bytes() >= peer_copy_from || call.rows() >= rows_from;
 }

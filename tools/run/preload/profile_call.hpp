@@ -83,8 +83,7 @@ class copy_profile {
       return false;
     }
     const detail::resolved_stream stream{call_.stream, gpu_};
-    const bool surely_waits = call_.is_synchronous || src_.kind != memory::pageable ||
-                              call_.bytes() >= upload_that_waits_from;
+    const bool surely_waits = driver_waits(call_, src_.kind == memory::pageable);
     const bool is_next = has_nothing_ahead(stream);
     is_timed_alone_ = surely_waits || is_next;
     if (!surely_waits || is_next) {
@@ -131,8 +130,7 @@ class copy_profile {
   }
 
   [[nodiscard]] double host_link_rate() const {
-    const int device = (dst_.kind == memory::device ? dst_ : src_).device;
-    return detail::host_link_rate(detail::process().contexts.primary(device));
+    return detail::host_link_rate(detail::process().contexts.primary(gpu_of(dst_, src_)));
   }
 
   void add_saving_of_run(totals& sums, double seconds) const {

@@ -45,16 +45,18 @@ inline void copy_by_library(const copy_call& call, const gf::copy_options& optio
   return detail::has_passed(reached);
 }
 
-/// From this size, the driver's asynchronous upload of pageable memory is known to wait for the
-/// stream. A smaller one may not.
-inline constexpr std::size_t upload_that_waits_from = 16 * detail::mib;
+/// For a call that blocks: whether the driver is known to wait for the stream first. It may not for
+/// a small asynchronous upload of pageable memory.
+[[nodiscard]] inline bool driver_waits(const copy_call& call, bool reads_pageable) noexcept {
+  constexpr std::size_t upload_that_waits_from = 16 * detail::mib;
+  return call.is_synchronous || !reads_pageable || call.bytes() >= upload_that_waits_from;
+}
 
 [[nodiscard]] inline bool take_pageable(const copy_call& call, bool up,
                                         const detail::resolved_stream& stream) {
   if (stream.context->uses_host_page_tables || !detail::repays_setup(weight_of(call)) ||
       detail::process().workers.lack_cpus() ||
-      (up && !call.is_synchronous && call.bytes() < upload_that_waits_from &&
-       !has_nothing_ahead(stream))) {
+      (!driver_waits(call, up) && !has_nothing_ahead(stream))) {
     return false;
   }
   const bool has_kernels = kernel_loading::are_loaded(*stream.context);
@@ -172,7 +174,7 @@ struct link_found {
       return take_between_gpus(call, dst, src, stream);
     }
     const detail::copy_direction direction = direction_of(dst, src);
-    if ((dst.kind == memory::device ? dst : src).device != stream.device()) {
+    if (gpu_of(dst, src) != stream.device()) {
       return false;
     }
     return wanted == gain::staging
@@ -216,7 +218,7 @@ struct link_found {
                return false;
              }
              options = {.path = gf::path::host_staged, .kernels = gf::kernels::never};
-           } else if ((dst.kind == memory::device ? dst : src).device != gpu->device ||
+           } else if (gpu_of(dst, src) != gpu->device ||
                       !kernel_loading::instance().ask_for(
                           *gpu, estimate::saved_on_batch(call, direction_of(dst, src)))) {
              return false;

@@ -128,7 +128,7 @@ struct tiles {
 
 inline constexpr tiles tiles_on_gpu{4 * kib, 16 * kib, 4096, 128, 512, 6};
 inline constexpr tiles tiles_on_few_sms{32 * kib, 32 * kib, 8192, 512, 1024, 0};  ///< An estimate.
-inline constexpr std::size_t tiles_for_each_sm = 2;  ///< At least; four times for wide words.
+inline constexpr std::size_t tiles_for_each_sm = 2;  ///< At least; twice that for wide words.
 inline constexpr std::size_t prefetched_box_from = 16 * mib;
 inline constexpr std::size_t tiles_for_each_block = 4;  ///< Of narrow words in shared memory.
 /// With more axes a block takes longer to find its tile, so a direct one is twice the size.
@@ -266,8 +266,7 @@ inline constexpr std::size_t threads_for_link = 7;
 inline constexpr std::size_t bytes_for_another_thread = 64 * mib;
 inline constexpr std::size_t link_bytes_per_nanosecond = 50;
 
-/// Threads that each copy under this rate fault in a slice's pages with one call before they copy
-/// it.
+/// Threads that each copy under this rate fault the pages in ahead of the copy.
 inline constexpr std::size_t faulting_bytes_per_nanosecond = 2;
 
 /// One thread polls a stream for the first of these times, and then sleeps between polls. The

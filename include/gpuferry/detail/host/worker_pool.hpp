@@ -166,31 +166,11 @@ class worker_pool {
     }
   }
 
-  /// At exit, before static destructors free the jobs' memory. It waits for what others would see
-  /// for as long as the GPU is healthy, and for the rest until nothing moves. False if it gave up.
+  /// At exit, before static destructors free the jobs' memory. False if it gave up waiting.
   [[gnu::cold, gnu::noinline]] bool shut_down(int cuda_code) {
-    const job_list jobs = finishes_jobs_at_exit ? snapshot() : job_list{};
-    job_list shared = jobs;
-    erase_where(shared, [](const job_ptr& job) { return !job->writes_shared_memory(); });
-    const bool complete = finish_unless_stalled(jobs) || [&] {
-      if (!all_finished(shared)) {
-        say_at_exit(
-            "still waiting for a stream, so that an asynchronous copy can write shared memory");
-      }
-      while (!all_finished(shared)) {
-        static_cast<void>(finish_unless_stalled(shared));
-      }
-      return !shared.empty() && finish_unless_stalled(jobs);
-    }();
-    if (any_where(jobs, [](const job_ptr& job) { return job->failure() != 0; })) {
-      say_at_exit(copies_lost_to_fault);
-    }
-    if (!complete) {
-      say_at_exit(
-          "gave up asynchronous copies of pageable memory, since their stream has not moved for 10 "
-          "s; synchronize before leaving main");
-    }
-    for (const auto& job : finishes_jobs_at_exit ? jobs : snapshot()) {
+    const job_list jobs = snapshot();
+    const bool complete = !finishes_jobs_at_exit || finish_at_exit(jobs);
+    for (const auto& job : jobs) {
       job->abandon(cuda_code);
     }
     const std::lock_guard no_check_in_progress{fault_check_mutex_};
@@ -222,6 +202,32 @@ class worker_pool {
     bool spins = false;  ///< It is the one that spins on the streams' counters.
     bool had_large_job = false;
   };
+
+  /// Waits for what others would see for as long as the GPU is healthy, and for the rest until
+  /// nothing moves. False if it gave up.
+  [[gnu::cold]] static bool finish_at_exit(const job_list& jobs) {
+    job_list shared = jobs;
+    erase_where(shared, [](const job_ptr& job) { return !job->writes_shared_memory(); });
+    const bool complete = finish_unless_stalled(jobs) || [&] {
+      if (!all_finished(shared)) {
+        say_at_exit(
+            "still waiting for a stream, so that an asynchronous copy can write shared memory");
+      }
+      while (!all_finished(shared)) {
+        static_cast<void>(finish_unless_stalled(shared));
+      }
+      return !shared.empty() && finish_unless_stalled(jobs);
+    }();
+    if (any_where(jobs, [](const job_ptr& job) { return job->failure() != 0; })) {
+      say_at_exit(copies_lost_to_fault);
+    }
+    if (!complete) {
+      say_at_exit(
+          "gave up asynchronous copies of pageable memory, since their stream has not moved for 10 "
+          "s; synchronize before leaving main");
+    }
+    return complete;
+  }
 
   // These need the lock.
 
