@@ -15,7 +15,7 @@ endfunction()
 add_kernel_check(current "${Python3_EXECUTABLE}"
   ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/kernels/embed.py --check)
 
-foreach(header cuda/copy_ptx mpi/reduce_ptx)
+foreach(header cuda/copy_ptx cuda/codec_ptx mpi/reduce_ptx)
   string(REGEX REPLACE "^.*/|_ptx$" "" module ${header})
   add_kernel_check(assemble.${module} "${GPUFERRY_PTXAS}"
     ${CMAKE_COMMAND} -DPTXAS=${GPUFERRY_PTXAS} -DNAME=${module}_kernels

@@ -42,11 +42,18 @@ class Module:
     entry_points: Path
     header: Path
     variable: str
+    options: tuple[str, ...] = ()
 
 
 MODULES = [
     Module(KERNELS / "copy_kernels.cu", DETAIL / "cuda/copy_ptx.hpp", "copy_ptx"),
     Module(KERNELS / "reduce_kernel.cu", DETAIL / "mpi/reduce_ptx.hpp", "reduce_ptx"),
+    Module(
+        KERNELS / "codec_kernels.cu",
+        DETAIL / "cuda/codec_ptx.hpp",
+        "codec_ptx",
+        ("-Xclang", "-target-feature", "-Xclang", "+ptx60"),  # For a warp's shuffles.
+    ),
 ]
 
 
@@ -68,6 +75,7 @@ def compile_ptx(module: Module, clang: str) -> str:
     command = [clang, "-x", "cuda", "-std=c++20", "-O3", "-S", "-o", "-", "--cuda-device-only"]
     command += ["--cuda-gpu-arch=sm_50", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"]
     command += ["-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'include'}", str(module.entry_points)]
+    command += module.options
     listing = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     lines = (" ".join(line.split("//")[0].split()) for line in listing.splitlines())
     ptx = "\n" + "".join(f"{line}\n" for line in lines if line)

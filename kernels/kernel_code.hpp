@@ -23,6 +23,22 @@ using u8 = unsigned char;
 using u16 = unsigned short;
 using u128 = u64 __attribute__((vector_size(16)));
 
+constexpr u32 warp_lanes = 32;
+
+/// Each hexadecimal digit of `selector` names one of the eight bytes of `low` and `high`.
+GPUFERRY_KERNEL_CODE u32 select_bytes(u32 low, u32 high, u32 selector) {
+#if defined(__CUDA__)
+  return static_cast<u32>(
+      __nvvm_prmt(static_cast<int>(low), static_cast<int>(high), static_cast<int>(selector)));
+#else
+  const u64 both = low | u64{high} << 32;
+  const auto byte = [&](u32 nth) {
+    return static_cast<u32>(both >> 8 * (selector >> 4 * nth & 7) & 0xFF) << 8 * nth;
+  };
+  return byte(0) | byte(1) | byte(2) | byte(3);
+#endif
+}
+
 /// A thread's number in the grid, and how many the grid has.
 struct grid_place {
   u64 thread;

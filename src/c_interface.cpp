@@ -1,176 +1,18 @@
-// The functions of gpuferry.h. Each turns its arguments into those of the C++ library, and
-// exceptions into a status.
-#include <gpuferry/gpuferry.h>
-
-#include <sys/mman.h>
-#include <unistd.h>
-
+// The functions of gpuferry.h. Each turns its arguments into those of the C++ library.
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstring>
-#include <exception>
-#include <new>
 #include <span>
 #include <utility>
 #include <variant>
 #include <vector>
 
-#include <gpuferry/gpuferry.hpp>
+#include "c_arguments.hpp"
+#include "c_compressed.hpp"
 
 namespace {
 
-namespace gf = gpuferry;
-using gf::detail::throw_invalid_argument;
-
-static_assert(GPUFERRY_PATH_MULTIPATH == static_cast<int>(gf::path::multipath) &&
-              GPUFERRY_PAGEABLE_SNAPSHOT == static_cast<int>(gf::pageable::snapshot) &&
-              GPUFERRY_KERNELS_PREFER == static_cast<int>(gf::kernels::prefer) &&
-              GPUFERRY_ENGINE_WORKERS == static_cast<int>(gf::engine::workers) &&
-              GPUFERRY_PEER_OFF == static_cast<int>(gf::peer_mode::off));
-
-/// Plain characters, so that reporting an error allocates nothing, and works while a thread exits.
-using text = std::array<char, 1024>;
-thread_local text last_error;
-thread_local text last_reason;
-
-const char* store(text& into, const char* message) noexcept {
-  static_cast<void>(std::snprintf(into.data(), into.size(), "%s", message));
-  return into.data();
-}
-
-template <class Call>
-gpuferry_status guarded(Call call) {
-  const auto fail = [](gpuferry_status status, const std::exception& cause) {
-    store(last_error, cause.what());
-    return status;
-  };
-  try {
-    call();
-    return GPUFERRY_SUCCESS;
-  } catch (const gf::invalid_argument& cause) {
-    return fail(GPUFERRY_ERROR_INVALID_ARGUMENT, cause);
-  } catch (const gf::out_of_memory& cause) {
-    return fail(GPUFERRY_ERROR_OUT_OF_MEMORY, cause);
-  } catch (const gf::cuda_error& cause) {
-    return fail(GPUFERRY_ERROR_CUDA, cause);
-  } catch (const std::bad_alloc&) {
-    store(last_error, "gpuferry: the host ran out of memory");
-    return GPUFERRY_ERROR_OUT_OF_MEMORY;
-  } catch (const std::exception& cause) {
-    return fail(GPUFERRY_ERROR_SYSTEM, cause);
-  }
-}
-
-constexpr std::size_t max_bytes = PTRDIFF_MAX;
-constexpr std::size_t max_entries = INT32_MAX;  ///< Under every negative `int` taken as unsigned.
-constexpr std::size_t max_rank = 64;
-
-/// A size or a count. One that is over its limit has most likely been negative.
-std::size_t checked(std::size_t value, std::size_t limit, const char* name) {
-  if (value > limit) {
-    throw_invalid_argument("gpuferry: %s is %td, but must be from 0 to %zu", name,
-                           static_cast<std::ptrdiff_t>(value), limit);
-  }
-  return value;
-}
-
-/// Throws if an array of the host's runs into addresses where nothing is mapped. Short ones are not
-/// worth the system call.
-void require_mapped(const void* data, std::size_t count, std::size_t entry_bytes,
-                    const char* name) {
-  constexpr std::size_t checked_from = 4096;
-  if (count < checked_from) {
-    return;
-  }
-  const auto start = reinterpret_cast<std::uintptr_t>(data);
-  const std::size_t skipped = start % static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  // With MS_ASYNC, Linux only looks the range up.
-  if (msync(reinterpret_cast<void*>(start - skipped), skipped + count * entry_bytes, MS_ASYNC) !=
-          0 &&
-      errno == ENOMEM && !gf::detail::is_device_only(data)) {
-    throw_invalid_argument(
-        "gpuferry: the array %s cannot have %zu entries, as its memory ends sooner", name, count);
-  }
-}
-
-/// An array that the host is going to read.
-template <class T>
-std::span<T> readable(T* data, std::size_t count, const char* name) {
-  if (count != 0 && data == nullptr) {
-    throw_invalid_argument("gpuferry: %s is a null pointer", name);
-  }
-  if (count != 0 && gf::detail::is_device_only(data)) {
-    throw_invalid_argument("gpuferry: the array %s is on a GPU, but must be in host memory", name);
-  }
-  require_mapped(data, count, sizeof(T), name);
-  return {data, count};
-}
-
-/// How many bytes of a structure both the caller and this library know.
-template <class Struct>
-std::size_t known_size(const Struct* given, const char* name) {
-  constexpr std::size_t largest = 4096;
-  if (given == nullptr) {
-    throw_invalid_argument("gpuferry: %s is a null pointer", name);
-  }
-  if (const std::size_t size = given->struct_size;
-      size < sizeof size || size > largest || size % sizeof(int) != 0) {
-    throw_invalid_argument(
-        "gpuferry: the struct_size of %s is %zu; start the structure from GPUFERRY_INIT", name,
-        size);
-  }
-  return std::min(given->struct_size, sizeof(Struct));
-}
-
-/// Members that an older caller lacks are taken from `defaults`. Those of a newer one must be zero.
-template <class Struct>
-Struct read(const Struct* given, const char* name, Struct defaults = {}) {
-  const std::size_t known = known_size(given, name);
-  const auto* const bytes = reinterpret_cast<const char*>(given);
-  if (std::any_of(bytes + known, bytes + given->struct_size, [](char each) { return each != 0; })) {
-    throw_invalid_argument(
-        "gpuferry: %s sets a member that version %d of the library does not have", name,
-        GPUFERRY_VERSION);
-  }
-  std::memcpy(&defaults, given, known);
-  return defaults;
-}
-
-template <class Struct>
-void write(Struct* into, const char* name, Struct value) {
-  const std::size_t known = known_size(into, name);
-  value.struct_size = into->struct_size;
-  std::memcpy(into, &value, known);
-}
-
-int at_most(int value, int last, const char* name) {
-  if (value < 0 || value > last) {
-    throw_invalid_argument("gpuferry: %d is not a %s", value, name);
-  }
-  return value;
-}
-
-gf::copy_options options_from(const gpuferry_options* given) {
-  constexpr std::array priorities{gf::priority::normal, gf::priority::background,
-                                  gf::priority::urgent};
-  const gpuferry_options own = given != nullptr ? read(given, "options") : gpuferry_options{};
-  return {
-      static_cast<gf::path>(at_most(own.path, GPUFERRY_PATH_MULTIPATH, "gpuferry_path")),
-      static_cast<gf::pageable>(
-          at_most(own.pageable, GPUFERRY_PAGEABLE_SNAPSHOT, "gpuferry_pageable")),
-      static_cast<gf::kernels>(at_most(own.kernels, GPUFERRY_KERNELS_PREFER, "gpuferry_kernels")),
-      priorities[static_cast<std::size_t>(
-          at_most(own.priority, GPUFERRY_PRIORITY_URGENT, "gpuferry_priority"))]};
-}
-
-/// Stream 0 is the legacy one, whatever flags this file is compiled with.
-gf::stream_ref stream_from(cudaStream_t stream) {
-  return stream != nullptr ? stream : cudaStreamLegacy;
-}
+using namespace gpuferry_c;  // NOLINT(google-build-using-namespace)
 
 std::span<std::byte> bytes_at(void* data, std::size_t bytes) {
   return {static_cast<std::byte*>(data), bytes};
@@ -178,6 +20,16 @@ std::span<std::byte> bytes_at(void* data, std::size_t bytes) {
 
 std::span<const std::byte> bytes_at(const void* data, std::size_t bytes) {
   return {static_cast<const std::byte*>(data), bytes};
+}
+
+gf::detail::memory_ref memory_at(const void* data, std::size_t bytes) {
+  return {static_cast<std::byte*>(const_cast<void*>(data)), checked(bytes, max_bytes, "bytes")};
+}
+
+void copy_compressed(const gf::detail::endpoints& both, cudaStream_t stream,
+                     const gpuferry_options* options) {
+  const gf::detail::stream_handle handle = gf::detail::handle_of(stream_from(stream));
+  gf::detail::copy_compressed(both, {&handle, options_from(options)});
 }
 
 std::vector<gf::copy_pair> pairs_from(void* const* dsts, const void* const* srcs,
@@ -270,9 +122,10 @@ class strided_shape {
 };
 
 void write_route(gpuferry_route* route, const gf::route& found) {
-  write(route, "route",
-        {0, static_cast<int>(found.path), static_cast<int>(found.engine),
-         found.blocks_caller ? 1 : 0, found.sms, store(last_reason, found.reason.c_str())});
+  write(
+      route, "route",
+      {0, static_cast<int>(found.path), static_cast<int>(found.engine), found.blocks_caller ? 1 : 0,
+       found.sms, store(last_reason, found.reason.c_str()), found.compressed ? 1 : 0, 0});
 }
 
 gpuferry_settings settings_for_c(const gf::settings& now) {
@@ -332,8 +185,9 @@ gf::settings settings_from(const gpuferry_settings& given, gf::settings chosen) 
                                                cudaStream_t stream,
                                                const gpuferry_options* options) {
   return guarded([&] {
-    const std::size_t size = checked(bytes, max_bytes, "bytes");
-    gf::copy(bytes_at(dst, size), bytes_at(src, size), stream_from(stream), options_from(options));
+    const gf::detail::stream_handle handle = gf::detail::handle_of(stream_from(stream));
+    gf::detail::submit_flat({memory_at(dst, bytes), memory_at(src, bytes)},
+                            compressed_type_from(options), {&handle, options_from(options)});
   });
 }
 
@@ -371,9 +225,11 @@ gpuferry_status gpuferry_copy_strided(void* dst, const ptrdiff_t* dst_strides, c
 gpuferry_status gpuferry_explain(void* dst, const void* src, size_t bytes, cudaStream_t stream,
                                  const gpuferry_options* options, gpuferry_route* route) {
   return guarded([&] {
-    const std::size_t size = checked(bytes, max_bytes, "bytes");
-    write_route(route, gf::explain(bytes_at(dst, size), bytes_at(src, size), stream_from(stream),
-                                   options_from(options)));
+    const gf::detail::stream_handle handle = gf::detail::handle_of(stream_from(stream));
+    write_route(route, gf::detail::explained(&handle, options_from(options), [&](const auto& call) {
+                  gf::detail::submit_flat({memory_at(dst, bytes), memory_at(src, bytes)},
+                                          compressed_type_from(options), call);
+                }));
   });
 }
 
@@ -415,10 +271,7 @@ gpuferry_status gpuferry_synchronize(cudaStream_t stream) {
 
 gpuferry_status gpuferry_alloc_pinned(void** pointer, size_t bytes) {
   return guarded([&] {
-    if (pointer == nullptr) {
-      throw_invalid_argument("gpuferry: pointer is a null pointer");
-    }
-    *pointer = nullptr;
+    required(pointer, "pointer") = nullptr;
     *pointer = gf::pinned_allocator<std::byte>{}.allocate(checked(bytes, max_bytes, "bytes"));
   });
 }
@@ -430,6 +283,52 @@ gpuferry_status gpuferry_free_pinned(void* pointer) {
                              pointer);
     }
     gf::pinned_allocator<std::byte>{}.deallocate(static_cast<std::byte*>(pointer), 0);
+  });
+}
+
+gpuferry_status gpuferry_alloc_compressed(gpuferry_compressed** buffer, size_t bytes, int type) {
+  return guarded([&] {
+    required(buffer, "buffer") = nullptr;
+    if (type == 0) {
+      throw_invalid_argument("gpuferry: 0 is not a gpuferry_float_type");
+    }
+    *buffer = new gpuferry_compressed{bytes, float_format_from(type)};
+  });
+}
+
+gpuferry_status gpuferry_free_compressed(gpuferry_compressed* buffer) {
+  return guarded([&] { delete buffer; });
+}
+
+gpuferry_status gpuferry_compress(gpuferry_compressed* dst, size_t offset, const void* src,
+                                  size_t bytes, cudaStream_t stream,
+                                  const gpuferry_options* options) {
+  return guarded([&] {
+    copy_compressed({required(dst, "dst").part(offset, bytes), memory_at(src, bytes)}, stream,
+                    options);
+  });
+}
+
+gpuferry_status gpuferry_decompress(void* dst, const gpuferry_compressed* src, size_t offset,
+                                    size_t bytes, cudaStream_t stream,
+                                    const gpuferry_options* options) {
+  return guarded([&] {
+    copy_compressed({memory_at(dst, bytes), required(src, "src").part(offset, bytes)}, stream,
+                    options);
+  });
+}
+
+gpuferry_status gpuferry_stored_bytes(const gpuferry_compressed* buffer, size_t* bytes) {
+  return guarded([&] {
+    required(bytes, "bytes") = gf::detail::stored_bytes_of(required(buffer, "buffer").whole());
+  });
+}
+
+gpuferry_status gpuferry_shrink_to_fit(gpuferry_compressed* buffer) {
+  return guarded([&] {
+    if (gf::detail::allocation* const memory = required(buffer, "buffer").whole().owner) {
+      gf::detail::shrink_compressed(*memory);
+    }
   });
 }
 

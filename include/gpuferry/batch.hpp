@@ -49,7 +49,19 @@ class copy_pair {
     }
   }
 
+  /// The same with a compressed buffer, or a part of one, on either side.
+  template <class Dst, class Src>
+  requires detail::compressed_pair<Dst, Src> copy_pair(Dst&& dst, Src&& src)
+      : both_{detail::compressed_endpoints<Dst, Src>(dst, src), {}, detail::run_compressed_pairs} {
+    static_assert(detail::outlives_call<Dst> && detail::outlives_call<Src>,
+                  "gpuferry: a pair that borrows a temporary would dangle");
+  }
+
  private:
+  friend detail::access;
+
+  explicit copy_pair(detail::pair_ref both) noexcept : both_{std::move(both)} {}
+
   detail::pair_ref both_;  ///< Read through a `detail::pair_list`.
 };
 

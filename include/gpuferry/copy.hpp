@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <gpuferry/compressed_span.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/options.hpp>
 #include <gpuferry/route.hpp>
@@ -34,6 +35,20 @@ template <class S>
 concept other_stream =
     !std::is_same_v<std::decay_t<S>, stream_ref> && std::is_convertible_v<S, stream_ref>;
 
+inline void submit_flat(const endpoints& both, float_format type, const request& call) {
+  if (const auto compressing = access::contents(call.options.compression)) [[unlikely]] {
+    compressing(both, type, call);
+  } else {
+    copy_flat(both, call);
+  }
+}
+
+template <class Dst, class Src>
+void submit_flat(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
+                 const request& call) {
+  submit_flat(equal_endpoints<Dst, Src>(dst, src), float_format_of<element_t<Dst>>, call);
+}
+
 }  // namespace detail
 
 /// Copies `src` to `dst` as one operation on the stream: after its earlier work, and before its
@@ -45,7 +60,7 @@ concept other_stream =
 ///
 /// @param dst, src Buffers, spans or contiguous ranges with the same element type and size.
 /// @param stream A stream of any device.
-/// @param options A forced path, and when to return.
+/// @param options A forced path, when to return, and permission to compress.
 /// @throws invalid_argument if the sizes differ, the operands overlap, a `device_span` points to
 /// host memory, or a forced path cannot be taken. Nothing has been enqueued then.
 /// @throws out_of_memory if a graph capture needs staging memory and none is left.
@@ -53,7 +68,7 @@ concept other_stream =
 template <copy_operand Dst, copy_operand Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options) {
   const detail::stream_handle handle = detail::handle_of(stream);
-  detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), {&handle, options});
+  detail::submit_flat<Dst, Src>(dst, src, {&handle, options});
 }
 
 /// The same with the default options.
@@ -120,7 +135,7 @@ template <copy_operand Dst, copy_operand Src>
 route explain(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
   const detail::stream_handle handle = detail::handle_of(stream);
   return detail::explained(&handle, options, [&](const detail::request& call) {
-    detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), call);
+    detail::submit_flat<Dst, Src>(dst, src, call);
   });
 }
 
@@ -128,7 +143,7 @@ route explain(Dst&& dst, Src&& src, stream_ref stream, const copy_options& optio
 template <copy_operand Dst, copy_operand Src>
 route explain(Dst&& dst, Src&& src, const copy_options& options = {}) {
   return detail::explained(nullptr, options, [&](const detail::request& call) {
-    detail::copy_flat(detail::equal_endpoints<Dst, Src>(dst, src), call);
+    detail::submit_flat<Dst, Src>(dst, src, call);
   });
 }
 

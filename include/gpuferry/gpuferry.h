@@ -82,6 +82,8 @@ enum gpuferry_peer_mode {
   GPUFERRY_PEER_OFF = 2
 };
 
+enum gpuferry_float_type { GPUFERRY_BFLOAT16 = 1, GPUFERRY_FLOAT16 = 2, GPUFERRY_FLOAT32 = 3 };
+
 /* The options of one copy. A null pointer to them stands for the defaults. */
 typedef struct gpuferry_options {
   size_t struct_size;
@@ -89,6 +91,9 @@ typedef struct gpuferry_options {
   int pageable; /* A gpuferry_pageable. */
   int kernels;  /* A gpuferry_kernels. */
   int priority; /* A gpuferry_priority. */
+  /* A gpuferry_float_type lets gpuferry_copy compress such values between GPUs, without loss. */
+  int compress_as;
+  int reserved;
 } gpuferry_options;
 
 /* How a copy would go. */
@@ -99,6 +104,8 @@ typedef struct gpuferry_route {
   int blocks_caller;  /* Whether the call may wait for the stream. */
   unsigned sms;       /* The most SMs that the library's kernels use. */
   const char* reason; /* A sentence, valid until this thread explains another copy. */
+  int compressed;
+  int reserved;
 } gpuferry_route;
 
 /* One side of gpuferry_copy_blocks. Block i of layer l starts at layers[l] + i * stride. */
@@ -179,6 +186,31 @@ gpuferry_status gpuferry_alloc_pinned(void** pointer, size_t bytes);
 /* Frees that memory once gpuferry's copies of it have completed, and does not wait for them. Takes
  * a null pointer. */
 gpuferry_status gpuferry_free_pinned(void* pointer);
+
+/* Pinned memory that holds floating-point values without loss, in a form that crosses a GPU's link
+ * sooner. Its sizes and offsets are those of the values before compression. */
+typedef struct gpuferry_compressed gpuferry_compressed;
+
+/* `type` is a gpuferry_float_type. On failure it gives a null pointer. */
+gpuferry_status gpuferry_alloc_compressed(gpuferry_compressed** buffer, size_t bytes, int type);
+
+/* Frees it once its copies have completed, and does not wait for them. Takes a null pointer. */
+gpuferry_status gpuferry_free_compressed(gpuferry_compressed* buffer);
+
+/* These copy from and to device memory, as one operation on the stream. The part of the buffer
+ * starts at a multiple of 1,024 values, and ends at one or at the buffer's end. */
+gpuferry_status gpuferry_compress(gpuferry_compressed* dst, size_t offset, const void* src,
+                                  size_t bytes, cudaStream_t stream,
+                                  const gpuferry_options* options);
+gpuferry_status gpuferry_decompress(void* dst, const gpuferry_compressed* src, size_t offset,
+                                    size_t bytes, cudaStream_t stream,
+                                    const gpuferry_options* options);
+
+/* What the values take. It waits for the copies into the buffer. */
+gpuferry_status gpuferry_stored_bytes(const gpuferry_compressed* buffer, size_t* bytes);
+
+/* Waits for the buffer's copies and the GPU, and frees the room that its values do not need. */
+gpuferry_status gpuferry_shrink_to_fit(gpuferry_compressed* buffer);
 
 gpuferry_status gpuferry_get_settings(gpuferry_settings* settings);
 gpuferry_status gpuferry_set_settings(const gpuferry_settings* settings);

@@ -6,6 +6,8 @@
 #include <gpuferry/blocks.hpp>
 #include <gpuferry/calibrate.hpp>
 #include <gpuferry/collectives.hpp>
+#include <gpuferry/compressed_host_buffer.hpp>
+#include <gpuferry/compressed_span.hpp>
 #include <gpuferry/copy.hpp>
 #include <gpuferry/counters.hpp>
 #include <gpuferry/device.hpp>

@@ -47,9 +47,11 @@ class communicator {
 
   /// Sends `src` to rank `to`, which may be MPI_PROC_NULL. It may wait for the receive, as MPI_Send
   /// does.
+  /// @param how With `compression::lossless`, floating-point data for a GPU of another machine is
+  /// compressed. The first such message loads the codec on both ranks, which waits for their GPUs.
   template <detail::flat_or_strided Src>
-  status send(Src&& src, int to, int tag, stream_ref stream) const {
-    return complete(prepare_send<Src>(src, to, tag, stream));
+  status send(Src&& src, int to, int tag, stream_ref stream, const copy_options& how = {}) const {
+    return complete(prepare_send<Src>(src, to, tag, stream, how));
   }
 
   /// Receives into `dst` from rank `from`; takes MPI_ANY_SOURCE, MPI_ANY_TAG and MPI_PROC_NULL. A
@@ -62,7 +64,8 @@ class communicator {
 
   /// Sends `src` and receives `dst` at once, and returns the status of the receive.
   template <detail::flat_or_strided Dst, detail::flat_or_strided Src>
-  status sendrecv(Dst&& dst, Src&& src, const partners& with, stream_ref stream) const {
+  status sendrecv(Dst&& dst, Src&& src, const partners& with, stream_ref stream,
+                  const copy_options& how = {}) const {
     if (with.to != MPI_PROC_NULL && with.from != MPI_PROC_NULL &&
         detail::views_overlap(typed<Dst>(dst).view, element_size<Dst>, typed<Src>(src).view,
                               element_size<Src>)) {
@@ -70,7 +73,7 @@ class communicator {
           "gpuferry: the source and the destination of sendrecv overlap");
     }
     const auto receive = prepare_receive<Dst>(dst, with.from, with.tag, stream);
-    const auto sent = prepare_send<Src>(src, with.to, with.tag, stream);
+    const auto sent = prepare_send<Src>(src, with.to, with.tag, stream, how);
     detail::mpi_impl::run({receive.get(), sent.get()});
     const status received = detail::mpi_impl::status_or_throw(receive.get());
     detail::mpi_impl::status_or_throw(sent.get());
@@ -82,10 +85,10 @@ class communicator {
   /// `send` without waiting. A buffer may be destroyed meanwhile, unless it only borrows a memory
   /// resource; other memory must stay.
   template <detail::flat_or_strided Src>
-  request isend(Src&& src, int to, int tag, stream_ref stream) const {
+  request isend(Src&& src, int to, int tag, stream_ref stream, const copy_options& how = {}) const {
     require_lasting<Src>(src);
     return detail::access::make<request>(
-        detail::mpi_impl::launch(prepare_send<Src>(src, to, tag, stream)));
+        detail::mpi_impl::launch(prepare_send<Src>(src, to, tag, stream, how)));
   }
 
   /// `recv` without waiting.
@@ -134,8 +137,9 @@ class communicator {
   /// not communicate, so it learns of a shared GPU, or a mapping that fails, only from the first
   /// transfer that meets it.
   template <copy_operand R>
-  [[nodiscard]] route explain(R&& memory, int other) const {
-    return detail::mpi_impl::explain_message(*running(), detail::refer_to<R>(memory), other);
+  [[nodiscard]] route explain(R&& memory, int other, const copy_options& how = {}) const {
+    return detail::mpi_impl::explain_message(*running(), detail::refer_to<R>(memory), other,
+                                             detail::float_format_of<detail::element_t<R>>, how);
   }
 
   /// The same for a collective with this destination on every rank. It loads what a reduction
@@ -157,7 +161,8 @@ class communicator {
   template <class R>
   static detail::mpi_impl::typed_memory typed(std::remove_reference_t<R>& memory) {
     return {detail::refer_to_strided<R>(memory), element_size<R>,
-            std::is_same_v<const detail::strided_element_t<R>, const std::byte>};
+            std::is_same_v<const detail::strided_element_t<R>, const std::byte>,
+            detail::float_format_of<detail::strided_element_t<R>>};
   }
 
   template <class R>
@@ -170,10 +175,10 @@ class communicator {
 
   template <class Src>
   [[nodiscard]] detail::mpi_impl::operation_ptr prepare_send(std::remove_reference_t<Src>& src,
-                                                             int to, int tag,
-                                                             stream_ref stream) const {
+                                                             int to, int tag, stream_ref stream,
+                                                             const copy_options& how) const {
     return detail::mpi_impl::prepare_send(running(), typed<Src>(src), to, tag,
-                                          detail::handle_of(stream));
+                                          detail::handle_of(stream), how);
   }
 
   template <class Dst>

@@ -126,16 +126,20 @@ template <class Dst, class Src>
   return {refer_to<Dst>(dst), refer_to<Src>(src)};
 }
 
-template <class Dst, class Src>
-[[nodiscard]] endpoints equal_endpoints(std::remove_reference_t<Dst>& dst,
-                                        std::remove_reference_t<Src>& src) {
-  const endpoints both = endpoints_of<Dst, Src>(dst, src);
+inline void require_equal_sizes(const endpoints& both, std::size_t element_size) {
   if (both.dst.bytes != both.src.bytes) {
     throw_invalid_argument(
         "gpuferry: copy needs equal sizes, but the destination has %zu elements and the source "
         "%zu; select a part with subspan or first",
-        both.dst.bytes / sizeof(element_t<Dst>), both.src.bytes / sizeof(element_t<Dst>));
+        both.dst.bytes / element_size, both.src.bytes / element_size);
   }
+}
+
+template <class Dst, class Src>
+[[nodiscard]] endpoints equal_endpoints(std::remove_reference_t<Dst>& dst,
+                                        std::remove_reference_t<Src>& src) {
+  const endpoints both = endpoints_of<Dst, Src>(dst, src);
+  require_equal_sizes(both, sizeof(element_t<Dst>));
   return both;
 }
 

@@ -4,6 +4,9 @@
 
 #include <iosfwd>
 
+#include <gpuferry/detail/api/access.hpp>
+#include <gpuferry/detail/base/float_format.hpp>
+
 namespace GPUFERRY_NAMESPACE {
 
 /// The path that a copy's bytes take.
@@ -54,12 +57,45 @@ enum class engine {
   workers,  ///< The CPU packs, unpacks or copies the host's side.
 };
 
+namespace detail {
+struct endpoints;
+struct request;
+}  // namespace detail
+
+/// Whether a flat copy between GPUs, or a message between machines, may be compressed on its way.
+/// It is no enumeration, so that only a file that names `lossless` compiles the codec.
+class compression {
+ public:
+  static const compression none;
+  /// Floating-point data is compressed where that gains, by kernels on both sides.
+  static const compression lossless;
+
+  constexpr compression() = default;
+
+  [[nodiscard]] constexpr bool operator==(const compression& other) const noexcept {
+    return (copy_ == nullptr) == (other.copy_ == nullptr);
+  }
+
+ private:
+  friend detail::access;
+  using flat_copy = void (*)(const detail::endpoints&, detail::float_format,
+                             const detail::request&);
+
+  constexpr explicit compression(flat_copy copy) noexcept : copy_{copy} {}
+  [[nodiscard]] flat_copy contents() const noexcept { return copy_; }
+
+  flat_copy copy_ = nullptr;
+};
+
+inline constexpr compression compression::none{};
+
 /// The options of one copy. Members are only ever added at the end.
 struct copy_options {
   gpuferry::path path = gpuferry::path::automatic;
   gpuferry::pageable pageable = gpuferry::pageable::blocking;
   gpuferry::kernels kernels = gpuferry::kernels::automatic;
   gpuferry::priority priority = gpuferry::priority::normal;
+  gpuferry::compression compression{};
 };
 
 [[nodiscard]] constexpr const char* to_string(path taken) noexcept {

@@ -19,7 +19,8 @@ struct route {
   std::vector<device> via;     ///< The GPUs between source and destination.
   bool blocks_caller = false;  ///< Whether `copy` may wait for the stream before it returns.
   gpuferry::engine engine = gpuferry::engine::copy_engine;
-  unsigned sms = 0;  ///< The most SMs that the library's kernels use; 0 if it launches none.
+  unsigned sms = 0;         ///< The most SMs that the library's kernels use; 0 if it launches none.
+  bool compressed = false;  ///< Whether the data crosses the link compressed.
 };
 
 template <class Traits>
@@ -41,7 +42,7 @@ template <class Submit>
   explanation result;
   submit(request{stream, options, &result});
   route found{result.path, std::move(result.reason), {}, result.blocks_caller, result.engine,
-              result.sms};
+              result.sms,  result.compressed};
   for (const int helper : result.via) {
     found.via.push_back(existing_device(helper));
   }

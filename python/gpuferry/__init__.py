@@ -12,6 +12,8 @@ that call, and what neither can do raises::
 
 from ._array import DeviceArray, pinned_empty
 from ._blocks import PreparedBlocks, copy_blocks, prepare_blocks
+from ._compress import compress
+from ._compressed import CompressedArray, CompressedModule
 from ._copies import Route, copy, copy_many, explain
 from ._errors import CudaError, Error, InvalidArgument, OutOfMemory
 from ._machine import (
@@ -33,6 +35,8 @@ from ._take import take
 from ._to import to
 
 __all__ = [
+    "CompressedArray",
+    "CompressedModule",
     "CudaError",
     "DeviceArray",
     "Error",
@@ -45,6 +49,7 @@ __all__ = [
     "Topology",
     "__version__",
     "add_helper",
+    "compress",
     "configure",
     "copy",
     "copy_blocks",

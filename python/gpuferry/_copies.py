@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _native
-from ._options import Pageable, Path, Priority, is_traced
+from ._options import Compression, Options, Pageable, Path, Priority, is_traced, may_compress
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Route:
     """One of "copy_engine", "kernel" and "workers"."""
     sms: int
     """The most SMs that the library's kernels use."""
+    compressed: bool = False
+    """Whether the data crosses the link compressed."""
 
     def __str__(self) -> str:
         return self.path + "".join(f" via device {gpu}" for gpu in self.via) + f": {self.reason}"
@@ -34,6 +36,7 @@ def copy(
     pageable: Pageable = "snapshot",
     path: Path = "automatic",
     priority: Priority = "normal",
+    compression: Compression = "none",
 ) -> None:
     """Copies `src` into `dst`, which may be of different frameworks and have any strides.
 
@@ -53,6 +56,7 @@ def copy(
             too, and "blocking" reads it only after the stream's earlier work.
         path: Forces a path.
         priority: "background" lets other streams' copies through, and "urgent" gets past them.
+        compression: "lossless" lets dense floating-point data be compressed between GPUs.
 
     Raises:
         TypeError: If an operand is no array, or the dtypes do not match.
@@ -60,12 +64,13 @@ def copy(
         Error: If there is no usable GPU, or CUDA fails.
     """
     options = stream, non_blocking, pageable, path, priority
+    compresses = compression != "none" and may_compress(compression)
     if is_traced():
         from . import _traced
 
-        _traced.copy(dst, src, options)
+        _traced.copy(dst, src, options, compresses)
     else:
-        _native.copy(dst, src, options)
+        _native.copy(dst, src, options, compresses)
 
 
 def copy_many(
@@ -101,9 +106,11 @@ def explain(
     stream: Any = None,
     path: Path = "automatic",
     priority: Priority = "normal",
+    compression: Compression = "none",
 ) -> Route:
     """The library's route for a blocking copy on an idle stream. It copies nothing, and warms up.
 
     The two must have the same shape and dtype, or one must be bytes.
     """
-    return Route(*_native.explain(dst, src, (stream, False, "snapshot", path, priority)))
+    options: Options = stream, False, "snapshot", path, priority
+    return Route(*_native.explain(dst, src, options, may_compress(compression)))

@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _native
 from ._array import DeviceArray
+from ._compressed import CompressedModule, decompressed
 from ._devices import HOST
 from ._dtypes import is_floating, name_of, numpy_dtype
 from ._nests import Key, arrays_within, by_class, has_own_method, key_text
@@ -160,10 +161,15 @@ class _Mover:
             arrays.append(array)
         return list(self.natively(arrays))
 
+    def compressed_arrays(self, leaves: list[Leaf]) -> list[Any]:
+        return decompressed([each for each, _ in leaves], self.device, self.dtype, self.options)
+
     def objects(self, leaves: list[Leaf]) -> list[Any]:
         return [self._object(*leaf) for leaf in leaves]
 
     def _object(self, given: Any, key: Key) -> Any:
+        if isinstance(given, CompressedModule):
+            return given._moved(self.device, self.dtype, self.options)
         if isinstance(
             given, (class_in("torch.nn", "Module"), class_in("torch.optim", "Optimizer"))
         ):
@@ -232,6 +238,8 @@ def _way_of(leaf: Any) -> Callable[[_Mover, list[Leaf]], list[Any]]:
     category = category_of(type(leaf))
     if Category.TENSOR <= category <= Category.TENSOR_WRAPPER:
         return _Mover.tensors
+    if category is Category.COMPRESSED:
+        return _Mover.compressed_arrays
     if category is Category.JAX or isinstance(leaf, class_in("jax", "Array")):
         return _Mover.jax_arrays
     if category is Category.NUMPY:
@@ -246,7 +254,13 @@ def move_all(leaves: list[Leaf], device: int, dtype: Any, options: Options) -> l
     mover = _Mover(device, dtype, options)
     ways = [_way_of(leaf) for leaf, _ in leaves]
     moved: dict[int, Any] = {}
-    for way in _Mover.tensors, _Mover.jax_arrays, _Mover.other_arrays, _Mover.objects:
+    for way in (
+        _Mover.tensors,
+        _Mover.compressed_arrays,
+        _Mover.jax_arrays,
+        _Mover.other_arrays,
+        _Mover.objects,
+    ):
         if places := [index for index, each in enumerate(ways) if each is way]:
             moved.update(zip(places, way(mover, [leaves[index] for index in places]), strict=True))
     return [moved[index] for index in range(len(leaves))]

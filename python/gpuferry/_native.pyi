@@ -6,6 +6,7 @@ from typing import Any
 from ._options import Options
 
 version: str
+compression_granularity: int
 
 class PinnedMemory:
     """Has the buffer protocol. With a device of -1, it pins through any context."""
@@ -26,6 +27,23 @@ class DeviceMemory:
     def _address(self) -> int: ...
     def _capsule(self, code: int, bits: int, versioned: bool, /) -> object: ...
 
+class CompressedMemory:
+    def __init__(self, values: int, dtype: str, device: int, /) -> None: ...
+    def shrink_to_fit(self) -> None: ...
+
+class CompressedView:
+    """The offset and the strides are in elements. With no strides it is row-major."""
+
+    def __init__(
+        self, memory: CompressedMemory, offset: int, shape: Sequence[int], strides: Sequence[int], /
+    ) -> None: ...
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    @property
+    def nbytes(self) -> int: ...
+    @property
+    def stored_bytes(self) -> int: ...
+
 class Stream:
     """No other stream is made to wait for a copy on it."""
 
@@ -39,15 +57,15 @@ class Layers:
     def copy_again(self, dst_ids: Any, src_ids: Any, options: Options, /) -> None:
         """First checks that the layers are where they were."""
 
-def copy(dst: Any, src: Any, options: Options, /) -> None: ...
+def copy(dst: Any, src: Any, options: Options, may_compress: bool, /) -> None: ...
 def copy_many(dsts: Any, srcs: Any, options: Options, /) -> None: ...
 def to(nest: Any, device: int, dtype: Any, options: Options, /) -> Any: ...
 def to_ahead(nest: Any, device: int, options: Options, /) -> tuple[Any, bool]:
     """Also says whether any array was on the device already."""
 
 def explain(
-    dst: Any, src: Any, options: Options, /
-) -> tuple[str, str, tuple[int, ...], str, int]: ...
+    dst: Any, src: Any, options: Options, may_compress: bool, /
+) -> tuple[str, str, tuple[int, ...], str, int, bool]: ...
 def take_rows(out: Any, table: Any, ids: Any, options: Options, /) -> bool:
     """The ids are on the host. False, with nothing done, unless the rows are contiguous."""
 

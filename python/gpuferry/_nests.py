@@ -10,6 +10,7 @@ from collections import UserDict, UserList, deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
+from ._compressed import CompressedModule
 from ._protocols import Category, category_of, class_in, is_tensor, speaks_protocol
 
 Key = tuple[object, ...]
@@ -133,17 +134,24 @@ def _to_move(given: Any) -> Contents | None:
     return found._replace(rebuild=rebuild_if_changed)
 
 
+def state_of(module: Any) -> dict[str, Any]:
+    """Its state dict, which must be made of its own parameters and buffers."""
+    state: dict[str, Any] = module.state_dict(keep_vars=True)
+    own = {id(each) for each in (*module.parameters(), *module.buffers())}
+    if not own.issuperset(id(each) for each in state.values() if is_tensor(each)):
+        raise TypeError(
+            f"gpuferry: the state dict of a {type(module).__name__} is not made of its own "
+            "tensors; use its state_dict and load_state_dict"
+        )
+    return state
+
+
 def _to_pair(given: Any) -> Contents | None:
     if isinstance(given, class_in("torch.nn", "Module")):
-        state = given.state_dict(keep_vars=True)
-        own = {id(each) for each in (*given.parameters(), *given.buffers())}
-        tensors = {name: each for name, each in state.items() if is_tensor(each)}
-        if not own.issuperset(map(id, tensors.values())):
-            raise TypeError(
-                f"gpuferry: the state dict of a {type(given).__name__} is not made of its own "
-                "tensors; use its state_dict and load_state_dict"
-            )
-        return _mapping({**state, **{name: each.detach() for name, each in tensors.items()}})
+        state = state_of(given).items()
+        return _mapping({name: each.detach() if is_tensor(each) else each for name, each in state})
+    if isinstance(given, CompressedModule):
+        return _mapping(given.state_dict())
     return by_class(given) or _registered(given)
 
 

@@ -6,11 +6,17 @@ from typing import Any, Literal, get_args
 Pageable = Literal["blocking", "async", "snapshot"]
 Path = Literal["automatic", "local", "peer", "uva", "host_staged", "relay", "multipath"]
 Priority = Literal["background", "normal", "urgent"]
+Compression = Literal["none", "lossless"]
 
 Options = tuple[Any, bool, Pageable, Path, Priority]
 """`stream`, `non_blocking`, `pageable`, `path` and `priority`. A plain tuple is made quickest."""
 
-_CHOICES = {"pageable": get_args(Pageable), "path": get_args(Path), "priority": get_args(Priority)}
+_CHOICES = {
+    "pageable": get_args(Pageable),
+    "path": get_args(Path),
+    "priority": get_args(Priority),
+    "compression": get_args(Compression),
+}
 
 
 def number_of(name: str, value: object) -> int:
@@ -20,6 +26,10 @@ def number_of(name: str, value: object) -> int:
     if word not in choices:
         raise ValueError(f"gpuferry: {name} is {value!r}, but must be one of {choices}")
     return choices.index(word)
+
+
+def may_compress(compression: Compression) -> bool:
+    return number_of("compression", compression) != 0
 
 
 def is_traced() -> bool:

@@ -58,28 +58,39 @@ class Prefetcher:
 
     def _read_ahead(self) -> Iterator[Any]:
         # A move comes after the work on the current stream, and the host waits for it before the
-        # loader goes on. So the loader may reuse its memory, and no stream waits for this one.
+        # item is used, so no stream waits for these. It also waits before the loader goes on, which
+        # may then reuse its memory. A list does not, so there the link is kept busy meanwhile.
+        is_list = type(self._loader) in (list, tuple)
         stream = _native.Stream(self._device)
-        options: Options = stream, True, "async", "automatic", self._priority
+        earlier = _native.Stream(self._device) if is_list else stream
         items, process = iter(self._loader), os.getpid()
         moved: list[Any] = []
+
+        def arrived(on: _native.Stream) -> Any:
+            _native.synchronize(on.name)
+            return self._converted(moved.pop(0))
+
         try:
             while True:
+                stream, earlier = earlier, stream
+                options: Options = stream, True, "async", "automatic", self._priority
                 try:
+                    _native.wait(stream.name, earlier.name)
                     item, is_shared = _native.to_ahead(next(items), self._device, options)
                 except Exception as error:
                     if moved:
-                        yield self._converted(moved.pop())
+                        yield arrived(earlier)
                     if isinstance(error, StopIteration):
                         return
                     raise
                 moved.append(item)
                 del item
                 if len(moved) == 2:
-                    yield self._converted(moved.pop(0))
-                _native.synchronize(stream.name)
+                    yield arrived(earlier)
                 if is_shared:  # The loader may write to those arrays for the next item.
-                    yield self._converted(moved.pop())
+                    yield arrived(stream)
+                elif not is_list:
+                    _native.synchronize(stream.name)
         finally:
             if os.getpid() == process:  # A forked worker may collect its parent's garbage.
                 _native.synchronize(stream.name)

@@ -9,6 +9,7 @@ from collections import OrderedDict
 from typing import Any, NamedTuple
 
 from ._array import DLPACK_CUDA, LEGACY_STREAM, DeviceArray
+from ._compressed import CompressedArray, CompressedModule
 from ._dtypes import name_and_size, name_of_buffer
 
 _DLPACK_HOST = (1, 3)
@@ -30,6 +31,7 @@ class Category(enum.IntEnum):
     NUMPY = enum.auto()
     CUPY = enum.auto()
     OWN = enum.auto()
+    COMPRESSED = enum.auto()
     JAX = enum.auto()
     EXCHANGE_TABLE = enum.auto()
     DICT = enum.auto()
@@ -88,6 +90,8 @@ def category_of(kind: Any) -> Category:
         return Category.CUPY
     if issubclass(kind, DeviceArray):
         return Category.OWN
+    if issubclass(kind, CompressedArray):
+        return Category.COMPRESSED
     module = str(kind.__module__)
     if issubclass(kind, (*_SCALARS, class_in("numpy", "generic"))) or module.startswith(
         "numpy.random"
@@ -137,7 +141,7 @@ def _cuda_array(array: Any) -> CudaArray:
 def _advice_for(given: Any) -> str:
     if "pycuda" in type(given).__module__:
         return "; wrap it in a pycuda.gpuarray.GPUArray"
-    if isinstance(given, (list, tuple, dict, class_in("torch.nn", "Module"))):
+    if isinstance(given, (list, tuple, dict, CompressedModule, class_in("torch.nn", "Module"))):
         return "; use copy_many"
     if hasattr(type(given), "state_dict"):
         return "; pass its state_dict() to copy_many"

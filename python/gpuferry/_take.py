@@ -48,7 +48,7 @@ def _on_host(ids: Any, options: Options) -> Any:
             )
         if device != HOST and is_tensor(ids) and math.prod(shape) >= _PINNED_IDS_FROM:
             pinned = pinned_empty(shape, ids.dtype)
-            _native.copy(pinned, ids, blocking)
+            _native.copy(pinned, ids, blocking, False)
             return pinned
     ids = _native.to(ids, HOST, None, blocking)
     if isinstance(ids, list | tuple | range) or _native.locate(ids, "ids")[3]:
@@ -81,7 +81,7 @@ def _from_dense_copy(table: Any, ids: Any, options: Options) -> Any:
     device = current_gpu() if device == HOST else device
     if not is_dense:
         dense = empty_on_gpu(table, shape, numpy_dtype(dtype), device)
-        _native.copy(dense, table, options)
+        _native.copy(dense, table, options, False)
         table = dense
     rows = empty_on_gpu(table, (*_place_of_ids(ids)[1], *shape[1:]), numpy_dtype(dtype), device)
     _native.take_rows(rows, table, _on_host(ids, options), options)
@@ -163,5 +163,5 @@ def _take(table: Any, ids: Any, out: Any, options: Options) -> Any:
     rows = _indexed(table, ids, options)
     if out is None:
         return _native.to(rows, device, None, options)
-    _native.copy(out, rows, options)
+    _native.copy(out, rows, options, False)
     return out

@@ -72,11 +72,11 @@ def _moved(given: Any, device: Any, dtype: Any, options: Options) -> Any:
     return shape.unflatten([_moved(part, device, dtype, options) for part in parts])
 
 
-def copy(dst: Any, src: Any, options: Options) -> None:
+def copy(dst: Any, src: Any, options: Options, may_compress: bool) -> None:
     if options[0] is None and isinstance(dst, torch.Tensor) and isinstance(src, torch.Tensor):
         dst.copy_(src, non_blocking=options[1])
     else:
-        eagerly(_native.copy, dst, src, options)
+        eagerly(_native.copy, dst, src, options, may_compress)
 
 
 def copy_many(dsts: Any, srcs: Any, options: Options) -> None:

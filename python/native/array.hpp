@@ -59,10 +59,11 @@ struct array {
   nb::handle dtype{};  ///< Its name, interned.
   int device = host;
   std::uintptr_t stream = 0;  ///< Where work on it is ordered; 0 for its framework's current one.
-  const char* unwritable = nullptr;  ///< Why it cannot be a destination.
-  bool pinned = false;               ///< Set by `find_pinned`,
-  bool is_looked_up = false;         ///< which asks only once.
-  bool is_new = false;               ///< This call has allocated it.
+  const char* unwritable = nullptr;                 ///< Why it cannot be a destination.
+  bool pinned = false;                              ///< Set by `find_pinned`,
+  bool is_looked_up = false;                        ///< which asks only once.
+  bool is_new = false;                              ///< This call has allocated it.
+  gf::detail::allocation* compressed_in = nullptr;  ///< If set, `data` is no real address.
 
   [[nodiscard]] std::size_t rank() const noexcept { return axes.size() / 2; }
   [[nodiscard]] std::span<const std::int64_t> extents() const { return {axes.data(), rank()}; }
@@ -150,6 +151,9 @@ struct array {
     return data == other.data && dtype.is(other.dtype) && has_shape_of(other) &&
            has_strides_of(other);
   }
+
+  /// For a dense array.
+  [[nodiscard]] gf::detail::memory_ref flat() const { return {data, bytes(), compressed_in}; }
 
   [[nodiscard]] gf::untyped_view view() const { return {data, itemsize, extents(), strides()}; }
 };

@@ -58,10 +58,20 @@ class batch {
     return taken;
   }
 
-  template <class Use>
-  [[nodiscard]] auto with_only_pair(Use use) const {
-    return is_flat(dsts[0], srcs[0]) ? use(flat(dsts[0]), flat(srcs[0]))
-                                     : use(dsts[0].view(), srcs[0].view());
+  /// `type` is that of its elements.
+  void submit_only_pair(float_format type, const gf::detail::request& call) const {
+    const array& dst = dsts[0];
+    const array& src = srcs[0];
+    if (is_compressed(0)) {
+      gf::detail::copy_compressed({dst.flat(), src.flat()}, call);
+    } else if (is_flat(dst, src)) {
+      gf::detail::submit_flat({dst.flat(), src.flat()}, type, call);
+    } else {
+      const gf::untyped_view to = dst.view();
+      const gf::untyped_view from = src.view();
+      gf::detail::copy_strided(
+          gf::detail::strided_endpoints_of<decltype(to)&, decltype(from)&>(to, from), call);
+    }
   }
 
   /// Raises what `run` would for pairs that overlap each other. It needs no GPU.
@@ -89,13 +99,13 @@ class batch {
     if (size() == 0) {
       return;
     }
+    const float_format type = float_format_of(dsts[0].dtype);
     naming_pairs([&] {
       submission{options, dsts, srcs}.run(
           bytes, [&](gf::stream_ref stream, const gf::copy_options& chosen) {
+            const gf::detail::stream_handle handle = gf::detail::handle_of(stream);
             size() > 1 ? gf::copy_batch(pairs(), stream, chosen)
-                       : with_only_pair([&](const auto& dst, const auto& src) {
-                           gf::copy(dst, src, stream, chosen);
-                         });
+                       : submit_only_pair(type, {&handle, chosen});
           });
     });
   }
@@ -106,11 +116,18 @@ class batch {
  private:
   static std::span<std::byte> flat(const array& dense) { return {dense.data, dense.bytes()}; }
 
+  [[nodiscard]] bool is_compressed(std::size_t pair) const noexcept {
+    return dsts[pair].compressed_in != nullptr || srcs[pair].compressed_in != nullptr;
+  }
+
   [[nodiscard]] std::vector<gf::copy_pair> pairs() const {
     std::vector<gf::copy_pair> all;
     all.reserve(size());
     for (std::size_t pair = 0; pair < size(); ++pair) {
-      if (is_flat(dsts[pair], srcs[pair])) {
+      if (is_compressed(pair)) {
+        all.push_back(gf::detail::access::make<gf::copy_pair>(gf::detail::pair_ref{
+            {dsts[pair].flat(), srcs[pair].flat()}, {}, gf::detail::run_compressed_pairs}));
+      } else if (is_flat(dsts[pair], srcs[pair])) {
         all.emplace_back(flat(dsts[pair]), flat(srcs[pair]));
       } else {
         const gf::untyped_view dst = dsts[pair].view();

@@ -16,7 +16,12 @@ namespace gpuferry_python {
 
 class copy_call {
  public:
-  explicit copy_call(const nb::tuple& keywords) : keywords_{keywords}, options_{keywords} {}
+  explicit copy_call(const nb::tuple& keywords, bool may_compress = false)
+      : keywords_{keywords}, options_{keywords} {
+    if (may_compress) {
+      options_.copy.compression = gf::compression::lossless;
+    }
+  }
 
   void copy_one(nb::handle dst, nb::handle src) {
     if (!copied_by_torch(dst, src, options_)) {
@@ -48,6 +53,11 @@ class copy_call {
             "the destination" + names_.text(at) +
                 " requires grad, and autograd cannot follow a source of another "
                 "framework; copy under torch.no_grad()");
+    }
+    if (goes_by_way_of_gpu(to, from)) {
+      indirect_ = indirect_.is_valid() ? indirect_ : nb::list{};
+      return nb::borrow<nb::list>(indirect_).append(
+          nb::make_tuple(dst, src, std::max(to.device, from.device)));
     }
     add(std::move(to), std::move(from), at);
   }
@@ -87,19 +97,30 @@ class copy_call {
     if (handed_.is_valid()) {
       copy_by_framework(handed_, keywords_);
     }
+    if (indirect_.is_valid()) {
+      static from_package copy_by_way_of_gpu{"gpuferry._compressed", "copy_by_way_of_gpu"};
+      copy_by_way_of_gpu(indirect_, keywords_);
+    }
   }
 
   gf::route explain(nb::handle dst, nb::handle src) {
     auto [to, from] = described(dst, src, {});
     match(to, from, {});
+    if (goes_by_way_of_gpu(to, from)) {
+      raise(PyExc_ValueError,
+            "that is two copies, by way of a new array on the GPU; explain takes a compressed "
+            "array only with one on a GPU that has its strides");
+    }
     own_.add(std::move(to), std::move(from), {});
     const stream_name stream = submission{options_, own_.dsts, own_.srcs}.stream();
     gf::copy_options chosen = options_.copy;
     chosen.pageable = gf::pageable::blocking;
     gf::route found;
+    const float_format type = float_format_of(own_.dsts[0].dtype);
     without_gil([&] {
-      found = own_.with_only_pair([&](const auto& written, const auto& read) {
-        return gf::explain(written, read, stream_of(stream), chosen);
+      const gf::detail::stream_handle handle = gf::detail::handle_of(stream_of(stream));
+      found = gf::detail::explained(&handle, chosen, [&](const gf::detail::request& call) {
+        own_.submit_only_pair(type, call);
       });
     });
     return found;
@@ -108,14 +129,20 @@ class copy_call {
  private:
   const torch_state& torch() { return torch_ ? *torch_ : torch_.emplace(); }
 
+  /// The codec takes a dense array on a GPU, in the order of the compressed one.
+  static bool goes_by_way_of_gpu(const array& dst, const array& src) noexcept {
+    return (dst.compressed_in != nullptr || src.compressed_in != nullptr) &&
+           (std::max(dst.device, src.device) == host || !is_flat(dst, src));
+  }
+
   static bool are_alike(const array& dst, const array& src) noexcept {
     return dst.dtype.is(src.dtype) && dst.has_shape_of(src) &&
            ((has_few_axes(dst) && has_few_axes(src)) || is_flat(dst, src));
   }
 
   std::pair<array, array> described(nb::handle dst, nb::handle src, const places::place& at) const {
-    array to = describe(dst, [&] { return "destination" + names_.text(at); });
-    array from = describe(src, [&] { return "source" + names_.text(at); });
+    array to = describe_or_compressed(dst, [&] { return "destination" + names_.text(at); });
+    array from = describe_or_compressed(src, [&] { return "source" + names_.text(at); });
     if (to.unwritable != nullptr) {
       raise(PyExc_ValueError, "the destination" + names_.text(at) + " " + to.unwritable);
     }
@@ -298,7 +325,8 @@ class copy_call {
   batch own_{names_};
   std::pmr::monotonic_buffer_resource nodes_;
   std::pmr::unordered_map<const std::byte*, std::size_t> first_writers_{&nodes_};
-  nb::object handed_;  ///< A list of pairs, or null.
+  nb::object handed_;    ///< A list of pairs, or null.
+  nb::object indirect_;  ///< The same for `goes_by_way_of_gpu`, each with its GPU.
   std::optional<torch_state> torch_;
 };
 

@@ -20,8 +20,8 @@ using python_stream = std::pair<std::uintptr_t, int>;
 
 stream_name named(const python_stream& given) { return {given.first, given.second}; }
 
-void copy(nb::handle dst, nb::handle src, const nb::tuple& keywords) {
-  copy_call{keywords}.copy_one(dst, src);
+void copy(nb::handle dst, nb::handle src, const nb::tuple& keywords, bool may_compress) {
+  copy_call{keywords, may_compress}.copy_one(dst, src);
 }
 
 void copy_many(nb::handle dsts, nb::handle srcs, const nb::tuple& keywords) {
@@ -40,14 +40,14 @@ nb::tuple to_ahead(nb::handle nest, int device, const nb::tuple& keywords) {
   return nb::make_tuple(moved, call.has_kept_arrays());
 }
 
-nb::tuple explain(nb::handle dst, nb::handle src, const nb::tuple& keywords) {
-  const gf::route found = copy_call{keywords}.explain(dst, src);
+nb::tuple explain(nb::handle dst, nb::handle src, const nb::tuple& keywords, bool may_compress) {
+  const gf::route found = copy_call{keywords, may_compress}.explain(dst, src);
   nb::list via;
   for (const gf::device each : found.via) {
     via.append(each.id());
   }
   return nb::make_tuple(to_string(found.path), found.reason, nb::tuple{via},
-                        to_string(found.engine), found.sms);
+                        to_string(found.engine), found.sms, found.compressed);
 }
 
 nb::tuple locate(nb::handle given, const char* role) {
@@ -108,11 +108,11 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 
 void bind_copies(nb::module_& module) {
   const auto any = nb::arg().none();
-  module.def("copy", copy, any, any, nb::arg())
+  module.def("copy", copy, any, any, nb::arg(), nb::arg())
       .def("copy_many", copy_many, any, any, nb::arg())
       .def("to", to, any, nb::arg(), any, nb::arg())
       .def("to_ahead", to_ahead, any, nb::arg(), nb::arg())
-      .def("explain", explain, any, any, nb::arg())
+      .def("explain", explain, any, any, nb::arg(), nb::arg())
       .def("locate", locate, any, nb::arg())
       .def("take_rows", take_rows, any, any, any, nb::arg());
   nb::class_<prepared_layers>(module, "Layers")
@@ -149,6 +149,7 @@ void bind(nb::module_& module) {
   module.attr("version") =
       format("%d.%d.%d", GPUFERRY_VERSION_MAJOR, GPUFERRY_VERSION_MINOR, GPUFERRY_VERSION_PATCH);
   bind_buffers(module);
+  bind_compressed(module);
   bind_copies(module);
   bind_streams(module);
   bind_machine(module);

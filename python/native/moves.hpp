@@ -94,8 +94,8 @@ class move_call {
     const bool is_bytes =
         own == 0 && (PyBytes_Check(found.self.ptr()) || PyByteArray_Check(found.self.ptr()));
     if (found.is != kept || is_bytes) {
-      const bool is_for_python =
-          found.is == whole || !dtype_.is_none() || found.kind == category::jax;
+      const bool is_for_python = found.is == whole || !dtype_.is_none() ||
+                                 found.kind == category::jax || found.kind == category::compressed;
       is_for_python ? hand_over(entries_[own], at) : add_array(entries_[own], at);
     }
   }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "buffers.hpp"
+#include "compressed.hpp"
 #include "torch.hpp"
 
 namespace gpuferry_python {
@@ -21,6 +22,7 @@ enum class category {
   numpy,
   cupy,
   own,
+  compressed,
   jax,
   exchange_table,
   dict,
@@ -177,6 +179,8 @@ inline void read_array(array& into, category kind) {
     const nb::handle object = into.object;
     into = nb::cast<const device_memory&>(object).layout;
     into.object = object;
+  } else if (kind == category::compressed) {
+    throw nb::type_error("it is compressed; gpuferry.to gives its values");
   } else if (kind == category::exchange_table) {
     read_by_table(into);
   } else {
@@ -208,6 +212,17 @@ array describe(nb::handle object, Name name) {
     problem = text_of(cause.value());
   }
   raise(PyExc_TypeError, "the " + std::string{name()} + " cannot be copied: " + problem);
+}
+
+/// The same for the calls that also take a compressed array.
+template <class Name>
+array describe_or_compressed(nb::handle object, Name name) {
+  if (category_of(object) != category::compressed) {
+    return describe(object, name);
+  }
+  array found = nb::cast<const compressed_view&>(object).layout;
+  found.object = object;
+  return found;
 }
 
 }  // namespace gpuferry_python

@@ -32,6 +32,34 @@ struct c_caller {
   gpuferry_route route = GPUFERRY_INIT(gpuferry_route);
 };
 
+TEST_CASE_METHOD(c_caller, "C compresses to the host and between GPUs", "[c]") {
+  gpuferry_compressed* parked = nullptr;
+  check_refused(gpuferry_alloc_compressed(&parked, 96, 0), "gpuferry_float_type");
+  check_refused(gpuferry_alloc_compressed(&parked, 98, GPUFERRY_FLOAT32), "each value has 4");
+  REQUIRE(gpuferry_alloc_compressed(&parked, 96, GPUFERRY_BFLOAT16) == GPUFERRY_SUCCESS);
+  check_refused(gpuferry_compress(parked, 0, values.data(), 96, stream, nullptr), "pageable");
+  check_refused(gpuferry_compress(parked, 2, on_gpu.data(), 94, stream, nullptr), "multiple");
+  check_refused(gpuferry_decompress(on_gpu.data(), nullptr, 0, 96, stream, nullptr), "src");
+  CHECK(gpuferry_compress(parked, 0, on_gpu.data(), 96, stream, nullptr) == GPUFERRY_SUCCESS);
+  CHECK(gpuferry_shrink_to_fit(parked) == GPUFERRY_SUCCESS);
+  std::size_t stored = 0;
+  CHECK(gpuferry_stored_bytes(parked, &stored) == GPUFERRY_SUCCESS);
+  CHECK(stored == 1456);
+  gf::device_buffer<int> back(8 * mib, gf::device{0});
+  CHECK(gpuferry_decompress(back.data(), parked, 0, 96, stream, nullptr) == GPUFERRY_SUCCESS);
+  CHECK(gpuferry_free_compressed(parked) == GPUFERRY_SUCCESS);
+
+  int* const far = back.data() + 4 * mib;
+  options.path = GPUFERRY_PATH_HOST_STAGED;
+  options.compress_as = GPUFERRY_FLOAT32;
+  CHECK(gpuferry_explain(far, back.data(), 16 * mib, stream, &options, &route) == GPUFERRY_SUCCESS);
+  CHECK(route.compressed == 1);
+  CHECK(gpuferry_copy(far, back.data(), 16 * mib, stream, &options) == GPUFERRY_SUCCESS);
+  std::vector<int> found(24);
+  CHECK(gpuferry_copy(found.data(), far, 96, stream, nullptr) == GPUFERRY_SUCCESS);
+  CHECK(found == values);
+}
+
 TEST_CASE_METHOD(c_caller, "C copies batches and strided arrays, and explains them", "[c]") {
   std::vector<int> found(6, -1);
   const std::array<void*, 2> dsts{&found[4], found.data()};
@@ -87,7 +115,7 @@ TEST_CASE_METHOD(c_caller, "C's structures may be older or newer than the librar
   struct newer {
     gpuferry_options known;
     std::uint64_t added;
-  } later{{sizeof(newer), GPUFERRY_PATH_HOST_STAGED, 0, 0, 0}, 0};
+  } later{{sizeof(newer), GPUFERRY_PATH_HOST_STAGED, 0, 0, 0, 0, 0}, 0};
   const auto explain = [&](const gpuferry_options* given) {
     return gpuferry_explain(on_gpu.data(), values.data(), 8, stream, given, &route);
   };
@@ -96,7 +124,7 @@ TEST_CASE_METHOD(c_caller, "C's structures may be older or newer than the librar
   later.added = 1;
   check_refused(explain(&later.known), "does not have");
 
-  options = {offsetof(gpuferry_options, kernels), 0, 0, 99, 99};
+  options = {offsetof(gpuferry_options, kernels), 0, 0, 99, 99, 99, 0};
   route.struct_size = offsetof(gpuferry_route, reason);
   route.reason = nullptr;
   CHECK(explain(&options) == GPUFERRY_SUCCESS);

@@ -2,7 +2,7 @@ include(add_mpi_test.cmake)
 
 # One object file, linked against the simulator and the CUDA runtime, each with MPI as it is and
 # behind the layer that makes it CUDA-aware.
-set(sources data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp shared_memory.cpp
+set(sources compression.cpp data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp shared_memory.cpp
             transports.cpp views.cpp ../support/operator_new.cpp)
 if(TARGET gpuferry::mpi)
   add_library(gpuferry_mpi_objects OBJECT ${sources})

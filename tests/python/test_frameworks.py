@@ -424,6 +424,7 @@ def test_the_examples_run(torch, run_python, tmp_path):
     assert "step 10" in run_python(str(EXAMPLES / "train.py"), file)
     assert "16 tensors" in run_python(str(EXAMPLES / "load_model.py"), file)
     assert "intact" in run_python(str(EXAMPLES / "offload_cache.py"))
+    assert "the same" in run_python(str(EXAMPLES / "stream_layers.py"))
 
 
 @pytest.mark.parametrize("pinned", [False, True])

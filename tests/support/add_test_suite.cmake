@@ -1,6 +1,7 @@
 # The suites that also run under the shim, and the machines that it makes of one real GPU for each.
 set(GPUFERRY_SHIM_MACHINES_gpuferry_tests nvlink2 no_p2p)
 set(GPUFERRY_SHIM_MACHINES_gpuferry_scatter nvlink2)
+set(GPUFERRY_SHIM_MACHINES_gpuferry_compression no_p2p)
 set(GPUFERRY_SHIM_MACHINES_gpuferry_random cube8)
 set(GPUFERRY_SHIM_MACHINES_gpuferry_routes cube8)
 

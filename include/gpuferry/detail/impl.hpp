@@ -10,6 +10,8 @@
 #include <gpuferry/detail/ops/block_copy.hpp>
 #include <gpuferry/detail/ops/calibration.hpp>
 #include <gpuferry/detail/ops/collective.hpp>
+#include <gpuferry/detail/ops/compressed_copy.hpp>
+#include <gpuferry/detail/ops/compressed_transfer.hpp>
 #include <gpuferry/detail/ops/fill_memory.hpp>
 #include <gpuferry/detail/ops/flat_copy.hpp>
 #include <gpuferry/detail/ops/pair_exchange.hpp>

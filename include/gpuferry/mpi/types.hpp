@@ -46,12 +46,14 @@ struct status {
   int tag = 0;
   std::size_t count = 0;  ///< In elements.
   mpi::transport transport = mpi::transport::host;
+  bool compressed = false;
 };
 
 /// Which way messages go, and why.
 struct route {
   mpi::transport transport = mpi::transport::host;
   std::string reason;  ///< A sentence for people; its wording may change.
+  bool compressed = false;
 };
 
 #pragma GCC visibility push(default)

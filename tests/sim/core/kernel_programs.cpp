@@ -3,6 +3,7 @@
 #include <gpuferry/detail/mpi/reduce.hpp>
 
 #include "box_logic.hpp"
+#include "codec_logic.hpp"
 #include "copy_logic.hpp"
 #include "core/kernel_memory.hpp"
 #include "permute_logic.hpp"
@@ -13,6 +14,7 @@ namespace gpuferry_sim {
 namespace {
 
 namespace logic = gpuferry::detail::kernel;
+using gpuferry::detail::float_format;
 
 template <class Body>
 void for_each_thread(grid shape, Body body) {
@@ -103,6 +105,40 @@ void run_shifted(kernel_memory& memory, const logic::strided_arguments& job, gri
   });
 }
 
+/// A warp whose lanes each run up to the next point where they meet, in either order.
+struct lane_warp {
+  template <class T>
+  using per_lane = std::array<T, logic::warp_lanes>;
+
+  unsigned index;
+  unsigned count;
+  unsigned index_in_block;
+  bool backwards;
+
+  template <class Body>
+  void each_lane(Body body) const {
+    thread_block{0, 1, logic::warp_lanes, backwards}.each_thread(body);
+  }
+
+  static unsigned exclusive_sum(per_lane<unsigned>& numbers) {
+    unsigned sum = 0;
+    for (unsigned& each : numbers) each = std::exchange(sum, sum + each);
+    return sum;
+  }
+};
+
+template <logic::coding Way, float_format Type>
+void run_codec(kernel_memory& memory, const logic::codec_arguments& job, grid shape) {
+  const unsigned warps = shape.block_threads / logic::warp_lanes;
+  for_each_block(memory, shape, [&](const thread_block& block) {
+    for (unsigned nth = 0; nth < warps; ++nth) {
+      logic::code_tiles<Way, Type>(
+          memory, job,
+          lane_warp{block.index * warps + nth, block.count * warps, nth, shape.backwards});
+    }
+  });
+}
+
 void run_combine(kernel_memory& memory, const logic::reduce_arguments& job, grid shape) {
   const gpuferry::detail::standard_arithmetic whatever_this_thread_chose;
   for_each_thread(shape, [&](logic::grid_place me) {
@@ -120,6 +156,11 @@ constexpr kernel_program program(std::string_view name) {
           }};
 }
 
+template <logic::coding Way, float_format Type>
+constexpr kernel_program codec(std::string_view name) {
+  return program<logic::codec_arguments, run_codec<Way, Type>>(name);
+}
+
 constexpr std::array programs{
     program<logic::table_arguments, run_table>("gpuferry_copy_table"),
     program<logic::inline_arguments, run_inline>("gpuferry_copy_inline"),
@@ -135,6 +176,12 @@ constexpr std::array programs{
     program<logic::strided_arguments, run_strided<logic::u64>>("gpuferry_copy_strided_8"),
     program<logic::strided_arguments, run_strided<logic::u128>>("gpuferry_copy_strided_16"),
     program<logic::reduce_arguments, run_combine>("gpuferry_combine"),
+    codec<logic::coding::encode, float_format::bf16>("gpuferry_encode_bf16"),
+    codec<logic::coding::decode, float_format::bf16>("gpuferry_decode_bf16"),
+    codec<logic::coding::encode, float_format::fp16>("gpuferry_encode_fp16"),
+    codec<logic::coding::decode, float_format::fp16>("gpuferry_decode_fp16"),
+    codec<logic::coding::encode, float_format::fp32>("gpuferry_encode_fp32"),
+    codec<logic::coding::decode, float_format::fp32>("gpuferry_decode_fp32"),
 };
 
 }  // namespace

@@ -176,6 +176,7 @@ struct explanation {
   bool blocks_caller = false;
   gpuferry::engine engine = gpuferry::engine::copy_engine;
   unsigned sms = 0;
+  bool compressed = false;
 };
 
 /// A call to copy or to explain. Both run the same code up to the last step.

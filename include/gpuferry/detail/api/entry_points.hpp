@@ -10,6 +10,7 @@
 
 #include <gpuferry/detail/api/any_resource.hpp>
 #include <gpuferry/detail/api/blocks_ref.hpp>
+#include <gpuferry/detail/api/compressed_ref.hpp>
 #include <gpuferry/detail/api/pieces.hpp>
 #include <gpuferry/detail/api/strided_ref.hpp>
 #include <gpuferry/link_kind.hpp>
@@ -117,6 +118,21 @@ void copy_pieces(const pair_list& pairs, const request& arguments);
                                                          const copy_options& options);
 void copy_pieces(const prepared_pieces& prepared, const request& arguments);
 
+// ops/compressed_buffer.hpp, ops/compressed_copy.hpp and ops/compressed_transfer.hpp
+
+/// The handle has the addresses and the size of the values.
+[[nodiscard]] allocation_handle allocate_compressed(std::size_t values, float_format type,
+                                                    int device);
+[[nodiscard]] std::size_t stored_bytes_of(const memory_ref& compressed);
+[[nodiscard]] std::size_t capacity_of(allocation& compressed);
+void shrink_compressed(allocation& compressed);
+/// One side is compressed, and both have the same size.
+void copy_compressed(const endpoints& both, const request& arguments);
+/// For a `pair_ref`.
+void run_compressed_pairs(const batch& pieces, const call_context& call);
+/// `copy_flat`, with permission to compress.
+void copy_flat_compressed(const endpoints& both, float_format type, const request& arguments);
+
 // ops/collective.hpp and ops/pair_exchange.hpp
 
 /// The request has no stream of its own.
@@ -214,3 +230,7 @@ void trim_memory();
 void apply_settings(const settings& chosen);
 
 }  // namespace GPUFERRY_NAMESPACE::detail
+
+namespace GPUFERRY_NAMESPACE {
+inline constexpr compression compression::lossless{detail::copy_flat_compressed};
+}  // namespace GPUFERRY_NAMESPACE

@@ -148,10 +148,18 @@ struct strided_endpoints {
   std::size_t element_size;
 };
 
+struct batch;
+struct call_context;
+
+/// Runs a batch that has pairs with a compressed side. Only such a pair brings it, so that other
+/// batches compile none of the codec.
+using compressed_batch_runner = void (*)(const batch& pieces, const call_context& call);
+
 /// What a `copy_pair` holds.
 struct pair_ref {
   endpoints both;
   std::vector<strided_endpoints> views{};  ///< None, or one that takes the place of `both`.
+  compressed_batch_runner compressed = nullptr;
 };
 
 /// Borrows an array of objects that each are a `pair_ref` and no more, as a `copy_pair` is.

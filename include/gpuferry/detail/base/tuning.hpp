@@ -35,6 +35,20 @@ inline constexpr pipeline between_gpus{8, 1 * mib, 4 * mib, 16 * mib, 4};
 /// For a copy under the size of its staging; modelled.
 inline constexpr pipeline short_between_gpus{4, 256 * kib, 1 * mib, 4 * mib, 4};
 
+/// Compressed copies, in the bytes of the tiles' fixed parts. Each launch holds up the program's
+/// kernels, so the chunks are large.
+inline constexpr pipeline coded{4, 2 * mib, 15 * mib, 64 * mib, 4};
+inline constexpr pipeline coded_between_gpus{8, 1 * mib, 4 * mib, 32 * mib, 8};
+inline constexpr std::size_t compressed_between_gpus_from = 16 * mib;
+/// Under this size, or in shorter ranges of a buffer, the codec reaches the host itself.
+inline constexpr std::size_t coded_scratch_from = 8 * mib;
+inline constexpr std::size_t coded_scratch_range = 1 * mib;
+/// How much of a link's rate one SM keeps up with then, in bytes a second.
+inline constexpr double link_rate_per_coding_sm = 8e9;
+
+/// About how many operations a stream holds before the next one blocks the caller.
+inline constexpr std::size_t stream_queue_depth = 1000;
+
 /// Once a stream has this many chunks queued, a copy takes as few as it can, to spare the queue.
 inline constexpr std::size_t long_backlog = 96;
 inline constexpr std::size_t chunks_behind_backlog = 4;

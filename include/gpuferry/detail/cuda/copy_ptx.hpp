@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 1fa410e8085743769d17a871c06d4d77
+// Digest of the sources and of this PTX: 1316fcd030ed83da795e02e21ddc1157
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

@@ -106,11 +106,22 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
                  next, route_to(ranks, part, next).reason.c_str())};
 }
 
-[[nodiscard, gnu::cold, gnu::noinline]] inline mpi::route explain_message(group& ranks,
-                                                                          const memory_ref& given,
-                                                                          int other) try {
+[[nodiscard, gnu::cold, gnu::noinline]] inline mpi::route explain_message(
+    group& ranks, const memory_ref& given, int other, float_format type,
+    const copy_options& options) try {
   ranks.require_rank(other, "other side");
-  return route_to(ranks, locate(given, "operand", nullptr), other);
+  require_fit_for_message(options);
+  const region memory = locate(given, "operand", nullptr);
+  mpi::route found = route_to(ranks, memory, other);
+  if (options.compression != compression::none) {
+    sentence obstacle = why_not_offered(ranks, memory, other, type, options);
+    if (obstacle == nullptr && found.transport == mpi::transport::cuda_aware) {
+      obstacle = declined::left_to_mpi;
+    }
+    found.compressed = obstacle == nullptr;
+    found.reason += found.compressed ? " It is compressed, if it goes to a GPU." : obstacle;
+  }
+  return found;
 } catch (const error&) {
   rethrow_from("explaining a message of %zu bytes", given.bytes);
 }

@@ -129,6 +129,7 @@ struct typed_memory {
   strided_ref view;
   std::size_t element_size;
   bool untyped;  ///< Its elements are bytes, which match any type.
+  float_format format;
 
   [[nodiscard]] std::size_t bytes() const {
     return view.flat ? view.memory.bytes : view.bytes(element_size);
@@ -136,13 +137,21 @@ struct typed_memory {
   [[nodiscard]] std::size_t size_to_match() const noexcept { return untyped ? 0 : element_size; }
 };
 
+inline void require_fit_for_message(const copy_options& options) {
+  require_valid(options);
+  if (options.path != path::automatic) {
+    throw_unavailable_path(options.path, "the communicator chooses a message's transport");
+  }
+}
+
 /// Null stands for an exchange with MPI_PROC_NULL.
 using operation_ptr = std::shared_ptr<operation>;
 
 [[nodiscard, gnu::noinline]] inline operation_ptr prepare_send(const std::shared_ptr<group>& ranks,
                                                                const typed_memory& src, int to,
-                                                               int tag,
-                                                               const stream_handle& stream) try {
+                                                               int tag, const stream_handle& stream,
+                                                               const copy_options& options) try {
+  require_fit_for_message(options);
   if (to == MPI_PROC_NULL) {
     return nullptr;
   }
@@ -151,6 +160,9 @@ using operation_ptr = std::shared_ptr<operation>;
   auto made =
       std::make_shared<sending>(ranks, address{ranks->offers.get(), to, tag}, src.size_to_match());
   made->take(src.view, src.element_size, true, stream);
+  if (options.compression != compression::none) {
+    made->permit_compression(src.format, options);
+  }
   return made;
 } catch (const error&) {
   rethrow_from("send of %zu bytes", src.bytes());

@@ -10,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include <gpuferry/detail/mpi/coded_chunks.hpp>
 #include <gpuferry/detail/mpi/group.hpp>
 #include <gpuferry/detail/mpi/packed_view.hpp>
 #include <gpuferry/detail/mpi/reduce_arithmetic.hpp>
@@ -193,8 +194,15 @@ class operation : public std::enable_shared_from_this<operation> {
     return passes() ? mpi::transport::cuda_aware : mpi::transport::host_staged;
   }
 
+  [[nodiscard]] std::size_t slot_bytes() const noexcept {
+    return start_.compressed ? chunk_codec::slot_bytes(offer_.compressible, chunk_bytes_)
+                             : chunk_bytes_;
+  }
+
+  [[nodiscard]] chunk_codec codec() const noexcept { return {offer_.compressible, *memory_.gpu}; }
+
   [[nodiscard]] std::size_t staging_bytes() const noexcept {
-    return chunk_bytes_ * std::min(chunks_, slots_);
+    return slot_bytes() * std::min(chunks_, slots_);
   }
 
   /// Whether the receiver fetches the chunks itself, so that MPI carries only a signal for each.
@@ -205,7 +213,7 @@ class operation : public std::enable_shared_from_this<operation> {
   void prepare_staging() {
     attempt([&] { staging_.emplace(*memory_.gpu, shared_ ? 0 : staging_bytes(), cuda_priority_); });
     host_ = shared_ ? host_slots{chunk_bytes_, shared_.data()}
-                    : host_slots{chunk_bytes_, staging_ ? &*staging_ : nullptr};
+                    : host_slots{slot_bytes(), staging_ ? &*staging_ : nullptr};
     slots_ = host_.count();
   }
 
@@ -327,6 +335,7 @@ class operation : public std::enable_shared_from_this<operation> {
     quota_.reset();
     hold_ = {};
     packed_.reset();
+    status_.compressed = start_.compressed;
     finished_ = true;
   }
 

@@ -13,7 +13,7 @@
 /// `protocol_version`.
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl::limits {
 
-inline constexpr int protocol_version = 3;
+inline constexpr int protocol_version = 4;
 
 /// Up to here a message follows its offer unasked, in one piece, and never by IPC.
 inline constexpr std::size_t small_message = 256 * kib;
@@ -30,6 +30,9 @@ inline constexpr std::size_t small_collective = 4 * mib;
 inline constexpr std::size_t time_sliced_ipc_from = 3 * mib / 2;
 /// The same for a message that would need a bounce buffer, and has shared memory to go through.
 inline constexpr std::size_t time_sliced_bounce_from = 8 * mib;
+
+/// From here a message between machines is compressed, if its sender permits that.
+inline constexpr std::size_t compressed_from = 1 * mib;
 
 inline constexpr std::size_t slots = 4;
 inline constexpr std::size_t chunks_to_aim_for = 8;
@@ -167,6 +170,7 @@ struct offer {
   int channel = 0;                 ///< The tag of the sender's later messages; replies add 1.
   bool small = false;
   bool can_pass = false;  ///< The sender could give MPI its device pointer. If `small`, it does.
+  float_format compressible = float_format::none;  ///< If the sender would compress it.
   obstacle against_ipc = obstacle::none;
   exporter from;                 ///< If there is no obstacle.
   block_mask shared_blocks = 0;  ///< If it is small, and staged in shared memory.
@@ -181,12 +185,14 @@ struct reply {
   preference prefers = preference::undecided;  ///< If the sender can pass.
   bool maps_user_buffers = false;  ///< Whether it will open any allocation but a bounce buffer.
   bool time_sliced = false;        ///< Whether it shares a time-sliced GPU with the sender.
-  std::uint64_t room = 0;          ///< Its size and element size, for the sender's error message.
+  bool decompresses = false;
+  std::uint64_t room = 0;  ///< Its size and element size, for the sender's error message.
   std::uint32_t element_size = 0;
 };
 
 struct start {
   bool failed = false;
+  bool compressed = false;
   obstacle against_ipc = obstacle::none;  ///< None means that IPC is used.
   std::uint64_t chunk_bytes = 0;
   block_mask shared_blocks = 0;  ///< If the chunks are staged in shared memory.

@@ -106,11 +106,19 @@ class receiving final : public operation {
     if (reply_.answer == answer::accepted) {
       reply_.against_ipc = find_obstacle();
       reply_.passes_pointer = group_->always_passes(memory_);
+      reply_.decompresses = can_decompress();
       reply_.prefers = offer_.can_pass ? choose_mover() : preference::undecided;
       reply_.maps_user_buffers = caches().mappings.unclosed_bytes() < limits::max_unclosed_bytes;
       start_message_.receive(&start_, sizeof start_, to_receiver());
     }
     reply_message_.send(&reply_, sizeof reply_, to_sender());
+  }
+
+  [[nodiscard]] bool can_decompress() const noexcept try {
+    return offer_.compressible != float_format::none && !reply_.passes_pointer &&
+           can_code(memory_, offer_.compressible);
+  } catch (const std::exception&) {
+    return false;
   }
 
   /// MPI is kept from a link that is broken or unchecked, since its own IPC would use it.
@@ -200,7 +208,7 @@ class receiving final : public operation {
     } else {
       at.data.receive(
           uses(mpi::transport::host_staged) ? host_.at(slot_of(chunk)) : own_part(chunk),
-          size_of(chunk), to_receiver());
+          start_.compressed ? slot_bytes() : size_of(chunk), to_receiver());
     }
   }
 
@@ -228,10 +236,17 @@ class receiving final : public operation {
 
   void copy_in(std::size_t chunk, const resolved_stream& on) const {
     if (uses(mpi::transport::ipc)) {
-      copy_unified(own_part(chunk), source_ + chunk % start_.slots * chunk_bytes_, size_of(chunk),
-                   on);
+      return copy_unified(own_part(chunk), source_ + chunk % start_.slots * chunk_bytes_,
+                          size_of(chunk), on);
+    }
+    std::byte* const staged = host_.at(slot_of(chunk));
+    if (!start_.compressed) {
+      upload(own_part(chunk), staged, size_of(chunk), on);
+    } else if (host_.is_pageable()) {
+      codec().decode_pageable(own_part(chunk), size_of(chunk), staged,
+                              in_flight_[slot_of(chunk)].data.received_bytes(), on);
     } else {
-      upload(own_part(chunk), host_.at(slot_of(chunk)), size_of(chunk), on);
+      codec().decode(own_part(chunk), size_of(chunk), staged, on);
     }
   }
 

@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 7d55b17874b6a4a818b7626c6b902074
+// Digest of the sources and of this PTX: c51e3a0856051e35b4220318e4ae5cda
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

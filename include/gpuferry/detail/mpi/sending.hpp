@@ -28,6 +28,15 @@ class sending final : public operation {
     group_->channels.release(offer_.channel);
   }
 
+  /// Call after `take`. It may load the codec, which waits for the GPU.
+  void permit_compression(float_format type, const copy_options& options) noexcept {
+    attempt([&] {
+      if (why_not_offered(*group_, memory_, other_.rank, type, options) == nullptr) {
+        offer_.compressible = type;
+      }
+    });
+  }
+
  private:
   /// A small message is fetched on the caller's own stream, which saves a round trip to the host.
   void order_after(const resolved_stream& caller) override {
@@ -195,7 +204,9 @@ class sending final : public operation {
                   transport_without_ipc());
     }
     if (stages) {
+      start_.compressed = reply_.decompresses && !receiver_passes;
       prepare_staging();
+      start_.compressed = start_.compressed && !host_.is_pageable();
     }
   }
 
@@ -241,6 +252,8 @@ class sending final : public operation {
                       if (bounce_buffer_ && uses(mpi::transport::ipc)) {
                         copy_unified(bounce_buffer_->data + at * chunk_bytes_, own_part(chunk),
                                      size_of(chunk), on);
+                      } else if (start_.compressed) {
+                        codec().encode(host_.at(at), own_part(chunk), size_of(chunk), on);
                       } else {
                         download(host_.at(at), own_part(chunk), size_of(chunk), on);
                       }
@@ -264,6 +277,9 @@ class sending final : public operation {
     }
     if (failure_ || is_fetched()) {
       at.data.send(&signal, failure_ ? 0 : 1, to_receiver(), must_match());
+    } else if (start_.compressed) {
+      std::byte* const coded = host_.at(slot_of(chunk));
+      at.data.send(coded, codec().finish(coded, size_of(chunk)), to_receiver(), must_match());
     } else {
       at.data.send(staging_ ? host_.at(slot_of(chunk)) : own_part(chunk), size_of(chunk),
                    to_receiver(), must_match());

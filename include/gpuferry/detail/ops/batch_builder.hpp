@@ -43,6 +43,11 @@ struct batch_group : described_copy {
 struct batch {
   std::vector<batch_group> groups;
   std::vector<allocation*> other_owners;  ///< In use beside those of the groups' operands.
+  /// The pairs with a compressed side, by their numbers. They are described when they run.
+  std::vector<std::pair<std::size_t, endpoints>> compressed;
+  compressed_batch_runner run_compressed = nullptr;
+
+  [[nodiscard]] bool empty() const noexcept { return groups.empty() && compressed.empty(); }
 };
 
 /// A span of other code's virtual memory may start and end where nothing is mapped, so only the
@@ -160,8 +165,17 @@ class batch_builder {
     }
   }
 
+  void add_compressed(const pair_ref& pair, std::size_t index) {
+    made_.compressed.emplace_back(index, pair.both);
+    made_.run_compressed = pair.compressed;
+    compressed_.add({pair.both.dst.data, pair.both.src.data, pair.both.src.bytes}, false);
+  }
+
   /// Call once, after the last `add`. A list is empty if its group has only boxes.
-  std::span<const piece_list> finish_lists() noexcept {
+  std::span<const piece_list> finish_lists() {
+    if (compressed_.size() != 0) {
+      lists_.push_back(std::move(compressed_));
+    }
     for (piece_list& list : lists_) {
       if (list.size() != 0) {
         list.finish();
@@ -230,6 +244,7 @@ class batch_builder {
 
   std::vector<kind> kinds_;
   std::vector<piece_list> lists_;
+  piece_list compressed_;  ///< Only to find overlaps.
   std::size_t current_ = 0;
   std::array<std::uintptr_t, 2> selected_{};
   batch made_;

@@ -85,6 +85,9 @@ class batch_operation {
 
 /// Steps 2 to 4 of a batch.
 [[gnu::noinline]] inline void run_batch(const batch& pieces, const call_context& call) {
+  if (pieces.run_compressed != nullptr) {
+    return pieces.run_compressed(pieces, call);
+  }
   if (pieces.groups.size() == 1 && pieces.other_owners.empty()) {  // It needs no list.
     const batch_group& only = pieces.groups.front();
     scattered_transfer operation{only.dst, only.src, call, only.layout};
@@ -131,6 +134,13 @@ struct related_pieces : any_pieces {
   }
 };
 
+[[noreturn, gnu::cold]] inline void throw_invalid_piece(const char* noun, std::size_t index,
+                                                        const invalid_argument& cause) {
+  const char* const problem = without_prefix(cause.what());
+  throw invalid_piece{format("%s %zu: %s", noun, index, problem),
+                      {invalid_piece::fault::own, index, 0, std::strlen(problem)}};
+}
+
 /// Pairs of unrelated memory, flat or strided.
 struct unrelated_pairs {
   pair_list pairs;
@@ -154,8 +164,12 @@ struct unrelated_pairs {
           builder.select({describe_dst(memory.dst), describe_src(memory.src)}, index);
         };
         if (both.src.bytes != 0) {
-          select(both);
-          builder.add(flat_at(index));
+          if (pairs[index].compressed != nullptr) {
+            builder.add_compressed(pairs[index], index);
+          } else {
+            select(both);
+            builder.add(flat_at(index));
+          }
           if (!boxes.empty()) {
             boxes[index] = {both.dst.data, both.src.data, both.src.bytes};
           }
@@ -165,9 +179,7 @@ struct unrelated_pairs {
           builder.add(boxes[index] = given.shape);
         }
       } catch (const invalid_argument& cause) {
-        const char* const problem = without_prefix(cause.what());
-        throw invalid_piece{format("%s %zu: %s", noun, index, problem),
-                            {invalid_piece::fault::own, index, 0, std::strlen(problem)}};
+        throw_invalid_piece(noun, index, cause);
       }
     }
     const std::span<const piece_list> lists = builder.finish_lists();
@@ -203,7 +215,7 @@ void with_batch(const Pieces& pieces, const request& arguments, Use use) {
   }
   operation_name name{"batch", pieces.count, "pieces"};
   with_stream(arguments, name, [&](const call_context& call) {
-    if (batch described = pieces.describe(name, call); !described.groups.empty()) {
+    if (batch described = pieces.describe(name, call); !described.empty()) {
       use(described, call);
     }
   });

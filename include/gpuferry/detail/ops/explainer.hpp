@@ -9,6 +9,13 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
+[[gnu::cold]] inline void log_route(std::size_t bytes, const std::string& from,
+                                    const std::string& to, const explanation& route) {
+  static_cast<void>(std::fprintf(stderr, "gpuferry: %zu bytes from %s to %s by %s. %s\n", bytes,
+                                 from.c_str(), to.c_str(), to_string(route.path),
+                                 route.reason.c_str()));
+}
+
 /// Puts a planned transfer into words.
 class explainer {
  public:
@@ -22,8 +29,9 @@ class explainer {
     result.engine = plan_.engine();
     result.via = copy_.stripes ? copy_.stripes->helpers() : std::vector<int>{};
     result.sms = plan_.uses_kernel ? sms_used() : 0;
-    result.blocks_caller = (plan_.blocks_caller && !inputs_.stream_is_idle) ||
-                           (!inputs_.capturing && queue_entries(no_table) > stream_queue_depth);
+    result.blocks_caller =
+        (plan_.blocks_caller && !inputs_.stream_is_idle) ||
+        (!inputs_.capturing && queue_entries(no_table) > tuning::stream_queue_depth);
     result.reason =
         format("%s%s%s.%s%s%s%s%s", plan_.reason, has_link ? ": " : "",
                has_link ? state_of_link() : "", plan_.remark,
@@ -49,20 +57,18 @@ class explainer {
         inputs_.stream_is_idle ? " The stream is idle, so the snapshot is an ordinary upload." : "";
     result.reason += remark_on_timing();
     result.reason += remark_on_priority();
+    if (inputs_.options.compression != compression::none) {
+      result.reason += copy_.why_not_compressed;
+    }
   }
 
   [[gnu::cold, gnu::noinline]] void log() const {
     explanation result;
     fill_in(result);
-    static_cast<void>(std::fprintf(stderr, "gpuferry: %zu bytes from %s to %s by %s. %s\n",
-                                   copy_.src.bytes, location_of(copy_.src).c_str(),
-                                   location_of(copy_.dst).c_str(), to_string(result.path),
-                                   result.reason.c_str()));
+    log_route(copy_.src.bytes, location_of(copy_.src), location_of(copy_.dst), result);
   }
 
  private:
-  /// About how many operations a stream holds before the next one blocks the caller.
-  static constexpr std::size_t stream_queue_depth = 1000;
   static constexpr std::size_t few_tiles = kernel::inline_arguments::capacity;
 
   [[nodiscard]] std::size_t tiles() const noexcept {

@@ -5,10 +5,9 @@
 
 namespace GPUFERRY_NAMESPACE::detail {
 
-/// A contiguous copy. All that a small one runs is inlined here, because the driver evicts this
-/// code from the instruction cache between any two copies.
-[[gnu::noinline, gnu::flatten]] GPUFERRY_DETAIL_ENTRY void copy_flat(const endpoints& both,
-                                                                     const request& arguments) {
+/// Step 1 of a contiguous copy. Calls `use(dst, src, call)` unless it is empty.
+template <class Use>
+void with_flat_operands(const endpoints& both, const request& arguments, Use use) {
   if (both.src.bytes == 0) {
     return;
   }
@@ -25,9 +24,19 @@ namespace GPUFERRY_NAMESPACE::detail {
       detect_unreachable(src, call.stream, call.state);
     }
 
-    transfer operation{dst, src, call};
-    run(operation, call);
+    use(dst, src, call);
   });
+}
+
+/// A contiguous copy. All that a small one runs is inlined here, because the driver evicts this
+/// code from the instruction cache between any two copies.
+[[gnu::noinline, gnu::flatten]] GPUFERRY_DETAIL_ENTRY void copy_flat(const endpoints& both,
+                                                                     const request& arguments) {
+  with_flat_operands(both, arguments,
+                     [](const operand& dst, const operand& src, const call_context& call) {
+                       transfer operation{dst, src, call};
+                       run(operation, call);
+                     });
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail

@@ -11,6 +11,11 @@ namespace GPUFERRY_NAMESPACE::detail {
 
 /// Throws `invalid_argument` unless each side of each pair is on the GPU of one of the streams.
 inline void require_streams_for(const batch& pairs, const stream_group& streams) {
+  if (!pairs.compressed.empty()) {
+    throw_invalid_argument(
+        "pair %zu has a compressed buffer, which is on no GPU; copy_batch takes it",
+        pairs.compressed.front().first);
+  }
   for (const batch_group& group : pairs.groups) {
     for (const operand* side : {&group.dst, &group.src}) {
       const char* const role = side == &group.dst ? "destination" : "source";

@@ -21,6 +21,8 @@ struct planned_transfer {
   plan_inputs inputs;
 
   copy_plan plan{};
+  /// For `explain`. Only a flat copy that may be compressed has another reason.
+  sentence why_not_compressed = declined::layout;
   batching batches = batching::off;  ///< How the layout's pieces may go to the driver.
   launch_limits limits{};
   const chunk_run* staging = nullptr;

@@ -20,6 +20,13 @@ class prepared_pieces {
     for (allocation* alloc : batch_.other_owners) {
       watch(alloc);
     }
+    for (const auto& [index, both] : batch_.compressed) {
+      watch(both.dst.owner);
+      watch(both.src.owner);
+    }
+    if (batch_.run_compressed != nullptr) {
+      batch_.run_compressed(batch_, call);  // Without a stream it only checks and acquires.
+    }
     for (const batch_group& group : batch_.groups) {
       if (group.dst.temporary || group.src.temporary) {
         throw_invalid_argument(

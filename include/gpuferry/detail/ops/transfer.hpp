@@ -48,6 +48,8 @@ class transfer {
     copy_.inputs.link_is_slow = copy_.inputs.relay_is_quicker = false;
   }
 
+  void set_remark_on_compression(sentence why) noexcept { copy_.why_not_compressed = why; }
+
   void plan() {
     copy_.plan = make_plan(copy_.dst, copy_.src, copy_.inputs);
     if (copy_.inputs.options.priority == priority::urgent) [[unlikely]] {

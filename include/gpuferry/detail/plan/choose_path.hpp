@@ -121,6 +121,11 @@ struct copy_plan {
       "destroy graphs that are no longer needed"};
 }
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_temporary_in_graph() {
+  throw_invalid_argument(
+      "a graph keeps addresses, so it cannot copy a temporary container; name the container");
+}
+
 [[nodiscard]] inline chunk_plan chunking_for(std::size_t bytes,
                                              const tuning::pipeline& tuned) noexcept {
   const std::size_t chunk =
@@ -496,8 +501,7 @@ inline void require_valid(const copy_options& options) {
   const bool temporary = dst.temporary || src.temporary;
   require_valid(inputs.options);
   if (temporary && inputs.capturing) {
-    throw_invalid_argument(
-        "a graph keeps addresses, so it cannot copy a temporary container; name the container");
+    throw_temporary_in_graph();
   }
   copy_plan chosen{path::uva, executor::driver_copy, reason::mapped};
   if (forced == path::relay || forced == path::multipath) {

@@ -96,4 +96,25 @@ inline constexpr sentence unmapped =
     "access, call topology::refresh().";
 }  // namespace kernel_obstacle
 
+/// Why a copy that may be compressed is not.
+namespace declined {
+inline constexpr sentence layout = " It is not compressed: only a flat copy is.";
+inline constexpr sentence type =
+    " It is not compressed: its elements are not bfloat16, float16 or float32.";
+inline constexpr sentence unaligned =
+    " It is not compressed: an operand is not aligned to its elements.";
+inline constexpr sentence small = " It is not compressed: so small a copy would not gain.";
+inline constexpr sentence no_link =
+    " It is not compressed: it does not cross a link between two GPUs.";
+inline constexpr sentence fast_link = " It is not compressed: NVLink is as quick as the codec.";
+inline constexpr sentence other_path = " It is not compressed: this path has no slots to code in.";
+inline constexpr sentence urgent = " It is not compressed: it is urgent.";
+inline constexpr sentence no_kernels =
+    " It is not compressed: kernels are ruled out, or cannot reach the memory.";
+inline constexpr sentence no_memory =
+    " It is not compressed: there is no staging or scratch memory to spare.";
+inline constexpr sentence one_machine = " It is not compressed: the ranks share a machine.";
+inline constexpr sentence left_to_mpi = " It is not compressed: MPI is given the pointer.";
+}  // namespace declined
+
 }  // namespace GPUFERRY_NAMESPACE::detail

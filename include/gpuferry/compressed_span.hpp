@@ -1,0 +1,144 @@
+#pragma once
+
+#include <gpuferry/version.hpp>
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <gpuferry/detail/api/compressed_ref.hpp>
+#include <gpuferry/operand.hpp>
+#include <gpuferry/options.hpp>
+#include <gpuferry/route.hpp>
+#include <gpuferry/stream.hpp>
+
+namespace GPUFERRY_NAMESPACE {
+
+/// What can be compressed: `__nv_bfloat16`, `__half` and `float`, and their standard twins.
+template <class T>
+concept compressible = detail::float_format_of<T>
+!= detail::float_format::none;
+
+/// A view of a `compressed_host_buffer`, or of a part of one. The buffer must outlive it.
+template <class T>
+class compressed_span {
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+
+  compressed_span() = default;
+
+  template <detail::adds_const<T> U>
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  compressed_span(const compressed_span<U>& other) noexcept
+      : values_{detail::access::contents(other)} {}
+
+  [[nodiscard]] std::size_t size() const noexcept { return size_bytes() / sizeof(T); }
+  /// Of the values, before compression.
+  [[nodiscard]] std::size_t size_bytes() const noexcept { return values_.bytes; }
+  [[nodiscard]] bool empty() const noexcept { return size_bytes() == 0; }
+
+  /// Views `count` elements from `offset`.
+  /// @throws invalid_argument unless they are all inside, start at a multiple of the buffer's
+  /// `granularity`, and end at one or at the end.
+  [[nodiscard]] compressed_span subspan(std::size_t offset, std::size_t count) const {
+    return compressed_span{detail::compressed_part(values_, sizeof(T), offset, count)};
+  }
+  [[nodiscard]] compressed_span subspan(std::size_t offset) const {
+    return subspan(offset, offset < size() ? size() - offset : 0);
+  }
+  [[nodiscard]] compressed_span first(std::size_t count) const { return subspan(0, count); }
+
+  [[nodiscard]] compressed_span span() const noexcept { return *this; }
+
+ private:
+  friend detail::access;
+
+  explicit compressed_span(const detail::memory_ref& values) noexcept : values_{values} {}
+  [[nodiscard]] detail::memory_ref contents() const noexcept { return values_; }
+
+  detail::memory_ref values_;
+};
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_compressed_span = false;
+template <class T>
+inline constexpr bool is_compressed_span<compressed_span<T>> = true;
+
+}  // namespace detail
+
+/// A compressed buffer, or a view of one.
+template <class R>
+concept compressed_operand = detail::is_compressed_span<decltype(std::declval<R&>().span())>;
+
+namespace detail {
+
+template <class Dst, class Src>
+concept compressed_pair = (compressed_operand<Dst> &&
+                           (copy_operand<Src> || compressed_operand<Src>)) ||
+                          (copy_operand<Dst> && compressed_operand<Src>);
+
+template <class R>
+concept outlives_call = std::is_lvalue_reference_v<R> || is_compressed_span<std::decay_t<R>> ||
+    (copy_operand<R> && !temporary_owner<R>);
+
+template <class Dst, class Src>
+[[nodiscard]] endpoints compressed_endpoints(std::remove_reference_t<Dst>& dst,
+                                             std::remove_reference_t<Src>& src) {
+  static_assert(!compressed_operand<Dst> || !compressed_operand<Src>,
+                "gpuferry: the other side of a compressed buffer must be device memory");
+  if constexpr (!compressed_operand<Dst>) {
+    require_copyable<element_t<Dst>, typename decltype(src.span())::element_type>();
+    return {refer_to<Dst>(dst), access::contents(src.span())};
+  } else if constexpr (!compressed_operand<Src>) {
+    require_copyable<typename decltype(dst.span())::element_type, element_t<Src>>();
+    return {access::contents(dst.span()), refer_to<Src>(src)};
+  }
+}
+
+template <class Dst, class Src>
+void submit_compressed(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
+                       const request& call) {
+  const endpoints both = compressed_endpoints<Dst, Src>(dst, src);
+  using side = std::remove_reference_t<std::conditional_t<compressed_operand<Dst>, Dst, Src>>;
+  require_equal_sizes(both, sizeof(typename side::value_type));
+  copy_compressed(both, call);
+}
+
+}  // namespace detail
+
+/// Compresses device memory into a compressed buffer, or decompresses one into device memory, as
+/// one operation on the stream. The GPU that has the device memory does the work.
+/// @throws invalid_argument if the sizes differ, the other side is host memory, or the options or
+/// the settings rule kernels out. Nothing has been enqueued then.
+/// @throws out_of_memory if the buffer has been shrunk, and its room cannot be pinned again.
+/// @throws cuda_error if CUDA reports a failure.
+template <class Dst, class Src>
+requires detail::compressed_pair<Dst, Src>
+void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
+  const detail::stream_handle handle = detail::handle_of(stream);
+  detail::submit_compressed<Dst, Src>(dst, src, {&handle, options});
+}
+
+/// The route that such a copy would take. Throws as that does.
+template <class Dst, class Src>
+requires detail::compressed_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
+                                                         const copy_options& options = {}) {
+  const detail::stream_handle handle = detail::handle_of(stream);
+  return detail::explained(&handle, options, [&](const detail::request& call) {
+    detail::submit_compressed<Dst, Src>(dst, src, call);
+  });
+}
+
+/// The same without a stream, on the assumption that no graph is being captured.
+template <class Dst, class Src>
+requires detail::compressed_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
+                                                         const copy_options& options = {}) {
+  return detail::explained(nullptr, options, [&](const detail::request& call) {
+    detail::submit_compressed<Dst, Src>(dst, src, call);
+  });
+}
+
+}  // namespace GPUFERRY_NAMESPACE
