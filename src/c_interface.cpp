@@ -297,15 +297,18 @@ gpuferry_status gpuferry_alloc_compressed(gpuferry_compressed** buffer, size_t b
 }
 
 gpuferry_status gpuferry_free_compressed(gpuferry_compressed* buffer) {
-  return guarded([&] { delete buffer; });
+  return guarded([&] {
+    delete (buffer != nullptr ? &gpuferry_compressed::checked(buffer, "buffer") : nullptr);
+  });
 }
 
 gpuferry_status gpuferry_compress(gpuferry_compressed* dst, size_t offset, const void* src,
                                   size_t bytes, cudaStream_t stream,
                                   const gpuferry_options* options) {
   return guarded([&] {
-    copy_compressed({required(dst, "dst").part(offset, bytes), memory_at(src, bytes)}, stream,
-                    options);
+    copy_compressed(
+        {gpuferry_compressed::checked(dst, "dst").part(offset, bytes), memory_at(src, bytes)},
+        stream, options);
   });
 }
 
@@ -313,20 +316,23 @@ gpuferry_status gpuferry_decompress(void* dst, const gpuferry_compressed* src, s
                                     size_t bytes, cudaStream_t stream,
                                     const gpuferry_options* options) {
   return guarded([&] {
-    copy_compressed({memory_at(dst, bytes), required(src, "src").part(offset, bytes)}, stream,
-                    options);
+    copy_compressed(
+        {memory_at(dst, bytes), gpuferry_compressed::checked(src, "src").part(offset, bytes)},
+        stream, options);
   });
 }
 
 gpuferry_status gpuferry_stored_bytes(const gpuferry_compressed* buffer, size_t* bytes) {
   return guarded([&] {
-    required(bytes, "bytes") = gf::detail::stored_bytes_of(required(buffer, "buffer").whole());
+    required(bytes, "bytes") =
+        gf::detail::stored_bytes_of(gpuferry_compressed::checked(buffer, "buffer").whole());
   });
 }
 
 gpuferry_status gpuferry_shrink_to_fit(gpuferry_compressed* buffer) {
   return guarded([&] {
-    if (gf::detail::allocation* const memory = required(buffer, "buffer").whole().owner) {
+    if (gf::detail::allocation* const memory =
+            gpuferry_compressed::checked(buffer, "buffer").whole().owner) {
       gf::detail::shrink_compressed(*memory);
     }
   });

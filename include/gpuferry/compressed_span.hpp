@@ -42,7 +42,7 @@ class compressed_span {
   /// @throws invalid_argument unless they are all inside, start at a multiple of the buffer's
   /// `granularity`, and end at one or at the end.
   [[nodiscard]] compressed_span subspan(std::size_t offset, std::size_t count) const {
-    return compressed_span{detail::compressed_part(values_, sizeof(T), offset, count)};
+    return compressed_span{detail::compressed_part(values_, offset, count, {sizeof(T)})};
   }
   [[nodiscard]] compressed_span subspan(std::size_t offset) const {
     return subspan(offset, offset < size() ? size() - offset : 0);
@@ -84,16 +84,23 @@ template <class R>
 concept outlives_call = std::is_lvalue_reference_v<R> || is_compressed_span<std::decay_t<R>> ||
     (copy_operand<R> && !temporary_owner<R>);
 
+template <class To, class From>
+constexpr void require_same_values() noexcept {
+  static_assert(std::is_same_v<const To, const From>,
+                "gpuferry: the other side of a compressed buffer must have the same element type");
+  require_copyable<To, To>();
+}
+
 template <class Dst, class Src>
 [[nodiscard]] endpoints compressed_endpoints(std::remove_reference_t<Dst>& dst,
                                              std::remove_reference_t<Src>& src) {
   static_assert(!compressed_operand<Dst> || !compressed_operand<Src>,
                 "gpuferry: the other side of a compressed buffer must be device memory");
   if constexpr (!compressed_operand<Dst>) {
-    require_copyable<element_t<Dst>, typename decltype(src.span())::element_type>();
+    require_same_values<element_t<Dst>, typename decltype(src.span())::element_type>();
     return {refer_to<Dst>(dst), access::contents(src.span())};
   } else if constexpr (!compressed_operand<Src>) {
-    require_copyable<typename decltype(dst.span())::element_type, element_t<Src>>();
+    require_same_values<typename decltype(dst.span())::element_type, element_t<Src>>();
     return {access::contents(dst.span()), refer_to<Src>(src)};
   }
 }

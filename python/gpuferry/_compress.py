@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _native
 from ._array import DeviceArray
-from ._compressed import Allocate, CompressedArray, CompressedModule, with_tensors
+from ._compressed import Allocate, CompressedArray, CompressedModule, in_place_of
 from ._devices import HOST, current_gpu
 from ._dtypes import numpy_dtype
 from ._framework_moves import empty_on_gpu
@@ -75,6 +75,8 @@ class _Compressor:
             return self._module(given, key)
         if Category.TENSOR <= category <= Category.JAX:
             return self._array(given, key)
+        if isinstance(given, class_in("jax", "Array")):  # A random key, which cannot change.
+            return lambda: given
         found = None if category is Category.SCALAR else open_object(given, True) or by_class(given)
         if found is True:
             return self._array(given, key)
@@ -115,8 +117,11 @@ class _Compressor:
                 own.append((tensor, self._array(tensor, (*key, name))))
 
         def twin() -> CompressedModule:
-            empty = [(old, torch.empty_like(old.detach(), device="meta")) for old, _ in own]
-            on_meta = with_tensors(module, empty)
+            empty = {
+                id(old): in_place_of(old, torch.empty_like(old.detach(), device="meta"))
+                for old, _ in own
+            }
+            on_meta = copy.deepcopy(module, empty)
             kept = [*on_meta.parameters(), *on_meta.buffers()]
             given = [*module.parameters(), *module.buffers()]
             values = {id(old): made() for old, made in own}
@@ -180,7 +185,7 @@ def compress(nest: Any, *, stream: Any = None) -> Any:
     The call waits for it, and leaves `nest` as it is. Gradients are not kept.
 
     Args:
-        nest: As for `to`. Tied arrays stay tied.
+        nest: Arrays and modules, in containers as for `to`. Tied arrays stay tied.
         stream: As for `copy`.
 
     Raises:

@@ -1,6 +1,7 @@
 """Arrays and modules in compressed host memory, and how they get back to a GPU."""
 
 import copy
+import math
 import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -19,7 +20,7 @@ class CompressedArray(_native.CompressedView):
     It is an operand of `to`, `copy`, `copy_many`, `explain` and `prefetch`, and nothing else.
 
     Attributes:
-        shape: The extents.
+        shape: The extents. It has `ndim` and `size` too.
         dtype: That of the array that was compressed.
         nbytes: The size of the values.
         stored_bytes: What they take here. Reading it waits for the copies into the array.
@@ -28,6 +29,14 @@ class CompressedArray(_native.CompressedView):
     __module__ = "gpuferry"
     dtype: Any
     _allocate: Allocate
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
 
     def __repr__(self) -> str:
         return f"CompressedArray(shape={self.shape}, dtype={self.dtype})"
@@ -73,26 +82,32 @@ class CompressedModule:
         """What they take here."""
         return sum(getattr(each, "stored_bytes", each.nbytes) for _, each in self._tensors)
 
-    def _moved(self, device: int, dtype: Any, options: Options) -> Any:
-        moved = _native.to([each for _, each in self._tensors], device, dtype, options)
-        return with_tensors(
-            self._on_meta,
-            [
-                (old, new.clone() if new is kept else new)
-                for (old, kept), new in zip(self._tensors, moved, strict=True)
-            ],
-        )
+    def _moved(self, device: int, dtype: Any, options: Options, made: dict[int, Any]) -> Any:
+        """`made` has what this call has made of each twin, so that ties between modules hold."""
+        missing = [kept for _, kept in self._tensors if id(kept) not in made]
+        for kept, new in zip(missing, _native.to(missing, device, dtype, options), strict=True):
+            made[id(kept)] = new.clone() if new is kept else new
+        memo = {}
+        for old, kept in self._tensors:
+            memo[id(old)] = in_place_of(old, made[id(kept)])
+            if is_parameter(old):
+                made[id(kept)] = memo[id(old)]
+        return copy.deepcopy(self._on_meta, memo)
+
+    def __call__(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError('the module is compressed; gpuferry.to(module, "cuda") gives one to call')
 
 
-def with_tensors(module: Any, replacements: list[tuple[Any, Any]]) -> Any:
-    """A deep copy of a module that has the second tensor of each pair in the place of the first."""
-    parameter = sys.modules["torch"].nn.Parameter
-    memo = {}
-    for old, new in replacements:
-        is_parameter = isinstance(old, parameter)
-        memo[id(old)] = parameter(new, old.requires_grad) if is_parameter else new
-        vars(memo[id(old)]).update(vars(old))
-    return copy.deepcopy(module, memo)
+def is_parameter(tensor: Any) -> bool:
+    return isinstance(tensor, sys.modules["torch"].nn.Parameter)
+
+
+def in_place_of(old: Any, new: Any) -> Any:
+    """`new`, with the attributes of a module's parameter or buffer."""
+    if is_parameter(old) and not is_parameter(new):
+        new = sys.modules["torch"].nn.Parameter(new, old.requires_grad)
+    vars(new).update(vars(old))
+    return new
 
 
 def decompressed(arrays: list[Any], device: int, dtype: Any, options: Options) -> list[Any]:
@@ -108,10 +123,9 @@ def decompressed(arrays: list[Any], device: int, dtype: Any, options: Options) -
     return made if dtype is None else list(_native.to(made, device, dtype, options))
 
 
-def copy_by_way_of_gpu(pairs: list[tuple[Any, Any, int]], options: Options) -> None:
+def copy_by_way_of_gpu(dst: Any, src: Any, device: int, options: Options) -> None:
     """For a compressed array and one that is on the host, or has its axes in another order."""
-    for dst, src, device in pairs:
-        compressed = dst if isinstance(dst, CompressedArray) else src
-        between = compressed._allocate(current_gpu() if device == HOST else device)
-        _native.copy(between, src.detach() if hasattr(src, "detach") else src, options, False)
-        _native.copy(dst, between, options, False)
+    compressed = dst if isinstance(dst, CompressedArray) else src
+    between = compressed._allocate(current_gpu() if device == HOST else device)
+    _native.copy(between, src.detach() if hasattr(src, "detach") else src, options, False)
+    _native.copy(dst, between, options, False)

@@ -52,6 +52,7 @@ class _Mover:
         self.dtype = dtype
         self.options = options
         self.stream, self.non_blocking = options[0], bool(options[1])
+        self.decompressed: dict[int, Any] = {}
 
     def natively(self, nest: Any) -> Any:
         return _native.to(nest, self.device, None, self.options)
@@ -162,14 +163,17 @@ class _Mover:
         return list(self.natively(arrays))
 
     def compressed_arrays(self, leaves: list[Leaf]) -> list[Any]:
-        return decompressed([each for each, _ in leaves], self.device, self.dtype, self.options)
+        arrays = [each for each, _ in leaves]
+        moved = decompressed(arrays, self.device, self.dtype, self.options)
+        self.decompressed.update(zip(map(id, arrays), moved, strict=True))
+        return moved
 
     def objects(self, leaves: list[Leaf]) -> list[Any]:
         return [self._object(*leaf) for leaf in leaves]
 
     def _object(self, given: Any, key: Key) -> Any:
         if isinstance(given, CompressedModule):
-            return given._moved(self.device, self.dtype, self.options)
+            return given._moved(self.device, self.dtype, self.options, self.decompressed)
         if isinstance(
             given, (class_in("torch.nn", "Module"), class_in("torch.optim", "Optimizer"))
         ):

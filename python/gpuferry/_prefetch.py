@@ -86,7 +86,7 @@ class Prefetcher:
                 moved.append(item)
                 del item
                 if len(moved) == 2:
-                    yield arrived(earlier)
+                    yield arrived(earlier) if is_list else self._converted(moved.pop(0))
                 if is_shared:  # The loader may write to those arrays for the next item.
                     yield arrived(stream)
                 elif not is_list:

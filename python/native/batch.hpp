@@ -85,6 +85,13 @@ class batch {
                           ? gf::detail::box{dst.data, src.data, src.bytes()}
                           : gf::detail::box_of(access::contents(dst.view()),
                                                access::contents(src.view()), src.itemsize));
+      naming_pairs([&] {
+        try {
+          gf::detail::require_distinct_rows(boxes.back());
+        } catch (const gf::invalid_argument& cause) {
+          gf::detail::throw_invalid_piece("pair", pair, cause);
+        }
+      });
     }
     if (!boxes.empty()) {
       naming_pairs([&] { gf::detail::require_no_conflict(boxes); });

@@ -54,11 +54,7 @@ class copy_call {
                 " requires grad, and autograd cannot follow a source of another "
                 "framework; copy under torch.no_grad()");
     }
-    if (goes_by_way_of_gpu(to, from)) {
-      indirect_ = indirect_.is_valid() ? indirect_ : nb::list{};
-      return nb::borrow<nb::list>(indirect_).append(
-          nb::make_tuple(dst, src, std::max(to.device, from.device)));
-    }
+    has_indirect_pairs_ = has_indirect_pairs_ || goes_by_way_of_gpu(to, from);
     add(std::move(to), std::move(from), at);
   }
 
@@ -85,6 +81,9 @@ class copy_call {
 
   void run() {
     static from_package copy_by_framework{"gpuferry._framework_copies", "copy_pairs"};
+    if (has_indirect_pairs_) {
+      run_indirect_pairs();
+    }
     hand_over_host_pairs();
     batch by_torch = leave_to_torch();
     own_.run(options_);
@@ -96,10 +95,6 @@ class copy_call {
     }
     if (handed_.is_valid()) {
       copy_by_framework(handed_, keywords_);
-    }
-    if (indirect_.is_valid()) {
-      static from_package copy_by_way_of_gpu{"gpuferry._compressed", "copy_by_way_of_gpu"};
-      copy_by_way_of_gpu(indirect_, keywords_);
     }
   }
 
@@ -133,6 +128,18 @@ class copy_call {
   static bool goes_by_way_of_gpu(const array& dst, const array& src) noexcept {
     return (dst.compressed_in != nullptr || src.compressed_in != nullptr) &&
            (std::max(dst.device, src.device) == host || !is_flat(dst, src));
+  }
+
+  /// They come first: options that rule them out then raise with nothing copied.
+  void run_indirect_pairs() {
+    static from_package copy_by_way_of_gpu{"gpuferry._compressed", "copy_by_way_of_gpu"};
+    own_.check();
+    const batch indirect = own_.extract(goes_by_way_of_gpu);
+    for (std::size_t pair = 0; pair < indirect.size(); ++pair) {
+      const array& dst = indirect.dsts[pair];
+      const array& src = indirect.srcs[pair];
+      copy_by_way_of_gpu(dst.object, src.object, std::max(dst.device, src.device), keywords_);
+    }
   }
 
   static bool are_alike(const array& dst, const array& src) noexcept {
@@ -325,8 +332,8 @@ class copy_call {
   batch own_{names_};
   std::pmr::monotonic_buffer_resource nodes_;
   std::pmr::unordered_map<const std::byte*, std::size_t> first_writers_{&nodes_};
-  nb::object handed_;    ///< A list of pairs, or null.
-  nb::object indirect_;  ///< The same for `goes_by_way_of_gpu`, each with its GPU.
+  nb::object handed_;                ///< A list of pairs, or null.
+  bool has_indirect_pairs_ = false;  ///< See `goes_by_way_of_gpu`.
   std::optional<torch_state> torch_;
 };
 

@@ -152,6 +152,8 @@ endforeach()
 foreach(block IDS_ON_GPU IDS_ON_GPU_TO_PREPARE PIECES_ON_GPU)
   add_refusal(${block} "deleted.*keep_the_list_in_host_memory")
 endforeach()
+add_refusal(COMPRESSED_OTHER_TYPE "compressed buffer must have the same element type")
+add_refusal(COMPRESSED_INTEGERS "holds __nv_bfloat16, __half or float")
 add_refusal(NO_STREAM "deleted.*then_a_stream")
 add_refusal(KEPT_VIEW_OF_TEMPORARY "deleted.*view_of_a_temporary_buffer_would_dangle")
 

@@ -46,6 +46,11 @@ void slip([[maybe_unused]] gf::device_buffer<float>& buffer, [[maybe_unused]] fl
   gf::pitched(pointer, {.width = 1});
 #elif defined(POINTER_TO_COLLECTIVE)
   gf::broadcast(std::vector{pointer}, buffer, std::vector{stream});
+#elif defined(COMPRESSED_OTHER_TYPE)
+  gf::compressed_host_buffer<float> parked(ids.size());
+  gf::copy(parked, ids, stream);
+#elif defined(COMPRESSED_INTEGERS)
+  gf::compressed_host_buffer<int> parked(ids.size());
 #elif defined(NO_STREAM)
   gf::copy(buffer.first(1), buffer.subspan(1, 1));
 #elif defined(IDS_ON_GPU)

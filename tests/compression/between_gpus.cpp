@@ -95,7 +95,7 @@ TEST_CASE("explain says why a copy is not compressed") {
     CHECK(mentions(taken.reason, why));
   };
   declines(gf::explain(b, a, stream, lossless), "does not cross a link");
-  declines(gf::explain(pinned, a, stream, lossless), "does not cross a link");
+  declines(gf::explain(pinned, a, stream, lossless), "only in a compressed buffer");
   declines(gf::explain(b.as<int>(), a.as<int>(), stream, staged), "not bfloat16");
   declines(gf::explain(b.first(tile), a.first(tile), stream, staged), "so small");
   declines(gf::explain_batch(b, a, {{0, 9, 5}, {9, 0, 5}}, stream, staged), "only a flat copy");

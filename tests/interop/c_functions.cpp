@@ -38,7 +38,8 @@ TEST_CASE_METHOD(c_caller, "C compresses to the host and between GPUs", "[c]") {
   check_refused(gpuferry_alloc_compressed(&parked, 98, GPUFERRY_FLOAT32), "each value has 4");
   REQUIRE(gpuferry_alloc_compressed(&parked, 96, GPUFERRY_BFLOAT16) == GPUFERRY_SUCCESS);
   check_refused(gpuferry_compress(parked, 0, values.data(), 96, stream, nullptr), "pageable");
-  check_refused(gpuferry_compress(parked, 2, on_gpu.data(), 94, stream, nullptr), "multiple");
+  check_refused(gpuferry_compress(parked, 2, on_gpu.data(), 94, stream, nullptr),
+                "multiple of 2048 bytes");
   check_refused(gpuferry_decompress(on_gpu.data(), nullptr, 0, 96, stream, nullptr), "src");
   CHECK(gpuferry_compress(parked, 0, on_gpu.data(), 96, stream, nullptr) == GPUFERRY_SUCCESS);
   CHECK(gpuferry_shrink_to_fit(parked) == GPUFERRY_SUCCESS);
@@ -48,6 +49,7 @@ TEST_CASE_METHOD(c_caller, "C compresses to the host and between GPUs", "[c]") {
   gf::device_buffer<int> back(8 * mib, gf::device{0});
   CHECK(gpuferry_decompress(back.data(), parked, 0, 96, stream, nullptr) == GPUFERRY_SUCCESS);
   CHECK(gpuferry_free_compressed(parked) == GPUFERRY_SUCCESS);
+  check_refused(gpuferry_free_compressed(parked), "has been freed");
 
   int* const far = back.data() + 4 * mib;
   options.path = GPUFERRY_PATH_HOST_STAGED;

@@ -122,6 +122,34 @@ def test_bad_input_is_refused_with_nothing_copied():
         gf.copy(good, blank, compression="zip")
 
 
+def test_pairs_that_go_by_way_of_the_gpu_are_checked_with_the_rest():
+    values, blank = numbers(2048), np.zeros(2048, "float32")
+    first, second = gf.compress([values, blank])
+    on_gpu, on_host = gf.to(blank, "cuda"), blank.copy()
+    repeating = np.lib.stride_tricks.as_strided(on_host, strides=(0,))
+    for dsts, srcs in (
+        ([first, second], [second, first]),
+        ([second, second], [values, blank]),
+        ([on_host, on_host], [first, second]),
+        ([on_host, first], [first, on_gpu]),
+        ([on_gpu, repeating], [first, first]),
+    ):
+        with pytest.raises(ValueError, match=r"pair at \[\d\]"):
+            gf.copy_many(dsts, srcs)
+    with pytest.raises(ValueError, match="host_staged"):
+        gf.copy_many([on_gpu, on_host], [values, first], path="host_staged")
+    assert same(first, values)
+    assert all(same(each, blank) for each in (second, on_gpu, on_host))
+
+
+def test_ties_between_modules_hold(torch):
+    embedding, head = torch.nn.Embedding(9, 8), torch.nn.Linear(8, 9)
+    head.weight = embedding.weight
+    first, second, weight = gf.to(gf.compress([embedding, head, head.weight]), "cuda")
+    assert first.weight is second.weight
+    assert weight.data_ptr() == first.weight.data_ptr()
+
+
 def test_a_staged_copy_may_be_compressed():
     values = numbers(4 << 20)
     src, dst = gf.to([values, np.zeros_like(values)], "cuda")

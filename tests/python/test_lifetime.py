@@ -1,5 +1,6 @@
 """Streams, threads, signals, graphs, fork and exit."""
 
+import contextlib
 import ctypes
 import itertools
 import signal
@@ -282,6 +283,23 @@ def test_prefetch_lets_a_loader_reuse_its_memory():
         assert found.dtype == np.float32 and (found == batch["step"]).all()
         assert taken[-1] == min(batch["step"] + 1, 4)
     assert batch["step"] == 4
+
+
+@pytest.mark.parametrize("wrap", [list, iter])
+def test_prefetch_yields_an_item_while_the_next_is_on_its_way(cuda, wrap, monkeypatch):
+    def stalling_the_last(item, device, options):
+        if item is last:
+            stalls.enter_context(cuda.stalled(ctypes.c_void_p(options[0].name[0])))
+        return to_ahead(item, device, options)
+
+    to_ahead, last = gf._native.to_ahead, gf.pinned_empty(4, "int32")
+    last[:] = 7
+    monkeypatch.setattr(gf._native, "to_ahead", stalling_the_last)
+    items = gf.prefetch(wrap([np.zeros(4), last]))
+    with contextlib.ExitStack() as stalls:
+        next(items)
+        last[:] = 8
+    assert (gf.to(next(items), "cpu") == 8).all()
 
 
 def test_prefetch_starts_each_epoch_afresh_and_yields_all_before_an_error():

@@ -86,6 +86,18 @@ checked_call flat_call(test_bed& bed, int from, int to, std::size_t size, gf::pa
           [=, &stream] { gf::copy(dst, src, stream, {.path = way}); }};
 }
 
+checked_call compressed_call(test_bed& bed, int from, int to, gf::path way) {
+  const std::size_t count = bed.size() / sizeof(float);
+  const std::span dst{reinterpret_cast<float*>(bed.sink(to).data()), count};
+  const std::span src{reinterpret_cast<const float*>(bed.source(from).data()), count};
+  const gf::stream& stream = bed.stream_for(from, to);
+  const gf::copy_options options{.path = way, .compression = gf::compression::lossless};
+  if (!gf::explain(dst, src, stream, options).compressed)
+    throw gf::invalid_argument{"this copy is not compressed"};
+  return {{{from, to, 0, 0, src.size_bytes()}},
+          [=, &stream] { gf::copy(dst, src, stream, options); }};
+}
+
 checked_call captured_call(test_bed& bed, int from, int to) {
   checked_call call = flat_call(bed, from, to, bed.size(), gf::path::automatic);
   cudaStream_t stream = bed.stream_for(from, to).get();

@@ -9,6 +9,7 @@ namespace machine_report {
 // From one end to another. These throw `gpuferry::invalid_argument` for a path that the two lack.
 [[nodiscard]] checked_call flat_call(test_bed& bed, int from, int to, std::size_t size,
                                      gpuferry::path way);
+[[nodiscard]] checked_call compressed_call(test_bed& bed, int from, int to, gpuferry::path way);
 [[nodiscard]] checked_call captured_call(test_bed& bed, int from, int to);
 [[nodiscard]] checked_call batch_call(test_bed& bed, int from, int to);
 [[nodiscard]] checked_call blocks_call(test_bed& bed, int from, int to);

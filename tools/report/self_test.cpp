@@ -108,6 +108,10 @@ void test_paths(result_table& table, test_bed& bed) {
        {path::automatic, path::peer, path::uva, path::host_staged, path::relay, path::multipath}) {
     table.add(std::string{"copy, "} + to_string(way), bed, pairs_of_gpus(), flat(bed.size(), way));
   }
+  for (const path way : {path::automatic, path::host_staged}) {
+    table.add(std::string{"compressed noise, "} + to_string(way), bed, pairs_with_first_gpu(),
+              [&](int from, int to) { return compressed_call(bed, from, to, way); });
+  }
   table.add("copy of 500,001 bytes", bed, pairs_of_gpus(), flat(500'001, path::automatic));
   table.add("copy in a graph", bed, pairs_with_first_gpu(),
             [&](int from, int to) { return captured_call(bed, from, to); });

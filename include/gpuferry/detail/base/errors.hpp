@@ -67,6 +67,13 @@ class invalid_piece : public invalid_argument {
   return std::string_view{message}.starts_with(prefix) ? message + prefix.size() : message;
 }
 
+[[noreturn, gnu::cold]] inline void throw_invalid_piece(const char* noun, std::size_t index,
+                                                        const invalid_argument& cause) {
+  const char* const problem = without_prefix(cause.what());
+  throw invalid_piece{format("%s %zu: %s", noun, index, problem),
+                      {invalid_piece::fault::own, index, 0, std::string_view{problem}.size()}};
+}
+
 /// Rethrows the exception in hand, of the same type, with the operation's name in front.
 [[noreturn, gnu::cold, gnu::noinline, gnu::format(printf, 1, 2)]] inline void rethrow_from(
     const char* pattern, ...) {

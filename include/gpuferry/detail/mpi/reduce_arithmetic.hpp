@@ -5,12 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <gpuferry/detail/base/float_format.hpp>
 #include <gpuferry/detail/cuda/kernel_arguments.hpp>
-
-// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): CUDA's own names.
-struct __half;
-struct __nv_bfloat16;
-// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 
 namespace GPUFERRY_NAMESPACE::detail {
 
@@ -76,23 +72,14 @@ template <>
 struct reduce_type_traits<float> : reduce_type_constant<reduce_type::f32> {};
 template <>
 struct reduce_type_traits<double> : reduce_type_constant<reduce_type::f64> {};
-template <>
-struct reduce_type_traits<__half> : reduce_type_constant<reduce_type::f16> {};
-template <>
-struct reduce_type_traits<__nv_bfloat16> : reduce_type_constant<reduce_type::bf16> {};
-
-// std::float16_t is _Float16. The front end of nvcc does not always know what its host compiler
-// does.
-#if defined(__FLT16_MANT_DIG__) && !defined(__CUDACC__) && \
-    (defined(__clang__) || __GNUC__ >= 13 || defined(__x86_64__))
-__extension__ using builtin_float16 = _Float16;
-template <>
-struct reduce_type_traits<builtin_float16> : reduce_type_constant<reduce_type::f16> {};
-#endif
-#if defined(__STDCPP_BFLOAT16_T__) && !defined(__CUDACC__)
-template <>
-struct reduce_type_traits<decltype(0.0bf16)> : reduce_type_constant<reduce_type::bf16> {};
-#endif
+template <class T>
+requires(float_format_of<T> == float_format::fp16) struct reduce_type_traits<T>
+    : reduce_type_constant<reduce_type::f16> {
+};
+template <class T>
+requires(float_format_of<T> == float_format::bf16) struct reduce_type_traits<T>
+    : reduce_type_constant<reduce_type::bf16> {
+};
 
 template <class T>
 concept has_reduce_type = requires {

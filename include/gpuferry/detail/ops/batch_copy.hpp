@@ -134,13 +134,6 @@ struct related_pieces : any_pieces {
   }
 };
 
-[[noreturn, gnu::cold]] inline void throw_invalid_piece(const char* noun, std::size_t index,
-                                                        const invalid_argument& cause) {
-  const char* const problem = without_prefix(cause.what());
-  throw invalid_piece{format("%s %zu: %s", noun, index, problem),
-                      {invalid_piece::fault::own, index, 0, std::strlen(problem)}};
-}
-
 /// Pairs of unrelated memory, flat or strided.
 struct unrelated_pairs {
   pair_list pairs;

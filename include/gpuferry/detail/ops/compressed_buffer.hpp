@@ -36,29 +36,32 @@ inline void await_copies(const allocation& buffer, use_list& copies) {
 }
 
 GPUFERRY_DETAIL_ENTRY allocation_handle allocate_compressed(std::size_t values, float_format type,
-                                                            int device) try {
-  process_state& state = process();
+                                                            int device) {
   const kernel::tile_format format{type};
   const std::size_t bytes = checked_bytes(values, format.value_bytes());
   if (values == 0) {
     return {};
   }
-  const bool near = device != any_device;
-  const cuda_context& gpu = near ? state.contexts.primary(device) : state.contexts.any_primary();
-  const auto made = std::make_shared<compressed_allocation>(
-      format, allocate_pinned_in(gpu, ceil_div(values, kernel::tile_values) * format.fixed_bytes(),
-                                 state, near));
-  made->tiles.clear_headers();
-  static_cast<void>(room_to_spill(*made));
-  if (state.kernel_use !=
-      kernels::never) {  // Loading may wait for the GPU, which a copy should not.
-    static_cast<void>(host_link_rate(gpu));
-    static_cast<void>(codec_modules().of(gpu).load(true));
+  try {
+    process_state& state = process();
+    const bool near = device != any_device;
+    const cuda_context& gpu = near ? state.contexts.primary(device) : state.contexts.any_primary();
+    const auto made = std::make_shared<compressed_allocation>(
+        format,
+        allocate_pinned_in(gpu, ceil_div(values, kernel::tile_values) * format.fixed_bytes(), state,
+                           near));
+    made->tiles.clear_headers();
+    static_cast<void>(room_to_spill(*made));
+    if (state.kernel_use !=
+        kernels::never) {  // Loading may wait for the GPU, which a copy should not.
+      static_cast<void>(host_link_rate(gpu));
+      static_cast<void>(codec_modules().of(gpu).load(true));
+    }
+    return {state.memory.index.add(made), compressed_addresses::start_of(made->data), bytes,
+            end_buffer};
+  } catch (const error&) {
+    rethrow_from("allocating a compressed buffer of %zu elements", values);
   }
-  return {state.memory.index.add(made), compressed_addresses::start_of(made->data), bytes,
-          end_buffer};
-} catch (const error&) {
-  rethrow_from("allocating a compressed buffer of %zu elements", values);
 }
 
 GPUFERRY_DETAIL_ENTRY std::size_t stored_bytes_of(const memory_ref& compressed) try {

@@ -14,7 +14,7 @@ namespace GPUFERRY_NAMESPACE::detail {
 class compressed_transfer {
  public:
   compressed_transfer(const planned_transfer& plain, float_format type)
-      : plain_{plain}, state_{plain.state}, source_{type}, destination_{type} {
+      : plain_{plain}, state_{plain.state}, type_{type}, source_{type}, destination_{type} {
     source_.add(plain.src.data, plain.src.bytes);
     destination_.add(plain.dst.data, plain.dst.bytes);
   }
@@ -25,8 +25,16 @@ class compressed_transfer {
   /// Gets the kernels and the slots. Null if it has them, and otherwise why the copy stays as it
   /// is.
   [[nodiscard]] sentence acquire() {
-    if (!plain_.dst.on_device() || !plain_.src.on_device() || plain_.plan.path == path::local) {
+    if (!plain_.dst.on_device() || !plain_.src.on_device()) {
+      return declined::with_host;
+    }
+    if (plain_.plan.path == path::local) {
       return declined::no_link;
+    }
+    if (const sentence found =
+            why_not_compressed(plain_.dst, plain_.src, type_, plain_.inputs.options,
+                               tuning::compressed_between_gpus_from)) {
+      return found;
     }
     from_ = {&source_, &plain_.context_of(plain_.src), {}};
     to_ = {&destination_, &plain_.context_of(plain_.dst), {}};
@@ -181,6 +189,7 @@ class compressed_transfer {
 
   const planned_transfer& plain_;
   process_state& state_;
+  float_format type_;
   coded_layout source_;
   coded_layout destination_;
   coded_end from_{};
@@ -196,9 +205,7 @@ GPUFERRY_DETAIL_ENTRY void copy_flat_compressed(const endpoints& both, float_for
         transfer plain{dst, src, call};
         plan_and_acquire(plain);
         compressed_transfer compressed{plain.planned(), type};
-        sentence obstacle = why_not_compressed(dst, src, type, plain.planned().inputs.options,
-                                               tuning::compressed_between_gpus_from);
-        obstacle = obstacle != nullptr ? obstacle : compressed.acquire();
+        const sentence obstacle = compressed.acquire();
         plain.set_remark_on_compression(obstacle != nullptr ? obstacle : "");
         if (obstacle != nullptr) {
           arguments.result != nullptr ? plain.explain(*arguments.result) : plain.enqueue();

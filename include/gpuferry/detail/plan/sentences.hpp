@@ -104,6 +104,8 @@ inline constexpr sentence type =
 inline constexpr sentence unaligned =
     " It is not compressed: an operand is not aligned to its elements.";
 inline constexpr sentence small = " It is not compressed: so small a copy would not gain.";
+inline constexpr sentence with_host =
+    " It is not compressed: the host holds compressed data only in a compressed buffer.";
 inline constexpr sentence no_link =
     " It is not compressed: it does not cross a link between two GPUs.";
 inline constexpr sentence fast_link = " It is not compressed: NVLink is as quick as the codec.";
