@@ -78,6 +78,16 @@ if(NOT GPUFERRY_MPI AND (GPUFERRY_BUILD_TESTS OR GPUFERRY_BUILD_BENCHMARKS OR GP
   include(${CMAKE_CURRENT_LIST_DIR}/mpi.cmake)
 endif()
 
+# gpuferry_mpi_engine is to the MPI layer what gpuferry_engine is to the rest.
+if(TARGET gpuferry_mpi)
+  add_library(gpuferry_mpi_object OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/src/gpuferry_mpi.cpp)
+  target_link_libraries(gpuferry_mpi_object PUBLIC gpuferry_engine MPI::MPI_CXX PRIVATE gpuferry_warnings)
+  target_compile_definitions(gpuferry_mpi_object PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  set_target_properties(gpuferry_mpi_object PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+  add_library(gpuferry_mpi_engine INTERFACE)
+  target_link_libraries(gpuferry_mpi_engine INTERFACE gpuferry_mpi_object $<TARGET_OBJECTS:gpuferry_mpi_object>)
+endif()
+
 # Never built: it is here to give clang-tidy a compile command, with the entry points inline.
 add_library(gpuferry_analysis OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/analysis/library.cpp)
 target_compile_definitions(gpuferry_analysis PRIVATE GPUFERRY_NVTX)

@@ -46,8 +46,15 @@ function(gpuferry_add_c source include_dir)
     CXX_SCAN_FOR_MODULES OFF SOVERSION 1)
 endfunction()
 
-# Makes the interface library `name` bring gpuferry and MPI, without MPI's obsolete C++ bindings.
-function(gpuferry_bring_mpi name)
-  target_link_libraries(${name} INTERFACE gpuferry::gpuferry MPI::MPI_CXX)
-  target_compile_definitions(${name} INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+# Defines gpuferry_mpi, which brings gpuferry and MPI, without MPI's obsolete C++ bindings. Only a
+# program in the compiled form takes code from it. It needs nothing of gpuferry_compiled, so the two
+# may be linked in any order.
+function(gpuferry_add_mpi source_dir)
+  add_library(gpuferry_mpi STATIC EXCLUDE_FROM_ALL ${source_dir}/gpuferry_mpi.cpp)
+  target_link_libraries(gpuferry_mpi PUBLIC gpuferry::headers MPI::MPI_CXX INTERFACE gpuferry::gpuferry)
+  target_compile_definitions(gpuferry_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_compile_options(gpuferry_mpi PRIVATE "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>")
+  set_target_properties(gpuferry_mpi PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+    CXX_SCAN_FOR_MODULES OFF EXPORT_COMPILE_COMMANDS OFF)
 endfunction()

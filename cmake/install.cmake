@@ -14,7 +14,7 @@ write_basic_package_version_file(gpuferry-config-version.cmake
 install(TARGETS gpuferry gpuferry_headers EXPORT gpuferry-targets)
 install(EXPORT gpuferry-targets NAMESPACE gpuferry:: DESTINATION ${package_dir})
 install(DIRECTORY include/gpuferry TYPE INCLUDE)
-install(FILES src/c_arguments.hpp src/c_compressed.hpp src/c_interface.cpp src/gpuferry.cpp DESTINATION ${source_dir})
+install(DIRECTORY src/ DESTINATION ${source_dir} PATTERN driver_runtime.cpp EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(FILES
   cmake/gpuferry-optional.cmake

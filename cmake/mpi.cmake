@@ -1,9 +1,8 @@
 # Defines gpuferry::mpi if there is an MPI, which GPUFERRY_MPI insists on.
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_CXX_FOUND)
-  add_library(gpuferry_mpi INTERFACE)
+  gpuferry_add_mpi(${PROJECT_SOURCE_DIR}/src)
   gpuferry_publish(mpi gpuferry_mpi)
-  gpuferry_bring_mpi(gpuferry_mpi)
 elseif(GPUFERRY_MPI)
   message(FATAL_ERROR "GPUFERRY_MPI needs an MPI for C++, and none was found. Install one, such as "
                       "Open MPI, or set MPI_HOME.")

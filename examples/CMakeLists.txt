@@ -45,7 +45,7 @@ include(${PROJECT_SOURCE_DIR}/tests/mpi/add_mpi_test.cmake)
 if(TARGET gpuferry::mpi)
   add_library(all_reduce_objects OBJECT all_reduce.cpp)
   target_link_libraries(all_reduce_objects PUBLIC gpuferry_engine PRIVATE gpuferry_warnings)
-  gpuferry_compile_with_mpi(all_reduce_objects)
+  target_link_libraries(all_reduce_objects PUBLIC gpuferry_mpi_engine)
   gpuferry_link_programs(all_reduce all_reduce_objects)
 endif()
 gpuferry_add_mpi_test(example.all_reduce.gpu RANKS 2 PROGRAM all_reduce ONLY_IF gpuferry_has_gpu

@@ -6,3 +6,4 @@
 #define GPUFERRY_DETAIL_DEFINITIONS
 
 #include <gpuferry/detail/impl.hpp>
+#include <gpuferry/detail/ipc/ipc_calls.hpp>

@@ -17,8 +17,14 @@ if(TARGET gpuferry::mpi)
   target_link_libraries(gpuferry_bench_mpi_objects
     PUBLIC gpuferry_engine benchmark::benchmark
     PRIVATE gpuferry_warnings)
-  gpuferry_compile_with_mpi(gpuferry_bench_mpi_objects)
+  target_link_libraries(gpuferry_bench_mpi_objects PUBLIC gpuferry_mpi_engine)
   gpuferry_link_programs(gpuferry_bench_mpi gpuferry_bench_mpi_objects)
+
+  if(CMAKE_CUDA_COMPILER)
+    add_executable(gpuferry_bench_solver solver.cu)
+    set_target_properties(gpuferry_bench_solver PROPERTIES CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
+    target_link_libraries(gpuferry_bench_solver PRIVATE gpuferry_mpi_engine gpuferry_engine gpuferry::gpuferry)
+  endif()
 endif()
 
 if(TARGET gpuferry_sim)

@@ -10,6 +10,9 @@
 #include <string>
 #include <vector>
 
+#include <gpuferry/detail/mpi/calls.hpp>
+#include <gpuferry/detail/mpi/protocol.hpp>
+
 #include "rank.hpp"
 #include "support/arguments.hpp"
 #include "support/hardware.hpp"

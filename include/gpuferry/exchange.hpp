@@ -24,9 +24,9 @@ void exchange_prepared(const prepared_batch& prepared, const Streams& streams,
 /// Copies flat or strided pairs among GPUs as one collective: after earlier work on all the
 /// streams, and before later work on any. A halo exchange is one such call.
 /// @param pairs As for `copy_batch`, but all in the GPUs' own memory.
-/// @param streams One for each GPU that a pair touches, in any order.
+/// @param streams At least one for each GPU that a pair touches, in any order.
 /// @throws invalid_argument, with nothing enqueued, as `copy_batch` does, and if a pair is
-/// elsewhere, its GPU has no stream, or two streams are on one GPU or not in the same graph
+/// elsewhere, its GPU has no stream, or two streams are not in the same graph
 /// capture.
 /// @throws cuda_error if CUDA reports a failure.
 template <stream_range Streams = std::initializer_list<stream_ref>,

@@ -3,16 +3,18 @@
 #include <gpuferry/version.hpp>
 
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <type_traits>
 #include <utility>
 
-#include <gpuferry/detail/ipc/importing.hpp>
-#include <gpuferry/detail/ipc/shared_event.hpp>
+#include <gpuferry/detail/ipc/ipc_entry_points.hpp>
 #include <gpuferry/device.hpp>
 #include <gpuferry/operand.hpp>
 #include <gpuferry/stream.hpp>
+
+#ifndef GPUFERRY_COMPILED
+#include <gpuferry/detail/ipc/ipc_calls.hpp>
+#endif
 
 /// Device memory and events shared between the processes of one user on one machine.
 namespace GPUFERRY_NAMESPACE::ipc {
@@ -60,23 +62,19 @@ class imported_memory : public device_span<T> {
 
   /// Keeps the mapping for your own work on the stream, as `device_buffer::used_on` does.
   void used_on(stream_ref stream) const {
-    if (alloc_) {
-      detail::with_stream(detail::handle_of(stream), "used_on for imported memory",
-                          [&](const detail::resolved_stream& user) {
-                            alloc_->prepare_use(user);
-                            detail::record_open_ended_use(user, alloc_->uses);
-                          });
+    if (alloc_.get() != nullptr) {
+      detail::record_stream(*alloc_.get(), detail::handle_of(stream));
     }
   }
 
  private:
   explicit imported_memory(detail::imported_bytes part) noexcept
-      : device_span<T>{reinterpret_cast<T*>(part.data), part.bytes / sizeof(T), part.alloc.get()},
-        alloc_{std::move(part.alloc)} {}
+      : device_span<T>{reinterpret_cast<T*>(part.data), part.bytes / sizeof(T), part.mapping.get()},
+        alloc_{std::move(part.mapping)} {}
 
   device_span<T>& view() noexcept { return *this; }
 
-  detail::owned_block alloc_;
+  detail::opaque_ptr<detail::allocation> alloc_;
 };
 
 /// An event that any of several processes may record and wait for. A wait binds to the newest
@@ -85,69 +83,35 @@ class imported_memory : public device_span<T> {
 class event {
  public:
   /// A new event, for `export_handle` to share.
-  explicit event(device where) try
-      : event_{std::make_unique<detail::shared_event>(context_on(where))} {
-  } catch (const error&) {
-    detail::rethrow_from("making a shared event on device %d", where.id());
-  }
+  explicit event(device where) : event_{detail::make_ipc_event(where.id())} {}
 
   /// Opens another process's event. Throws `invalid_argument` if the handle is damaged, stale or
   /// this process's own.
-  event(std::span<const std::byte> exported, device where) try
-      : event_{std::make_unique<detail::shared_event>(exported, context_on(where))} {
-  } catch (const error&) {
-    detail::rethrow_from("opening another process's event on device %d", where.id());
-  }
+  event(std::span<const std::byte> exported, device where)
+      : event_{detail::open_ipc_event(exported, where.id())} {}
 
   /// Bytes with which another process can open the event.
-  [[nodiscard]] handle export_handle() const { return shared().handle(); }
+  [[nodiscard]] handle export_handle() const { return detail::export_ipc_event(event_.get()); }
 
   /// Records the event on a stream. Throws `invalid_argument` if that is of another device, or
   /// capturing.
   void record(stream_ref stream) const {
-    detail::with_stream(
-        detail::handle_of(stream), "recording a shared event",
-        [&event = shared()](const detail::resolved_stream& on) { event.record(on); });
+    detail::record_ipc_event(event_.get(), detail::handle_of(stream));
   }
 
   /// Makes later work on a stream wait for the event. Throws `invalid_argument` if it is capturing.
   void wait_on(stream_ref stream) const {
-    detail::with_stream(
-        detail::handle_of(stream), "waiting for a shared event",
-        [&event = shared()](const detail::resolved_stream& on) { event.wait_on(on); });
+    detail::wait_for_ipc_event(event_.get(), detail::handle_of(stream));
   }
 
   /// Whether the work before the newest record has finished. Throws `cuda_error` if it failed.
-  [[nodiscard]] bool ready() const try {
-    return detail::is_complete(detail::query(shared().get()), "cuEventQuery");
-  } catch (const cuda_error&) {
-    detail::rethrow_from_wait("querying a shared event");
-  }
+  [[nodiscard]] bool ready() const { return detail::query_ipc_event(event_.get()); }
 
   /// Blocks until the work before the newest record has finished. Throws `cuda_error` if it failed.
-  void synchronize() const try {
-    const detail::owned_event& own = shared().get();
-    const detail::context_guard guard{own.context()};
-    const detail::relaxed_capture relaxed;
-    detail::driver().synchronize_event(own.get());
-  } catch (const cuda_error&) {
-    detail::rethrow_from_wait("synchronizing a shared event");
-  }
+  void synchronize() const { detail::synchronize_ipc_event(event_.get()); }
 
  private:
-  static const detail::cuda_context& context_on(device where) {
-    return detail::process().contexts.primary(where.id());
-  }
-
-  [[nodiscard]] const detail::shared_event& shared() const {
-    detail::require_usable_process();
-    if (!event_) {
-      detail::throw_invalid_argument("gpuferry: the event has been moved from");
-    }
-    return *event_;
-  }
-
-  std::unique_ptr<detail::shared_event> event_;
+  detail::opaque_ptr<detail::shared_event> event_;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::ipc

@@ -3,12 +3,13 @@
 #include <gpuferry/version.hpp>
 
 #include <cstddef>
-#include <memory>
+#include <exception>
 #include <type_traits>
+#include <vector>
 
+#include <gpuferry/batch.hpp>
 #include <gpuferry/copy.hpp>
-#include <gpuferry/detail/mpi/explain.hpp>
-#include <gpuferry/detail/mpi/messages.hpp>
+#include <gpuferry/mpi/prepared_exchange.hpp>
 #include <gpuferry/mpi/request.hpp>
 #include <gpuferry/mpi/types.hpp>
 #include <gpuferry/operand.hpp>
@@ -35,13 +36,13 @@ class communicator {
  public:
   /// Collective over `comm`. Its messages are apart from the caller's, who may free `comm`.
   explicit communicator(MPI_Comm comm, const options& chosen = {})
-      : group_{detail::mpi_impl::create_group(comm, chosen)} {}
+      : group_{detail::mpi_impl::open_group(comm, chosen)} {}
 
   communicator(communicator&&) noexcept = default;
   communicator& operator=(communicator&&) noexcept = default;
 
-  [[nodiscard]] int rank() const { return existing()->rank; }
-  [[nodiscard]] int size() const { return existing()->size; }
+  [[nodiscard]] int rank() const { return detail::mpi_impl::rank_in(group_.get()); }
+  [[nodiscard]] int size() const { return detail::mpi_impl::count_ranks(group_.get()); }
 
   // NOLINTBEGIN(modernize-use-nodiscard): most callers have no use for a status.
 
@@ -51,7 +52,8 @@ class communicator {
   /// compressed. The first such message loads the codec on both ranks, which waits for their GPUs.
   template <detail::flat_or_strided Src>
   status send(Src&& src, int to, int tag, stream_ref stream, const copy_options& how = {}) const {
-    return complete(prepare_send<Src>(src, to, tag, stream, how));
+    const addressed sent{detail::mpi_impl::typed<Src>(src), to, tag};
+    return complete(nullptr, &sent, stream, how);
   }
 
   /// Receives into `dst` from rank `from`; takes MPI_ANY_SOURCE, MPI_ANY_TAG and MPI_PROC_NULL. A
@@ -59,25 +61,19 @@ class communicator {
   /// and throws `invalid_argument`.
   template <detail::flat_or_strided Dst>
   status recv(Dst&& dst, int from, int tag, stream_ref stream) const {
-    return complete(prepare_receive<Dst>(dst, from, tag, stream));
+    require_writable<Dst>();
+    const addressed received{detail::mpi_impl::typed<Dst>(dst), from, tag};
+    return complete(&received, nullptr, stream, {});
   }
 
   /// Sends `src` and receives `dst` at once, and returns the status of the receive.
   template <detail::flat_or_strided Dst, detail::flat_or_strided Src>
   status sendrecv(Dst&& dst, Src&& src, const partners& with, stream_ref stream,
                   const copy_options& how = {}) const {
-    if (with.to != MPI_PROC_NULL && with.from != MPI_PROC_NULL &&
-        detail::views_overlap(typed<Dst>(dst).view, element_size<Dst>, typed<Src>(src).view,
-                              element_size<Src>)) {
-      detail::throw_invalid_argument(
-          "gpuferry: the source and the destination of sendrecv overlap");
-    }
-    const auto receive = prepare_receive<Dst>(dst, with.from, with.tag, stream);
-    const auto sent = prepare_send<Src>(src, with.to, with.tag, stream, how);
-    detail::mpi_impl::run({receive.get(), sent.get()});
-    const status received = detail::mpi_impl::status_or_throw(receive.get());
-    detail::mpi_impl::status_or_throw(sent.get());
-    return received;
+    require_writable<Dst>();
+    const addressed received{detail::mpi_impl::typed<Dst>(dst), with.from, with.tag};
+    const addressed sent{detail::mpi_impl::typed<Src>(src), with.to, with.tag};
+    return complete(&received, &sent, stream, how);
   }
 
   // NOLINTEND(modernize-use-nodiscard)
@@ -86,17 +82,17 @@ class communicator {
   /// resource; other memory must stay.
   template <detail::flat_or_strided Src>
   request isend(Src&& src, int to, int tag, stream_ref stream, const copy_options& how = {}) const {
-    require_lasting<Src>(src);
     return detail::access::make<request>(
-        detail::mpi_impl::launch(prepare_send<Src>(src, to, tag, stream, how)));
+        detail::mpi_impl::start_send(group_.get(), {detail::mpi_impl::lasting<Src>(src), to, tag},
+                                     detail::handle_of(stream), how));
   }
 
   /// `recv` without waiting.
   template <detail::flat_or_strided Dst>
   request irecv(Dst&& dst, int from, int tag, stream_ref stream) const {
-    require_lasting<Dst>(dst);
-    return detail::access::make<request>(
-        detail::mpi_impl::launch(prepare_receive<Dst>(dst, from, tag, stream)));
+    require_writable<Dst>();
+    return detail::access::make<request>(detail::mpi_impl::start_receive(
+        group_.get(), {detail::mpi_impl::lasting<Dst>(dst), from, tag}, detail::handle_of(stream)));
   }
 
   // Collectives throw on every rank, with no operand changed, if one has bad input or they
@@ -133,12 +129,48 @@ class communicator {
     all_reduce(data, data, how, stream);
   }
 
+  /// Sends part `j` of `src` to rank `j`, where it becomes part `rank()` of `dst`. All parts are
+  /// equal.
+  template <copy_operand Dst, copy_operand Src>
+  void all_to_all(Dst&& dst, Src&& src, stream_ref stream) const {
+    join<Dst, Src>(dst, src, {collective::all_to_all, element_size<Dst>}, stream);
+  }
+
+  /// The same with `src_counts[j]` elements to rank `j`, and `dst_counts[j]` from it. The parts lie
+  /// end to end in rank order.
+  template <copy_operand Dst, copy_operand Src>
+  void all_to_all(Dst&& dst, Src&& src, detail::list_of<std::size_t> dst_counts,
+                  detail::list_of<std::size_t> src_counts, stream_ref stream) const {
+    join<Dst, Src>(dst, src,
+                   {.what = collective::all_to_all,
+                    .element_size = element_size<Dst>,
+                    .counts = {{dst_counts, src_counts}}},
+                   stream);
+  }
+
+  /// Collective. Checks that each face which one rank sends has one of its element type and shape
+  /// that receives it; a flat face matches any shape of its size. Each step is then one packing
+  /// launch, one message for each neighbour and one unpacking launch. The memory must stay while
+  /// steps are run. It loads the copy kernels, which may wait for the GPU.
+  [[nodiscard]] prepared_exchange prepare_exchange(const faces& own) const {
+    const auto contents = [](const auto& list) {
+      std::vector<addressed> all;
+      all.reserve(list.size());
+      for (const auto& each : list) {
+        all.push_back(detail::access::contents(each));
+      }
+      return all;
+    };
+    return detail::access::make<prepared_exchange>(detail::mpi_impl::prepare_exchange(
+        group_.get(), {contents(own.sends), contents(own.receives)}));
+  }
+
   /// The transport by which this memory would go to or come from a GPU of the other rank. It does
   /// not communicate, so it learns of a shared GPU, or a mapping that fails, only from the first
   /// transfer that meets it.
   template <copy_operand R>
   [[nodiscard]] route explain(R&& memory, int other, const copy_options& how = {}) const {
-    return detail::mpi_impl::explain_message(*running(), detail::refer_to<R>(memory), other,
+    return detail::mpi_impl::explain_message(group_.get(), detail::refer_to<R>(memory), other,
                                              detail::float_format_of<detail::element_t<R>>, how);
   }
 
@@ -146,11 +178,11 @@ class communicator {
   /// needs, so it also serves as a warm-up.
   template <copy_operand R>
   [[nodiscard]] route explain(R&& dst, collective what) const {
-    return detail::mpi_impl::explain_collective(*running(), what, detail::refer_to<R>(dst));
+    return detail::mpi_impl::explain_collective(group_.get(), what, detail::refer_to<R>(dst));
   }
 
  private:
-  using group_ptr = std::shared_ptr<detail::mpi_impl::group>;
+  using addressed = detail::mpi_impl::addressed_memory;
 
   static_assert(static_cast<int>(reduction::min) == static_cast<int>(detail::reduce_op::min) &&
                 static_cast<int>(reduction::max) == static_cast<int>(detail::reduce_op::max));
@@ -158,65 +190,30 @@ class communicator {
   template <class R>
   static constexpr std::size_t element_size = sizeof(detail::strided_element_t<R>);
 
-  template <class R>
-  static detail::mpi_impl::typed_memory typed(std::remove_reference_t<R>& memory) {
-    return {detail::refer_to_strided<R>(memory), element_size<R>,
-            std::is_same_v<const detail::strided_element_t<R>, const std::byte>,
-            detail::float_format_of<detail::strided_element_t<R>>};
-  }
-
-  template <class R>
-  static void require_lasting(std::remove_reference_t<R>& memory) {
-    static_assert(!detail::temporary_container<R>, "gpuferry: a temporary would dangle");
-    if (typed<R>(memory).view.memory.temporary) {
-      detail::throw_invalid_argument("gpuferry: a temporary would dangle in a request; name it");
-    }
-  }
-
-  template <class Src>
-  [[nodiscard]] detail::mpi_impl::operation_ptr prepare_send(std::remove_reference_t<Src>& src,
-                                                             int to, int tag, stream_ref stream,
-                                                             const copy_options& how) const {
-    return detail::mpi_impl::prepare_send(running(), typed<Src>(src), to, tag,
-                                          detail::handle_of(stream), how);
-  }
-
   template <class Dst>
-  [[nodiscard]] detail::mpi_impl::operation_ptr prepare_receive(std::remove_reference_t<Dst>& dst,
-                                                                int from, int tag,
-                                                                stream_ref stream) const {
+  static constexpr void require_writable() noexcept {
     static_assert(!std::is_const_v<detail::strided_element_t<Dst>>,
                   "gpuferry: the destination of a receive must not be const");
-    return detail::mpi_impl::prepare_receive(running(), typed<Dst>(dst), from, tag,
-                                             detail::handle_of(stream));
   }
 
-  static status complete(const detail::mpi_impl::operation_ptr& prepared) {
-    detail::mpi_impl::run({prepared.get()});
-    return detail::mpi_impl::status_or_throw(prepared.get());
+  [[nodiscard]] status complete(const addressed* dst, const addressed* src, stream_ref stream,
+                                const copy_options& how) const {
+    return detail::mpi_impl::send_and_receive(group_.get(), dst, src, detail::handle_of(stream),
+                                              how);
   }
 
   template <class Dst, class Src>
   void join(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
-            const detail::mpi_impl::collective_args& call, stream_ref stream) const {
-    detail::mpi_impl::participant self{running(), call, detail::handle_of(stream)};
-    self.attempt([&] { self.take(detail::endpoints_of<Dst, Src>(dst, src)); });
-    detail::mpi_impl::run_collective(self);
-  }
-
-  [[nodiscard]] const group_ptr& existing() const {
-    if (!group_) {
-      detail::throw_invalid_argument("gpuferry: the communicator has been moved from");
+            detail::mpi_impl::collective_args call, stream_ref stream) const {
+    try {
+      call.operands = detail::endpoints_of<Dst, Src>(dst, src);
+    } catch (const std::exception&) {
+      call.failure = std::current_exception();
     }
-    return group_;
+    detail::mpi_impl::join_collective(group_.get(), call, detail::handle_of(stream));
   }
 
-  [[nodiscard]] const group_ptr& running() const {
-    detail::mpi_impl::require_not_finalized();
-    return existing();
-  }
-
-  group_ptr group_;
+  detail::opaque_ptr<detail::mpi_impl::group_ref> group_;
 };
 
 }  // namespace GPUFERRY_NAMESPACE::mpi

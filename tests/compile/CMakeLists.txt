@@ -72,9 +72,13 @@ set_tests_properties(compile.each_header_alone.header_only PROPERTIES COST 100) 
 add_headers_alone(mpi_headers_alone "${mpi_headers}" NEEDS MPI_CXX_FOUND)
 add_headers_alone(dlpack_header_alone "${dlpack_headers}" NEEDS GPUFERRY_DLPACK_INCLUDE)
 
-# In the compiled form, gpuferry.hpp must bring neither the implementation nor a slow standard header.
+# In the compiled form, a header must bring neither the implementation nor a slow standard header.
 add_compile_test(light_headers COMMAND ${compiler} -M -DGPUFERRY_COMPILED alone/gpuferry.hpp.cpp)
-set_tests_properties(compile.light_headers PROPERTIES FAIL_REGULAR_EXPRESSION
+add_compile_test(light_ipc_header COMMAND ${compiler} -M -DGPUFERRY_COMPILED alone/ipc.hpp.cpp)
+add_compile_test(light_mpi_header NEEDS MPI_CXX_FOUND
+                 COMMAND ${compiler} -M -DGPUFERRY_COMPILED alone/mpi.hpp.cpp)
+set_tests_properties(compile.light_headers compile.light_ipc_header compile.light_mpi_header
+  PROPERTIES FAIL_REGULAR_EXPRESSION
   "/gpuferry/detail/(cuda|exec|host|lifetime|memory|ops|pinned|plan|staging|topology)/;/(cuda\\.h|memory|mutex|ranges|thread)[ \n]")
 
 # With an older toolkit's headers, and without CMake's targets: every header is included, and a

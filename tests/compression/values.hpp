@@ -105,10 +105,10 @@ gf::compressed_host_buffer<T> compressed(const bytes& contents, gf::stream_ref s
 }
 
 template <class T>
-void check_holds(const gf::compressed_host_buffer<T>& buffer, const bytes& expected,
+void check_holds(const gf::compressed_host_buffer<T>& parked, const bytes& expected,
                  gf::stream_ref stream) {
   const gpu_values<T> dst{bytes(expected.size())};
-  gf::copy(dst.span(), buffer, stream);
+  gf::copy(dst.span(), parked, stream);
   stream.synchronize();
   dst.check(expected);
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include <gpuferry/detail/ipc/lock_file.hpp>
+
 #include "ipc/exporter.hpp"
 
 namespace gpuferry_test {

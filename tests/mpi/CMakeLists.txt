@@ -2,13 +2,13 @@ include(add_mpi_test.cmake)
 
 # One object file, linked against the simulator and the CUDA runtime, each with MPI as it is and
 # behind the layer that makes it CUDA-aware.
-set(sources compression.cpp data.cpp errors.cpp lifetime.cpp messages.cpp ranks.cpp shared_memory.cpp
-            transports.cpp views.cpp ../support/operator_new.cpp)
+set(sources all_to_all.cpp compression.cpp data.cpp errors.cpp halo.cpp lifetime.cpp messages.cpp
+            progress.cpp ranks.cpp shared_memory.cpp transports.cpp views.cpp ../support/operator_new.cpp)
 if(TARGET gpuferry::mpi)
   add_library(gpuferry_mpi_objects OBJECT ${sources})
   target_link_libraries(gpuferry_mpi_objects PUBLIC gpuferry_test_main)
   target_compile_definitions(gpuferry_mpi_objects PRIVATE CATCH_CONFIG_EXTERNAL_INTERFACES)
-  gpuferry_compile_with_mpi(gpuferry_mpi_objects)
+  target_link_libraries(gpuferry_mpi_objects PUBLIC gpuferry_mpi_engine)
   set_target_properties(gpuferry_mpi_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   if(GPUFERRY_SANITIZERS)
     target_sources(gpuferry_mpi_objects PRIVATE keep_loaded.cpp)
@@ -85,7 +85,7 @@ gpuferry_add_mpi_test(mpi.huge.gpu.2ranks RANKS 2 PROGRAM gpuferry_mpi_gpu ARGUM
 set(mpich ${PROJECT_SOURCE_DIR}/build/third_party/mpich)
 set(MPIEXEC_EXECUTABLE ${mpich}/bin/mpiexec)
 if(EXISTS ${MPIEXEC_EXECUTABLE})
-  add_executable(gpuferry_mpi_mpich ${sources})
+  add_executable(gpuferry_mpi_mpich ${PROJECT_SOURCE_DIR}/src/gpuferry_mpi.cpp ${sources})
   target_compile_definitions(gpuferry_mpi_mpich PRIVATE CATCH_CONFIG_EXTERNAL_INTERFACES)
   target_compile_options(gpuferry_mpi_mpich PRIVATE -Og)
   target_include_directories(gpuferry_mpi_mpich SYSTEM PRIVATE ${mpich}/include)

@@ -1,11 +1,5 @@
 include_guard(GLOBAL)
 
-# Compiles `target` against MPI, but leaves the choice of a CUDA runtime open.
-function(gpuferry_compile_with_mpi target)
-  target_link_libraries(${target} PUBLIC MPI::MPI_CXX)
-  target_compile_definitions(${target} PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-endfunction()
-
 # gpuferry_add_mpi_test(<name> RANKS <count> PROGRAM <target> [ARGUMENTS <argument>...]
 #                       [MACHINE <simulated machine> [SEED <seed>]] [LABELS <label>...]
 #                       [ONLY_IF <target>] [SCRIPT <script in place of on_ranks.sh>])

@@ -166,6 +166,8 @@ TEST_CASE("whichever CUDA call fails, each rank gets an exception or the right d
                                         {call::all_gather, 100},
                                         {call::all_gather, staged},
                                         {call::all_reduce, 100},
+                                        {call::all_to_all, 100},
+                                        {call::all_to_all, staged},
                                         {call::all_reduce_in_place, ring}}) {
       // A third rank adds only a hop for a failure to pass round the ring.
       const bool on_ring = chosen.what >= call::broadcast && chosen.size >= staged;

@@ -21,11 +21,13 @@ enum class call {
   all_gather_in_place,
   all_reduce,
   all_reduce_in_place,
+  all_to_all,
 };
 
 inline constexpr std::array every_call{
-    call::send_recv,  call::isend_irecv,         call::sendrecv,   call::broadcast,
-    call::all_gather, call::all_gather_in_place, call::all_reduce, call::all_reduce_in_place};
+    call::send_recv,  call::isend_irecv,         call::sendrecv,
+    call::broadcast,  call::all_gather,          call::all_gather_in_place,
+    call::all_reduce, call::all_reduce_in_place, call::all_to_all};
 
 inline constexpr std::size_t small_size = 64'000;
 /// Enough for a mapping and for a ring, also where ranks take turns on a real GPU.
@@ -43,9 +45,9 @@ struct exchange_case {
   kind dst = kind::device;
 
   friend std::ostream& operator<<(std::ostream& out, const exchange_case& shown) {
-    constexpr std::array names{"send and recv", "isend and irecv",    "sendrecv",
-                               "broadcast",     "all_gather",         "all_gather in place",
-                               "all_reduce",    "all_reduce in place"};
+    constexpr std::array names{"send and recv", "isend and irecv",     "sendrecv",
+                               "broadcast",     "all_gather",          "all_gather in place",
+                               "all_reduce",    "all_reduce in place", "all_to_all"};
     return out << names[static_cast<std::size_t>(shown.what)] << " of " << shown.size << " from "
                << here(shown.src) << " to " << here(shown.dst);
   }
@@ -75,8 +77,9 @@ class exchange {
   void run(const communicator& ranks, gf::stream_ref stream) {
     const std::size_t size = case_.size;
     const operand out = dst.part(margin, dst.size() - 2 * margin);
-    const operand in = case_.what == call::all_gather_in_place ? dst.part(own_part(), size)
-                                                               : src.part(margin, size);
+    const operand in = case_.what == call::all_gather_in_place
+                           ? dst.part(own_part(), size)
+                           : src.part(margin, src.size() - 2 * margin);
     std::visit([&](auto& to, auto& from) { run(ranks, to, from, stream); }, out, in);
   }
 
@@ -102,17 +105,22 @@ class exchange {
     return case_.what == call::all_gather || case_.what == call::all_gather_in_place;
   }
 
+  [[nodiscard]] bool transposes() const { return case_.what == call::all_to_all; }
+  [[nodiscard]] std::size_t parts() const {
+    return static_cast<std::size_t>(gathers() || transposes() ? rank_count() : 1);
+  }
+
   [[nodiscard]] std::size_t own_part() const {
     return margin + (gathers() ? static_cast<std::size_t>(rank()) * case_.size : 0);
   }
 
   [[nodiscard]] bytes given_by(int giver) const {
-    return pattern(case_.size, static_cast<std::uint64_t>(seed_) + static_cast<unsigned>(giver));
+    return pattern(case_.size * (transposes() ? parts() : 1),
+                   static_cast<std::uint64_t>(seed_) + static_cast<unsigned>(giver));
   }
 
   [[nodiscard]] bytes dst_before() const {
-    bytes whole(case_.size * static_cast<std::size_t>(gathers() ? rank_count() : 1) + 2 * margin,
-                0xEE);
+    bytes whole(case_.size * parts() + 2 * margin, 0xEE);
     if (case_.what == call::all_gather_in_place || case_.what == call::all_reduce_in_place ||
         (case_.what == call::broadcast && is_last_rank())) {
       const bytes own = given_by(rank());
@@ -124,10 +132,16 @@ class exchange {
   [[nodiscard]] bytes result() const {
     if (case_.what < call::broadcast) return given_by(previous_rank());
     if (case_.what == call::broadcast) return given_by(rank_count() - 1);
-    bytes all = given_by(0);
+    const auto for_this_rank = [&](int giver) {
+      const bytes whole = given_by(giver);
+      const byte* const first =
+          whole.data() + (transposes() ? static_cast<std::size_t>(rank()) * case_.size : 0);
+      return bytes(first, first + case_.size);
+    };
+    bytes all = for_this_rank(0);
     for (int giver = 1; giver < rank_count(); ++giver) {
-      const bytes part = given_by(giver);
-      if (gathers()) {
+      const bytes part = for_this_rank(giver);
+      if (gathers() || transposes()) {
         all.insert(all.end(), part.begin(), part.end());
       } else {
         std::transform(part.data(), part.data() + part.size(), all.data(), all.data(),
@@ -167,6 +181,8 @@ class exchange {
         return ranks.all_reduce(to, from, reduction::sum, stream);
       case call::all_reduce_in_place:
         return ranks.all_reduce(to, reduction::sum, stream);
+      case call::all_to_all:
+        return ranks.all_to_all(to, from, stream);
     }
   }
 

@@ -3,6 +3,7 @@
 // The ranks that a test runs on. Every rank runs every test, in the same order.
 
 #include <bit>
+#include <gpuferry/detail/mpi/group.hpp>
 #include <gpuferry/mpi.hpp>
 #include <ostream>
 #include <vector>

@@ -22,7 +22,7 @@ enum class transport : std::uint8_t {
 
 enum class reduction : std::uint8_t { sum, min, max };
 
-enum class collective : std::uint8_t { broadcast, all_gather, all_reduce };
+enum class collective : std::uint8_t { broadcast, all_gather, all_reduce, all_to_all };
 
 /// Members are only ever added at the end. Ranks may choose differently.
 struct options {
@@ -31,6 +31,7 @@ struct options {
       true;  ///< If MPI says that it takes device pointers, give it them where that is quicker.
   bool force_cuda_aware =
       false;  ///< Give MPI every device pointer, and do not ask whether it takes them.
+  bool progress_thread = true;  ///< Under MPI_THREAD_MULTIPLE, let a thread advance the requests.
 };
 
 /// The other ranks of a `sendrecv`. Either may be MPI_PROC_NULL.
@@ -54,6 +55,7 @@ struct route {
   mpi::transport transport = mpi::transport::host;
   std::string reason;  ///< A sentence for people; its wording may change.
   bool compressed = false;
+  bool advances_alone = false;  ///< Whether requests advance while no call is made.
 };
 
 #pragma GCC visibility push(default)

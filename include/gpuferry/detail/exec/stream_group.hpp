@@ -4,6 +4,7 @@
 #include <exception>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <gpuferry/detail/staging/workspace.hpp>
@@ -13,21 +14,32 @@ namespace GPUFERRY_NAMESPACE::detail {
 /// The streams of a collective, one for each GPU. The first leads: the others meet there.
 class stream_group {
  public:
-  /// Throws `invalid_argument` for a second stream on a GPU, or one in another capture.
+  /// With `takes_repeats`, a GPU's further streams meet the others too, but get no work.
+  explicit stream_group(bool takes_repeats) noexcept : takes_repeats_{takes_repeats} {}
+
+  /// Throws `invalid_argument` for a repeated GPU, or a stream in another capture.
   void add(const resolved_stream& next) {
-    if (const auto earlier = position_of(next.device())) {
+    const auto earlier = position_of(next.device());
+    if (earlier && !takes_repeats_) {
       throw_invalid_argument("device %d is repeated: streams %zu and %zu are both on it",
                              next.device(), *earlier, streams_.size());
     }
     streams_.push_back(next);
+    if (!earlier) {
+      std::swap(streams_[gpus_++], streams_.back());
+    }
     if (capture_id(next) != capture_id(leader())) {
       throw_invalid_argument("streams 0 and %zu are not in the same graph capture",
                              streams_.size() - 1);
     }
   }
 
-  [[nodiscard]] std::span<const resolved_stream> all() const noexcept { return streams_; }
-  [[nodiscard]] std::size_t size() const noexcept { return streams_.size(); }
+  /// The first of each GPU.
+  [[nodiscard]] std::span<const resolved_stream> all() const noexcept {
+    return std::span{streams_}.first(gpus_);
+  }
+  [[nodiscard]] std::size_t size() const noexcept { return gpus_; }
+  [[nodiscard]] bool needs_barriers() const noexcept { return streams_.size() > 1; }
   [[nodiscard]] const resolved_stream& leader() const noexcept { return streams_.front(); }
 
   [[nodiscard]] std::optional<std::size_t> position_of(int device) const noexcept {
@@ -59,7 +71,7 @@ class stream_group {
   /// GPU has failed.
   [[gnu::noinline]] void join() {
     std::exception_ptr failure;
-    for (std::size_t index = 1; index < size(); ++index) {
+    for (std::size_t index = 1; index < streams_.size(); ++index) {
       try {
         order(index, all().first(1));
       } catch (const error&) {
@@ -73,8 +85,8 @@ class stream_group {
 
   /// Makes the others wait for the leader.
   void release() {
-    if (size() > 1) {
-      order(0, all().subspan(1));
+    if (needs_barriers()) {
+      order(0, std::span{streams_}.subspan(1));
     }
   }
 
@@ -101,6 +113,8 @@ class stream_group {
   }
 
   std::vector<resolved_stream> streams_;
+  std::size_t gpus_ = 0;
+  bool takes_repeats_;
   stream_state* leased_ = nullptr;
 };
 

@@ -111,47 +111,4 @@ inline namespace shared_v1 {
 }
 }  // namespace shared_v1
 
-[[nodiscard, gnu::noinline]] inline handle_bytes export_bytes(const memory_ref& given,
-                                                              std::size_t element_size,
-                                                              bool read_only) {
-  process_state& state = process();
-  try {
-    memory_record record{.from = {.process = ipc_state().identity, .gpu = {}, .probe = {}},
-                         .alloc = {},
-                         .bytes = given.bytes,
-                         .element_size = static_cast<std::uint32_t>(element_size),
-                         .read_only = read_only ? 1U : 0U};
-    if (given.bytes == 0) {
-      return serialize(record);
-    }
-    const operand memory = describe(given, "range", nullptr, state);
-    if (!memory.on_device()) {
-      throw_invalid_argument("only a GPU's own memory can be shared, and this is in %s",
-                             location_of(memory).c_str());
-    }
-    if (memory.imported()) {
-      throw_invalid_argument("it is imported itself; pass on the handle that it was opened with");
-    }
-    if (memory.owner != nullptr && memory.owner->kind == origin::resource) {
-      throw_invalid_argument(
-          "its memory resource would reuse it while others have it open; copy it to a "
-          "device_buffer(size, device) and export that");
-    }
-    const cuda_context& context = state.contexts.primary(memory.device);
-    record.from = exporters().of(context);
-    if (memory.owner != nullptr && memory.owner->kind == origin::device) {
-      record.alloc = share(*memory.owner);
-      record.offset = address_of(memory.data) - memory.base;
-    } else {
-      // When such memory ends is not the library's to know, so it is on offer as long as the probe.
-      const pointer_attributes whole = query_pointer(memory.data);
-      record.alloc = {record.from.probe.lease, whole.size, cuda_handle_of(whole.start, context)};
-      record.offset = address_of(memory.data) - whole.start;
-    }
-    return serialize(record);
-  } catch (const error&) {
-    rethrow_from("exporting %zu bytes", given.bytes);
-  }
-}
-
 }  // namespace GPUFERRY_NAMESPACE::detail

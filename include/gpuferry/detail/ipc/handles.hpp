@@ -11,6 +11,7 @@
 #include <span>
 #include <type_traits>
 
+#include <gpuferry/detail/ipc/ipc_entry_points.hpp>
 #include <gpuferry/detail/ipc/lock_file.hpp>
 #include <gpuferry/detail/process.hpp>
 
@@ -55,8 +56,6 @@ struct event_record {
   token lease = 0;
   CUipcEventHandle handle{};
 };
-
-using handle_bytes = std::array<std::byte, 256>;
 
 /// A record, marked and summed so that other bytes are not taken for one.
 struct encoded_handle {

@@ -198,39 +198,4 @@ inline namespace shared_v1 {
                          to_string(status));
 }
 
-/// A handle's part of a mapped allocation.
-struct imported_bytes {
-  owned_block alloc;  ///< Null if the part is empty.
-  std::byte* data = nullptr;
-  std::size_t bytes = 0;
-};
-
-[[nodiscard, gnu::noinline]] inline imported_bytes import_bytes(std::span<const std::byte> handle,
-                                                                std::size_t element_size,
-                                                                bool read_only, int device) {
-  process_state& state = process();
-  try {
-    const auto record = deserialize<memory_record>(handle);
-    require_other_process(record.from.process);
-    if (record.element_size != element_size) {
-      throw_invalid_argument(
-          "it was exported with elements of %u bytes, and is opened with elements of %zu",
-          record.element_size, element_size);
-    }
-    if (record.read_only != 0 && !read_only) {
-      throw_invalid_argument("it was exported as const, so open it with a const element type");
-    }
-    if (record.bytes == 0) {
-      return {};
-    }
-    state.memory.close_imports(false);
-    const cuda_context& context = state.contexts.primary(device);
-    owned_block alloc = open_block(record, context);
-    std::byte* const data = alloc->data + record.offset;
-    return {std::move(alloc), data, record.bytes};
-  } catch (const error&) {
-    rethrow_from("opening another process's memory on device %d", device);
-  }
-}
-
 }  // namespace GPUFERRY_NAMESPACE::detail

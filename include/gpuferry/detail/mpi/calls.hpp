@@ -1,22 +1,13 @@
 #pragma once
 
+#include <dlfcn.h>
+
 #include <array>
 #include <cstddef>
 
 #include <gpuferry/detail/base/errors.hpp>
 #include <gpuferry/detail/host/process_phase.hpp>
-#include <gpuferry/mpi/types.hpp>
-
-// MPI's C++ bindings were removed from the standard, and would need a library of their own.
-#ifndef OMPI_SKIP_MPICXX
-#define OMPI_SKIP_MPICXX 1
-#endif
-#ifndef MPICH_SKIP_MPICXX
-#define MPICH_SKIP_MPICXX 1
-#endif
-
-#include <dlfcn.h>
-#include <mpi.h>
+#include <gpuferry/detail/mpi/mpi_entry_points.hpp>
 
 /// Checked calls to MPI, and owners of its handles.
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {

@@ -7,6 +7,7 @@
 #include <span>
 
 #include <gpuferry/detail/mpi/native_collective.hpp>
+#include <gpuferry/detail/mpi/pairwise_collective.hpp>
 #include <gpuferry/detail/mpi/ring_collective.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
@@ -14,11 +15,11 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 inline constexpr int max_ranks_to_ask = limits::small_collective / limits::small_message;
 
 /// Whether a collective is better left to MPI's own if ranks share a time-sliced GPU. A broadcast
-/// runs no kernel of its own, so its messages decide.
+/// or an all_to_all runs no kernel of its own, so its messages decide.
 [[nodiscard]] inline bool is_too_small_for_time_slicing(mpi::collective what, std::size_t bytes,
                                                         int ranks) noexcept {
-  return what != mpi::collective::broadcast && ranks <= max_ranks_to_ask &&
-         bytes <= limits::small_collective &&
+  return what != mpi::collective::broadcast && what != mpi::collective::all_to_all &&
+         ranks <= max_ranks_to_ask && bytes <= limits::small_collective &&
          bytes / static_cast<std::size_t>(ranks) < limits::time_sliced_ipc_from;
 }
 
@@ -55,7 +56,8 @@ inline constexpr int max_ranks_to_ask = limits::small_collective / limits::small
   if (what == mpi::collective::all_reduce) {
     return !all.reduces_on_gpu;
   }
-  return all.passes_pointer && bytes <= limits::largest_mpi_message;
+  return what != mpi::collective::all_to_all && all.passes_pointer &&
+         bytes <= limits::largest_mpi_message;
 }
 
 /// `self` has taken its operands, or failed to.
@@ -70,9 +72,11 @@ inline constexpr int max_ranks_to_ask = limits::small_collective / limits::small
       agree(self, {native_collective::passes_pointer(*self.ranks, self.call.what, self.dst),
                    reduces_on_gpu, !pending().any()});
   group& ranks = *self.ranks;
-  if (is_native(self.call.what, self.dst.bytes, ranks.size, all) ||
-      (is_too_small_for_time_slicing(self.call.what, self.dst.bytes, ranks.size) &&
-       any_share_time_sliced_gpu(ranks, self.dst))) {
+  if (self.transposes() && !self.is_small()) {
+    run_pairwise(self);
+  } else if (is_native(self.call.what, self.dst.bytes, ranks.size, all) ||
+             (is_too_small_for_time_slicing(self.call.what, self.dst.bytes, ranks.size) &&
+              any_share_time_sliced_gpu(ranks, self.dst))) {
     native.run(all);
   } else {
     ring_collective{self}.run(resources);

@@ -106,7 +106,7 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
                  next, route_to(ranks, part, next).reason.c_str())};
 }
 
-[[nodiscard, gnu::cold, gnu::noinline]] inline mpi::route explain_message(
+[[nodiscard, gnu::cold, gnu::noinline]] inline mpi::route route_of_message(
     group& ranks, const memory_ref& given, int other, float_format type,
     const copy_options& options) try {
   ranks.require_rank(other, "other side");
@@ -121,13 +121,18 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
     found.compressed = obstacle == nullptr;
     found.reason += found.compressed ? " It is compressed, if it goes to a GPU." : obstacle;
   }
+  found.advances_alone = ranks.why_no_thread == nullptr;
+  if (!found.advances_alone) {
+    found.reason +=
+        format(" Requests advance only within gpuferry's calls: %s.", ranks.why_no_thread);
+  }
   return found;
 } catch (const error&) {
   rethrow_from("explaining a message of %zu bytes", given.bytes);
 }
 
 /// Takes all ranks to have memory like this one's.
-[[nodiscard, gnu::cold, gnu::noinline]] inline mpi::route explain_collective(
+[[nodiscard, gnu::cold, gnu::noinline]] inline mpi::route route_of_collective(
     group& ranks, mpi::collective what, const memory_ref& given) try {
   const region dst = locate(given, "operand", nullptr);
   const bool reduces = what == mpi::collective::all_reduce;
@@ -145,6 +150,11 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
     const std::size_t parts =
         what == mpi::collective::broadcast ? 1 : static_cast<std::size_t>(ranks.size);
     mpi::route ring = route_round_ring(ranks, dst.part(0, ceil_div(dst.bytes, parts)));
+    if (what == mpi::collective::all_to_all) {
+      ring.reason.insert(0,
+                         "Each two ranks exchange a message. Between neighbours in rank order: ");
+      return ring;
+    }
     ring.reason.insert(0, reduces ? "The ranks form a ring, and their GPUs do the arithmetic. "
                                   : "The ranks form a ring. ");
     return ring;

@@ -12,8 +12,8 @@
 
 #include <gpuferry/detail/ipc/exporting.hpp>
 #include <gpuferry/detail/mpi/calls.hpp>
+#include <gpuferry/detail/mpi/connection.hpp>
 #include <gpuferry/detail/mpi/device_caches.hpp>
-#include <gpuferry/detail/mpi/offer_matcher.hpp>
 #include <gpuferry/detail/mpi/protocol.hpp>
 #include <gpuferry/detail/mpi/transport_trials.hpp>
 
@@ -26,9 +26,10 @@ struct region {
   const cuda_context* gpu = nullptr;  ///< The context that works on it; null for host memory.
   allocation* owner = nullptr;
   bool gpu_only = false;  ///< An MPI would take it for host memory, which the CPU cannot touch.
+  std::size_t mapped_from = limits::mapped_from;  ///< Less for a buffer that is made to be mapped.
 
   [[nodiscard]] region part(std::size_t offset, std::size_t size) const noexcept {
-    return {data + offset, size, gpu, owner, gpu_only};
+    return {data + offset, size, gpu, owner, gpu_only, mapped_from};
   }
 
   [[nodiscard]] bool is_plain_buffer() const noexcept {
@@ -37,15 +38,21 @@ struct region {
 
   /// Whether a receiver would map it, and so need no bounce buffer.
   [[nodiscard]] bool can_be_mapped() const noexcept {
-    return is_plain_buffer() && bytes >= limits::mapped_from;
+    return is_plain_buffer() && bytes >= mapped_from;
   }
 };
+
+inline void require_no_capture(const resolved_stream& stream) {
+  if (stream.capturing) {
+    throw_invalid_argument("the stream is capturing a graph, which cannot hold MPI calls");
+  }
+}
 
 /// Finds out where an operand is. `stream` is null when an operation is only explained.
 [[nodiscard]] inline region locate(const memory_ref& given, const char* role,
                                    const resolved_stream* stream) {
-  if (stream != nullptr && stream->capturing) {
-    throw_invalid_argument("the stream is capturing a graph, which cannot hold MPI calls");
+  if (stream != nullptr) {
+    require_no_capture(*stream);
   }
   if (given.bytes == 0) {
     return {};
@@ -97,18 +104,21 @@ class memory_hold {
 /// Counts the operations that hold staging memory.
 class quota {
   struct deleter {
-    void operator()(std::atomic<int>* used) const noexcept { --*used; }
+    int weight;
+
+    void operator()(std::atomic<int>* used) const noexcept { *used -= weight; }
   };
 
  public:
   using share = std::unique_ptr<std::atomic<int>, deleter>;
 
-  /// Null if `limit` shares are out.
-  [[nodiscard]] share take(int limit) noexcept {
+  /// For a message of so many bytes. Null if `limit` whole shares are out.
+  [[nodiscard]] share take(int limit, std::size_t bytes) noexcept {
+    const int weight = bytes <= limits::tiny_message ? 1 : limits::tiny_in_small;
     int used = used_;
-    while (used < limit) {
-      if (used_.compare_exchange_weak(used, used + 1)) {
-        return share{&used_};
+    while (used + weight <= limit * limits::tiny_in_small) {
+      if (used_.compare_exchange_weak(used, used + weight)) {
+        return {&used_, {weight}};
       }
     }
     return nullptr;
@@ -140,8 +150,6 @@ struct peer {
 /// half goes round, so its messages must be known to have matched before their tags return.
 class channel_numbers {
  public:
-  static constexpr int for_collectives = 0;  ///< The tag of their offers.
-
   explicit channel_numbers(int largest_tag) noexcept : half_{(largest_tag - 1) / 4} {}
 
   [[nodiscard]] int take() {
@@ -181,9 +189,9 @@ class channel_numbers {
 class group {
  public:
   /// Collective over `original`, an intracommunicator.
-  group(MPI_Comm original, const mpi::options& chosen)
-      : offers{owned_comm::duplicate(original)},
-        traffic{owned_comm::duplicate(original)},
+  group(MPI_Comm original, const mpi::options& chosen, const char* why_no_progress_thread)
+      : link{std::make_shared<connection>(original)},
+        why_no_thread{why_no_progress_thread},
         allows_ipc{chosen.ipc},
         forces_cuda_aware{chosen.force_cuda_aware},
         cuda_aware{forces_cuda_aware || (chosen.cuda_aware && mpi_takes_device_pointers())},
@@ -191,20 +199,35 @@ class group {
     const owned_comm machine = owned_comm::this_machine_of(traffic.get());
     exchange_rank_info(machine);
     share_staging(machine);
+    ranks_on_machine_ = machine.size();
+    connections().add(link);
   }
 
-  const owned_comm offers;   ///< Offers alone, under the user's tags.
-  const owned_comm traffic;  ///< Everything else.
-  const int rank = offers.rank();
-  const int size = offers.size();
+  group(const group&) = delete;
+  group& operator=(const group&) = delete;
+
+  ~group() {
+    if (may_call_mpi()) {
+      connections().sweep(link.get());
+    }
+  }
+
+  const std::shared_ptr<connection> link;
+  const char* const why_no_thread;  ///< Null if the progress thread advances its requests.
+  const owned_comm& traffic = link->traffic;
+  const int rank = traffic.rank();
+  const int size = traffic.size();
   const int largest_tag = find_largest_tag();
   const bool allows_ipc;
   const bool forces_cuda_aware;
   const bool cuda_aware;
 
-  offer_matcher matcher{offers.get()};
   channel_numbers channels{largest_tag};
-  std::atomic<bool> any_time_sliced{false};  ///< Whether any ever did, for `explain`.
+  std::atomic<bool> any_time_sliced{false};               ///< Whether any ever did, for `explain`.
+  std::atomic<bool> is_warm{false};                       ///< See `warm_up`.
+  std::uint32_t last_context = envelope::of_collectives;  ///< Only collectives change it.
+
+  [[nodiscard]] int ranks_on_machine() const noexcept { return ranks_on_machine_; }
 
   [[nodiscard]] peer& operator[](int other) noexcept {
     return peers_[static_cast<std::size_t>(other)];
@@ -303,7 +326,7 @@ class group {
     const bool takes_part = allows_ipc && !forces_cuda_aware && machine.size() > 1;
     const shared_segments::segment own = takes_part ? caches().segments.own() : nullptr;
     const segment_name own_name = own ? own->name() : segment_name{};
-    std::vector<segment_name> names(peers_.size());
+    std::vector<segment_name>& names = link->segments;
     check_mpi(MPI_Allgather(&own_name, sizeof own_name, MPI_BYTE, names.data(), sizeof own_name,
                             MPI_BYTE, traffic.get()),
               "MPI_Allgather");
@@ -325,6 +348,7 @@ class group {
   }
 
   std::vector<peer> peers_;
+  int ranks_on_machine_ = 1;
 };
 
 inline namespace shared_v1 {

@@ -86,11 +86,12 @@ class native_collective {
     }
   }
 
-  /// A reduction's operator may be the library's own, which needs host memory. Within one machine,
+  /// A reduction's operator may be the library's own, which needs host memory, and
+  /// so does MPI_Alltoall in place. Within one machine,
   /// a ring chooses its transports better than MPI does.
   [[nodiscard]] static bool passes_pointer(const group& ranks, mpi::collective what,
                                            const region& dst) noexcept {
-    if (what == mpi::collective::all_reduce) {
+    if (what == mpi::collective::all_reduce || what == mpi::collective::all_to_all) {
       return dst.gpu == nullptr;
     }
     return ranks.spans_machines() ? ranks.can_pass(dst) : ranks.always_passes(dst);
@@ -124,7 +125,7 @@ class native_collective {
       self.synchronize();
       call_mpi(workspace(offset, bytes));
       if (!is_root_of_broadcast()) {
-        self.copy(self.dst.part(offset, bytes), workspace(offset, bytes));
+        copy(self.dst.part(offset, bytes), workspace(offset, bytes));
       }
     }
     // A rank that failed has given MPI stale bytes. Asking now overlaps the upload.
@@ -153,12 +154,16 @@ class native_collective {
     return stages() ? region{host_.at(0), bytes} : self_->dst.part(offset, bytes);
   }
 
+  void copy(const region& to, const region& from) const noexcept {
+    stages() && !host_.is_pageable() ? self_->stage(to, from) : self_->copy(to, from);
+  }
+
   void load(std::size_t offset, std::size_t bytes) const noexcept {
-    participant& self = *self_;
+    const participant& self = *self_;
     if (self.gathers()) {
-      self.copy(workspace(offset, bytes).part(self.own_offset(), self.src.bytes), self.src);
-    } else if (self.reduces() || is_root_of_broadcast()) {
-      self.copy(workspace(offset, bytes), self.src.part(offset, bytes));
+      copy(workspace(offset, bytes).part(self.own_offset(), self.src.bytes), self.src);
+    } else if (self.reduces() || self.transposes() || is_root_of_broadcast()) {
+      copy(workspace(offset, bytes), self.src.part(offset, bytes));
     }
   }
 
@@ -171,6 +176,10 @@ class native_collective {
       check_mpi(MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, data.data,
                               static_cast<int>(self_->src.bytes), MPI_BYTE, comm),
                 "MPI_Allgather");
+    } else if (self_->transposes()) {
+      check_mpi(MPI_Alltoall(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, data.data,
+                             static_cast<int>(data.bytes) / self_->ranks->size, MPI_BYTE, comm),
+                "MPI_Alltoall");
     } else {
       check_mpi(MPI_Bcast(data.data, static_cast<int>(data.bytes), MPI_BYTE, call.root, comm),
                 "MPI_Bcast");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -25,15 +26,14 @@ class offer_matcher {
 
   /// A receive, which may have wildcards.
   struct ticket {
-    int source;
-    int tag;
+    envelope wanted;
     std::optional<arrival> match;
   };
 
   explicit offer_matcher(MPI_Comm offers) noexcept : offers_{offers} {}
 
-  [[nodiscard]] std::shared_ptr<ticket> post(int source, int tag) {
-    auto made = std::make_shared<ticket>(ticket{source, tag, {}});
+  [[nodiscard]] std::shared_ptr<ticket> post(const envelope& wanted) {
+    auto made = std::make_shared<ticket>(ticket{wanted, {}});
     const std::lock_guard lock{mutex_};
     const auto first = std::ranges::find_if(
         unexpected_, [&](const arrival& each) { return matches(*made, each); });
@@ -60,10 +60,21 @@ class offer_matcher {
     return std::erase(posted_, receive) != 0;
   }
 
+  /// Once there are no more receives: the offers that none has matched, or null until `total` have
+  /// arrived since the start.
+  [[nodiscard]] std::deque<arrival>* unmatched_of(std::int64_t total) {
+    const std::lock_guard lock{mutex_};
+    while (arrived_ < total && take_next()) {
+    }
+    return arrived_ == total ? &unexpected_ : nullptr;
+  }
+
  private:
   [[nodiscard]] static bool matches(const ticket& receive, const arrival& sent) noexcept {
-    return (receive.source == MPI_ANY_SOURCE || receive.source == sent.source) &&
-           (receive.tag == MPI_ANY_TAG || receive.tag == sent.tag);
+    const envelope& wanted = receive.wanted;
+    return wanted.context == sent.contents.context &&
+           (wanted.rank == MPI_ANY_SOURCE || wanted.rank == sent.source) &&
+           (wanted.tag == MPI_ANY_TAG || wanted.tag == sent.tag);
   }
 
   bool take_next() {
@@ -78,6 +89,7 @@ class offer_matcher {
     arrival next{{}, status.MPI_SOURCE, status.MPI_TAG};
     check_mpi(MPI_Mrecv(&next.contents, sizeof next.contents, MPI_BYTE, &handle, MPI_STATUS_IGNORE),
               "MPI_Mrecv");
+    ++arrived_;
     const auto first =
         std::ranges::find_if(posted_, [&](const auto& each) { return matches(*each, next); });
     if (first == posted_.end()) {
@@ -91,6 +103,7 @@ class offer_matcher {
 
   MPI_Comm offers_;
   std::mutex mutex_;
+  std::int64_t arrived_ = 0;
   std::deque<std::shared_ptr<ticket>> posted_;
   std::deque<arrival> unexpected_;
 };

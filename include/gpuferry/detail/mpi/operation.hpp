@@ -11,21 +11,16 @@
 #include <utility>
 
 #include <gpuferry/detail/mpi/coded_chunks.hpp>
-#include <gpuferry/detail/mpi/group.hpp>
+#include <gpuferry/detail/mpi/group_setup.hpp>
 #include <gpuferry/detail/mpi/packed_view.hpp>
-#include <gpuferry/detail/mpi/reduce_arithmetic.hpp>
 #include <gpuferry/detail/mpi/staging_stream.hpp>
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 /// One side of one message, as a state machine that never waits. After the two sides have agreed,
 /// each chunk passes three steps in order: `begin`, `transmit` and `end`.
-class operation : public std::enable_shared_from_this<operation> {
+class operation : public task, public std::enable_shared_from_this<operation> {
  public:
-  operation(const operation&) = delete;
-  operation& operator=(const operation&) = delete;
-  virtual ~operation() = default;
-
   /// Takes the memory, which is free to use once the stream gets to this point. Throws for bad
   /// input; any other failure becomes the operation's, so that the other side hears of it.
   void take(const memory_ref& given, const char* role, const stream_handle& stream) {
@@ -33,6 +28,7 @@ class operation : public std::enable_shared_from_this<operation> {
     try {
       const stream_scope caller{stream};
       memory_ = locate(given, role, &*caller);
+      warm_up_for(*group_, memory_);
       hold_ = memory_hold{memory_.owner};
       cuda_priority_ = caller->cuda_priority();
       order_after(*caller);
@@ -71,6 +67,9 @@ class operation : public std::enable_shared_from_this<operation> {
     failure_ = failure;
   }
 
+  /// For a buffer that no other allocation shares its pages with. Call before `post`.
+  void allow_mapping() noexcept { memory_.mapped_from = 0; }
+
   /// Gives MPI the offer, or the receive for it. That fixes the order in which messages match.
   void post() noexcept {
     guarded(std::unique_lock{mutex_}, [&] {
@@ -81,8 +80,7 @@ class operation : public std::enable_shared_from_this<operation> {
     });
   }
 
-  /// Does all that can be done without waiting, and says whether the operation has finished.
-  bool advance() noexcept {
+  bool advance() noexcept final {
     if (std::unique_lock lock{mutex_, std::try_to_lock}; lock && posted_) {
       guarded(std::move(lock), [&] { return step(); });
     }
@@ -102,17 +100,17 @@ class operation : public std::enable_shared_from_this<operation> {
     return detached || finished_;
   }
 
-  [[nodiscard]] bool finished() const noexcept { return finished_; }
-
   // Once it has finished:
   [[nodiscard]] const std::exception_ptr& failure() const noexcept { return failure_; }
   [[nodiscard]] const mpi::status& status() const noexcept { return status_; }
 
  protected:
-  operation(std::shared_ptr<group> ranks, const address& other, std::size_t element_size) noexcept
-      : group_{std::move(ranks)},
+  operation(std::shared_ptr<group> ranks, const envelope& other,
+            const element_type& element) noexcept
+      : task{ranks->why_no_thread == nullptr},
+        group_{std::move(ranks)},
         other_{other},
-        element_size_{element_size},
+        element_{element},
         status_{other.rank, other.tag} {}
 
   virtual void post_offer() = 0;
@@ -125,8 +123,11 @@ class operation : public std::enable_shared_from_this<operation> {
   virtual void release() noexcept = 0;
 
   virtual void order_after(const resolved_stream& caller) {
-    stream_ready_ = make_event(*caller.context);
-    caller.record(stream_ready_);
+    awaits_stream_ = true;
+    if (caller.follows_legacy_stream() || caller.query() != CUDA_SUCCESS) {
+      stream_ready_ = make_event(*caller.context);
+      caller.record(stream_ready_);
+    }
   }
 
   /// Runs work on the GPU unless the operation has failed, and fails it if that throws.
@@ -158,12 +159,15 @@ class operation : public std::enable_shared_from_this<operation> {
 
   [[nodiscard]] bool stream_is_ready() noexcept {
     attempt([&] {
-      if (stream_ready_ && is_complete(query(stream_ready_), "cuEventQuery") &&
-          (!packed_ || unpacks_ || packed_->pack(cuda_priority_))) {
+      if (stream_ready_ && is_complete(query(stream_ready_), "cuEventQuery")) {
         stream_ready_ = {};
       }
+      if (awaits_stream_ && !stream_ready_ &&
+          (!packed_ || unpacks_ || packed_->pack(cuda_priority_))) {
+        awaits_stream_ = false;
+      }
     });
-    return failure_ || !stream_ready_;
+    return failure_ || !awaits_stream_;
   }
 
   /// Whether the chunk's copy on the GPU is over. After a failure none is running.
@@ -176,7 +180,7 @@ class operation : public std::enable_shared_from_this<operation> {
   void plan_chunks(std::size_t chunk_bytes, mpi::transport way) noexcept {
     chunk_bytes_ = chunk_bytes;
     chunks_ = offer_.small ? 1 : ceil_div(offer_.bytes, chunk_bytes);
-    status_.count = offer_.bytes / std::max<std::size_t>(element_size_, 1);
+    status_.count = offer_.bytes / std::max(element_.size, 1U);
     status_.transport = way;
   }
 
@@ -258,8 +262,8 @@ class operation : public std::enable_shared_from_this<operation> {
   static constexpr std::byte signal{1};
 
   const std::shared_ptr<group> group_;
-  address other_;  ///< Of the offer.
-  const std::size_t element_size_;
+  envelope other_;
+  const element_type element_;
   mpi::status status_;
   std::exception_ptr failure_;
   bool cancelled_ = false;
@@ -301,6 +305,9 @@ class operation : public std::enable_shared_from_this<operation> {
         ++ended_;
       }
       moved = begun_ + transmitted_ + ended_ != before;
+      if (moved) {
+        pending().note_step();
+      }
     }
     return agreed_ && ended_ == chunks_ && offer_message_.done() && reply_message_.done() &&
            start_message_.done() && has_unpacked();
@@ -340,11 +347,11 @@ class operation : public std::enable_shared_from_this<operation> {
   }
 
   std::mutex mutex_;
-  std::atomic<bool> finished_{false};
   std::shared_ptr<operation> leaked_;
   owned_event stream_ready_;
   std::unique_ptr<packed_view> packed_;
   bool unpacks_ = false;
+  bool awaits_stream_ = false;
   bool posted_ = false;
   bool agreed_ = false;
   std::size_t transmitted_ = 0;

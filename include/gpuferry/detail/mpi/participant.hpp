@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <span>
 #include <utility>
 
 #include <gpuferry/detail/impl.hpp>
@@ -12,20 +14,15 @@
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
-/// What all ranks must give a collective alike, beside its size.
-struct collective_args {
-  mpi::collective what;
-  std::size_t element_size;
-  int root = 0;
-  reduce_type type = reduce_type::u8;
-  reduce_op how = reduce_op::sum;
-};
+// For the ranks' agreement, which must tell these from the others.
+inline constexpr auto all_to_all_with_counts = static_cast<mpi::collective>(4);
+inline constexpr auto preparing_exchange = static_cast<mpi::collective>(5);
 
 [[nodiscard]] constexpr const char* to_string(mpi::collective what) noexcept {
-  if (what == mpi::collective::broadcast) {
-    return "broadcast";
-  }
-  return what == mpi::collective::all_gather ? "all_gather" : "all_reduce";
+  constexpr std::array names{
+      "broadcast",       "all_gather", "all_reduce", "all_to_all", "all_to_all with counts",
+      "prepare_exchange"};
+  return what <= preparing_exchange ? names[static_cast<std::size_t>(what)] : "no collective";
 }
 
 /// Whether a collective that fills `bytes` on each rank is one call to MPI's own, on any memory.
@@ -40,7 +37,7 @@ class participant {
  public:
   participant(std::shared_ptr<group> all, const collective_args& given,
               const stream_handle& stream) noexcept
-      : ranks{std::move(all)}, call{given}, stream_{stream} {}
+      : ranks{std::move(all)}, call{given}, failure{given.failure}, stream_{stream} {}
 
   const std::shared_ptr<group> ranks;
   const collective_args call;
@@ -61,17 +58,22 @@ class participant {
   }
 
   /// Throws `invalid_argument` unless the operands suit the call.
-  void take(const endpoints& both) {
+  void take() {
+    const endpoints& both = call.operands;
     const stream_scope caller{stream_};
     stream_.context = caller->context;  // A default stream must not follow the current context.
     dst = locate(both.dst, "destination", &*caller);
     src = both.src.data == both.dst.data && both.src.bytes == both.dst.bytes
               ? dst
               : locate(both.src, "source", &*caller);
+    warm_up_for(*ranks, dst.gpu != nullptr ? dst : src);
     ranks->require_rank(call.root, "root");
     cuda_priority = caller->cuda_priority();
     if (call.how > reduce_op::max) {
       throw_invalid_argument("%d is not a gpuferry::mpi::reduction", static_cast<int>(call.how));
+    }
+    if (transposes()) {
+      return require_parts();
     }
     const std::size_t parts = gathers() ? static_cast<std::size_t>(ranks->size) : 1;
     if (dst.bytes != src.bytes * parts) {
@@ -86,8 +88,11 @@ class participant {
 
   [[nodiscard]] bool gathers() const noexcept { return call.what == mpi::collective::all_gather; }
   [[nodiscard]] bool reduces() const noexcept { return call.what == mpi::collective::all_reduce; }
+  [[nodiscard]] bool transposes() const noexcept {
+    return call.what == mpi::collective::all_to_all;
+  }
   [[nodiscard]] bool is_small() const noexcept {
-    return mpi_impl::is_small(call.what, dst.bytes, ranks->size);
+    return !call.counts && mpi_impl::is_small(call.what, dst.bytes, ranks->size);
   }
 
   /// Where in the destination this rank's own data goes.
@@ -110,6 +115,38 @@ class participant {
     });
   }
 
+  /// The same between an operand and pinned staging memory. The caller waits for it.
+  void stage(const region& to, const region& from) noexcept {
+    const region& own = to.gpu != nullptr ? to : from;
+    if (own.gpu != stream_.context || own.bytes == 0) {
+      return copy(to, from);
+    }
+    attempt([&] {
+      const resolved_stream caller{stream_.handle, stream_.context};
+      to.gpu != nullptr
+          ? upload_staged(to.data, from.data, to.bytes, ranks->ranks_on_machine(), caller)
+          : download(to.data, from.data, to.bytes, caller);
+    });
+  }
+
+  /// One side of a message within the collective, on memory that is free to use now.
+  template <class Side>
+  [[nodiscard]] operation_ptr message_with(int other, const region& memory) const {
+    auto made = std::make_shared<Side>(ranks, envelope{other, 0, envelope::of_collectives});
+    made->take(memory, failure, cuda_priority);
+    return made;
+  }
+
+  /// Runs such messages, of which any may be null, and keeps their first failure.
+  void run(std::span<const operation_ptr> messages) {
+    mpi_impl::run(messages);
+    for (const operation_ptr& each : messages) {
+      if (each && !failure) {
+        failure = each->failure();
+      }
+    }
+  }
+
   /// Waits for the caller's stream, after `take`. Two failed waits mean a dead context, in which
   /// nothing runs.
   void synchronize() noexcept {
@@ -124,6 +161,41 @@ class participant {
   }
 
  private:
+  void require_parts() const {
+    const auto count = static_cast<std::size_t>(ranks->size);
+    if (call.counts) {
+      require_counts(call.counts->received, dst, "destination");
+      require_counts(call.counts->sent, src, "source");
+    } else if (dst.bytes != src.bytes || src.bytes / call.element_size % count != 0) {
+      throw_invalid_argument(
+          "the destination has %zu elements and the source %zu, but both need %zu equal parts",
+          dst.bytes / call.element_size, src.bytes / call.element_size, count);
+    }
+    if (overlap(dst.data, dst.bytes, src.data, src.bytes)) {
+      throw_invalid_argument("the source overlaps the destination");
+    }
+  }
+
+  void require_counts(std::span<const std::size_t> counts, const region& whole,
+                      const char* role) const {
+    if (counts.size() != static_cast<std::size_t>(ranks->size)) {
+      throw_invalid_argument("the %s has %zu counts, but there are %d ranks", role, counts.size(),
+                             ranks->size);
+    }
+    if (is_device_only(counts.data())) {
+      throw_invalid_argument("the counts of the %s are on a GPU, but must be in host memory", role);
+    }
+    const std::size_t elements = whole.bytes / call.element_size;
+    std::size_t total = 0;
+    for (const std::size_t each : counts) {
+      total = std::min(total + std::min(each, elements + 1), elements + 1);
+    }
+    if (total != elements) {
+      throw_invalid_argument("the counts of the %s add up to %s than its %zu elements", role,
+                             total < elements ? "less" : "more", elements);
+    }
+  }
+
   stream_handle stream_;
 };
 
@@ -141,6 +213,7 @@ class consensus {
     what,
     bytes,
     element,
+    kind,
     root,
     how,
     failed_rank,
@@ -193,8 +266,10 @@ inline void require_no_failure(const participant& self, long long failed_rank) {
 [[nodiscard]] inline capabilities agree(const participant& self, const capabilities& own) {
   const collective_args& call = self.call;
   consensus all;
-  all.say(consensus::what, static_cast<std::int64_t>(call.what));
-  all.say(consensus::bytes, static_cast<std::int64_t>(self.dst.bytes));
+  all.say(consensus::what,
+          static_cast<std::int64_t>(call.counts ? all_to_all_with_counts : call.what));
+  all.say(consensus::bytes, static_cast<std::int64_t>(call.counts ? 0 : self.dst.bytes));
+  all.say(consensus::kind, static_cast<std::int64_t>(call.kind));
   all.say(consensus::element, self.reduces() ? static_cast<std::int64_t>(call.type)
                                              : static_cast<std::int64_t>(call.element_size));
   all.say(consensus::root, call.root);
@@ -211,7 +286,9 @@ inline void require_no_failure(const participant& self, long long failed_rank) {
                            to_string(static_cast<mpi::collective>(all.least(consensus::what))),
                            to_string(static_cast<mpi::collective>(all.most(consensus::what))));
   }
-  if (all.differs(consensus::element) || all.differs(consensus::how)) {
+  if (all.differs(consensus::element) ||
+      (all.differs(consensus::kind) && all.least(consensus::kind) != 0) ||
+      all.differs(consensus::how)) {
     throw_invalid_argument("the ranks disagree on the %s",
                            all.differs(consensus::how) ? "reduction" : "element type");
   }
@@ -225,6 +302,14 @@ inline void require_no_failure(const participant& self, long long failed_rank) {
   }
   return {all.least(consensus::passes_pointer) != 0, all.least(consensus::reduces_on_gpu) != 0,
           all.least(consensus::may_block) != 0};
+}
+
+/// Throws on all ranks if any has failed since the agreement. Requests advance meanwhile.
+inline void agree_on_success(const participant& self) {
+  consensus all;
+  all.say(consensus::failed_rank, self.failure ? self.ranks->rank : nobody);
+  all.take(*self.ranks);
+  require_no_failure(self, all.most(consensus::failed_rank));
 }
 
 /// Waits until every rank's stream has reached the call, and advances requests meanwhile.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -8,12 +9,13 @@
 #include <string>
 
 #include <gpuferry/detail/ipc/importing.hpp>
+#include <gpuferry/detail/mpi/mpi_entry_points.hpp>
 
 /// The sizes that shape transfers between ranks. All ranks must have the same, so a change is a new
 /// `protocol_version`.
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl::limits {
 
-inline constexpr int protocol_version = 4;
+inline constexpr int protocol_version = 5;
 
 /// Up to here a message follows its offer unasked, in one piece, and never by IPC.
 inline constexpr std::size_t small_message = 256 * kib;
@@ -60,8 +62,21 @@ inline constexpr std::size_t cached_mappings = 256;
 /// yet, takes messages only through bounce buffers.
 inline constexpr std::size_t max_unclosed_bytes = 256 * mib;
 
+/// The driver uploads less than this with a kernel, which waits for its process's time slice.
+inline constexpr std::size_t uploaded_by_kernel_below = 32 * kib;
+
+/// On a machine with more ranks, each pins another's shared memory only when it first needs it.
+inline constexpr int most_ranks_pinned_ahead = 8;
+inline constexpr std::size_t staging_pinned_ahead = 8 * mib;
+
+/// How many ranks one exchanges messages with at a time in `all_to_all`.
+inline constexpr int partners_at_once = 4;
+
 /// How many operations with one rank may hold staging memory. A small receive may be held up by the
-/// sender's stream, so there is room for more of them than a sender can have under way.
+/// sender's stream, so there is room for more of them than a sender can have under way. Messages of
+/// up to `tiny_message` count as a fraction of a small one.
+inline constexpr std::size_t tiny_message = 16 * kib;
+inline constexpr int tiny_in_small = 16;
 inline constexpr int small_sends = 8;
 inline constexpr int small_receives = 2 * small_sends;
 inline constexpr int large_sends = 2;
@@ -164,10 +179,51 @@ inline constexpr std::size_t size_classes = 16;
   return "";
 }
 
+/// What a message matches by, and the rank at its other end.
+struct envelope {
+  static constexpr std::uint32_t of_caller = 0;
+  static constexpr std::uint32_t of_collectives = 1;  ///< Each prepared exchange has a later one.
+
+  int rank = 0;
+  int tag = 0;
+  std::uint32_t context = of_caller;
+};
+
+/// What the elements on the two sides of a message must agree in.
+struct element_type {
+  std::uint32_t size = 0;  ///< 0 for untyped bytes.
+  number_kind kind = number_kind::any;
+
+  [[nodiscard]] static element_type of(const typed_memory& memory) noexcept {
+    return {static_cast<std::uint32_t>(memory.size_to_match()), memory.kind};
+  }
+
+  /// Whether these can receive so many bytes of those.
+  [[nodiscard]] bool takes(const element_type& sent, std::uint64_t bytes) const noexcept {
+    if (size == 0 || sent.size == 0) {
+      return size == 0 || bytes % size == 0;
+    }
+    return size == sent.size &&
+           (kind == sent.kind || kind == number_kind::any || sent.kind == number_kind::any);
+  }
+
+  [[nodiscard, gnu::cold]] std::string text() const {
+    constexpr std::array names{"",
+                               " (signed integers)",
+                               " (unsigned integers)",
+                               " (floating-point)",
+                               " (bfloat16)",
+                               " (complex)",
+                               " (booleans)"};
+    return format("%u bytes%s", std::max(size, 1U), names[static_cast<std::size_t>(kind)]);
+  }
+};
+
 struct offer {
   std::uint64_t bytes = 0;
-  std::uint32_t element_size = 0;  ///< 0 for untyped bytes.
-  int channel = 0;                 ///< The tag of the sender's later messages; replies add 1.
+  element_type element;
+  std::uint32_t context = envelope::of_caller;
+  int channel = 0;  ///< The tag of the sender's later messages; replies add 1.
   bool small = false;
   bool can_pass = false;  ///< The sender could give MPI its device pointer. If `small`, it does.
   float_format compressible = float_format::none;  ///< If the sender would compress it.
@@ -186,8 +242,8 @@ struct reply {
   bool maps_user_buffers = false;  ///< Whether it will open any allocation but a bounce buffer.
   bool time_sliced = false;        ///< Whether it shares a time-sliced GPU with the sender.
   bool decompresses = false;
-  std::uint64_t room = 0;  ///< Its size and element size, for the sender's error message.
-  std::uint32_t element_size = 0;
+  std::uint64_t room = 0;  ///< Its size and elements, for the sender's error message.
+  element_type element;
 };
 
 struct start {
@@ -211,8 +267,8 @@ struct start {
       receive.answer == answer::too_small
           ? format("the receive is too small, with room for %zu bytes",
                    static_cast<std::size_t>(receive.room))
-          : format("the message has elements of %u bytes, and the receive of %u",
-                   std::max(sent.element_size, 1U), receive.element_size);
+          : format("the message has elements of %s, and the receive of %s",
+                   sent.element.text().c_str(), receive.element.text().c_str());
   return std::make_exception_ptr(invalid_argument{format(
       "%zu bytes from rank %d to rank %d were dropped: %s", bytes, from, to, cause.c_str())});
 }

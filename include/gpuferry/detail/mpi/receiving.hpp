@@ -16,25 +16,17 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 /// place.
 class receiving final : public operation {
  public:
-  receiving(std::shared_ptr<group> ranks, const address& from, std::size_t element_size) noexcept
-      : operation{std::move(ranks), from, element_size} {}
+  receiving(std::shared_ptr<group> ranks, const envelope& from,
+            const element_type& element = {}) noexcept
+      : operation{std::move(ranks), from, element} {}
 
  private:
   enum class stage { unmatched, matched, replied };
 
-  void post_offer() override {
-    if (other_.comm == group_->offers.get()) {
-      ticket_ = group_->matcher.post(other_.rank, other_.tag);
-    } else {  // Within a collective.
-      offer_message_.receive(&offer_, sizeof offer_, other_);
-    }
-  }
+  void post_offer() override { ticket_ = group_->link->matcher.post(other_); }
 
   bool has_offer() {
-    if (!ticket_) {
-      return offer_message_.done();
-    }
-    const auto match = group_->matcher.poll(*ticket_);
+    const auto match = group_->link->matcher.poll(*ticket_);
     if (match) {
       offer_ = match->contents;
       status_.rank = other_.rank = match->source;
@@ -66,10 +58,8 @@ class receiving final : public operation {
   void examine_offer() {
     stage_ = stage::matched;
     reply_.room = memory_.bytes;
-    reply_.element_size = static_cast<std::uint32_t>(element_size_);
-    const bool same_elements =
-        element_size_ == 0 || (offer_.element_size == 0 ? offer_.bytes % element_size_ == 0
-                                                        : offer_.element_size == element_size_);
+    reply_.element = element_;
+    const bool same_elements = element_.takes(offer_.element, offer_.bytes);
     if (!same_elements || offer_.bytes > memory_.bytes) {
       reply_.answer = same_elements ? answer::too_small : answer::other_element;
       fail(mismatch_error(offer_, reply_, other_.rank, group_->rank));
@@ -79,7 +69,8 @@ class receiving final : public operation {
   /// A small message comes whatever the receiver thinks of it, and so must land somewhere.
   bool await_small_message() {
     if (failure_ || (!passes() && offer_.bytes != 0)) {
-      if (!(quota_ = (*group_)[other_.rank].small_receives.take(limits::small_receives))) {
+      if (!(quota_ =
+                (*group_)[other_.rank].small_receives.take(limits::small_receives, offer_.bytes))) {
         return false;
       }
       plan_chunks(offer_.bytes, mpi::transport::host_staged);
@@ -196,8 +187,8 @@ class receiving final : public operation {
   bool take_receive_quota() noexcept {
     peer& sender = (*group_)[other_.rank];
     quota_ = offer_.bytes <= limits::small_message
-                 ? sender.deferred_receives.take(limits::small_receives)
-                 : sender.large_receives.take(limits::large_receives);
+                 ? sender.deferred_receives.take(limits::small_receives, offer_.bytes)
+                 : sender.large_receives.take(limits::large_receives, offer_.bytes);
     return quota_ != nullptr;
   }
 
@@ -240,8 +231,10 @@ class receiving final : public operation {
                           size_of(chunk), on);
     }
     std::byte* const staged = host_.at(slot_of(chunk));
-    if (!start_.compressed) {
+    if (!start_.compressed && (shared_ || host_.is_pageable())) {
       upload(own_part(chunk), staged, size_of(chunk), on);
+    } else if (!start_.compressed) {
+      upload_staged(own_part(chunk), staged, size_of(chunk), group_->ranks_on_machine(), on);
     } else if (host_.is_pageable()) {
       codec().decode_pageable(own_part(chunk), size_of(chunk), staged,
                               in_flight_[slot_of(chunk)].data.received_bytes(), on);
@@ -269,7 +262,7 @@ class receiving final : public operation {
   }
 
   bool detach(bool) override {
-    cancelled_ = stage_ == stage::unmatched && ticket_ && group_->matcher.cancel(ticket_);
+    cancelled_ = stage_ == stage::unmatched && ticket_ && group_->link->matcher.cancel(ticket_);
     return cancelled_;
   }
 

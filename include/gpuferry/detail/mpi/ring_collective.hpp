@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <exception>
 #include <memory>
@@ -148,28 +149,11 @@ class ring_collective {
     }
   }
 
-  template <class Side>
-  [[nodiscard]] operation_ptr prepare(const std::optional<region>& memory, int other) const {
-    if (!memory) {
-      return nullptr;
-    }
-    const address neighbour{self_->ranks->traffic.get(), wrapped(other),
-                            channel_numbers::for_collectives};
-    auto made = std::make_shared<Side>(self_->ranks, neighbour, 0);
-    made->take(*memory, self_->failure, self_->cuda_priority);
-    return made;
-  }
-
   void exchange(const std::optional<region>& out, const std::optional<region>& in) {
     participant& self = *self_;
-    const operation_ptr receive = prepare<receiving>(in, self.ranks->rank - 1);
-    const operation_ptr send = prepare<sending>(out, self.ranks->rank + 1);
-    mpi_impl::run({receive.get(), send.get()});
-    for (const operation* const each : {receive.get(), send.get()}) {
-      if (each != nullptr && !self.failure) {
-        self.failure = each->failure();
-      }
-    }
+    const int rank = self.ranks->rank;
+    self.run(std::array{in ? self.message_with<receiving>(wrapped(rank - 1), *in) : nullptr,
+                        out ? self.message_with<sending>(wrapped(rank + 1), *out) : nullptr});
   }
 
   participant* self_;

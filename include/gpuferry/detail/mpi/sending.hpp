@@ -15,8 +15,10 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 /// The sender's side. A chunk is copied to a slot, given to MPI, and then known to have arrived.
 class sending final : public operation {
  public:
-  sending(std::shared_ptr<group> ranks, const address& to, std::size_t element_size)
-      : operation{std::move(ranks), to, element_size} {
+  sending(std::shared_ptr<group> ranks, const envelope& to, const element_type& element = {})
+      : operation{std::move(ranks), to, element} {
+    offer_.element = element;
+    offer_.context = to.context;
     offer_.channel = group_->channels.take();
   }
 
@@ -58,10 +60,9 @@ class sending final : public operation {
   bool choose_size() {
     if (!std::exchange(sized_, true)) {
       offer_.bytes = memory_.bytes;
-      offer_.element_size = static_cast<std::uint32_t>(element_size_);
       const bool awaits_verdict = choose_passing();
       if (memory_.bytes <= limits::small_message && !awaits_verdict) {
-        quota_ = (*group_)[other_.rank].small_sends.take(limits::small_sends);
+        quota_ = (*group_)[other_.rank].small_sends.take(limits::small_sends, memory_.bytes);
       }
       offer_.small = quota_ != nullptr;
       if (offer_.small) {
@@ -106,7 +107,7 @@ class sending final : public operation {
       offer_.can_pass = offer_.can_pass && start_.alloc.lease == 0;  // Nothing beats a mapping.
       reply_message_.receive(&reply_, sizeof reply_, to_sender());
     }
-    offer_message_.send(&offer_, sizeof offer_, other_);
+    group_->link->send_offer(offer_message_, offer_, other_);
   }
 
   obstacle offer_ipc() {
@@ -168,8 +169,8 @@ class sending final : public operation {
   bool take_send_quota() noexcept {
     peer& receiver = (*group_)[other_.rank];
     quota_ = memory_.bytes <= limits::small_message
-                 ? receiver.deferred_sends.take(limits::small_sends)
-                 : receiver.large_sends.take(limits::large_sends);
+                 ? receiver.deferred_sends.take(limits::small_sends, memory_.bytes)
+                 : receiver.large_sends.take(limits::large_sends, memory_.bytes);
     return quota_ != nullptr;
   }
 

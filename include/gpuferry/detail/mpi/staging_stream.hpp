@@ -9,6 +9,30 @@
 
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
+/// Uploads from pinned memory. Where ranks outnumber GPUs, it makes a little data a 2D copy of two
+/// rows, which the copy engine runs without waiting for this process's time slice.
+inline void upload_staged(std::byte* dst, const std::byte* src, std::size_t bytes,
+                          int ranks_on_machine, const resolved_stream& stream) {
+  if (bytes < 2 || bytes >= limits::uploaded_by_kernel_below ||
+      ranks_on_machine <= driver().device_count) {
+    return upload(dst, src, bytes, stream);
+  }
+  const context_guard guard{*stream.context};
+  const auto upload_rows = [&](std::size_t offset, std::size_t width) {
+    CUDA_MEMCPY2D request{};
+    request.dstMemoryType = request.srcMemoryType = CU_MEMORYTYPE_UNIFIED;
+    request.dstDevice = device_address(dst + offset);
+    request.srcDevice = device_address(src + offset);
+    request.dstPitch = request.srcPitch = request.WidthInBytes = width;
+    request.Height = 2;
+    driver().copy_2d(&request, stream.handle);
+  };
+  upload_rows(0, bytes / 2);
+  if (bytes % 2 != 0) {
+    upload_rows(bytes - 2, 1);
+  }
+}
+
 /// A private stream with an event for each slot, and pinned memory if the budget allows. The host
 /// asks the events how far the stream is, so no stream ever waits for MPI.
 class staging_stream {

@@ -17,9 +17,10 @@ namespace GPUFERRY_NAMESPACE::detail {
 
 /// Calls `steps(streams, call)`, where the call's stream is the leader, or null if there is none.
 template <class Steps>
-void with_streams(std::span<const stream_handle> given, const request& arguments, Steps steps) {
+void with_streams(std::span<const stream_handle> given, const request& arguments, Steps steps,
+                  bool takes_repeats = false) {
   process_state& state = shared_state();
-  stream_group streams;
+  stream_group streams{takes_repeats};
   for (const stream_handle& each : given) {
     const stream_scope entered{each};
     streams.add(*entered);

@@ -49,7 +49,7 @@ inline void require_streams_for(const batch& pairs, const stream_group& streams)
     return run(operation, call);
   }
   const context_guard guard{*streams.leader().context};
-  if (streams.size() == 1 || call.arguments.result != nullptr) {
+  if (!streams.needs_barriers() || call.arguments.result != nullptr) {
     return run_batch(pairs, call);
   }
   batch_operation operation{pairs, call};
@@ -61,7 +61,7 @@ template <class Steps>
 void with_exchange(std::span<const stream_handle> given, const request& arguments, Steps steps) {
   static_cast<void>(process());
   try {
-    with_streams(given, arguments, steps);
+    with_streams(given, arguments, steps, true);
   } catch (const error&) {
     rethrow_from("exchange on %zu stream%s", given.size(), given.size() == 1 ? "" : "s");
   }
