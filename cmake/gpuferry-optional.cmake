@@ -34,16 +34,22 @@ function(gpuferry_add_compiled source)
   target_compile_options(gpuferry_compiled PRIVATE "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>")
 endfunction()
 
+# The library `name` exports only what its source marks, and keeps its speed in a debug build.
+function(gpuferry_hide_and_optimise name)
+  target_compile_options(${name} PRIVATE "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>")
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+    CXX_SCAN_FOR_MODULES OFF)
+endfunction()
+
 # Defines gpuferry_c, static or shared as BUILD_SHARED_LIBS says. Its users get the headers and a CUDA
 # runtime, but not the need for C++20.
 function(gpuferry_add_c source include_dir)
   add_library(gpuferry_c EXCLUDE_FROM_ALL ${source})
   target_include_directories(gpuferry_c SYSTEM INTERFACE ${include_dir} ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(gpuferry_c PRIVATE gpuferry::gpuferry INTERFACE $<LINK_ONLY:gpuferry::gpuferry>)
-  target_compile_options(gpuferry_c PRIVATE "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>")
-  set_target_properties(gpuferry_c PROPERTIES
-    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-    CXX_SCAN_FOR_MODULES OFF SOVERSION 1)
+  gpuferry_hide_and_optimise(gpuferry_c)
+  set_target_properties(gpuferry_c PROPERTIES SOVERSION 1)
 endfunction()
 
 # Defines gpuferry_mpi, which brings gpuferry and MPI, without MPI's obsolete C++ bindings. Only a
@@ -53,8 +59,12 @@ function(gpuferry_add_mpi source_dir)
   add_library(gpuferry_mpi STATIC EXCLUDE_FROM_ALL ${source_dir}/gpuferry_mpi.cpp)
   target_link_libraries(gpuferry_mpi PUBLIC gpuferry::headers MPI::MPI_CXX INTERFACE gpuferry::gpuferry)
   target_compile_definitions(gpuferry_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-  target_compile_options(gpuferry_mpi PRIVATE "$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>")
-  set_target_properties(gpuferry_mpi PROPERTIES
-    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-    CXX_SCAN_FOR_MODULES OFF EXPORT_COMPILE_COMMANDS OFF)
+  gpuferry_hide_and_optimise(gpuferry_mpi)
+endfunction()
+
+# Defines gpuferry_c_mpi, which adds MPI to gpuferry::c.
+function(gpuferry_add_c_mpi source_dir)
+  add_library(gpuferry_c_mpi STATIC EXCLUDE_FROM_ALL ${source_dir}/c_mpi.cpp)
+  target_link_libraries(gpuferry_c_mpi PUBLIC gpuferry::c MPI::MPI_CXX PRIVATE gpuferry::headers)
+  gpuferry_hide_and_optimise(gpuferry_c_mpi)
 endfunction()

@@ -10,6 +10,11 @@ nanobind_add_module(_native NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE STABLE_ABI
   native/module.cpp ${PROJECT_SOURCE_DIR}/src/driver_runtime.cpp)
 target_include_directories(_native SYSTEM PRIVATE ${GPUFERRY_TVM_FFI_PARENT}/tvm_ffi/include)
 target_link_libraries(_native PRIVATE gpuferry::headers gpuferry_warnings)
+if(TARGET gpuferry::mpi)
+  target_link_libraries(_native PRIVATE MPI::MPI_CXX)
+  target_compile_definitions(_native PRIVATE GPUFERRY_PYTHON_MPI)
+  set_target_properties(_native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 # It exports only its entry point, so it shares nothing with another build of the library in the
 # process, and its runtime functions cannot clash with a framework's.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
@@ -17,5 +22,5 @@ target_link_options(_native PRIVATE LINKER:--version-script=${exports})
 set_target_properties(_native PROPERTIES LINK_DEPENDS ${exports})
 
 if(SKBUILD)
-  install(TARGETS _native LIBRARY DESTINATION gpuferry)
+  install(TARGETS _native LIBRARY DESTINATION gpuferry COMPONENT module)
 endif()

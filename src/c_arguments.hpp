@@ -19,6 +19,7 @@
 #include <span>
 
 #include <gpuferry/gpuferry.hpp>
+#include <gpuferry/mpi/types.hpp>
 
 namespace gpuferry_c {
 
@@ -34,18 +35,21 @@ static_assert(GPUFERRY_FLOAT32 == static_cast<int>(gf::detail::float_format::fp3
 
 /// Plain characters, so that reporting an error allocates nothing, and works while a thread exits.
 using text = std::array<char, 1024>;
-inline thread_local text last_error;
-inline thread_local text last_reason;
 
-inline const char* store(text& into, const char* message) noexcept {
-  static_cast<void>(std::snprintf(into.data(), into.size(), "%s", message));
-  return into.data();
+inline const char* store(char* into, const char* message) noexcept {
+  static_cast<void>(std::snprintf(into, sizeof(text), "%s", message));
+  return into;
+}
+
+/// It asks for the thread's `text`, since that may be in another shared library.
+inline void store_error(const char* message) noexcept {
+  store(const_cast<char*>(gpuferry_last_error()), message);
 }
 
 template <class Call>
 gpuferry_status guarded(Call call) {
   const auto fail = [](gpuferry_status status, const std::exception& cause) {
-    store(last_error, cause.what());
+    store_error(cause.what());
     return status;
   };
   try {
@@ -57,8 +61,10 @@ gpuferry_status guarded(Call call) {
     return fail(GPUFERRY_ERROR_OUT_OF_MEMORY, cause);
   } catch (const gf::cuda_error& cause) {
     return fail(GPUFERRY_ERROR_CUDA, cause);
+  } catch (const gf::mpi::error& cause) {
+    return fail(GPUFERRY_ERROR_MPI, cause);
   } catch (const std::bad_alloc&) {
-    store(last_error, "gpuferry: the host ran out of memory");
+    store_error("gpuferry: the host ran out of memory");
     return GPUFERRY_ERROR_OUT_OF_MEMORY;
   } catch (const std::exception& cause) {
     return fail(GPUFERRY_ERROR_SYSTEM, cause);
@@ -77,6 +83,10 @@ inline std::size_t checked(std::size_t value, std::size_t limit, const char* nam
                            static_cast<std::ptrdiff_t>(value), limit);
   }
   return value;
+}
+
+inline gf::detail::memory_ref memory_at(const void* data, std::size_t bytes) {
+  return {static_cast<std::byte*>(const_cast<void*>(data)), checked(bytes, max_bytes, "bytes")};
 }
 
 /// Throws if an array of the host's runs into addresses where nothing is mapped. Short ones are not

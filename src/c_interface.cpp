@@ -14,16 +14,15 @@ namespace {
 
 using namespace gpuferry_c;  // NOLINT(google-build-using-namespace)
 
+thread_local text last_error;
+thread_local text last_reason;
+
 std::span<std::byte> bytes_at(void* data, std::size_t bytes) {
   return {static_cast<std::byte*>(data), bytes};
 }
 
 std::span<const std::byte> bytes_at(const void* data, std::size_t bytes) {
   return {static_cast<const std::byte*>(data), bytes};
-}
-
-gf::detail::memory_ref memory_at(const void* data, std::size_t bytes) {
-  return {static_cast<std::byte*>(const_cast<void*>(data)), checked(bytes, max_bytes, "bytes")};
 }
 
 void copy_compressed(const gf::detail::endpoints& both, cudaStream_t stream,
@@ -125,7 +124,7 @@ void write_route(gpuferry_route* route, const gf::route& found) {
   write(
       route, "route",
       {0, static_cast<int>(found.path), static_cast<int>(found.engine), found.blocks_caller ? 1 : 0,
-       found.sms, store(last_reason, found.reason.c_str()), found.compressed ? 1 : 0, 0});
+       found.sms, store(last_reason.data(), found.reason.c_str()), found.compressed ? 1 : 0, 0});
 }
 
 gpuferry_settings settings_for_c(const gf::settings& now) {
@@ -297,9 +296,7 @@ gpuferry_status gpuferry_alloc_compressed(gpuferry_compressed** buffer, size_t b
 }
 
 gpuferry_status gpuferry_free_compressed(gpuferry_compressed* buffer) {
-  return guarded([&] {
-    delete (buffer != nullptr ? &gpuferry_compressed::checked(buffer, "buffer") : nullptr);
-  });
+  return guarded([&] { gpuferry_compressed::free(buffer, "buffer"); });
 }
 
 gpuferry_status gpuferry_compress(gpuferry_compressed* dst, size_t offset, const void* src,

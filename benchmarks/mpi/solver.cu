@@ -313,10 +313,11 @@ class pair_of_ranks {
   }
 
   void library_burst() {
-    std::array<gf::mpi::request, burst_count> all;
+    std::vector<gf::mpi::request> all;
+    all.reserve(burst_count);
     for (std::size_t nth = 0; nth < burst_count; ++nth) {
       const auto part = data_.subspan(nth * burst_bytes, burst_bytes);
-      all[nth] = leads_ ? world_.irecv(part, 1, 0, stream_) : world_.isend(part, 0, 0, stream_);
+      all.push_back(leads_ ? world_.irecv(part, 1, 0, stream_) : world_.isend(part, 0, 0, stream_));
     }
     gf::mpi::wait_all(all);
     MPI_Barrier(MPI_COMM_WORLD);

@@ -39,7 +39,8 @@ typedef enum gpuferry_status {
   GPUFERRY_ERROR_INVALID_ARGUMENT = 1, /* Nothing has been queued. */
   GPUFERRY_ERROR_OUT_OF_MEMORY = 2,    /* On a GPU or on the host. */
   GPUFERRY_ERROR_CUDA = 3,             /* It may stem from earlier work. */
-  GPUFERRY_ERROR_SYSTEM = 4            /* Any other failure. */
+  GPUFERRY_ERROR_SYSTEM = 4,           /* Any other failure. */
+  GPUFERRY_ERROR_MPI = 5               /* MPI, or another rank, has failed. */
 } gpuferry_status;
 
 enum gpuferry_path {

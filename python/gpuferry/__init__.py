@@ -10,8 +10,12 @@ that call, and what neither can do raises::
         ...
 """
 
+import importlib
+from types import ModuleType
+
 from ._array import DeviceArray, pinned_empty
 from ._blocks import PreparedBlocks, copy_blocks, prepare_blocks
+from ._collectives import all_gather, all_to_all, broadcast, exchange, gather, scatter
 from ._compress import compress
 from ._compressed import CompressedArray, CompressedModule
 from ._copies import Route, copy, copy_many, explain
@@ -49,17 +53,23 @@ __all__ = [
     "Topology",
     "__version__",
     "add_helper",
+    "all_gather",
+    "all_to_all",
+    "broadcast",
     "compress",
     "configure",
     "copy",
     "copy_blocks",
     "copy_many",
+    "exchange",
     "explain",
+    "gather",
     "held_memory",
     "load_kernels",
     "pinned_empty",
     "prefetch",
     "prepare_blocks",
+    "scatter",
     "settings",
     "synchronize",
     "take",
@@ -67,3 +77,10 @@ __all__ = [
     "topology",
     "trim",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Imports `mpi` at its first use, since that starts MPI."""
+    if name != "mpi":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return importlib.import_module(".mpi", __name__)

@@ -39,6 +39,12 @@ class CudaError(Error):
         self.code = code
 
 
+class MpiError(Error):
+    """MPI is not running or has failed, or another rank has failed in the same operation."""
+
+    __module__ = "gpuferry.mpi"
+
+
 def out_of_memory(message: str) -> OutOfMemory:
     """Names the frameworks' caches that hold memory which gpuferry cannot use."""
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")

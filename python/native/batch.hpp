@@ -3,6 +3,8 @@
 // Pairs of arrays of equal shapes and types, copied as one operation.
 
 #include <cstddef>
+#include <iterator>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -98,7 +100,8 @@ class batch {
     }
   }
 
-  void run(const call_options& options) {
+  /// With `as_exchange`, pairs among several GPUs are planned together.
+  void run(const call_options& options, bool as_exchange = false) {
     std::size_t bytes = 0;
     for (const array& each : srcs) {
       bytes += each.bytes();
@@ -107,13 +110,20 @@ class batch {
       return;
     }
     const float_format type = float_format_of(dsts[0].dtype);
+    const std::vector<int> gpus = as_exchange ? gpus_of_all() : std::vector<int>{};
     naming_pairs([&] {
-      submission{options, dsts, srcs}.run(
-          bytes, [&](gf::stream_ref stream, const gf::copy_options& chosen) {
-            const gf::detail::stream_handle handle = gf::detail::handle_of(stream);
-            size() > 1 ? gf::copy_batch(pairs(), stream, chosen)
-                       : submit_only_pair(type, {&handle, chosen});
-          });
+      submission order{options, dsts, srcs};
+      order.run(bytes, [&](gf::stream_ref stream, const gf::copy_options& chosen) {
+        if (gpus.size() > 1) {
+          std::vector<gf::stream_ref> streams;
+          std::ranges::transform(gpus, std::back_inserter(streams),
+                                 [&](int gpu) { return order.stream_on(gpu); });
+          return gf::exchange(pairs(), streams, chosen);
+        }
+        const gf::detail::stream_handle handle = gf::detail::handle_of(stream);
+        size() > 1 ? gf::copy_batch(pairs(), stream, chosen)
+                   : submit_only_pair(type, {&handle, chosen});
+      });
     });
   }
 
@@ -122,6 +132,15 @@ class batch {
 
  private:
   static std::span<std::byte> flat(const array& dense) { return {dense.data, dense.bytes()}; }
+
+  /// None if an array is on the host.
+  [[nodiscard]] std::vector<int> gpus_of_all() const {
+    std::set<int> found;
+    for (std::size_t pair = 0; pair < size(); ++pair) {
+      found.insert({dsts[pair].device, srcs[pair].device});
+    }
+    return {found.contains(host) ? found.end() : found.begin(), found.end()};
+  }
 
   [[nodiscard]] bool is_compressed(std::size_t pair) const noexcept {
     return dsts[pair].compressed_in != nullptr || srcs[pair].compressed_in != nullptr;
@@ -152,7 +171,10 @@ class batch {
     using fault = gf::detail::invalid_piece::fault;
     static from_package invalid_argument{"gpuferry._errors", "InvalidArgument"};
     const auto [kind, index, other, cause_length] = cause.found;
-    const auto name = [&](std::size_t pair) { return "the pair" + names_.text(places_[pair]); };
+    const auto name = [&](std::size_t pair) {
+      const std::string place = names_.text(places_[pair]);
+      return place.empty() ? "a part" : "the pair" + place;
+    };
     std::string message = cause.what();
     if (kind == fault::own) {
       message = name(index) + ": " + message.substr(message.size() - cause_length);

@@ -79,14 +79,14 @@ class copy_call {
     }
   }
 
-  void run() {
+  void run(bool as_exchange = false) {
     static from_package copy_by_framework{"gpuferry._framework_copies", "copy_pairs"};
     if (has_indirect_pairs_) {
       run_indirect_pairs();
     }
     hand_over_host_pairs();
     batch by_torch = leave_to_torch();
-    own_.run(options_);
+    own_.run(options_, as_exchange);
     for (std::size_t pair = 0; pair < by_torch.size(); ++pair) {
       array& dst = by_torch.dsts[pair];
       array& src = by_torch.srcs[pair];

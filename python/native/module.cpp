@@ -8,10 +8,16 @@
 #include <exception>
 #include <utility>
 
+#include <gpuferry/mpi/types.hpp>
+
+#include "collectives.hpp"
 #include "copies.hpp"
 #include "layers.hpp"
 #include "machine.hpp"
 #include "moves.hpp"
+#ifdef GPUFERRY_PYTHON_MPI
+#include "ranks.hpp"
+#endif
 
 namespace gpuferry_python {
 namespace {
@@ -24,10 +30,11 @@ void copy(nb::handle dst, nb::handle src, const nb::tuple& keywords, bool may_co
   copy_call{keywords, may_compress}.copy_one(dst, src);
 }
 
+template <bool AsExchange>
 void copy_many(nb::handle dsts, nb::handle srcs, const nb::tuple& keywords) {
   copy_call call{keywords};
   call.add_nests(nb::borrow(dsts), nb::borrow(srcs));
-  call.run();
+  call.run(AsExchange);
 }
 
 nb::object to(nb::handle nest, int device, nb::handle dtype, const nb::tuple& keywords) {
@@ -103,13 +110,16 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     raise("out_of_memory", cause.what());
   } catch (const gf::cuda_error& cause) {
     raise("CudaError", cause.what(), static_cast<int>(cause.code()));
+  } catch (const gf::mpi::error& cause) {
+    raise("MpiError", cause.what());
   }
 }
 
 void bind_copies(nb::module_& module) {
   const auto any = nb::arg().none();
   module.def("copy", copy, any, any, nb::arg(), nb::arg())
-      .def("copy_many", copy_many, any, any, nb::arg())
+      .def("copy_many", copy_many<false>, any, any, nb::arg())
+      .def("exchange", copy_many<true>)
       .def("to", to, any, nb::arg(), any, nb::arg())
       .def("to_ahead", to_ahead, any, nb::arg(), nb::arg())
       .def("explain", explain, any, any, nb::arg(), nb::arg())
@@ -153,6 +163,10 @@ void bind(nb::module_& module) {
   bind_copies(module);
   bind_streams(module);
   bind_machine(module);
+  bind_collectives(module);
+#ifdef GPUFERRY_PYTHON_MPI
+  bind_ranks(module);
+#endif
 }
 
 }  // namespace

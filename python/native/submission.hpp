@@ -58,6 +58,35 @@ class submission {
     protect_operands();
   }
 
+  /// Makes the stream wait for the operands' others. A caller that does this in the place of `run`
+  /// keeps the operands until its work is over. Call it without the GIL.
+  [[nodiscard]] gf::stream_ref join_streams() const {
+    for (const framework_stream& other : theirs_) {
+      make_wait(stream_, other.name);
+    }
+    return stream_of(stream_);
+  }
+
+  /// One of the streams on which work on that GPU's operands is ordered. Call it without the GIL.
+  [[nodiscard]] gf::stream_ref stream_on(int device) const {
+    const auto found =
+        std::ranges::find(theirs_, device, [](const auto& each) { return each.name.device; });
+    return stream_of(device == stream_.device ? stream_ : found->name);
+  }
+
+  /// Lets autograd notice that a tensor which it has saved was overwritten.
+  void note_writes() const {
+    nb::list written;
+    for (const array& each : sides_[0]) {
+      if (each.kind == framework::torch && !each.is_new) {
+        written.append(each.object);
+      }
+    }
+    if (!written.empty()) {
+      pytorch::get().increment_version(written);
+    }
+  }
+
   /// For a tensor on a GPU that PyTorch is copying to or from its own host memory.
   static void follow_torch(const call_options& options, array& on_gpu) {
     submission queued{options, {}, {&on_gpu, 1}};
@@ -136,25 +165,9 @@ class submission {
     }
   }
 
-  /// Lets autograd notice that a tensor which it has saved was overwritten.
-  void note_writes() const {
-    nb::list written;
-    for (const array& each : sides_[0]) {
-      if (each.kind == framework::torch && !each.is_new) {
-        written.append(each.object);
-      }
-    }
-    if (!written.empty()) {
-      pytorch::get().increment_version(written);
-    }
-  }
-
   template <class Enqueue>
   void submit(std::size_t bytes, Enqueue enqueue) {
-    const gf::stream_ref stream = stream_of(stream_);
-    for (const framework_stream& other : theirs_) {
-      make_wait(stream_, other.name);
-    }
+    const gf::stream_ref stream = join_streams();
     captured_ = is_capturing(stream_);
     const bool is_short = waits_ && !captured_ && bytes <= longest_uninterrupted && stream.ready();
     if (!waits_ && !captured_ && has_host_side_) {

@@ -2,8 +2,11 @@ include(add_mpi_test.cmake)
 
 # One object file, linked against the simulator and the CUDA runtime, each with MPI as it is and
 # behind the layer that makes it CUDA-aware.
-set(sources all_to_all.cpp compression.cpp data.cpp errors.cpp halo.cpp lifetime.cpp messages.cpp
+set(sources all_to_all.cpp c_calls.cpp compression.cpp data.cpp errors.cpp halo.cpp lifetime.cpp messages.cpp
             progress.cpp ranks.cpp shared_memory.cpp transports.cpp views.cpp ../support/operator_new.cpp)
+set(c_mpi ${PROJECT_SOURCE_DIR}/src/c_mpi.cpp)
+list(APPEND sources ${c_mpi})
+set_source_files_properties(${c_mpi} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(TARGET gpuferry::mpi)
   add_library(gpuferry_mpi_objects OBJECT ${sources})
   target_link_libraries(gpuferry_mpi_objects PUBLIC gpuferry_test_main)
@@ -16,7 +19,7 @@ if(TARGET gpuferry::mpi)
   endif()
 
   function(link_mpi_tests name)
-    add_executable(gpuferry_mpi_${name})
+    add_executable(gpuferry_mpi_${name} $<TARGET_OBJECTS:gpuferry_c_object>)
     target_link_libraries(gpuferry_mpi_${name} PRIVATE ${ARGN} gpuferry_mpi_objects gpuferry_test_main)
   endfunction()
   link_mpi_tests(sim gpuferry_sim)
@@ -85,7 +88,8 @@ gpuferry_add_mpi_test(mpi.huge.gpu.2ranks RANKS 2 PROGRAM gpuferry_mpi_gpu ARGUM
 set(mpich ${PROJECT_SOURCE_DIR}/build/third_party/mpich)
 set(MPIEXEC_EXECUTABLE ${mpich}/bin/mpiexec)
 if(EXISTS ${MPIEXEC_EXECUTABLE})
-  add_executable(gpuferry_mpi_mpich ${PROJECT_SOURCE_DIR}/src/gpuferry_mpi.cpp ${sources})
+  add_executable(gpuferry_mpi_mpich ${PROJECT_SOURCE_DIR}/src/gpuferry_mpi.cpp ${sources}
+    $<TARGET_OBJECTS:gpuferry_c_object>)
   target_compile_definitions(gpuferry_mpi_mpich PRIVATE CATCH_CONFIG_EXTERNAL_INTERFACES)
   target_compile_options(gpuferry_mpi_mpich PRIVATE -Og)
   target_include_directories(gpuferry_mpi_mpich SYSTEM PRIVATE ${mpich}/include)

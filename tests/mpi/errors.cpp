@@ -159,7 +159,7 @@ TEST_CASE("whichever CUDA call fails, each rank gets an exception or the right d
     for (const exchange_case& chosen : {exchange_case{call::send_recv, limits::mapped_from},
                                         {call::isend_irecv, staged, kind::pool},
                                         {call::sendrecv, 100},
-                                        {call::sendrecv, limits::shared_from},
+                                        {call::sendrecv, limits::tiny_message + 1},
                                         {call::sendrecv, 100, kind::pageable, kind::foreign_device},
                                         {call::broadcast, 100},
                                         {call::broadcast, staged},

@@ -46,7 +46,7 @@ TEST_CASE("messages that nobody received end with their communicator", "[lifetim
   const gf::stream stream{own_gpu()};
   for (int round = 0; round < 20; ++round) {
     const communicator ranks{world(), with_ipc.options};
-    buffer data = filled(limits::shared_from, round);
+    buffer data = filled(limits::tiny_message + 1, round);
     ranks.sendrecv(data.first(8), filled(8, round), {next_rank(), previous_rank()}, stream);
     CHECK(holds(data, 8, round));
     ranks.send(filled(8, 99), next_rank(), 0, stream);

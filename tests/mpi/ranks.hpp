@@ -64,15 +64,19 @@ inline void trim_together() {
   }
 }
 
-/// How many blocks of this rank's shared staging memory no message has.
+/// How many blocks of this rank's shared staging memory no message has. Each tiny one that is taken
+/// counts against them too.
 inline std::size_t free_shared_blocks() {
+  using gf::detail::mpi_impl::block_class;
   const auto segment = gf::detail::mpi_impl::caches().segments.own();
-  gf::detail::mpi_impl::block_mask all = 0;
-  for (const bool small : {false, true}) {
-    while (const auto block = segment->claim(1, small)) all |= block;
+  std::size_t count = 0;
+  for (const block_class each : {block_class::large, block_class::small, block_class::tiny}) {
+    gf::detail::mpi_impl::block_mask all = 0;
+    while (const auto block = segment->claim(1, each)) all |= block;
+    segment->release(all, each);
+    count += static_cast<std::size_t>(std::popcount(all));
   }
-  segment->release(all);
-  return static_cast<std::size_t>(std::popcount(all));
+  return count - limits::shared_blocks;
 }
 
 inline bool mpi_is_cuda_aware() {

@@ -12,15 +12,16 @@ namespace {
 struct blocks_for_large_messages : gf::detail::mpi_impl::shared_slots {
   blocks_for_large_messages() {
     claim(*gf::detail::mpi_impl::caches().segments.own(),
-          limits::shared_bytes - limits::small_shared_blocks * limits::shared_block_bytes, false,
-          gf::detail::process().contexts.primary(0));
+          (limits::shared_blocks - limits::small_shared_blocks) * limits::shared_block_bytes,
+          gf::detail::mpi_impl::block_class::large, gf::detail::process().contexts.primary(0));
   }
 };
 
 /// Ranks 0 and 1, taking turns on one GPU, so that no message under 1.5 MiB goes by IPC.
 struct sharing_ranks {
   static constexpr std::size_t in_chunks = limits::time_sliced_ipc_from - 1001;
-  static constexpr std::array sizes{limits::shared_from, limits::small_message, in_chunks};
+  static constexpr std::array sizes{std::size_t{64}, limits::tiny_message, limits::tiny_message + 1,
+                                    limits::small_message, in_chunks};
 
   const scoped_behaviour turns{behaviour::served_by_mps, false};
   const communicator ranks{world(), with_ipc.options};
@@ -68,7 +69,6 @@ TEST_CASE_METHOD(sharing_ranks,
     CHECK(mentions(ranks.explain(like, 1 - rank()).reason, "shared memory"));
     CHECK_FALSE(mentions(off.explain(like, 1 - rank()).reason, "shared memory"));
   }
-  CHECK_FALSE(pass(ranks, limits::shared_from - 1));
   CHECK(free_shared_blocks() == limits::shared_blocks);
 }
 
@@ -180,8 +180,9 @@ TEST_CASE("a receiver lets go of the shared memory that senders have dropped", "
     if (rank() == 0) ranks.send(data, 1, 0, stream);
     if (rank() == 1) ranks.recv(data, 0, 0, stream);
   }
-  CHECK((gf::held_memory().staging >= limits::shared_bytes) == (rank() <= 1));
-  CHECK(gf::held_memory().staging < 2 * limits::shared_bytes);
+  const std::size_t segments = static_cast<std::size_t>(rank_count()) * limits::shared_bytes;
+  CHECK(gf::held_memory().staging >= segments);
+  CHECK(gf::held_memory().staging < segments + 2 * limits::shared_bytes);
 }
 
 TEST_CASE_METHOD(sharing_ranks, "an allocation unpins what a message kept through a trim",

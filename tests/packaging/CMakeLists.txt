@@ -47,6 +47,6 @@ find_program(GPUFERRY_PKG_CONFIG pkg-config)
 find_program(GPUFERRY_FORTRAN gfortran)
 foreach(form static shared)
   add_packaging_test(c_${form} c_interface.cmake NEEDS GPUFERRY_PKG_CONFIG GPUFERRY_FORTRAN
-    WITH FORM=${form} PKG_CONFIG=${GPUFERRY_PKG_CONFIG} FORTRAN=${GPUFERRY_FORTRAN})
+    WITH FORM=${form} PKG_CONFIG=${GPUFERRY_PKG_CONFIG} FORTRAN=${GPUFERRY_FORTRAN} ${mpi})
 endforeach()
 add_packaging_test(c_source c_interface.cmake WITH FORM=source)

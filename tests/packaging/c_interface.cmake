@@ -46,3 +46,8 @@ run(${FORTRAN} -std=f2008 -Wall -Werror -J${WORK} ${examples}/from_fortran.f90 -
 if(FORM STREQUAL "static")
   run(${simulate} ${WORK}/from_fortran)
 endif()
+if(FORM STREQUAL "static" AND WITH_MPI)
+  run(${configure_c} -B ${WORK}/with_mpi "-DLANGUAGES=C CXX Fortran")
+  run(${CMAKE_COMMAND} --build ${WORK}/with_mpi --target all_reduce mpi_header)
+  run(${simulate} ${GPUFERRY_SOURCE}/tests/mpi/on_ranks.sh 2 ${WORK}/with_mpi/all_reduce)
+endif()

@@ -26,7 +26,7 @@ list(REMOVE_ITEM targets _native) # That leaves nanobind's own, which is not our
 set_target_properties(${targets} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/gpuferry)
-target_link_libraries(_native PRIVATE gpuferry_engine)
+target_link_libraries(_native PRIVATE gpuferry_engine $<TARGET_NAME_IF_EXISTS:gpuferry_mpi_engine>)
 add_dependencies(_native gpuferry_sim_driver)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
   BUILD_RPATH $<TARGET_FILE_DIR:gpuferry_sim_driver>)
@@ -67,6 +67,14 @@ set(pytest ${python} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR})
 add_wheel_test(nvlink2 nvlink2 ${pytest})
 add_wheel_test(no_p2p no_p2p ${pytest})
 add_wheel_test(driver_12_0 nvlink2 ${CMAKE_COMMAND} -E env GPUFERRY_SIM_DRIVER=12000 ${pytest})
+
+if(TARGET gpuferry::mpi AND EXISTS ${third_party}/mpi4py/complete)
+  add_wheel_test(mpi nvlink2 ${CMAKE_COMMAND} -E env ${toolkit} MPIEXEC=${MPIEXEC_EXECUTABLE}
+    ${CMAKE_CURRENT_SOURCE_DIR}/with_mpi.sh ${python} ${CMAKE_CURRENT_BINARY_DIR}/with_mpi)
+  set_tests_properties(python.mpi PROPERTIES COST 110 PROCESSORS 2 FIXTURES_REQUIRED "")
+else()
+  gpuferry_add_test_if(python.mpi NEEDS MPI_AND_MPI4PY)
+endif()
 
 find_file(GPUFERRY_STUB_DRIVER stubs/libcuda.so HINTS ${CUDAToolkit_LIBRARY_DIR})
 if(GPUFERRY_STUB_DRIVER)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # fetch.sh <environment>...: fetches into build/third_party what builds the wheel (wheel-tools), or
-# what tests it (frameworks), or a bare interpreter (python-3.N). Without them their tests report
+# what tests it (frameworks, then mpi4py), or a bare interpreter (python-3.N). Without them their tests report
 # "skipped"; with CI set, this fails.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
@@ -24,6 +24,10 @@ fill() {
       # A newer Python than the one that builds the wheel, which must serve both.
       create python=3.13 pytorch-cpu=2.14 &&
         add jax==0.12.2 pyarrow==27.0.0 ml_dtypes==0.7.0 numpy==2.5.4 pytest==9.2.0
+      ;;
+    mpi4py)
+      build/third_party/frameworks/bin/python -m pip install --quiet --only-binary :all: --retries 0 \
+        --timeout 10 --target "$folder" mpi4py==4.1.2
       ;;
     python-3.*) micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "${1/-/=}" ;;
     *) return 1 ;;

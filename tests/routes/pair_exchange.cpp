@@ -127,6 +127,25 @@ TEST_CASE("an exchange can be captured", "[exchange]") {
   }
 }
 
+TEST_CASE("an exchange is ordered with several streams of one GPU", "[exchange]") {
+  const gf::device last{gpu_count() - 1};
+  const gf::stream first{gf::device{0}}, writer{gf::device{0}}, other{last}, reader{last};
+  gf::device_buffer<byte> src(64, gf::device{0}), dst(64, last);
+  gf::pinned_host_buffer<byte> found(64);
+  gf::fill(src, byte{1}, first);
+  gf::exchange({{dst, src}}, {first, other});
+  other.synchronize();
+  {
+    const gate stalled{writer};
+    gf::fill(src, byte{7}, writer);
+    gf::exchange({{dst, src}}, {first, writer, other, reader, first});
+    gf::copy(found, dst, reader);
+    CHECK_FALSE(reader.ready());
+  }
+  reader.synchronize();
+  CHECK(found[63] == byte{7});
+}
+
 TEST_CASE("a bad exchange is refused by its pair, with nothing copied", "[exchange]") {
   NEED_GPUS(2);
   const gf::stream s0{gf::device{0}}, s1{gf::device{1}};
@@ -141,7 +160,6 @@ TEST_CASE("a bad exchange is refused by its pair, with nothing copied", "[exchan
               "no stream");
   CHECK_ERROR(gf::invalid_argument, gf::exchange({good}, std::vector<gf::stream_ref>{}), "pair 0",
               "no stream");
-  CHECK_ERROR(gf::invalid_argument, gf::exchange({good}, {s0, s1, s0}), "repeated");
   CHECK_ERROR(gf::invalid_argument, gf::exchange({good, {host, b.first(8)}}, {s0, s1}), "pair 1",
               "host memory");
   CHECK_ERROR(gf::invalid_argument, gf::exchange({good, {a.first(8), b.first(8)}}, {s0, s1}),

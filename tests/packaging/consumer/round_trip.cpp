@@ -13,6 +13,11 @@ namespace gf = gpuferry;
 
 int round_trip(bool gpu_optional) {
 #ifdef WITH_MPI
+  try {
+    const gpuferry::mpi::communicator too_early{MPI_COMM_WORLD};
+    return 1;
+  } catch (const gpuferry::mpi::error&) {  // NOLINT(bugprone-empty-catch): MPI has not started.
+  }
   if (int version = 0, subversion = 0; MPI_Get_version(&version, &subversion) != MPI_SUCCESS) {
     return 1;
   }

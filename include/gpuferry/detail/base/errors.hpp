@@ -82,7 +82,7 @@ class invalid_piece : public invalid_argument {
   const std::string operation = vformat(pattern, arguments);
   va_end(arguments);
   const auto prefixed = [&](const error& cause) {
-    return format("gpuferry: %s: %s", operation.c_str(), cause.what());
+    return format("gpuferry: %s: %s", operation.c_str(), without_prefix(cause.what()));
   };
   try {
     throw;

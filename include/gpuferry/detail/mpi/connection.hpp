@@ -72,7 +72,7 @@ class connection {
     if (bytes != 0 && sent.contents.shared_blocks != 0) {
       if (const auto senders =
               shared_segment::open(segments[static_cast<std::size_t>(sent.source)])) {
-        senders->release(sent.contents.shared_blocks);
+        senders->release(sent.contents.shared_blocks, sent.contents.blocks());
       }
     }
     return true;

@@ -243,8 +243,7 @@ class group {
   }
 
   [[nodiscard]] bool can_stage_in_shared_memory(std::size_t bytes, int other) const noexcept {
-    return bytes >= limits::shared_from && other != rank &&
-           peers_[static_cast<std::size_t>(other)].shared;
+    return bytes != 0 && other != rank && peers_[static_cast<std::size_t>(other)].shared;
   }
 
   /// Whether MPI is given the memory as it is, whatever the message.

@@ -27,6 +27,9 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
     }
   }
   const staging_stream borrowed{gpu, limits::staging_pinned_ahead};
+  if (ranks.allows_ipc && ranks.ranks_on_machine() > 1) {
+    static_cast<void>(exporters().of(gpu));
+  }
 } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
 }
 

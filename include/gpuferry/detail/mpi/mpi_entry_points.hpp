@@ -46,7 +46,8 @@ enum class number_kind : std::uint8_t {
   floating_point,
   bfloat,
   complex,
-  boolean
+  boolean,
+  other
 };
 
 [[nodiscard]] constexpr number_kind kind_of(reduce_type type) noexcept {
@@ -90,6 +91,7 @@ struct collective_args {
   reduce_type type = reduce_type::u8;
   reduce_op how = reduce_op::sum;
   number_kind kind = number_kind::any;
+  std::int64_t signature = 0;  ///< Stands for a shape and a type, if the caller has more of those.
   std::optional<count_lists> counts{};
   endpoints operands{};
   std::exception_ptr failure{};  ///< If it has no operands to give. The others must hear of that.
@@ -100,6 +102,16 @@ struct exchange_args {
   std::span<const addressed_memory> receives;
   std::exception_ptr failure{};  ///< As for a collective.
 };
+
+/// Null unless MPI runs, which `open_group` then reports, since the conversion would abort.
+[[nodiscard]] inline MPI_Comm from_fortran(MPI_Fint handle) noexcept {
+  int initialized = 0;
+  int finalized = 0;
+  MPI_Initialized(&initialized);
+  MPI_Finalized(&finalized);
+  const MPI_Comm found = initialized != 0 && finalized == 0 ? MPI_Comm_f2c(handle) : MPI_Comm{};
+  return found != MPI_Comm{} ? found : MPI_COMM_NULL;
+}
 
 /// Collective over `given`.
 [[nodiscard]] opaque_ptr<group_ref> open_group(MPI_Comm given, const mpi::options& chosen);

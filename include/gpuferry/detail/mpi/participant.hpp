@@ -214,6 +214,7 @@ class consensus {
     bytes,
     element,
     kind,
+    signature,
     root,
     how,
     failed_rank,
@@ -272,6 +273,7 @@ inline void require_no_failure(const participant& self, long long failed_rank) {
   all.say(consensus::kind, static_cast<std::int64_t>(call.kind));
   all.say(consensus::element, self.reduces() ? static_cast<std::int64_t>(call.type)
                                              : static_cast<std::int64_t>(call.element_size));
+  all.say(consensus::signature, call.signature);
   all.say(consensus::root, call.root);
   all.say(consensus::how, static_cast<std::int64_t>(call.how));
   all.say(consensus::failed_rank, self.failure ? self.ranks->rank : nobody);
@@ -295,6 +297,9 @@ inline void require_no_failure(const participant& self, long long failed_rank) {
   if (all.differs(consensus::bytes)) {
     throw_invalid_argument("the ranks disagree on the size: they have from %lld to %lld bytes",
                            all.least(consensus::bytes), all.most(consensus::bytes));
+  }
+  if (all.differs(consensus::signature) && all.least(consensus::signature) != 0) {
+    throw_invalid_argument("the ranks disagree on the shape or the dtype");
   }
   if (all.differs(consensus::root)) {
     throw_invalid_argument("the ranks disagree on the root: they name ranks %lld and %lld",

@@ -41,12 +41,14 @@ inline constexpr std::size_t chunks_to_aim_for = 8;
 inline constexpr std::size_t largest_staged_chunk = 4 * mib;
 inline constexpr std::size_t largest_mpi_message = 1 * gib;  ///< Counts are ints.
 
-/// From here, ranks on one machine stage a message in the sender's shared memory, while that has
-/// enough blocks free.
-inline constexpr std::size_t shared_from = 32 * kib;
+/// Up to here a small message takes a smaller part of shared memory, and of a quota.
+inline constexpr std::size_t tiny_message = 32 * kib;
+
+/// Ranks on one machine stage a message in the sender's shared memory, while that has enough blocks
+/// free. As many blocks again follow those for tiny messages.
 inline constexpr std::size_t shared_block_bytes = small_message;
 inline constexpr std::size_t shared_blocks = 64;
-inline constexpr std::size_t shared_bytes = shared_blocks * shared_block_bytes;
+inline constexpr std::size_t shared_bytes = shared_blocks * (shared_block_bytes + tiny_message);
 inline constexpr std::size_t small_shared_blocks = 16;
 inline constexpr std::size_t largest_shared_chunk = 1 * mib;
 
@@ -75,7 +77,6 @@ inline constexpr int partners_at_once = 4;
 /// How many operations with one rank may hold staging memory. A small receive may be held up by the
 /// sender's stream, so there is room for more of them than a sender can have under way. Messages of
 /// up to `tiny_message` count as a fraction of a small one.
-inline constexpr std::size_t tiny_message = 16 * kib;
 inline constexpr int tiny_in_small = 16;
 inline constexpr int small_sends = 8;
 inline constexpr int small_receives = 2 * small_sends;
@@ -101,6 +102,10 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 /// A bit for each block of a rank's shared memory.
 using block_mask = std::uint64_t;
 static_assert(limits::shared_blocks <= 8 * sizeof(block_mask));
+
+/// Which blocks a message takes. Small ones have their own, since they keep them until somebody
+/// receives them.
+enum class block_class : std::uint8_t { large, small, tiny };
 
 /// Why two ranks do not use IPC.
 enum class obstacle : std::uint8_t {
@@ -214,7 +219,8 @@ struct element_type {
                                " (floating-point)",
                                " (bfloat16)",
                                " (complex)",
-                               " (booleans)"};
+                               " (booleans)",
+                               " (no numbers)"};
     return format("%u bytes%s", std::max(size, 1U), names[static_cast<std::size_t>(kind)]);
   }
 };
@@ -230,6 +236,13 @@ struct offer {
   obstacle against_ipc = obstacle::none;
   exporter from;                 ///< If there is no obstacle.
   block_mask shared_blocks = 0;  ///< If it is small, and staged in shared memory.
+
+  [[nodiscard]] block_class blocks() const noexcept {
+    if (!small) {
+      return block_class::large;
+    }
+    return bytes <= limits::tiny_message ? block_class::tiny : block_class::small;
+  }
 };
 
 enum class answer : std::uint8_t { accepted, too_small, other_element, failed };

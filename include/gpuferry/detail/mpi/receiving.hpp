@@ -85,7 +85,8 @@ class receiving final : public operation {
 
   void open_shared_memory(block_mask blocks) noexcept {
     if (blocks != 0) {
-      shared_.open(*(*group_)[other_.rank].shared, blocks, failure_ ? nullptr : memory_.gpu);
+      shared_.open(*(*group_)[other_.rank].shared, blocks, offer_.blocks(),
+                   failure_ ? nullptr : memory_.gpu);
     }
   }
 
@@ -231,7 +232,7 @@ class receiving final : public operation {
                           size_of(chunk), on);
     }
     std::byte* const staged = host_.at(slot_of(chunk));
-    if (!start_.compressed && (shared_ || host_.is_pageable())) {
+    if (!start_.compressed && (shared_ ? !shared_.is_pinned() : host_.is_pageable())) {
       upload(own_part(chunk), staged, size_of(chunk), on);
     } else if (!start_.compressed) {
       upload_staged(own_part(chunk), staged, size_of(chunk), group_->ranks_on_machine(), on);

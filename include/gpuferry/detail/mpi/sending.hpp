@@ -77,7 +77,8 @@ class sending final : public operation {
   block_mask claim_shared_memory() noexcept {
     if (uses(mpi::transport::host_staged) &&
         group_->can_stage_in_shared_memory(memory_.bytes, other_.rank)) {
-      shared_.claim(*(*group_)[group_->rank].shared, staging_bytes(), offer_.small, *memory_.gpu);
+      shared_.claim(*(*group_)[group_->rank].shared, staging_bytes(), offer_.blocks(),
+                    *memory_.gpu);
     }
     return shared_.blocks();
   }

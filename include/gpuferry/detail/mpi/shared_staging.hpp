@@ -101,15 +101,14 @@ class shared_segment {
     pin_failed_ = false;
   }
 
-  /// Marks adjacent blocks for `bytes` as in use, or returns none. Small messages have blocks of
-  /// their own, since they keep them until somebody receives them.
-  [[nodiscard]] block_mask claim(std::size_t bytes, bool small) const noexcept {
+  /// Marks adjacent blocks for `bytes` as in use, or returns none.
+  [[nodiscard]] block_mask claim(std::size_t bytes, block_class kind) const noexcept {
     constexpr std::size_t for_large = limits::shared_blocks - limits::small_shared_blocks;
     const std::size_t count = ceil_div(bytes, limits::shared_block_bytes);
-    const std::size_t end = small ? limits::shared_blocks : for_large;
-    std::atomic<block_mask>& in_use = trailer_of(plain_).in_use;
+    const std::size_t end = kind == block_class::large ? for_large : limits::shared_blocks;
+    std::atomic<block_mask>& in_use = in_use_of(kind);
     block_mask seen = in_use;
-    for (std::size_t first = small ? for_large : 0; first + count <= end;) {
+    for (std::size_t first = kind == block_class::small ? for_large : 0; first + count <= end;) {
       const block_mask wanted = ((block_mask{1} << count) - 1) << first;
       if ((seen & wanted) != 0) {
         ++first;
@@ -121,12 +120,20 @@ class shared_segment {
   }
 
   /// Any rank may call this.
-  void release(block_mask blocks) const noexcept { trailer_of(plain_).in_use &= ~blocks; }
+  void release(block_mask blocks, block_class kind) const noexcept { in_use_of(kind) &= ~blocks; }
+
+  [[nodiscard]] static std::size_t offset_of(block_mask blocks, block_class kind) noexcept {
+    const auto first = static_cast<std::size_t>(std::countr_zero(blocks));
+    return kind == block_class::tiny
+               ? limits::shared_blocks * limits::shared_block_bytes + first * limits::tiny_message
+               : first * limits::shared_block_bytes;
+  }
 
  private:
   struct trailer {
     token check;
     std::atomic<block_mask> in_use{0};
+    std::atomic<block_mask> tiny_in_use{0};
     std::atomic<bool> dropped{false};
   };
 
@@ -161,6 +168,10 @@ class shared_segment {
 
   [[nodiscard]] static trailer& trailer_of(const attachment& pages) noexcept {
     return *reinterpret_cast<trailer*>(pages.get() + data_bytes);
+  }
+
+  [[nodiscard]] std::atomic<block_mask>& in_use_of(block_class kind) const noexcept {
+    return kind == block_class::tiny ? trailer_of(plain_).tiny_in_use : trailer_of(plain_).in_use;
   }
 
   /// Each registration has an address of its own, so a new one need not wait for the last to end.
@@ -255,15 +266,19 @@ class shared_slots {
   ~shared_slots() { reset(); }
 
   /// For the sender. It gets none unless they are pinned, since its download would block.
-  void claim(shared_segment& own, std::size_t bytes, bool small, const cuda_context& gpu) noexcept {
+  void claim(shared_segment& own, std::size_t bytes, block_class kind,
+             const cuda_context& gpu) noexcept {
+    kind_ = kind;
     segment_ = &own;
     pinned_ = own.pinned(gpu);
-    blocks_ = pinned_ ? own.claim(bytes, small) : 0;
+    blocks_ = pinned_ ? own.claim(bytes, kind) : 0;
     owns_ = true;
   }
 
   /// For the receiver. `gpu` is null if it will not upload them.
-  void open(shared_segment& senders, block_mask blocks, const cuda_context* gpu) noexcept {
+  void open(shared_segment& senders, block_mask blocks, block_class kind,
+            const cuda_context* gpu) noexcept {
+    kind_ = kind;
     segment_ = &senders;
     pinned_ = gpu != nullptr ? senders.pinned(*gpu) : nullptr;
     blocks_ = blocks;
@@ -274,24 +289,26 @@ class shared_slots {
   /// No copy may still be using them.
   void reset() noexcept {
     if (std::exchange(owns_, false)) {
-      segment_->release(blocks_);
+      segment_->release(blocks_, kind_);
     }
     blocks_ = 0;
     pinned_ = nullptr;
   }
 
   explicit operator bool() const noexcept { return blocks_ != 0; }
+  [[nodiscard]] bool is_pinned() const noexcept { return pinned_ != nullptr; }
   [[nodiscard]] block_mask blocks() const noexcept { return blocks_; }
 
   [[nodiscard]] std::byte* data() const noexcept {
     return (pinned_ ? pinned_.get() : segment_->pageable()) +
-           static_cast<std::size_t>(std::countr_zero(blocks_)) * limits::shared_block_bytes;
+           shared_segment::offset_of(blocks_, kind_);
   }
 
  private:
   shared_segment* segment_ = nullptr;  ///< The message's group keeps it.
   std::shared_ptr<std::byte> pinned_;
   block_mask blocks_ = 0;
+  block_class kind_ = block_class::large;
   bool owns_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <new>
+#include <utility>
 
 #include <gpuferry/detail/mpi/protocol.hpp>
 
@@ -64,10 +65,13 @@ class staging_stream {
       throw;
     }
     pending_ |= 1U << slot;
+    is_just_queued_ = true;
   }
 
+  /// It does not ask CUDA straight after `run`, which would nearly always be in vain.
   [[nodiscard]] bool has_passed(std::size_t slot) {
-    if (!is_complete(query(aux_stream_->slot_done[slot]), "cuEventQuery")) {
+    if (std::exchange(is_just_queued_, false) ||
+        !is_complete(query(aux_stream_->slot_done[slot]), "cuEventQuery")) {
       return false;
     }
     pending_ &= ~(1U << slot);
@@ -100,6 +104,7 @@ class staging_stream {
   workspace work_{process().staging, nullptr};
   const chunk_run* pinned_;
   aux_stream* aux_stream_;
+  bool is_just_queued_ = false;
   unsigned pending_ = 0;  ///< A bit for each slot whose event is not known to have passed.
 };
 
