@@ -234,14 +234,21 @@ class pair_of_ranks {
   /// For benchmarks/python/ranks.py to be held against.
   template <class T>
   void all_reduce(const std::string& type) {
-    gf::device_buffer<T> values((256U << 20) / sizeof(T), stream_.device());
-    gf::fill(values, T{}, stream_);
-    for (const std::size_t bytes : {64'000U, 1U << 20, 16U << 20, 256U << 20}) {
-      const gf::device_span<T> plain{values.data(), bytes / sizeof(T)};  // As a framework's memory.
-      const job reduce = [&] { world_.all_reduce(plain, gf::mpi::reduction::sum, stream_); };
-      row("all_reduce of " + std::to_string(bytes) + " B of " + type,
-          medians({reduce}, bytes > 1U << 20 ? 3 : 30)[0]);
+    constexpr std::size_t most = 256U << 20;
+    gf::device_buffer<T> values(most / sizeof(T), stream_.device());
+    T* own = nullptr;
+    cudaMalloc(&own, most);
+    for (const std::size_t bytes : {64'000U, 1U << 20, 16U << 20, 64U << 20, 256U << 20}) {
+      for (T* const data : {own, values.data()}) {
+        const gf::device_span<T> part{data, bytes / sizeof(T)};
+        gf::fill(part, T{}, stream_);
+        const job reduce = [&] { world_.all_reduce(part, gf::mpi::reduction::sum, stream_); };
+        row("all_reduce of " + std::to_string(bytes) + " B of " + type +
+                (data == own ? ", cudaMalloc" : ", buffer"),
+            medians({reduce}, bytes > 1U << 20 ? 3 : 30)[0]);
+      }
     }
+    cudaFree(own);
   }
 
   void heading() const {

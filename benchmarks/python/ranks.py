@@ -49,7 +49,7 @@ def main() -> None:
     world = gf.mpi.Communicator(COMM)
     lines = ["| all_reduce | gpuferry, µs | By hand, µs |", "| --- | --: | --: |"]
     for dtype in torch.float16, torch.float32:
-        for nbytes in 64_000, 1 << 20, 16 << 20, 256 << 20:
+        for nbytes in 64_000, 1 << 20, 16 << 20, 64 << 20, 256 << 20:
             ours, by_hand = measure(world, nbytes, dtype)
             lines.append(f"| {nbytes} B of {dtype} | {ours:.1f} | {by_hand:.1f} |")
     if COMM.rank == 0:

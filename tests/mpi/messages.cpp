@@ -275,7 +275,8 @@ TEST_CASE("hundreds of requests finish in any order within bounded staging", "[m
       CHECK(holds(rooms[nth], size_of(nth), static_cast<int>(nth)));
     }
     // Neither shrinks before a trim. A ring for each large message would be 100 MiB.
-    CHECK(gf::held_memory().staging <= 32 * mib + 2 * limits::shared_bytes);
+    CHECK(gf::held_memory().staging <=
+          32 * mib + static_cast<std::size_t>(rank_count()) * limits::shared_bytes);
     if (simulated()) {
       CHECK(sim()->live().device_bytes <=
             gpu_before + limits::large_sends * limits::bounce_buffer + 4 * mib);

@@ -227,7 +227,7 @@ checked_call all_to_all_call(test_bed& bed) {
       }};
 }
 
-checked_call exchange_call(test_bed& bed, std::size_t height) {
+checked_call exchange_call(test_bed& bed, std::size_t height, bool repeats_gpus) {
   constexpr std::size_t pitch = 256;
   const int count = gf::device_count();
   checked_call call;
@@ -241,7 +241,11 @@ checked_call exchange_call(test_bed& bed, std::size_t height) {
                          rows_of(bed.source(from), move.src_offset, move));
     }
   }
-  call.run = [faces, &bed] { gf::exchange(faces, bed.streams()); };
+  const auto more = std::make_shared<std::vector<gf::stream>>();
+  for (int gpu = 0; repeats_gpus && gpu < count; ++gpu) more->emplace_back(gf::device{gpu});
+  std::vector<gf::stream_ref> streams{more->begin(), more->end()};
+  streams.insert(streams.end(), bed.streams().begin(), bed.streams().end());
+  call.run = [faces, streams, more] { gf::exchange(faces, streams); };
   return call;
 }
 

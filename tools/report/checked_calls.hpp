@@ -24,6 +24,7 @@ namespace machine_report {
 [[nodiscard]] checked_call all_to_all_call(test_bed& bed);
 /// Each GPU sends a column to the next and a row to the one before. There are `height` rows of 256
 /// bytes.
-[[nodiscard]] checked_call exchange_call(test_bed& bed, std::size_t height);
+[[nodiscard]] checked_call exchange_call(test_bed& bed, std::size_t height,
+                                         bool repeats_gpus = false);
 
 }  // namespace machine_report

@@ -145,6 +145,7 @@ void test_collectives(result_table& table, test_bed& bed) {
   add("all_gather", [&] { return all_gather_call(bed); });
   add("all_to_all", [&] { return all_to_all_call(bed); });
   add("exchange of small faces", [&] { return exchange_call(bed, 1024); });
+  add("exchange, 2 streams on each GPU", [&] { return exchange_call(bed, 1024, true); });
   add("exchange of large faces", [&] { return exchange_call(bed, bed.size() / 256); });
 }
 
