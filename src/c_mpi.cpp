@@ -3,9 +3,11 @@
 
 #include <gpuferry/gpuferry_mpi.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -53,6 +55,10 @@ struct element {
   impl::number_kind kind = is_byte ? impl::number_kind::any : impl::kind_of(number);
 
   [[nodiscard]] gf::detail::memory_ref at(const void* data, std::size_t count) const {
+    if (data == MPI_IN_PLACE) {
+      throw_invalid_argument(
+          "gpuferry: MPI_IN_PLACE is not taken; pass the memory itself as both operands");
+    }
     return memory_at(data, checked(count, max_bytes / size, "a count") * size);
   }
 
@@ -143,6 +149,11 @@ std::vector<impl::addressed_memory> faces_from(const gpuferry_mpi_face* given, s
   std::vector<impl::addressed_memory> faces;
   for (const gpuferry_mpi_face& face :
        readable(given, checked(count, max_entries, "a count"), name)) {
+    if (std::ranges::max(face.extents) != 0 && face.extents[2] == 0 && face.strides[2] == 0) {
+      throw_invalid_argument(
+          "%s[%zu] lacks an extent; give 1 for each of the three axes that it does not have", name,
+          faces.size());
+    }
     faces.push_back(
         {each.of(gf::detail::strided_ref::of<std::size_t, std::ptrdiff_t>(
              memory_at(face.first, 0), face.extents, face.strides, each.size, each.size)),

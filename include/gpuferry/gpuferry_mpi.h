@@ -2,7 +2,8 @@
  *
  * Each function does what its counterpart in gpuferry::mpi::communicator does, on any kind of
  * memory. Counts are in elements of the given type. Ranks and tags are MPI's, with its wildcards
- * and MPI_PROC_NULL. A null `status` is not written. The rest is as in gpuferry.h. */
+ * and MPI_PROC_NULL. A null `status` is not written. A collective fails on every rank if one
+ * has bad input, unless that is in a handle or the flags. The rest is as in gpuferry.h. */
 #ifndef GPUFERRY_GPUFERRY_MPI_H
 #define GPUFERRY_GPUFERRY_MPI_H
 

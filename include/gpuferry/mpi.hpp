@@ -205,6 +205,9 @@ class communicator {
   template <class Dst, class Src>
   void join(std::remove_reference_t<Dst>& dst, std::remove_reference_t<Src>& src,
             detail::mpi_impl::collective_args call, stream_ref stream) const {
+    if constexpr (reducible<detail::element_t<Dst>>) {
+      call.kind = detail::mpi_impl::kind_of(detail::reduce_type_of<detail::element_t<Dst>>);
+    }
     try {
       call.operands = detail::endpoints_of<Dst, Src>(dst, src);
     } catch (const std::exception&) {

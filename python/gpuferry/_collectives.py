@@ -60,7 +60,10 @@ def all_to_all(
     That part has `counts[i][j]` rows. By default the parts of a source are equal.
     """
     wholes, given = _listed(dsts, "dsts"), _listed(srcs, "srcs")
-    rows = [] if counts is None else [list(map(operator.index, each)) for each in counts]
+    lists = [] if counts is None else list(counts)
+    if not all(isinstance(each, Iterable) for each in lists):
+        raise TypeError("gpuferry: counts must have a list of numbers of rows for each source")
+    rows = [list(map(operator.index, each)) for each in lists]
     if counts is not None and (
         [len(each) for each in rows] != [len(wholes)] * len(given)
         or not all(0 <= count < 1 << 62 for each in rows for count in each)

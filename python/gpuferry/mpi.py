@@ -15,7 +15,6 @@ stream. Other threads run meanwhile. Autograd does not follow these calls.
 
 import atexit
 import operator
-import sys
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
@@ -73,7 +72,7 @@ def _options(stream: Any) -> Options:
 
 
 def _integer(value: Any, name: str, allowed: range = _INT_RANGE) -> int:
-    if not hasattr(value, "__index__"):
+    if not hasattr(value, "__index__") or getattr(value, "ndim", 0) != 0:
         raise TypeError(f"gpuferry: {name} must be an integer, not a {type(value).__name__}")
     if (number := operator.index(value)) not in allowed:
         raise ValueError(f"gpuferry: {name} is {number}, which is out of range")
@@ -85,6 +84,11 @@ def _read_detail(what: int, given: Any) -> object:
     if what == _BROADCAST:
         return _integer(given, "root")
     if what == _ALL_REDUCE:
+        if not isinstance(given, str | MPI.Op):
+            raise TypeError(
+                f'gpuferry: op must be "sum", "min" or "max", not a {type(given).__name__}; '
+                "pass an array for the result as out="
+            )
         word = given.strip().lower() if isinstance(given, str) else given
         for number, names in enumerate([("sum", MPI.SUM), ("min", MPI.MIN), ("max", MPI.MAX)]):
             if word in names:
@@ -101,7 +105,7 @@ def _read_faces(faces: Iterable[Face]) -> list[tuple[Any, int, int]]:
     for face in faces:
         if not isinstance(face, tuple | list) or len(face) not in (2, 3):
             raise TypeError("gpuferry: a face is a tuple (array, rank) or (array, rank, tag)")
-        array, rank, tag, *_ = (*face, 0)
+        array, rank, tag = face[0], face[1], face[-1] if len(face) == 3 else 0
         found.append((array, _integer(rank, "a face's rank"), _integer(tag, "a face's tag")))
     return found
 
@@ -118,10 +122,9 @@ class _InFlight(set[_native.Request]):
             self.limit = max(_InFlight.limit, 2 * len(self))
 
     def end(self) -> None:
-        if hasattr(sys, "last_value"):  # After an uncaught exception, the receiver may never come.
-            for each in list(self):
-                each.give_up()
-        self.clear()
+        """It neither waits nor cancels: requests advance until every rank is in MPI_Finalize."""
+        for each in list(self):
+            each.keep_for_good()
 
 
 _in_flight = _InFlight()
@@ -151,6 +154,8 @@ class Request:
 def wait_all(requests: Iterable[Request]) -> list[Status]:
     """Waits for them all, and then raises the first failure, if any."""
     listed = list(requests)
+    if not all(isinstance(each, Request) for each in listed):
+        raise TypeError("gpuferry: wait_all takes only the requests of gpuferry's isend and irecv")
     for each in listed:
         each._started.advance(True)
     return [each.wait() for each in listed]
@@ -315,7 +320,8 @@ class Communicator:
         """Collective. Checks that each face has one of its shape and dtype that receives it.
 
         Between two ranks, faces match by tag, and those of one tag in order. A face's rank may be
-        this one, or `MPI.PROC_NULL`. The result keeps the memory that the arrays have now.
+        this one, or `MPI.PROC_NULL`. The result keeps the arrays. A face must
+        be a view, as a slice is; indexing with a list makes a copy.
         """
         return PreparedExchange(self._ranks.prepare_exchange(sends, receives))
 

@@ -67,7 +67,7 @@ class collective_call {
     const std::vector<array> wholes = described(dsts, "dsts", true);
     const std::vector<array> given = described(srcs, "srcs", false);
     std::vector<std::vector<array>> parts(wholes.size());
-    for (std::size_t from = 0; from < given.size() && !wholes.empty(); ++from) {
+    for (std::size_t from = 0; from < given.size(); ++from) {
       const std::int64_t rows = given[from].rank() != 0 ? given[from].extents()[0] : -1;
       std::int64_t first = 0;
       for (std::size_t to = 0; to < wholes.size() && 0 <= first && first <= rows; ++to) {

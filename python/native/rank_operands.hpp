@@ -50,13 +50,6 @@ inline array rank_operand(nb::handle given, const char* role, bool is_written) {
   return found;
 }
 
-/// Bytes and the like match any array in a message.
-inline mpi_impl::typed_memory typed(const array& operand) {
-  const bool is_bytes = operand.kind == framework::buffer && name_of(operand.dtype) == "uint8";
-  return {gf::detail::access::contents(operand.view()), operand.itemsize, is_bytes,
-          float_format_of(operand.dtype), kind_of(operand.dtype)};
-}
-
 /// A number that every rank gets alike for the dtype and the axes from `first` on.
 inline std::int64_t signature_of(const array& operand, std::size_t first) {
   std::uint64_t state = 0xcbf29ce484222325;
@@ -66,6 +59,17 @@ inline std::int64_t signature_of(const array& operand, std::size_t first) {
   std::ranges::for_each(name_of(operand.dtype), mix);
   std::ranges::for_each(operand.extents().subspan(std::min(first, operand.rank())), mix);
   return static_cast<std::int64_t>(state >> 1 | 1);
+}
+
+/// Bytes and the like match any array in a message.
+inline mpi_impl::typed_memory typed(const array& operand) {
+  const bool is_bytes = operand.kind == framework::buffer && name_of(operand.dtype) == "uint8";
+  return {gf::detail::access::contents(operand.view()),
+          operand.itemsize,
+          is_bytes,
+          float_format_of(operand.dtype),
+          kind_of(operand.dtype),
+          static_cast<std::uint32_t>(signature_of(operand, operand.rank()))};
 }
 
 /// What keeps an array's memory. A tensor alone does not, since it can be given another.

@@ -192,12 +192,6 @@ class rank_request {
     return tuple_of(found);
   }
 
-  void give_up() const {
-    if (started.get() != nullptr) {
-      mpi_impl::give_up(*started.get());
-    }
-  }
-
   std::vector<nb::object> kept;  ///< Outlives the next.
   ended_without_gil<mpi_impl::request_ref> started;
 };
@@ -207,7 +201,15 @@ class rank_exchange {
   void start(const nb::tuple& keywords) {
     const call_options options{keywords};
     const submission order{options, receives, sends};
-    without_gil([&] { mpi_impl::start_exchange(state.get(), handle_of(order.join_streams())); });
+    std::exception_ptr failure;
+    try {
+      require_unmoved(sends);
+      require_unmoved(receives);
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+    without_gil(
+        [&] { mpi_impl::start_exchange(state.get(), handle_of(order.join_streams()), failure); });
     order.note_writes();
   }
 
@@ -221,6 +223,19 @@ class rank_exchange {
   std::vector<array> receives;
   std::vector<nb::object> kept;  ///< Outlives the next.
   ended_without_gil<mpi_impl::halo_exchange> state;
+
+ private:
+  /// Unlike other arrays, a tensor can lose its memory while it is held.
+  static void require_unmoved(std::span<const array> faces) {
+    for (const array& each : faces) {
+      if (array now{each.object};
+          each.kind == framework::torch &&
+          (!pytorch::get().locate(each.object, now) || now.data != each.data)) {
+        throw gf::invalid_argument{
+            "a face's tensor has been resized or given other memory; prepare the exchange again"};
+      }
+    }
+  }
 };
 
 class rank_group {
@@ -353,7 +368,7 @@ inline void bind_ranks(nb::module_& module) {
   nb::class_<rank_request>(module, "Request")
       .def("advance", &rank_request::advance)
       .def("status", &rank_request::status)
-      .def("give_up", &rank_request::give_up);
+      .def("keep_for_good", [](nb::handle self) { self.inc_ref(); });
   nb::class_<rank_exchange>(module, "Exchange")
       .def("start", &rank_exchange::start)
       .def("advance", &rank_exchange::advance);

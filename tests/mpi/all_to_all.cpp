@@ -56,6 +56,11 @@ TEST_CASE("all_to_all refuses parts that do not fit, on every rank", "[errors]")
     CHECK_ERROR(gf::invalid_argument,
                 ranks.all_to_all(dst.first(size + 1), src.first(size + 1), stream), "equal parts");
     CHECK_ERROR(gf::invalid_argument, ranks.all_to_all(dst, dst, stream), "overlaps");
+    const auto of_type = [&](auto zero) {
+      std::vector<decltype(zero)> in(size), out(size);
+      ranks.all_to_all(out, in, stream);
+    };
+    CHECK_ERROR(gf::invalid_argument, is_last_rank() ? of_type(0) : of_type(0.0F), "element type");
     CHECK(holds(dst, 2 * size, 2));
     check_usable(ranks, stream);
   });

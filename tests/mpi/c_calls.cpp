@@ -111,7 +111,14 @@ TEST_CASE_METHOD(c_ranks, "C joins collectives, and a bad argument reaches every
       gpuferry_mpi_all_to_all_counts(comm, dst.data(), src.data(), odd ? nullptr : ones.data(),
                                      ones.data(), int32, raw),
       "dst_counts");
+  check_blames_last(
+      gpuferry_mpi_all_reduce(comm, dst.data(), odd ? MPI_IN_PLACE : src.data(), 2, int32, 0, raw),
+      "MPI_IN_PLACE");
   gpuferry_mpi_exchange* halo = nullptr;
+  const gpuferry_mpi_face partial{src.data(), {2}, {1}, MPI_PROC_NULL, 0};
+  check_blames_last(
+      gpuferry_mpi_prepare_exchange(comm, &partial, odd ? 1 : 0, nullptr, 0, int32, &halo),
+      "lacks an extent");
   check_blames_last(
       gpuferry_mpi_prepare_exchange(comm, nullptr, odd ? 1 : 0, nullptr, 0, int32, &halo), "sends");
   gpuferry_mpi_comm* none = nullptr;

@@ -45,7 +45,7 @@ class framed_square {
   [[nodiscard]] std::size_t pitch() const { return side_ + 2; }
 
   [[nodiscard]] bytes of(int owner, int step) const {
-    return pattern(pitch() * pitch() * cell, static_cast<std::uint64_t>(8 * step + owner));
+    return pattern(pitch() * pitch() * cell, static_cast<unsigned>(8 * step + owner));
   }
 
   [[nodiscard]] gf::untyped_view view(std::size_t first, std::size_t count, std::size_t stride) {
@@ -177,35 +177,40 @@ TEST_CASE("an exchange that is dropped in a step leaves its neighbours their fac
   });
 }
 
+/// Fails each CUDA call of rank 0 in turn, until there are none left.
+void sweep_exchange(std::size_t side, bool prepares, const communicator& ranks,
+                    const gf::stream& stream) {
+  framed_square grid{side, kind::device};
+  auto halo = ranks.prepare_exchange(grid.faces());
+  halo.run(stream);  // Loading the kernels may fail only once.
+  for (std::uint64_t nth = 1;; ++nth) {
+    grid.set(0);
+    sim()->fail({.nth = rank() == 0 ? nth : UINT64_MAX, .code = cudaErrorUnknown});
+    bool threw = false;
+    try {
+      if (prepares) halo = ranks.prepare_exchange(grid.faces());
+      halo.run(stream);
+    } catch (const gf::error&) {
+      threw = true;
+    }
+    sim()->clear_failure();
+    const std::string failed_call{sim()->failed_call()};
+    CAPTURE(side, nth, failed_call);
+    stream.synchronize();
+    if (!threw) grid.check(0);
+    if (!on_any_rank(!failed_call.empty())) {
+      CHECK((!threw && nth > 1));
+      return;
+    }
+  }
+}
+
 TEST_CASE("whichever CUDA call of an exchange fails, each rank gets an exception or its faces",
           "[.sweep]") {
   NEED_SIMULATOR();
   in_each_mode([](const communicator& ranks, const gf::stream& stream) {
-    for (const std::size_t side : {5U, 6U}) {
-      framed_square grid{side, kind::device};
-      ranks.prepare_exchange(grid.faces()).run(stream);  // Loading the kernels may fail only once.
-      std::optional<gf::mpi::prepared_exchange> halo;
-      for (std::uint64_t nth = 1;; ++nth) {
-        grid.set(0);
-        sim()->fail({.nth = rank() == 0 ? nth : UINT64_MAX, .code = cudaErrorUnknown});
-        bool threw = false;
-        try {
-          if (!halo || side == 5) halo = ranks.prepare_exchange(grid.faces());
-          halo->run(stream);
-        } catch (const gf::error&) {
-          threw = true;
-        }
-        sim()->clear_failure();
-        const std::string failed_call{sim()->failed_call()};
-        CAPTURE(side, nth, failed_call);
-        stream.synchronize();
-        if (!threw) grid.check(0);
-        if (!on_any_rank(!failed_call.empty())) {
-          CHECK((!threw && nth > 1));
-          break;
-        }
-      }
-    }
+    sweep_exchange(5, true, ranks, stream);
+    sweep_exchange(6, false, ranks, stream);
   });
 }
 

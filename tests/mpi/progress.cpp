@@ -59,6 +59,22 @@ TEST_CASE("messages that nobody received end with their communicator", "[lifetim
   CHECK(free_shared_blocks() == limits::shared_blocks);
 }
 
+TEST_CASE("a send that is given up and never received does not keep its communicator",
+          "[lifetime]") {
+  const gf::stream stream{own_gpu()};
+  const buffer data = filled(large_size, 0);
+  const auto segment = gf::detail::mpi_impl::caches().segments.own();
+  const long users = segment.use_count();
+  const auto unwind = [&] {
+    const communicator ranks{world(), with_ipc.options};
+    const request unwound = ranks.isend(data, next_rank(), 0, stream);
+    throw std::range_error{"the caller's own"};
+  };
+  CHECK_THROWS_AS(unwind(), std::range_error);
+  check_usable(communicator{world(), without_ipc.options}, stream);
+  CHECK(segment.use_count() == users);
+}
+
 TEST_CASE("small messages of odd and even sizes stay within their bytes", "[messages]") {
   in_each_mode([](const communicator& ranks, const gf::stream& stream) {
     for (const std::size_t size : {1U, 2U, 3U, 8U, 4097U, 32767U}) {

@@ -186,6 +186,26 @@ def test_bad_input_on_one_rank_raises_on_all(world):
     assert same(good, of(RANK, 2 * SIZE, 3))
 
 
+def test_dtypes_of_one_kind_and_size_do_not_match(world):
+    with pytest.raises(gf.InvalidArgument, match="of another dtype"):
+        world.sendrecv(np.zeros(3, "M8[s]"), np.zeros(3, "M8[ms]"), to=NEXT, source=PREVIOUS)
+
+
+def test_a_step_refuses_a_tensor_that_has_been_resized(world):
+    cells = pytest.importorskip("torch").zeros(1000)
+    halo = world.prepare_exchange(sends=[(cells[1:2], NEXT)], receives=[(cells[:1], PREVIOUS)])
+    cells.resize_(1 << 20)
+    with pytest.raises(gf.InvalidArgument, match="has been resized"):
+        halo.run()
+
+
+def test_requests_that_are_left_at_exit_hold_nobody_up():
+    """It would hang in the exit, after the last test."""
+    world = gf.mpi.Communicator()
+    left = [world.isend(np.zeros(count), NEXT, 90) for count in (12_500, 1 << 18)]
+    assert not left[-1].test()
+
+
 def test_explain_tells_of_the_progress_thread(world):
     array = gf.to(numbers(8), GPU)
     assert world.explain(array, NEXT).advances_alone

@@ -145,5 +145,5 @@ def test_tensors_and_cupy_arrays_on_their_current_streams():
 def test_without_mpi_the_import_names_the_command():
     if hasattr(gf._native, "Ranks"):
         pytest.skip("it was built with MPI")
-    with pytest.raises(ImportError, match="pip install .* -C cmake.define.GPUFERRY_MPI=ON"):
+    with pytest.raises(ImportError, match=r"pip install .* -C cmake\.define\.GPUFERRY_MPI=ON"):
         gf.mpi.Communicator()

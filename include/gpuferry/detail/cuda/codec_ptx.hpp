@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: 7300c11411f9ad143f6298f0251f3212
+// Digest of the sources and of this PTX: 6ca67015e344009b75d62842a6876b2b
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 
 #include <gpuferry/detail/base/errors.hpp>
@@ -31,10 +33,18 @@ inline void check_mpi(int code, const char* call) {
   return finalized != 0;
 }
 
-/// Whether a destructor may call MPI. Unlike CUDA, MPI may well be finalized by a global's.
-[[nodiscard]] inline bool may_call_mpi() noexcept {
-  return phase() != process_phase::forked && !is_finalized();
+inline namespace shared_v1 {
+/// The process that has made communicators. A child forked before CUDA started may use CUDA, but
+/// never its parent's MPI.
+[[gnu::visibility("default")]] inline std::atomic<pid_t> rank_process{0};
+}  // namespace shared_v1
+
+[[nodiscard]] inline bool is_forked() noexcept {
+  return rank_process != 0 && rank_process != getpid();
 }
+
+/// Whether a destructor may call MPI. Unlike CUDA, MPI may well be finalized by a global's.
+[[nodiscard]] inline bool may_call_mpi() noexcept { return !is_forked() && !is_finalized(); }
 
 inline void require_not_finalized() {
   require_usable_process();
@@ -140,6 +150,17 @@ class message {
       check_mpi(MPI_Test(&request_, &complete, &status_), "MPI_Test");
     }
     return complete != 0;
+  }
+
+  /// Takes back a receive. False if its message has arrived.
+  [[nodiscard]] bool cancel() {
+    int cancelled = 0;
+    if (request_ != MPI_REQUEST_NULL) {
+      check_mpi(MPI_Cancel(&request_), "MPI_Cancel");
+      check_mpi(MPI_Wait(&request_, &status_), "MPI_Wait");
+      check_mpi(MPI_Test_cancelled(&status_, &cancelled), "MPI_Test_cancelled");
+    }
+    return cancelled != 0;
   }
 
   /// Of a receive that is done.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -32,6 +33,15 @@ class connection {
     ++sent_[static_cast<std::size_t>(to.rank)];
   }
 
+  /// Takes over the wait for the reply to a send that has been given up, which may come only when
+  /// the receiver drains.
+  void await_reply(const address& from) {
+    const std::lock_guard lock{mutex_};
+    forget_replies();
+    auto& [carrier, contents] = awaited_.emplace_front();
+    carrier.receive(&contents, sizeof contents, from);
+  }
+
   /// Starts to tell each rank how many offers it has been sent. Later calls do nothing.
   void close() {
     if (!std::exchange(closing_, true)) {
@@ -50,11 +60,21 @@ class connection {
     while (left != nullptr && !left->empty() && discard(left->front())) {
       left->pop_front();
     }
-    return left != nullptr && left->empty();
+    if (left == nullptr || !left->empty()) {
+      return false;
+    }
+    const std::lock_guard lock{mutex_};
+    forget_replies();
+    return awaited_.empty();
   }
 
  private:
-  /// Its sender has finished, so it is a small one, whose data follows unasked.
+  void forget_replies() {
+    awaited_.remove_if([](std::pair<message, reply>& each) { return each.first.done(); });
+  }
+
+  /// Its sender has finished, so one message follows: a small one's data, or a large one's failed
+  /// start.
   bool discard(const offer_matcher::arrival& sent) {
     std::vector<std::byte> room(limits::small_message);
     int found = 0;
@@ -69,7 +89,11 @@ class connection {
     }
     check_mpi(MPI_Get_count(&status, MPI_BYTE, &bytes), "MPI_Get_count");
     check_mpi(MPI_Mrecv(room.data(), bytes, MPI_BYTE, &handle, MPI_STATUS_IGNORE), "MPI_Mrecv");
-    if (bytes != 0 && sent.contents.shared_blocks != 0) {
+    if (!sent.contents.small) {
+      check_mpi(
+          MPI_Send(nullptr, 0, MPI_BYTE, sent.source, sent.contents.channel + 1, traffic.get()),
+          "MPI_Send");
+    } else if (bytes != 0 && sent.contents.shared_blocks != 0) {
       if (const auto senders =
               shared_segment::open(segments[static_cast<std::size_t>(sent.source)])) {
         senders->release(sent.contents.shared_blocks, sent.contents.blocks());
@@ -83,6 +107,8 @@ class connection {
   std::vector<std::int64_t> totals_;
   std::int64_t expected_ = 0;
   message counting_;
+  std::mutex mutex_;  ///< Guards the next.
+  std::list<std::pair<message, reply>> awaited_;
   bool closing_ = false;
 };
 

@@ -62,7 +62,7 @@ inline constexpr int max_ranks_to_ask = limits::small_collective / limits::small
 
 /// `self` has taken its operands, or failed to.
 [[gnu::noinline]] inline void run_collective(participant& self) try {
-  const mpi_context scope{*self.ranks, self.dst};
+  const mpi_context scope{self.ranks->cuda_aware, self.dst};
   native_collective native{self};
   native.start_early();
   reducer resources;

@@ -106,8 +106,9 @@ inline void require_matching_faces(const group& ranks, std::span<const addressed
     auto next = own.begin();
     for (const face_record& each : sent) {
       if (const face_record room = face_record::of(*next++); !room.takes(each)) {
-        throw_invalid_argument("rank %d sends a face with %s, where rank %d receives one with %s",
-                               from, each.text().c_str(), ranks.rank, room.text().c_str());
+        throw_invalid_argument("rank %d sends a face with %s, where rank %d receives one with %s%s",
+                               from, each.text().c_str(), ranks.rank, room.text().c_str(),
+                               room.element.remark_on(each.element));
       }
     }
   }

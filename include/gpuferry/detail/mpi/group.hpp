@@ -112,9 +112,9 @@ class quota {
  public:
   using share = std::unique_ptr<std::atomic<int>, deleter>;
 
-  /// For a message of so many bytes. Null if `limit` whole shares are out.
-  [[nodiscard]] share take(int limit, std::size_t bytes) noexcept {
-    const int weight = bytes <= limits::tiny_message ? 1 : limits::tiny_in_small;
+  /// Null if `limit` whole shares are out.
+  [[nodiscard]] share take(int limit, bool is_tiny) noexcept {
+    const int weight = is_tiny ? 1 : limits::tiny_in_small;
     int used = used_;
     while (used + weight <= limit * limits::tiny_in_small) {
       if (used_.compare_exchange_weak(used, used + weight)) {
@@ -185,6 +185,40 @@ class channel_numbers {
   std::set<int> in_use_;
 };
 
+inline namespace shared_v1 {
+/// The GPU whose memory a CUDA-aware MPI was last given.
+[[gnu::visibility("default")]] inline std::atomic<const cuda_context*>&
+last_given_to_mpi() noexcept {
+  static std::atomic<const cuda_context*> last{nullptr};
+  return last;
+}
+}  // namespace shared_v1
+
+/// Makes a context current around MPI calls. A CUDA-aware MPI needs one in every call, even those
+/// about host memory, since any call may move the data of a pending request. Its own calls to CUDA
+/// must not spoil a graph capture on another stream.
+class mpi_context {
+ public:
+  explicit mpi_context(bool cuda_aware = false, const region& memory = {}) noexcept {
+    if (cuda_aware && memory.gpu != nullptr) {
+      last_given_to_mpi() = memory.gpu;
+    }
+    if (memory.gpu != nullptr) {
+      guard_.emplace(*memory.gpu);
+    } else if (const cuda_context* const last = last_given_to_mpi();
+               last != nullptr && last->alive()) {
+      guard_.emplace(*last);
+    }
+    if (guard_) {
+      relaxed_.emplace();
+    }
+  }
+
+ private:
+  std::optional<context_guard> guard_;
+  std::optional<relaxed_capture> relaxed_;
+};
+
 /// A communicator's state, which its pending operations share.
 class group {
  public:
@@ -208,6 +242,7 @@ class group {
 
   ~group() {
     if (may_call_mpi()) {
+      const mpi_context scope;
       connections().sweep(link.get());
     }
   }
@@ -348,40 +383,6 @@ class group {
 
   std::vector<peer> peers_;
   int ranks_on_machine_ = 1;
-};
-
-inline namespace shared_v1 {
-/// The GPU whose memory a CUDA-aware MPI was last given.
-[[gnu::visibility("default")]] inline std::atomic<const cuda_context*>&
-last_given_to_mpi() noexcept {
-  static std::atomic<const cuda_context*> last{nullptr};
-  return last;
-}
-}  // namespace shared_v1
-
-/// Makes a context current around MPI calls. A CUDA-aware MPI needs one in every call, even those
-/// about host memory, since any call may move the data of a pending request. Its own calls to CUDA
-/// must not spoil a graph capture on another stream.
-class mpi_context {
- public:
-  mpi_context(const group& ranks, const region& memory) noexcept {
-    if (ranks.cuda_aware && memory.gpu != nullptr) {
-      last_given_to_mpi() = memory.gpu;
-    }
-    if (memory.gpu != nullptr) {
-      guard_.emplace(*memory.gpu);
-    } else if (const cuda_context* const last = last_given_to_mpi();
-               last != nullptr && last->alive()) {
-      guard_.emplace(*last);
-    }
-    if (guard_) {
-      relaxed_.emplace();
-    }
-  }
-
- private:
-  std::optional<context_guard> guard_;
-  std::optional<relaxed_capture> relaxed_;
 };
 
 /// Whether processes on this GPU are time-sliced, as they are without MPS. A copy within a GPU is a

@@ -59,7 +59,7 @@ inline void warm_up_if_cuda_runs(group& ranks) noexcept try {
   bool runs = has_current_context();
   for (int device = 0; !runs && loaded_driver != nullptr && device < driver().device_count;
        ++device) {
-    runs = process().contexts.is_in_use(device);
+    runs = context_table::is_in_use(device);
   }
   if (runs) {
     warm_up(ranks, process().contexts.any());
@@ -70,11 +70,10 @@ inline void warm_up_if_cuda_runs(group& ranks) noexcept try {
 /// MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF.
 inline int before_finalize(MPI_Comm /*self*/, int /*key*/, void* /*value*/, void* /*state*/) {
   pending().stop_progress_thread();
-  if (phase() != process_phase::forked) {
+  if (!is_forked()) {
+    const mpi_context scope;
     while (!connections().close_all()) {
-      if (may_clean_up()) {
-        pending().advance();
-      }
+      pending().advance();  // Another rank may need an abandoned step to get here.
       sched_yield();
     }
     connections().sweep();
@@ -134,7 +133,9 @@ inline namespace shared_v1 {
   message arrival;
   check_mpi(MPI_Ibarrier(given, arrival.request()), "MPI_Ibarrier");
   advance_until([&] { return arrival.done(); });
+  rank_process = getpid();
   watch_for_finalize();
+  const mpi_context scope;
   auto made = std::make_shared<group>(given, chosen, start_progress_thread(chosen));
   connections().sweep();
   warm_up_if_cuda_runs(*made);

@@ -119,12 +119,13 @@ class exchange_plan {
     return prepare_pieces(pair_list{pairs.data(), pairs.size()}, {});
   } catch (const invalid_piece& cause) {
     const auto name = [&](std::size_t index) {
-      return format("the face %s rank %d with tag %d", packs ? "to" : "from", faces[index].rank,
+      return format("a face %s rank %d with tag %d", packs ? "to" : "from", faces[index].rank,
                     faces[index].tag);
     };
     const auto [kind, index, other, cause_length] = cause.found;
     if (kind != invalid_piece::fault::own) {
-      throw_invalid_argument("%s overlaps %s", name(index).c_str(), name(other).c_str());
+      throw_invalid_argument("%s overlaps %s; leave the corners out of one", name(index).c_str(),
+                             name(other).c_str());
     }
     throw_invalid_argument("%s: %s", name(index).c_str(),
                            cause.what() + std::strlen(cause.what()) - cause_length);
@@ -139,9 +140,12 @@ class exchange_plan {
 /// One step. Its messages all run to their ends whatever fails, so that no neighbour hangs.
 class exchange_step final : public task {
  public:
-  /// Queues the packing.
-  exchange_step(std::shared_ptr<exchange_plan> shared, const stream_handle& stream)
-      : task{shared->ranks->why_no_thread == nullptr}, plan_{std::move(shared)} {
+  /// Queues the packing, unless the caller has a `failure` for the neighbours to hear of.
+  exchange_step(std::shared_ptr<exchange_plan> shared, const stream_handle& stream,
+                std::exception_ptr failure)
+      : task{shared->ranks->why_no_thread == nullptr},
+        plan_{std::move(shared)},
+        failure_{std::move(failure)} {
     exchange_plan& plan = *plan_;
     attempt([&] { pack(stream); });
     for (const exchange_plan::neighbour& each : plan.from) {
@@ -157,7 +161,9 @@ class exchange_step final : public task {
       if (failure_) {
         send.take(plan.region_of(each), failure_, cuda_priority_);
       }
-      send.allow_mapping();
+      if (each.bytes > limits::small_message) {
+        send.allow_mapping();
+      }
     }
   }
 
@@ -215,6 +221,7 @@ class exchange_step final : public task {
       plan_->packed = make_event(*caller->context);
     }
     caller->record(plan_->packed);
+    is_packing_ = true;
   }
 
   static bool advance_all(std::span<const operation_ptr> messages) noexcept {
@@ -234,9 +241,17 @@ class exchange_step final : public task {
   /// It runs on a private stream, so that it need not wait for work that was queued after `start`.
   [[nodiscard]] bool has_unpacked() noexcept {
     note_failure_of(std::span{messages_}.first(plan_->from.size()));
+    if (is_packing_ && !is_abandoned_) {  // Also after a failure: the next step packs there too.
+      const CUresult packed = query(plan_->packed);
+      if (packed == CUDA_ERROR_NOT_READY) {
+        return false;
+      }
+      is_packing_ = false;
+      attempt([&] { check(packed, "cuEventQuery"); });
+    }
     bool done = is_abandoned_;
     attempt([&] {
-      if (done || (!unpacking_ && !is_complete(query(plan_->packed), "cuEventQuery"))) {
+      if (done) {
         return;
       }
       if (!unpacking_ && plan_->unpack.get() != nullptr) {
@@ -258,6 +273,7 @@ class exchange_step final : public task {
   std::optional<staging_stream> unpacking_;
   std::exception_ptr failure_;
   int cuda_priority_ = 0;
+  bool is_packing_ = false;
   bool is_abandoned_ = false;
 };
 
@@ -266,7 +282,7 @@ class exchange_step final : public task {
     const std::shared_ptr<group>& ranks, const exchange_args& faces) try {
   participant self{
       ranks, {.what = preparing_exchange, .element_size = 1, .failure = faces.failure}, {}};
-  const mpi_context scope{*ranks, {}};
+  const mpi_context scope;
   std::vector<addressed_memory> sends;
   std::vector<addressed_memory> receives;
   self.attempt([&] {

@@ -129,10 +129,6 @@ GPUFERRY_DETAIL_MPI_ENTRY mpi::status status_of(const request_ref* finished) {
   return status_or_throw(finished != nullptr ? finished->own.get() : nullptr);
 }
 
-GPUFERRY_DETAIL_MPI_ENTRY void give_up(request_ref& started) noexcept {
-  started.is_unwinding.is_given_up = true;
-}
-
 GPUFERRY_DETAIL_MPI_ENTRY void dispose(request_ref* started) noexcept {
   const std::unique_ptr<request_ref> owned{started};
   if (operation& own = *started->own; can_be_finished(own)) {
@@ -168,14 +164,14 @@ GPUFERRY_DETAIL_MPI_ENTRY opaque_ptr<halo_exchange> prepare_exchange(const group
   return opaque_ptr{new halo_exchange{plan_exchange(running(ranks), faces)}};
 }
 
-GPUFERRY_DETAIL_MPI_ENTRY void start_exchange(halo_exchange* prepared,
-                                              const stream_handle& stream) {
+GPUFERRY_DETAIL_MPI_ENTRY void start_exchange(halo_exchange* prepared, const stream_handle& stream,
+                                              const std::exception_ptr& failure) {
   require_not_finalized();
   halo_exchange& own = existing(prepared, "exchange");
   if (own.step) {
     throw_invalid_argument("gpuferry: the exchange has been started already; wait for it first");
   }
-  auto step = std::make_shared<exchange_step>(own.plan, stream);
+  auto step = std::make_shared<exchange_step>(own.plan, stream, failure);
   launch(step, [&] { step->post(); });
   own.step = std::move(step);
 }

@@ -64,6 +64,7 @@ struct typed_memory {
   bool untyped;  ///< Its elements are bytes, which match any type.
   float_format format = float_format::none;
   number_kind kind = number_kind::any;
+  std::uint32_t signature = 0;  ///< Stands for the type, if the caller has more than the kinds.
 
   [[nodiscard]] std::size_t bytes() const {
     return view.flat ? view.memory.bytes : view.bytes(element_size);
@@ -145,12 +146,13 @@ void join_collective(const group_ref* ranks, const collective_args& call,
 bool advance_request(const request_ref* started, bool to_end);
 /// The status of a finished request, or its exception.
 mpi::status status_of(const request_ref* finished);
-/// Its destruction will then do what it does while an exception unwinds.
-void give_up(request_ref& started) noexcept;
 
-void start_exchange(halo_exchange* prepared, const stream_handle& stream);
+/// With a `failure`, the step only passes that on.
+void start_exchange(halo_exchange* prepared, const stream_handle& stream,
+                    const std::exception_ptr& failure = {});
 /// As `advance_request`. It throws the failure of a step that has finished.
 bool advance_exchange(halo_exchange* prepared, bool to_end);
+/// Its destruction will then do what it does while an exception unwinds.
 void give_up(halo_exchange& prepared) noexcept;
 
 }  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

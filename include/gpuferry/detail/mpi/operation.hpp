@@ -19,7 +19,7 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 /// One side of one message, as a state machine that never waits. After the two sides have agreed,
 /// each chunk passes three steps in order: `begin`, `transmit` and `end`.
-class operation : public task, public std::enable_shared_from_this<operation> {
+class operation : public task {
  public:
   /// Takes the memory, which is free to use once the stream gets to this point. Throws for bad
   /// input; any other failure becomes the operation's, so that the other side hears of it.
@@ -73,7 +73,7 @@ class operation : public task, public std::enable_shared_from_this<operation> {
   /// Gives MPI the offer, or the receive for it. That fixes the order in which messages match.
   void post() noexcept {
     guarded(std::unique_lock{mutex_}, [&] {
-      const mpi_context scope{*group_, memory_};
+      const mpi_context scope{group_->cuda_aware, memory_};
       post_offer();
       posted_ = true;
       return false;
@@ -236,6 +236,12 @@ class operation : public task, public std::enable_shared_from_this<operation> {
     }
   }
 
+  /// For the quotas. Between machines none is, since libfabric's tcp stops at 64 messages that
+  /// nobody has asked for.
+  [[nodiscard]] bool is_tiny() const noexcept {
+    return offer_.bytes <= limits::tiny_message && group_->share_machine(group_->rank, other_.rank);
+  }
+
   [[nodiscard]] bool agreed() const noexcept { return agreed_; }
   [[nodiscard]] bool uses(mpi::transport way) const noexcept { return status_.transport == way; }
   [[nodiscard]] std::size_t slot_of(std::size_t chunk) const noexcept { return chunk % slots_; }
@@ -291,7 +297,7 @@ class operation : public task, public std::enable_shared_from_this<operation> {
 
  private:
   bool step() {
-    const mpi_context scope{*group_, memory_};
+    const mpi_context scope{group_->cuda_aware, memory_};
     agreed_ = agreed_ || agree();
     for (bool moved = agreed_; moved;) {
       const std::size_t before = begun_ + transmitted_ + ended_;
@@ -347,7 +353,7 @@ class operation : public task, public std::enable_shared_from_this<operation> {
   }
 
   std::mutex mutex_;
-  std::shared_ptr<operation> leaked_;
+  std::shared_ptr<task> leaked_;
   owned_event stream_ready_;
   std::unique_ptr<packed_view> packed_;
   bool unpacks_ = false;

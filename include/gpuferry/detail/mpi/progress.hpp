@@ -18,7 +18,7 @@
 namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 
 /// Work between ranks that goes on after the call that started it.
-class task {
+class task : public std::enable_shared_from_this<task> {
  public:
   explicit task(bool by_thread) noexcept : advances_alone{by_thread} {}
   task(const task&) = delete;
@@ -88,7 +88,7 @@ class pending_tasks {
 
   /// For good, before MPI or CUDA ends.
   void stop_progress_thread() noexcept {
-    if (phase() == process_phase::forked) {
+    if (is_forked()) {
       return;
     }
     std::unique_lock lock{mutex_};

@@ -198,9 +198,10 @@ struct envelope {
 struct element_type {
   std::uint32_t size = 0;  ///< 0 for untyped bytes.
   number_kind kind = number_kind::any;
+  std::uint32_t signature = 0;
 
   [[nodiscard]] static element_type of(const typed_memory& memory) noexcept {
-    return {static_cast<std::uint32_t>(memory.size_to_match()), memory.kind};
+    return {static_cast<std::uint32_t>(memory.size_to_match()), memory.kind, memory.signature};
   }
 
   /// Whether these can receive so many bytes of those.
@@ -209,7 +210,15 @@ struct element_type {
       return size == 0 || bytes % size == 0;
     }
     return size == sent.size &&
+           (signature == sent.signature || signature == 0 || sent.signature == 0) &&
            (kind == sent.kind || kind == number_kind::any || sent.kind == number_kind::any);
+  }
+
+  /// For the end of a message in which the two have the same `text`.
+  [[nodiscard]] const char* remark_on(const element_type& other) const noexcept {
+    return size == other.size && kind == other.kind && signature != other.signature
+               ? ", of another dtype"
+               : "";
   }
 
   [[nodiscard, gnu::cold]] std::string text() const {
@@ -220,7 +229,7 @@ struct element_type {
                                " (bfloat16)",
                                " (complex)",
                                " (booleans)",
-                               " (no numbers)"};
+                               ""};
     return format("%u bytes%s", std::max(size, 1U), names[static_cast<std::size_t>(kind)]);
   }
 };
@@ -280,8 +289,9 @@ struct start {
       receive.answer == answer::too_small
           ? format("the receive is too small, with room for %zu bytes",
                    static_cast<std::size_t>(receive.room))
-          : format("the message has elements of %s, and the receive of %s",
-                   sent.element.text().c_str(), receive.element.text().c_str());
+          : format("the message has elements of %s, and the receive of %s%s",
+                   sent.element.text().c_str(), receive.element.text().c_str(),
+                   receive.element.remark_on(sent.element));
   return std::make_exception_ptr(invalid_argument{format(
       "%zu bytes from rank %d to rank %d were dropped: %s", bytes, from, to, cause.c_str())});
 }

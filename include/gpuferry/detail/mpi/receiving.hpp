@@ -70,7 +70,7 @@ class receiving final : public operation {
   bool await_small_message() {
     if (failure_ || (!passes() && offer_.bytes != 0)) {
       if (!(quota_ =
-                (*group_)[other_.rank].small_receives.take(limits::small_receives, offer_.bytes))) {
+                (*group_)[other_.rank].small_receives.take(limits::small_receives, is_tiny()))) {
         return false;
       }
       plan_chunks(offer_.bytes, mpi::transport::host_staged);
@@ -188,8 +188,8 @@ class receiving final : public operation {
   bool take_receive_quota() noexcept {
     peer& sender = (*group_)[other_.rank];
     quota_ = offer_.bytes <= limits::small_message
-                 ? sender.deferred_receives.take(limits::small_receives, offer_.bytes)
-                 : sender.large_receives.take(limits::large_receives, offer_.bytes);
+                 ? sender.deferred_receives.take(limits::small_receives, is_tiny())
+                 : sender.large_receives.take(limits::large_receives, is_tiny());
     return quota_ != nullptr;
   }
 

@@ -3,7 +3,7 @@
 #include <gpuferry/version.hpp>
 
 // Generated from kernels/ by `./run kernels`. Do not edit.
-// Digest of the sources and of this PTX: c51e3a0856051e35b4220318e4ae5cda
+// Digest of the sources and of this PTX: 855e3391499926345fbe9ed6c3b675fe
 
 namespace GPUFERRY_NAMESPACE::detail::kernel {
 

@@ -62,7 +62,7 @@ class sending final : public operation {
       offer_.bytes = memory_.bytes;
       const bool awaits_verdict = choose_passing();
       if (memory_.bytes <= limits::small_message && !awaits_verdict) {
-        quota_ = (*group_)[other_.rank].small_sends.take(limits::small_sends, memory_.bytes);
+        quota_ = (*group_)[other_.rank].small_sends.take(limits::small_sends, is_tiny());
       }
       offer_.small = quota_ != nullptr;
       if (offer_.small) {
@@ -170,8 +170,8 @@ class sending final : public operation {
   bool take_send_quota() noexcept {
     peer& receiver = (*group_)[other_.rank];
     quota_ = memory_.bytes <= limits::small_message
-                 ? receiver.deferred_sends.take(limits::small_sends, memory_.bytes)
-                 : receiver.large_sends.take(limits::large_sends, memory_.bytes);
+                 ? receiver.deferred_sends.take(limits::small_sends, is_tiny())
+                 : receiver.large_sends.take(limits::large_sends, is_tiny());
     return quota_ != nullptr;
   }
 
@@ -319,6 +319,9 @@ class sending final : public operation {
     hold_ = {};
     if (!offer_.small) {
       send_start();
+      if (reply_message_.cancel()) {
+        group_->link->await_reply(to_sender());
+      }
     }
     return true;
   }

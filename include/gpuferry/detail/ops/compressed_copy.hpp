@@ -231,10 +231,10 @@ class compressed_batch {
   void run(const batch& rest) {
     batch_operation others{rest, call_};
     plan_and_acquire(others);
-    const compressed_copy* largest = nullptr;
+    const compressed_copy* largest = &groups_.front();
     for (compressed_copy& group : groups_) {
       plan_and_acquire(group);
-      largest = largest == nullptr || group.bytes() > largest->bytes() ? &group : largest;
+      largest = group.bytes() > largest->bytes() ? &group : largest;
     }
     if (explanation* const result = call_.arguments.result) {
       explain(*largest, rest, others, *result);
