@@ -259,6 +259,8 @@ TEST_CASE("hundreds of requests finish in any order within bounded staging", "[m
     requests.reserve(2 * count);
     for (const std::size_t nth : order) {
       requests.push_back(ranks.isend(sent[nth], next_rank(), static_cast<int>(nth), stream));
+      // The progress thread then finishes some while more are started.
+      if (nth % 8 == 0) std::this_thread::sleep_for(std::chrono::milliseconds{2});
     }
     // The last message is wanted first, and nothing else is received until it has come.
     order.pop_back();

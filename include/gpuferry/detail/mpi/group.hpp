@@ -138,6 +138,7 @@ struct peer {
   std::atomic<bool> time_sliced{false};  ///< With this rank, when they last tried IPC.
   transport_trials trials;               ///< Of the messages from it.
   std::array<std::atomic<preference>, size_classes> verdicts{};  ///< Its own, for messages to it.
+  std::atomic<std::int64_t> unwaited_sends{0};
   quota small_sends;
   quota small_receives;
   quota deferred_sends;  ///< Small ones that found the first quota full, and wait for a reply.

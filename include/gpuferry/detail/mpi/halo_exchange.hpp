@@ -234,6 +234,7 @@ class exchange_step final : public task {
 
   void note_failure_of(std::span<const operation_ptr> finished) noexcept {
     for (const operation_ptr& each : finished) {
+      each->note_waited();
       failure_ = failure_ ? failure_ : each->failure();
     }
   }

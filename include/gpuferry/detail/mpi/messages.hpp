@@ -93,6 +93,7 @@ inline mpi::status status_or_throw(const operation* finished) {
   if (finished == nullptr) {
     return {MPI_PROC_NULL, MPI_ANY_TAG};
   }
+  finished->note_waited();
   if (!finished->failure()) {
     return finished->status();
   }

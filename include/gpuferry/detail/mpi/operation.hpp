@@ -100,6 +100,13 @@ class operation : public task {
     return detached || finished_;
   }
 
+  /// The caller has seen it finish.
+  void note_waited() const noexcept {
+    if (other_.rank >= 0) {
+      (*group_)[other_.rank].unwaited_sends = 0;
+    }
+  }
+
   // Once it has finished:
   [[nodiscard]] const std::exception_ptr& failure() const noexcept { return failure_; }
   [[nodiscard]] const mpi::status& status() const noexcept { return status_; }
@@ -236,8 +243,7 @@ class operation : public task {
     }
   }
 
-  /// For the quotas. Between machines none is, since libfabric's tcp stops at 64 messages that
-  /// nobody has asked for.
+  /// For the quotas; see `limits::unwaited_sends`.
   [[nodiscard]] bool is_tiny() const noexcept {
     return offer_.bytes <= limits::tiny_message && group_->share_machine(group_->rank, other_.rank);
   }

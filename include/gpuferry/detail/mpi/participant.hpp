@@ -141,8 +141,9 @@ class participant {
   void run(std::span<const operation_ptr> messages) {
     mpi_impl::run(messages);
     for (const operation_ptr& each : messages) {
-      if (each && !failure) {
-        failure = each->failure();
+      if (each) {
+        each->note_waited();
+        failure = failure ? failure : each->failure();
       }
     }
   }

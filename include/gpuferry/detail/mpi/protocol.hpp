@@ -80,6 +80,10 @@ inline constexpr int partners_at_once = 4;
 inline constexpr int tiny_in_small = 16;
 inline constexpr int small_sends = 8;
 inline constexpr int small_receives = 2 * small_sends;
+/// libfabric's tcp stops at a few dozen messages that nobody has asked for. So after this many
+/// staged sends to another machine with none waited for, the next wait for a reply, even if those
+/// have finished.
+inline constexpr int unwaited_sends = small_sends;
 inline constexpr int large_sends = 2;
 inline constexpr int large_receives = 2 * large_sends;
 

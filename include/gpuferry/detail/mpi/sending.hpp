@@ -61,7 +61,7 @@ class sending final : public operation {
     if (!std::exchange(sized_, true)) {
       offer_.bytes = memory_.bytes;
       const bool awaits_verdict = choose_passing();
-      if (memory_.bytes <= limits::small_message && !awaits_verdict) {
+      if (memory_.bytes <= limits::small_message && !awaits_verdict && may_go_unasked()) {
         quota_ = (*group_)[other_.rank].small_sends.take(limits::small_sends, is_tiny());
       }
       offer_.small = quota_ != nullptr;
@@ -71,6 +71,11 @@ class sending final : public operation {
       }
     }
     return offer_.small;
+  }
+
+  [[nodiscard]] bool may_go_unasked() const noexcept {
+    return memory_.gpu == nullptr || group_->share_machine(group_->rank, other_.rank) ||
+           (*group_)[other_.rank].unwaited_sends++ < limits::unwaited_sends;
   }
 
   /// For the planned chunks, if they are staged.
