@@ -34,15 +34,11 @@ endif()
 function(simulate name program ranks machine seed)
   gpuferry_add_mpi_test(mpi.${name}.${machine}.${ranks}ranks RANKS ${ranks}
     PROGRAM gpuferry_mpi_${program} ARGUMENTS ${ARGN} MACHINE ${machine} SEED ${seed} LABELS sim)
-  set(tsan tsan.supp)
-  if(name STREQUAL "threads")
-    set(tsan tsan_threads.supp)
-  endif()
   # Open MPI has no frame pointers, so only the slow unwinder finds the functions in lsan.supp.
   set_property(TEST mpi.${name}.${machine}.${ranks}ranks APPEND PROPERTY ENVIRONMENT_MODIFICATION
     "ASAN_OPTIONS=string_append: fast_unwind_on_malloc=0"
     "LSAN_OPTIONS=string_append: suppressions='${CMAKE_CURRENT_SOURCE_DIR}/lsan.supp'"
-    "TSAN_OPTIONS=string_append: suppressions='${CMAKE_CURRENT_SOURCE_DIR}/${tsan}'")
+    "TSAN_OPTIONS=string_append: suppressions='${CMAKE_CURRENT_SOURCE_DIR}/tsan.supp'")
 endfunction()
 
 simulate(process sim 2 nvlink2 1 [process])
