@@ -1,4 +1,4 @@
-#include <gpuferry/detail/plan/choose_compression.hpp>
+#include <gpuferry/detail/exec/choose_compression.hpp>
 
 #include "compression/values.hpp"
 

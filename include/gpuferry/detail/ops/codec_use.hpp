@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <cstdio>
 
+#include <gpuferry/detail/exec/choose_compression.hpp>
 #include <gpuferry/detail/exec/coded_pipeline.hpp>
 #include <gpuferry/detail/ops/flow.hpp>
 #include <gpuferry/detail/ops/kernel_use.hpp>
-#include <gpuferry/detail/plan/choose_compression.hpp>
 
 // What all the operations that compress acquire and report.
 namespace GPUFERRY_NAMESPACE::detail {
