@@ -9,6 +9,7 @@
 #include <numeric>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gpuferry/detail/mpi/participant.hpp>
@@ -18,16 +19,14 @@ namespace GPUFERRY_NAMESPACE::detail::mpi_impl {
 /// The faces that have a rank, by rank and then by tag. That is their order in the messages.
 [[nodiscard]] inline std::vector<addressed_memory> in_message_order(
     const group& ranks, std::span<const addressed_memory> given, const char* role) {
+  const auto key_of = [](const addressed_memory& face) { return std::pair{face.rank, face.tag}; };
   std::vector<addressed_memory> faces;
   for (const addressed_memory& each : given) {
     if (each.rank != MPI_PROC_NULL) {
       ranks.require_rank(each.rank, role);
-      faces.push_back(each);
+      faces.insert(std::ranges::upper_bound(faces, key_of(each), {}, key_of), each);
     }
   }
-  std::ranges::stable_sort(faces, [](const addressed_memory& a, const addressed_memory& b) {
-    return a.rank != b.rank ? a.rank < b.rank : a.tag < b.tag;
-  });
   return faces;
 }
 
