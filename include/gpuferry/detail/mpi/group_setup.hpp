@@ -83,12 +83,12 @@ inline int before_finalize(MPI_Comm /*self*/, int /*key*/, void* /*value*/, void
 
 inline namespace shared_v1 {
 [[gnu::visibility("default")]] inline void watch_for_finalize() {
-  [[maybe_unused]] static const int key = [] {
+  [[maybe_unused]] static const int watching = [] {
     int made = MPI_KEYVAL_INVALID;
     check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, before_finalize, &made, nullptr),
               "MPI_Comm_create_keyval");
     check_mpi(MPI_Comm_set_attr(MPI_COMM_SELF, made, nullptr), "MPI_Comm_set_attr");
-    return made;
+    return MPI_Comm_free_keyval(&made);  // It lasts as long as the attribute.
   }();
 }
 
