@@ -6,8 +6,12 @@ namespace {
 static_assert(gf::compressible<bf16> && gf::compressible<const __half> && gf::compressible<float>);
 static_assert(!gf::compressible<double> && !gf::compressible<std::uint16_t>);
 static_assert(!gf::copy_operand<gf::compressed_host_buffer<float>>);
-static_assert(gf::compression::none == gf::compression{} &&
-              gf::compression::lossless != gf::compression::none);
+
+// Under its sanitizers, GCC does not compare a function's address at compile time.
+TEST_CASE("the default is no compression", "[input]") {
+  CHECK((gf::compression::none == gf::compression{}));
+  CHECK((gf::compression::lossless != gf::compression::none));
+}
 
 TEST_CASE("bad input to a compressed copy is refused with nothing queued") {
   const gf::stream stream{gf::device{0}};
