@@ -11,7 +11,7 @@ namespace {
 template <class T>
 double round_trip(const bytes& contents, std::size_t src_offset = 0, std::size_t dst_offset = 0) {
   const std::size_t count = contents.size() / sizeof(T);
-  CAPTURE(sizeof(T), std::is_same_v<T, __half>, count, src_offset, dst_offset);
+  CAPTURE(sizeof(T), (std::is_same_v<T, __half>), count, src_offset, dst_offset);
   const gf::stream stream{gf::device{0}};
   const gpu_values<T> src{contents, {kind::device}, src_offset};
   const gpu_values<T> dst{bytes(contents.size()), {kind::device}, dst_offset};
