@@ -123,15 +123,13 @@ gpuferry_status join(const gpuferry_mpi_comm* comm, collective what, int type, c
   return guarded([&] {
     const impl::group_ref* const ranks = group_of(comm);
     impl::collective_args call{what, 1};
-    try {
+    impl::attempt(call.failure, [&] {
       const element each{type};
       call.element_size = each.size;
       call.type = each.number;
       call.kind = each.kind;
       describe(call, each, static_cast<std::size_t>(impl::count_ranks(ranks)));
-    } catch (const std::exception&) {
-      call.failure = std::current_exception();
-    }
+    });
     impl::join_collective(ranks, call, handle_from(stream));
   });
 }
@@ -303,12 +301,10 @@ gpuferry_status gpuferry_mpi_prepare_exchange(const gpuferry_mpi_comm* comm,
     std::vector<impl::addressed_memory> sent;
     std::vector<impl::addressed_memory> received;
     std::exception_ptr failure;
-    try {
+    impl::attempt(failure, [&] {
       sent = faces_from(sends, send_count, element{type}, "sends");
       received = faces_from(receives, receive_count, element{type}, "receives");
-    } catch (const std::exception&) {
-      failure = std::current_exception();
-    }
+    });
     return impl::prepare_exchange(group_of(comm), {sent, received, failure});
   });
 }

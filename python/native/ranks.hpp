@@ -24,6 +24,7 @@ namespace gpuferry_python {
 using gf::detail::handle_of;
 using gf::detail::opaque_ptr;
 using gf::mpi::collective;
+using mpi_impl::attempt;
 
 /// Owns one of the library's objects, whose end may wait for MPI or CUDA.
 template <class State>
@@ -50,7 +51,7 @@ class rank_collective {
   rank_collective(collective what, nb::handle dst, nb::handle src, nb::handle detail,
                   const nb::tuple& keywords)
       : call_{what, 1}, is_in_place_{dst.is(src)} {
-    attempt([&] {
+    attempt(call_.failure, [&] {
       options_.emplace(keywords);
       dst_ =
           rank_operand(dst, is_in_place_ ? "array" : "destination", what != collective::broadcast);
@@ -63,7 +64,7 @@ class rank_collective {
     const bool is_written =
         call_.what != collective::broadcast || call_.root != mpi_impl::rank_in(ranks);
     std::optional<submission> order;
-    attempt([&] {
+    attempt(call_.failure, [&] {
       if (is_written && dst_.unwritable != nullptr) {
         raise(PyExc_ValueError, format("the array %s", dst_.unwritable));
       }
@@ -73,7 +74,7 @@ class rank_collective {
       gf::detail::stream_handle stream;
       std::optional<dense_operand> dst;
       std::optional<dense_operand> src;
-      attempt([&] {
+      attempt(call_.failure, [&] {
         const gf::stream_ref own = order->join_streams();
         stream = handle_of(own);
         dst.emplace(dst_, own, is_in_place_);
@@ -89,15 +90,6 @@ class rank_collective {
   }
 
  private:
-  template <class Work>
-  void attempt(Work work) try {
-    if (!call_.failure) {
-      work();
-    }
-  } catch (const std::exception&) {
-    call_.failure = std::current_exception();
-  }
-
   void describe_call(nb::handle detail) {
     static from_package read_detail{"gpuferry.mpi", "_read_detail"};
     static const nb::handle sum = interned("sum");
@@ -202,12 +194,10 @@ class rank_exchange {
     const call_options options{keywords};
     const submission order{options, receives, sends};
     std::exception_ptr failure;
-    try {
+    attempt(failure, [&] {
       require_unmoved(sends);
       require_unmoved(receives);
-    } catch (const std::exception&) {
-      failure = std::current_exception();
-    }
+    });
     without_gil(
         [&] { mpi_impl::start_exchange(state.get(), handle_of(order.join_streams()), failure); });
     order.note_writes();
@@ -302,12 +292,10 @@ class rank_group {
     std::vector<mpi_impl::addressed_memory> sent;
     std::vector<mpi_impl::addressed_memory> received;
     std::exception_ptr failure;
-    try {
+    attempt(failure, [&] {
       sent = read(sends, made->sends, false);
       received = read(receives, made->receives, true);
-    } catch (const std::exception&) {
-      failure = std::current_exception();
-    }
+    });
     without_gil([&] {
       made->state.own() = mpi_impl::prepare_exchange(ranks_.get(), {sent, received, failure});
     });

@@ -98,7 +98,7 @@ class exchange_plan {
   /// A buffer that neighbours will map must have its pages to itself.
   void allocate() {
     is_on_gpu_ = gpu != nullptr;
-    gpu = &process().contexts.primary(is_on_gpu_ ? gpu->device : process().contexts.any().device);
+    gpu = is_on_gpu_ ? &process().contexts.primary(gpu->device) : &process().contexts.any_primary();
     const std::size_t least = longest_ > limits::small_message ? limits::mapped_from : 1;
     buffer_ = storage{is_on_gpu_ ? allocate_on_device(std::max(bytes_, least), gpu->device)
                                  : allocate_pinned(bytes_, gpu->device)};
@@ -147,7 +147,7 @@ class exchange_step final : public task {
         plan_{std::move(shared)},
         failure_{std::move(failure)} {
     exchange_plan& plan = *plan_;
-    attempt([&] { pack(stream); });
+    attempt(failure_, [&] { pack(stream); });
     for (const exchange_plan::neighbour& each : plan.from) {
       messages_.push_back(
           std::make_shared<receiving>(plan.ranks, envelope{each.rank, 0, plan.context}));
@@ -157,7 +157,7 @@ class exchange_step final : public task {
       messages_.push_back(
           std::make_shared<sending>(plan.ranks, envelope{each.rank, 0, plan.context}));
       operation& send = *messages_.back();
-      attempt([&] { send.take(plan.part(each.offset, each.bytes), "source", stream); });
+      attempt(failure_, [&] { send.take(plan.part(each.offset, each.bytes), "source", stream); });
       if (failure_) {
         send.take(plan.region_of(each), failure_, cuda_priority_);
       }
@@ -179,7 +179,7 @@ class exchange_step final : public task {
       const bool has_sent = advance_all(all.subspan(plan_->from.size()));
       const bool has_received = advance_all(all.first(plan_->from.size()));
       if (has_received && has_unpacked() && has_sent) {
-        note_failure_of(all);
+        collect(all, failure_);
         unpacking_.reset();
         messages_.clear();
         finished_ = true;
@@ -201,15 +201,6 @@ class exchange_step final : public task {
   [[nodiscard]] const std::exception_ptr& failure() const noexcept { return failure_; }
 
  private:
-  template <class Work>
-  void attempt(Work work) noexcept try {
-    if (!failure_) {
-      work();
-    }
-  } catch (const std::exception&) {
-    failure_ = std::current_exception();
-  }
-
   void pack(const stream_handle& stream) {
     const stream_scope caller{stream};
     require_no_capture(*caller);
@@ -224,34 +215,19 @@ class exchange_step final : public task {
     is_packing_ = true;
   }
 
-  static bool advance_all(std::span<const operation_ptr> messages) noexcept {
-    bool all = true;
-    for (const operation_ptr& each : messages) {
-      all = each->advance() && all;
-    }
-    return all;
-  }
-
-  void note_failure_of(std::span<const operation_ptr> finished) noexcept {
-    for (const operation_ptr& each : finished) {
-      each->note_waited();
-      failure_ = failure_ ? failure_ : each->failure();
-    }
-  }
-
   /// It runs on a private stream, so that it need not wait for work that was queued after `start`.
   [[nodiscard]] bool has_unpacked() noexcept {
-    note_failure_of(std::span{messages_}.first(plan_->from.size()));
+    collect(std::span{messages_}.first(plan_->from.size()), failure_);
     if (is_packing_ && !is_abandoned_) {  // Also after a failure: the next step packs there too.
       const CUresult packed = query(plan_->packed);
       if (packed == CUDA_ERROR_NOT_READY) {
         return false;
       }
       is_packing_ = false;
-      attempt([&] { check(packed, "cuEventQuery"); });
+      attempt(failure_, [&] { check(packed, "cuEventQuery"); });
     }
     bool done = is_abandoned_;
-    attempt([&] {
+    attempt(failure_, [&] {
       if (done) {
         return;
       }
@@ -286,7 +262,7 @@ class exchange_step final : public task {
   const mpi_context scope;
   std::vector<addressed_memory> sends;
   std::vector<addressed_memory> receives;
-  self.attempt([&] {
+  attempt(self.failure, [&] {
     sends = in_message_order(*ranks, faces.sends, "destination of a face");
     receives = in_message_order(*ranks, faces.receives, "source of a face");
     for (const addressed_memory& each : sends) {
@@ -297,7 +273,7 @@ class exchange_step final : public task {
   const std::uint32_t context = ++ranks->last_context;
   const auto coming = learn_of_sends(*ranks, sends);
   std::shared_ptr<exchange_plan> plan;
-  self.attempt([&] {
+  attempt(self.failure, [&] {
     require_matching_faces(*ranks, receives, coming);
     plan = std::make_shared<exchange_plan>(ranks, context, sends, receives);
   });

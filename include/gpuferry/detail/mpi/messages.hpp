@@ -61,6 +61,25 @@ using operation_ptr = std::shared_ptr<operation>;
   rethrow_from("receive of %zu bytes", given.memory.bytes());
 }
 
+/// Says whether all have finished.
+[[nodiscard]] inline bool advance_all(std::span<const operation_ptr> operations) noexcept {
+  bool all = true;
+  for (const operation_ptr& each : operations) {
+    all = (each == nullptr || each->advance()) && all;
+  }
+  return all;
+}
+
+/// Notes that the caller has seen them finish, and keeps the first failure unless it has one.
+inline void collect(std::span<const operation_ptr> finished, std::exception_ptr& failure) noexcept {
+  for (const operation_ptr& each : finished) {
+    if (each != nullptr) {
+      each->note_waited();
+      failure = failure ? failure : each->failure();
+    }
+  }
+}
+
 /// Runs prepared operations to their ends.
 inline void run(std::span<const operation_ptr> operations) {
   for (const operation_ptr& each : operations) {
@@ -68,13 +87,7 @@ inline void run(std::span<const operation_ptr> operations) {
       each->post();
     }
   }
-  advance_until([&] {
-    bool all = true;
-    for (const operation_ptr& each : operations) {
-      all = (each == nullptr || each->advance()) && all;
-    }
-    return all;
-  });
+  advance_until([&] { return advance_all(operations); });
 }
 
 /// Leaves a task to later calls and to the progress thread. `post()` gives MPI its first requests.

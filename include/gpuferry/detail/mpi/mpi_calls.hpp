@@ -18,10 +18,9 @@ struct group_ref {
 /// Tells an owner's destructor whether an exception that began after the owner is unwinding.
 struct unwinding_check {
   int exceptions_at_start = std::uncaught_exceptions();
-  bool is_given_up = false;
 
   [[nodiscard]] bool operator()() const noexcept {
-    return is_given_up || std::uncaught_exceptions() > exceptions_at_start;
+    return std::uncaught_exceptions() > exceptions_at_start;
   }
 };
 
@@ -35,6 +34,7 @@ class halo_exchange {
   std::shared_ptr<exchange_plan> plan;
   std::shared_ptr<exchange_step> step{};  ///< Until it has been waited for.
   unwinding_check is_unwinding{};
+  bool is_given_up = false;
 };
 
 template <class State>
@@ -59,7 +59,7 @@ inline bool advance_task(task& started, bool to_end) {
     require_not_finalized();
   }
   if (to_end) {
-    advance_until([&] { return poll(started); });
+    spin_until([&] { return poll(started); }, serve_other_ranks);
   }
   return poll(started);
 }
@@ -142,7 +142,7 @@ GPUFERRY_DETAIL_MPI_ENTRY void dispose(request_ref* started) noexcept {
 GPUFERRY_DETAIL_MPI_ENTRY void join_collective(const group_ref* ranks, const collective_args& call,
                                                const stream_handle& stream) {
   participant self{running(ranks), call, stream};
-  self.attempt([&] { self.take(); });
+  attempt(self.failure, [&] { self.take(); });
   run_collective(self);
 }
 
@@ -193,7 +193,7 @@ GPUFERRY_DETAIL_MPI_ENTRY bool advance_exchange(halo_exchange* prepared, bool to
 }
 
 GPUFERRY_DETAIL_MPI_ENTRY void give_up(halo_exchange& prepared) noexcept {
-  prepared.is_unwinding.is_given_up = true;
+  prepared.is_given_up = true;
 }
 
 GPUFERRY_DETAIL_MPI_ENTRY void dispose(halo_exchange* prepared) noexcept {
@@ -201,7 +201,7 @@ GPUFERRY_DETAIL_MPI_ENTRY void dispose(halo_exchange* prepared) noexcept {
   if (!prepared->step || !can_be_finished(*prepared->step)) {
     return;
   }
-  if (prepared->is_unwinding()) {
+  if (prepared->is_given_up || prepared->is_unwinding()) {
     prepared->step->abandon();
   } else {
     spin_until([&] { return poll(*prepared->step); }, [] {});

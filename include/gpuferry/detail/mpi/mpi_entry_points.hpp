@@ -38,6 +38,17 @@ void dispose(group_ref* ranks) noexcept;
 void dispose(request_ref* started) noexcept;
 void dispose(halo_exchange* prepared) noexcept;
 
+/// Runs `work` unless there is a failure already, and keeps what it throws. A rank that has failed
+/// still takes part to the end, so that the others hear of it and do not hang.
+template <class Work>
+void attempt(std::exception_ptr& failure, Work work) noexcept try {
+  if (!failure) {
+    work();
+  }
+} catch (const std::exception&) {
+  failure = std::current_exception();
+}
+
 /// Tells apart elements of one size. `any` matches them all.
 enum class number_kind : std::uint8_t {
   any,

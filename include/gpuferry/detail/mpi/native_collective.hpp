@@ -145,7 +145,7 @@ class native_collective {
   }
 
   void prepare_staging(std::size_t bytes) {
-    self_->attempt([&] { pinned_.emplace(*self_->dst.gpu, bytes); });
+    attempt(self_->failure, [&] { pinned_.emplace(*self_->dst.gpu, bytes); });
     host_ = {bytes, pinned_ ? &*pinned_ : nullptr};
     staging_in_use_ = true;
   }

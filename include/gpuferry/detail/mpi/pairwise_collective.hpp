@@ -17,7 +17,7 @@ inline void agree_on_counts(participant& self) {
   check_mpi(MPI_Alltoall(sent.data(), 1, MPI_UINT64_T, coming.data(), 1, MPI_UINT64_T,
                          self.ranks->traffic.get()),
             "MPI_Alltoall");
-  self.attempt([&] {
+  attempt(self.failure, [&] {
     for (std::size_t from = 0; from < coming.size(); ++from) {
       if (coming[from] != received[from]) {
         throw_invalid_argument("rank %zu sends %zu elements to rank %d, which expects %zu", from,

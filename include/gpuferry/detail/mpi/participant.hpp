@@ -46,17 +46,6 @@ class participant {
   std::exception_ptr failure;
   int cuda_priority = 0;  ///< Of the caller's stream, after `take`.
 
-  template <class Work>
-  void attempt(Work work) noexcept {
-    try {
-      if (!failure) {
-        work();
-      }
-    } catch (const std::exception&) {
-      failure = std::current_exception();
-    }
-  }
-
   /// Throws `invalid_argument` unless the operands suit the call.
   void take() {
     const endpoints& both = call.operands;
@@ -109,7 +98,7 @@ class participant {
     if (pending().any()) {  // A copy of pageable memory would wait without advancing them.
       synchronize();
     }
-    attempt([&] {
+    attempt(failure, [&] {
       copy_flat({{to.data, to.bytes, to.owner}, {from.data, from.bytes, from.owner}},
                 {&stream_, {}});
     });
@@ -121,7 +110,7 @@ class participant {
     if (own.gpu != stream_.context || own.bytes == 0) {
       return copy(to, from);
     }
-    attempt([&] {
+    attempt(failure, [&] {
       const resolved_stream caller{stream_.handle, stream_.context};
       to.gpu != nullptr
           ? upload_staged(to.data, from.data, to.bytes, ranks->ranks_on_machine(), caller)
@@ -140,12 +129,7 @@ class participant {
   /// Runs such messages, of which any may be null, and keeps their first failure.
   void run(std::span<const operation_ptr> messages) {
     mpi_impl::run(messages);
-    for (const operation_ptr& each : messages) {
-      if (each) {
-        each->note_waited();
-        failure = failure ? failure : each->failure();
-      }
-    }
+    collect(messages, failure);
   }
 
   /// Waits for the caller's stream, after `take`. Two failed waits mean a dead context, in which
@@ -157,7 +141,7 @@ class participant {
     }
     if (const CUresult result = drain(caller.handle, *caller.context); result != CUDA_SUCCESS) {
       drain(caller.handle, *caller.context);
-      attempt([&] { check(result, "cuStreamSynchronize"); });
+      attempt(failure, [&] { check(result, "cuStreamSynchronize"); });
     }
   }
 

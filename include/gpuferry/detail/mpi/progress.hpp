@@ -212,7 +212,6 @@ void spin_until(Done done, Idle idle) {
   constexpr std::chrono::milliseconds idle_interval{1};
   steady_clock::time_point last_idle;
   for (unsigned polls = 1; !done(); ++polls) {
-    pending().advance();
     if (polls % polls_between_yields != 0) {
       continue;
     }
@@ -226,11 +225,21 @@ void spin_until(Done done, Idle idle) {
   }
 }
 
-/// How a blocking call waits. The rank that it waits for may be short of the very memory that this
-/// one has mapped.
+/// The rank that a blocking call waits for may be short of the very memory that this one has
+/// mapped.
+inline void serve_other_ranks() { caches().close_requested_mappings(); }
+
+/// How a blocking call waits.
 template <class Done>
 void advance_until(Done done) {
-  spin_until(done, [] { caches().close_requested_mappings(); });
+  const auto turn = [&] {
+    const bool is_done = done();
+    if (!is_done) {
+      pending().advance();
+    }
+    return is_done;
+  };
+  spin_until(turn, serve_other_ranks);
 }
 
 /// Advances all tasks once, and `own` even if another thread is busy with the rest.

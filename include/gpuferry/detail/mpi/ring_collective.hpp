@@ -111,7 +111,7 @@ class ring_collective {
         const region arrived{resources.receive_buffer->data + address_of(result.data) % alignment,
                              result.bytes, result.gpu, resources.receive_buffer.get()};
         exchange(of(step == 0 ? self.src : self.dst, rank - step), arrived);
-        self.attempt([&] {
+        attempt(self.failure, [&] {
           resources.stream->run(0, resources.stream->stream(), [&](const resolved_stream& on) {
             enqueue_reduce(self.call.type, self.call.how, result.data, own.data, arrived.data,
                            result.bytes / self.call.element_size, on,
