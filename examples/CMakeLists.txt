@@ -42,18 +42,24 @@ add_example(demo nvlink2 no_p2p broken_p2p single)
 target_include_directories(demo_objects PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
 include(${PROJECT_SOURCE_DIR}/tests/mpi/add_mpi_test.cmake)
-if(TARGET gpuferry::mpi)
-  add_library(all_reduce_objects OBJECT all_reduce.cpp)
-  target_link_libraries(all_reduce_objects PUBLIC gpuferry_engine PRIVATE gpuferry_warnings)
-  target_link_libraries(all_reduce_objects PUBLIC gpuferry_mpi_engine)
-  gpuferry_link_programs(all_reduce all_reduce_objects)
-endif()
-gpuferry_add_mpi_test(example.all_reduce.gpu RANKS 2 PROGRAM all_reduce ONLY_IF gpuferry_has_gpu
-  LABELS example)
-if(TARGET gpuferry_sim)
-  gpuferry_add_mpi_test(example.all_reduce.nvlink2 RANKS 3 PROGRAM all_reduce_sim ARGUMENTS 1000
-    MACHINE nvlink2 LABELS example)
-endif()
+# add_mpi_example(<name> [<argument on the simulator>...])
+function(add_mpi_example name)
+  if(TARGET gpuferry::mpi)
+    add_library(${name}_objects OBJECT ${name}.cpp)
+    target_link_libraries(${name}_objects PUBLIC gpuferry_engine gpuferry_mpi_engine PRIVATE gpuferry_warnings)
+    gpuferry_link_programs(${name} ${name}_objects)
+  endif()
+  gpuferry_add_mpi_test(example.${name}.gpu RANKS 2 PROGRAM ${name} ONLY_IF gpuferry_has_gpu LABELS example)
+  if(TARGET gpuferry_sim)
+    gpuferry_add_mpi_test(example.${name}.nvlink2 RANKS 3 PROGRAM ${name}_sim ARGUMENTS ${ARGN}
+      MACHINE nvlink2 LABELS example)
+  endif()
+endfunction()
+
+add_mpi_example(all_reduce 1000)
+add_mpi_example(halo_ranks)
+
+add_subdirectory(tutorial)
 
 if(CMAKE_CUDA_COMPILER)
   add_executable(kernel_handoff kernel_handoff.cu)
