@@ -1,0 +1,26 @@
+"""Sphinx's settings, for the sources that assemble.py lays out."""
+
+import sys
+from pathlib import Path
+
+root = Path(__file__).parents[2]
+sys.path.insert(0, str(root / "python"))
+
+project = html_title = "gpuferry"
+extensions = ["myst_parser", "breathe", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+html_theme = "furo"
+html_show_copyright = False
+html_copy_source = False
+toc_object_entries_show_parents = "hide"
+maximum_signature_line_length = 90
+
+myst_heading_anchors = 4
+
+breathe_projects = {"gpuferry": str(root / "build/docs/xml")}
+breathe_default_project = "gpuferry"
+breathe_show_include = False
+
+default_role = "literal"
+autodoc_mock_imports = ["gpuferry._native", "mpi4py"]
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True

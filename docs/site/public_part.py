@@ -1,0 +1,45 @@
+"""Doxygen's input filter: prints a header as its users see it.
+
+It leaves out the namespace detail. Spans, buffers and streams get most of their members from base
+classes there, so those members are shown as their own.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+HEADERS = Path(__file__).resolve().parents[2] / "include/gpuferry"
+BASES = {"span_base": "span.hpp", "basic_stream": "stream.hpp", "basic_buffer": "detail/api/basic_buffer.hpp"}
+DETAIL = re.compile(r"^namespace ((?:\w+::)?detail\S*) \{$.*?^\}  // namespace \1$", re.M | re.S)
+EXPORTED = re.compile(r"^using detail::adl_barrier::(\w+);$", re.M)
+DERIVED = re.compile(rf"^class (\w+) : public [\w:]*?({'|'.join(BASES)})<[^{{]*(.*?)^\}};", re.M | re.S)
+UNSEEN = re.compile(
+    r"^ +friend (detail::)?access;$|^ +using span_base<.*$|^ +// .*$"
+    r"|^template <.*>\n(void detail::(?s:.*?)^\}|.* std::ranges::enable_.*)$"
+    r"|GPUFERRY_DETAIL_HOST_DEVICE |\[\[nodiscard\]\] |(?<= )inline (?!namespace)|^inline (?!namespace)"
+    r"|^ *template <detail::null_stream Null = \w+>$|,\s+detail::null_stream Null = \w+",
+    re.M,
+)
+
+
+def definition_of(name: str, text: str) -> str:
+    """Of a class template, with its comment."""
+    start = rf"^(?:///[^\n]*\n)*template <[^\n]*>\nclass (?:\w+::)?{name} .*?^\}};"
+    return re.findall(start, text, re.M | re.S)[0]
+
+
+def with_inherited_members(derived: re.Match[str]) -> str:
+    name, base, body = derived.groups()
+    whole = definition_of(base, (HEADERS / BASES[base]).read_text())
+    members = re.findall(r"^ public:$.*?(?=^ (?:protected|private):$)", whole, re.M | re.S)[0]
+    return f"class {name} {body}{members.replace(base, name)}}};"
+
+
+def main() -> None:
+    whole = Path(sys.argv[1]).read_text()
+    text = EXPORTED.sub(lambda used: definition_of(used[1], whole), DETAIL.sub("", whole))
+    print(UNSEEN.sub("", DERIVED.sub(with_inherited_members, text)))
+
+
+if __name__ == "__main__":
+    main()
