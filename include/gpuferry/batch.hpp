@@ -1,5 +1,11 @@
 #pragma once
 
+/// \file
+/// Batches: many pieces copied by one call.
+///
+/// A batch is stream-ordered as a whole. It has the options of `copy`, and blocks and is captured
+/// as a `copy` between the same kinds of memory is. `engine` says what moves the pieces.
+
 #include <gpuferry/version.hpp>
 
 #include <concepts>
@@ -19,12 +25,13 @@ namespace GPUFERRY_NAMESPACE {
 
 /// One piece of a batch between two operands, in elements.
 struct piece {
-  std::size_t dst_offset = 0;
-  std::size_t src_offset = 0;
-  std::size_t count = 0;
+  std::size_t dst_offset = 0;  ///< Where the piece starts in the destination.
+  std::size_t src_offset = 0;  ///< Where it starts in the source.
+  std::size_t count = 0;       ///< How many elements it has.
 };
 
-/// One piece of a batch between unrelated memory. It borrows both operands.
+/// A destination and a source, as one piece of a batch. It borrows both, so neither may be a
+/// temporary container or buffer.
 class copy_pair {
  public:
   /// Takes any two operands of `copy`. The batch checks that their sizes are equal.
@@ -36,7 +43,8 @@ class copy_pair {
 
   /// The same with a strided or untyped view on either side. The batch checks that the extents are
   /// equal.
-  /// @throws invalid_argument if the element sizes differ, and for a temporary that owns its
+  ///
+  /// **Throws** `invalid_argument` if the element sizes differ, and for a temporary that owns its
   /// elements, such as a matrix.
   template <class Dst, class Src>
   requires detail::strided_pair<Dst, Src> &&
@@ -190,28 +198,42 @@ template <class Pieces>
 
 }  // namespace detail
 
-/// Copies pieces of `src` into `dst` as one operation on the stream, as `copy` does for one range.
-/// @param pieces A contiguous range in host memory, or a braced list, which may be reused once this
-/// returns. If it is pinned or managed, the call first waits for the stream. The pieces run in no
-/// particular order, so a destination may overlap no other destination and no source.
-/// @throws invalid_argument, naming the piece, if one is out of range or overlaps another;
-/// otherwise as `copy` throws.
+/// Copies pieces of `src` into `dst` as one operation on the stream.
+///
+/// `pieces` is a braced list of `piece`, or a contiguous range of them in host memory. The call
+/// reads the list, so it may be reused on return.
+///
+/// The pieces are copied in no particular order, so a destination must overlap no other destination
+/// and no source. Empty pieces are allowed. Consecutive pieces that are adjacent in both source and
+/// destination are merged.
+///
+/// **Blocks** as `copy` does. If the list is pinned or managed, or an asynchronous copy has yet to
+/// write it, the call first waits for the stream, so prefer a `std::vector` or braces.
+///
+/// **Throws** `invalid_argument`, naming the piece, if one is out of range or overlaps another.
+/// Otherwise it throws as `copy` does.
 template <copy_operand Dst, copy_operand Src>
 void copy_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces, stream_ref stream,
                 const copy_options& options = {}) {
   detail::copy_on(detail::listed_pieces<Dst, Src>(dst, src, pieces), stream, options);
 }
 
-/// The same for pairs of unrelated memory, which may be of any kinds, and flat or strided.
-/// @throws invalid_argument also if the two sides of a pair differ in size.
+/// The same for a list of `copy_pair`, each with its own operands, contiguous or strided, in any
+/// kind of memory.
+///
+/// **Throws** `invalid_argument` also if the two sides of a pair differ in size.
 inline void copy_batch(detail::list_of<copy_pair> pairs, stream_ref stream,
                        const copy_options& options = {}) {
   detail::copy_on(detail::pairs_of(pairs), stream, options);
 }
 
-/// The same for blocks of `block_size` elements: block `src_ids[i]` goes to block `dst_ids[i]`.
-/// @param dst_ids, src_ids Contiguous ranges of integers in host memory.
-/// @throws invalid_argument also if the two lists differ in length.
+/// Copies block `src_ids[i]` of `src` to block `dst_ids[i]` of `dst`, as one batch.
+///
+/// A block has `block_size` elements. The ids are braced lists, or contiguous ranges of any integer
+/// type in host memory, and are read as `copy_batch` reads its list. For several layers, padded
+/// lists or ids on the GPU, use the overload in `blocks.hpp`.
+///
+/// **Throws** as `copy_batch` does, and `invalid_argument` if the two lists differ in length.
 template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
           detail::id_range SrcIds = std::initializer_list<int>>
 void copy_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& src_ids,
@@ -221,20 +243,22 @@ void copy_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& src_
                            {&handle, options});
 }
 
-// Each of these returns the route that the same batch would take, as `explain` does for `copy`, and
-// throws what the batch would throw before it enqueues anything.
-
+/// Returns the route that `copy_batch` would take, as `explain` does for `copy`.
+///
+/// **Throws** what the batch would throw before it queues anything.
 template <copy_operand Dst, copy_operand Src>
 route explain_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces, stream_ref stream,
                     const copy_options& options = {}) {
   return detail::explain_on(detail::listed_pieces<Dst, Src>(dst, src, pieces), stream, options);
 }
 
+/// The same for a list of `copy_pair`.
 inline route explain_batch(detail::list_of<copy_pair> pairs, stream_ref stream,
                            const copy_options& options = {}) {
   return detail::explain_on(detail::pairs_of(pairs), stream, options);
 }
 
+/// The same for `copy_blocks`.
 template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
           detail::id_range SrcIds = std::initializer_list<int>>
 route explain_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& src_ids,
@@ -246,20 +270,25 @@ route explain_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids, const SrcIds& 
   });
 }
 
-// Each of these checks and lays out the same batch once, for `copy(prepared, stream)`. They throw
-// what the batch would, and `invalid_argument` for an operand that is a temporary container.
-
+/// Checks and lays out a batch once, for `copy(prepared, stream)` or `exchange`.
+///
+/// **Blocks** when allocating a `pinned_host_buffer` would, and on first use as `copy` does.
+///
+/// **Throws** what `copy_batch` would, and `invalid_argument` for an operand that is a temporary
+/// container.
 template <copy_operand Dst, copy_operand Src>
 [[nodiscard]] prepared_batch prepare_batch(Dst&& dst, Src&& src, detail::list_of<piece> pieces,
                                            const copy_options& options = {}) {
   return detail::prepare(detail::listed_pieces<Dst, Src>(dst, src, pieces), options);
 }
 
+/// The same for a list of `copy_pair`.
 [[nodiscard]] inline prepared_batch prepare_batch(detail::list_of<copy_pair> pairs,
                                                   const copy_options& options = {}) {
   return detail::prepare(detail::pairs_of(pairs), options);
 }
 
+/// The same for the arguments of `copy_blocks`.
 template <copy_operand Dst, copy_operand Src, detail::id_range DstIds = std::initializer_list<int>,
           detail::id_range SrcIds = std::initializer_list<int>>
 [[nodiscard]] prepared_batch prepare_blocks(Dst&& dst, Src&& src, const DstIds& dst_ids,

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Copies the same blocks in many layers with one list of ids, as a paged KV cache needs.
+
 #include <gpuferry/version.hpp>
 
 #include <concepts>
@@ -16,11 +19,13 @@
 
 namespace GPUFERRY_NAMESPACE {
 
-/// Where the blocks of some layers lie, in elements.
+/// Where the blocks of each layer lie, in elements.
+///
+/// Block `i` of layer `l` starts at `l * layer_stride + i * stride`.
 struct block_layout {
-  std::size_t size = 0;    ///< Of one block.
-  std::size_t stride = 0;  ///< From one block of a layer to the next; 0 stands for `size`.
-  std::size_t layers = 0;  ///< 0 stands for one in each operand.
+  std::size_t size = 0;    ///< The elements in one block.
+  std::size_t stride = 0;  ///< From one block of a layer to the next; 0 means `size`.
+  std::size_t layers = 0;  ///< The number of layers; 0 means one for each operand.
   /// From one layer to the next within an operand; 0 divides the operand into equal layers.
   std::size_t layer_stride = 0;
 };
@@ -29,14 +34,15 @@ struct block_layout {
 template <class T>
 class block_span {
  public:
-  using element_type = T;
+  using element_type = T;  ///< The type of the elements, which may be const.
 
   /// No layers.
   block_span() = default;
 
+  /// The number of layers.
   [[nodiscard]] std::size_t layers() const noexcept { return blocks_.layers; }
 
-  /// How many blocks each layer has at least, which is the limit for their ids.
+  /// The number of blocks in the shortest layer. Every id must be less than this.
   [[nodiscard]] std::size_t size() const noexcept {
     return layers() == 0 ? 0 : blocks_.blocks_in(blocks_.shortest_layer());
   }
@@ -51,9 +57,12 @@ class block_span {
   detail::blocks_ref blocks_;
 };
 
-/// Views one operand as layers of blocks: one after the other, or interleaved if `layer_stride` is
-/// under `stride`.
-/// @throws invalid_argument if the size is 0, or the blocks overlap, or the layers do not fit.
+/// Views one operand as layers of blocks.
+///
+/// The layers follow one another, or are interleaved if `layer_stride` is less than `stride`.
+///
+/// **Throws** `invalid_argument` if the block size is 0, the blocks overlap, or the layers do not
+/// fit.
 template <copy_operand R>
 requires(!operand_range<R>)
     [[nodiscard]] block_span<detail::element_t<R>> blocks(R&& memory, const block_layout& layout) {
@@ -88,8 +97,10 @@ void copy_layers(const block_span<T>& dst, const block_span<U>& src,
 
 }  // namespace detail
 
-/// Views a range of operands as layers, one in each.
-/// @throws invalid_argument also if `layers` is set to another number, or `layer_stride` is set.
+/// The same for a range of operands, each of which is one layer.
+///
+/// **Throws** `invalid_argument` also if `layer_stride` is set, or `layers` is set to another
+/// number than that of the operands.
 template <operand_range Layers>
 [[nodiscard]] auto blocks(Layers&& layers, const block_layout& layout) {
   using each = std::ranges::range_reference_t<Layers>;
@@ -113,16 +124,43 @@ template <operand_range Layers>
 }
 
 /// Copies block `src_ids[i]` to block `dst_ids[i]` in every layer, as one operation on the stream.
-/// A negative id skips its pair.
 ///
-/// @param dst_ids, src_ids Operands of integers. A list in host memory is read and checked by the
-/// call, which first waits for the stream if the list is pinned. One on a GPU, or in managed
-/// memory, has 32 or 64 bits and is read in stream order, by a graph at each launch. There, a pair
-/// that is out of range or writes another's source moves nothing, and once the kernel has run, the
-/// next call on the stream throws `invalid_argument`.
-/// @throws invalid_argument, naming the layer or pair, if the sides differ in layers, block size or
-/// number of ids, an id in host memory is out of range, or destinations overlap; otherwise as
-/// `copy` throws.
+/// The ids are braced lists or operands of integers. A negative id on either side skips its pair,
+/// so a list of fixed length can be padded.
+///
+/// **Ids in pageable memory** are read and checked by the call. A graph keeps their values.
+///
+/// **Ids in pinned memory** are read and checked by the call too, after it has waited for the
+/// stream's earlier work. In a graph they are treated as ids on a GPU.
+///
+/// **Ids on a GPU**, or in managed memory, have 32 or 64 bits. A kernel reads them in stream order,
+/// and a graph at each launch, so the call does not wait.
+///
+/// - A pair that is out of range, or that writes another pair's source, moves nothing and is
+///   reported later. The byte counters still include it.
+/// - A block that two pairs write gets bytes from either. A block copied onto itself is left alone.
+/// - If only the source's ids are on the GPU, the destination's are still checked for repeats, so
+///   pad both lists with negative ids.
+/// - The kernel does the whole copy, and so takes a direct link between GPUs even if that is slow.
+///
+/// The report is an `invalid_argument`. It is thrown once, by the first copy, `fill`, collective or
+/// `ready()` on that stream after the kernel has run, and before that call queues anything.
+/// `synchronize()` and a blocking copy to the host wait for the kernel, so they always report. A
+/// graph does not know its stream, so a call on any stream reports for it. Errors that no call has
+/// reported are printed at exit.
+///
+/// **Blocks.** Where one kernel cannot do the copy, the call waits for the stream and brings ids
+/// that are on a GPU to the host. It then throws at once for overlapping blocks, and cannot be
+/// captured. `explain_blocks` says when this would happen:
+///
+/// - with blocks in pageable memory, or layers in different kinds of memory;
+/// - with `kernels::never`;
+/// - with two sides that view the same memory in different layouts;
+/// - between GPUs that have no direct link.
+///
+/// **Throws** `invalid_argument`, naming the layer or pair, if the sides differ in layers, block
+/// size or number of ids, or if ids in host memory are out of range or make blocks overlap.
+/// Otherwise it throws as `copy` does.
 template <class T, class U, detail::id_operand DstIds = std::initializer_list<int>,
           detail::id_operand SrcIds = std::initializer_list<int>>
 void copy_blocks(const block_span<T>& dst, const block_span<U>& src, DstIds&& dst_ids,

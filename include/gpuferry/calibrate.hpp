@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Measures the paths between GPUs, so that copies take the quickest.
+
 #include <gpuferry/version.hpp>
 
 #include <algorithm>
@@ -13,22 +16,27 @@
 
 namespace GPUFERRY_NAMESPACE {
 
+/// What `calibrate` measures.
 struct calibration_options {
   /// The GPUs whose pairs are measured; all if empty. Each gets a context.
   std::vector<device> devices{};
-  /// In bytes. Each GPU holds a buffer of this size meanwhile.
+  /// The largest size to time, in bytes. Each GPU holds a buffer of this size meanwhile.
   std::size_t largest_copy = std::size_t{64} << 20;
-  /// Called after each step.
+  /// Called after each step with the number of steps done, and their total.
   std::function<void(std::size_t done, std::size_t total)> progress{};
 };
 
-/// Times every path between each two GPUs (the direct link, host staging, the driver's own fallback
-/// and the best relay) at several sizes. From then until `topology::refresh()`, `copy` leaves its
-/// usual path for one that was more than 5% quicker. It blocks; run it while the GPUs are otherwise
-/// idle.
-/// @throws invalid_argument if `largest_copy` is 0.
-/// @throws out_of_memory if a GPU has no room for its buffer.
-/// @throws cuda_error if CUDA reports a failure.
+/// Times every path between each two GPUs, in both directions and at several sizes.
+///
+/// The paths are the direct link, the library's staging through the host, the driver's staging, and
+/// the best relay. From then until `topology::refresh()`, a copy leaves its usual path for one that
+/// was clearly quicker. The way through the host must also make up for being shared, as
+/// `topology.hpp` describes.
+///
+/// **Blocks** until it is done. Run it while the GPUs are otherwise idle.
+///
+/// **Throws** `invalid_argument` if `largest_copy` is 0, `out_of_memory` if a GPU has no room for
+/// its buffer, and `cuda_error` if CUDA reports a failure.
 inline void calibrate(const calibration_options& options = {}) {
   std::vector<int> ids;
   for (int id = 0; options.largest_copy != 0 && id < device_count(); ++id) {

@@ -1,5 +1,26 @@
 #pragma once
 
+/// \file
+/// Collectives over the GPUs of one process.
+///
+/// Each takes a range with one stream for each GPU. Element `i` of each range of operands must be
+/// in the memory of the GPU of `streams[i]`. A collective starts after earlier work on all the
+/// streams, and ends before later work on any. The call returns without waiting.
+///
+/// It uses direct links and relays over NVLink, and stages through the host for pairs of GPUs that
+/// have neither. It counts each GPU's copy engines, and opens no route that would only wait for
+/// one.
+///
+/// **Graphs.** All the streams must be in the same capture. A collective among several GPUs refuses
+/// memory that `cudaMallocAsync` allocated during the capture.
+///
+/// **Throws**
+///
+/// - `invalid_argument`, with nothing queued, if two streams are on one GPU or not in the same
+///   capture, an operand is on the wrong GPU or is a temporary container, the sizes do not add up,
+///   or operands overlap.
+/// - `cuda_error` if CUDA reports a failure.
+
 #include <gpuferry/version.hpp>
 
 #include <cstddef>
@@ -12,15 +33,6 @@
 #include <gpuferry/route.hpp>
 #include <gpuferry/stream.hpp>
 
-// Collectives over the GPUs of this process.
-//
-// Each takes one stream for each GPU, and element `i` of each range of operands must be in the
-// memory of the GPU of `streams[i]`. It starts after earlier work on all the streams, and ends
-// before later work on any.
-//
-// Each throws `invalid_argument`, with nothing enqueued, if two streams are on one GPU or not in
-// the same graph capture, an operand is elsewhere, the sizes do not add up, or a destination
-// overlaps a source. It throws `cuda_error` if CUDA reports a failure.
 namespace GPUFERRY_NAMESPACE {
 
 /// A range of streams, or of anything that converts to `stream_ref`.
@@ -119,8 +131,8 @@ void all_to_all(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
   detail::run_all_to_all(detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
 }
 
-/// The same with `counts[i * n + j]` elements from GPU `i` to GPU `j`, packed in order on both
-/// sides.
+/// The same with `counts[i * n + j]` elements from GPU `i` to GPU `j` of `n`, packed in order on
+/// both sides. `counts` must be in host memory.
 template <operand_range Dsts, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void all_to_all(Dsts&& dsts, Srcs&& srcs, std::span<const std::size_t> counts,
@@ -130,10 +142,10 @@ void all_to_all(Dsts&& dsts, Srcs&& srcs, std::span<const std::size_t> counts,
   detail::run_all_to_all(call);
 }
 
-// Each of these returns the route that the same collective would take, as `explain` does for
-// `copy`. Its `path` is the one between GPUs that carries the most bytes, and its reason lists them
-// all.
-
+/// Returns the route that `broadcast` would take, as `explain` does for `copy`.
+///
+/// Its `path` is the one between GPUs that carries the most bytes, and its `reason` says how many
+/// take each path.
 template <operand_range Dsts, copy_operand Src, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 route explain_broadcast(Dsts&& dsts, Src&& src, const Streams& streams) {
@@ -141,6 +153,7 @@ route explain_broadcast(Dsts&& dsts, Src&& src, const Streams& streams) {
                                     detail::collect<Dsts, Src, Null>(dsts, src, streams));
 }
 
+/// The same for `scatter`.
 template <operand_range Dsts, copy_operand Src, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 route explain_scatter(Dsts&& dsts, Src&& src, const Streams& streams) {
@@ -148,6 +161,7 @@ route explain_scatter(Dsts&& dsts, Src&& src, const Streams& streams) {
                                     detail::collect<Dsts, Src, Null>(dsts, src, streams));
 }
 
+/// The same for `gather`.
 template <copy_operand Dst, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 route explain_gather(Dst&& dst, Srcs&& srcs, const Streams& streams) {
@@ -155,6 +169,7 @@ route explain_gather(Dst&& dst, Srcs&& srcs, const Streams& streams) {
                                     detail::collect<Dst, Srcs, Null>(dst, srcs, streams));
 }
 
+/// The same for `all_gather`.
 template <operand_range Dsts, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 route explain_all_gather(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
@@ -162,6 +177,7 @@ route explain_all_gather(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
                                     detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
 }
 
+/// The same for `all_to_all`.
 template <operand_range Dsts, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 route explain_all_to_all(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
@@ -169,6 +185,7 @@ route explain_all_to_all(Dsts&& dsts, Srcs&& srcs, const Streams& streams) {
                                     detail::collect<Dsts, Srcs, Null>(dsts, srcs, streams));
 }
 
+/// The same for `all_to_all` with counts.
 template <operand_range Dsts, operand_range Srcs, stream_range Streams,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 route explain_all_to_all(Dsts&& dsts, Srcs&& srcs, std::span<const std::size_t> counts,

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Names and counts the GPUs.
+
 #include <gpuferry/version.hpp>
 
 #include <gpuferry/detail/impl.hpp>
@@ -8,7 +11,8 @@
 namespace GPUFERRY_NAMESPACE {
 
 /// The number of GPUs that this process sees.
-/// @throws cuda_error if there is no driver or no GPU; the message says which.
+///
+/// **Throws** `cuda_error` if there is no driver or no GPU; the message says which.
 [[nodiscard]] inline int device_count() { return detail::count_gpus(); }
 
 class device;
@@ -20,9 +24,10 @@ namespace detail {
 /// A GPU that exists. Naming one creates no context on it.
 class device {
  public:
-  /// @param id The CUDA ordinal.
-  /// @throws invalid_argument if there is no such GPU.
-  /// @throws cuda_error if there is no driver or no GPU at all.
+  /// Names the GPU with this CUDA ordinal.
+  ///
+  /// **Throws** `invalid_argument` if there is no such GPU, and `cuda_error` if there is no driver
+  /// or no GPU at all.
   explicit device(int id) : id_{id} { detail::name_device(id); }
 
   /// The CUDA ordinal.

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// The exceptions that gpuferry throws. Catch `std::exception` to get these and `std::bad_alloc`.
+
 #include <gpuferry/version.hpp>
 
 #include <cuda_runtime_api.h>
@@ -20,7 +23,7 @@ class error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// An argument was bad. Nothing has been enqueued.
+/// The arguments were rejected, and nothing was queued.
 class invalid_argument : public error {
  public:
   using error::error;
@@ -33,8 +36,16 @@ class out_of_memory : public error {
 };
 
 /// CUDA reported a failure, which may stem from earlier asynchronous work.
+///
+/// The contents of the destination are unspecified.
+///
+/// After a sticky GPU error, worker threads may still be accessing the pageable memory of an
+/// asynchronous copy. They have stopped by the time gpuferry's `synchronize`, `ready` or an MPI
+/// call throws, so you can free the memory then. An error from `cudaStreamSynchronize` gives no
+/// such guarantee.
 class cuda_error : public error {
  public:
+  /// Takes CUDA's error code, and the text for `what()`.
   cuda_error(cudaError_t code, const std::string& message) : error{message}, code_{code} {}
 
   /// CUDA's error code.

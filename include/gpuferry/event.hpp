@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Events, for ordering and timing work on streams.
+
 #include <gpuferry/version.hpp>
 
 #include <cuda_runtime_api.h>
@@ -11,16 +14,19 @@
 
 namespace GPUFERRY_NAMESPACE {
 
-/// A point in a stream, made by the stream's `record()`. Every call on one that has been moved from
-/// throws `invalid_argument`.
+/// A point in a stream, made by the stream's `record()`.
+///
+/// Destroying it does not block. Every call on an event that has been moved from throws
+/// `invalid_argument`.
 class event {
  public:
-  /// The CUDA handle, which this object goes on owning.
+  /// The CUDA handle, which this object still owns.
   [[nodiscard]] cudaEvent_t get() const { return owner_.get(); }
 
   /// Whether the work before the event has finished. Does not block.
-  /// @throws invalid_argument if the event was recorded in a graph capture.
-  /// @throws cuda_error if that work failed.
+  ///
+  /// **Throws** `invalid_argument` if the event was recorded in a graph capture, and `cuda_error`
+  /// if that work failed.
   [[nodiscard]] bool ready() const { return detail::query_event(owner_); }
 
   /// Blocks until the work before the event has finished. Throws as `ready` does.
@@ -37,9 +43,9 @@ class event {
 };
 
 /// Waits for both events, and returns the GPU's time between them.
-/// @throws invalid_argument if they are of different devices, or one was recorded in a graph
-/// capture.
-/// @throws cuda_error if the work before them failed.
+///
+/// **Throws** `invalid_argument` if they are on different devices or one was recorded in a graph
+/// capture, and `cuda_error` if the work before them failed.
 [[nodiscard]] inline std::chrono::duration<double, std::milli> elapsed(const event& start,
                                                                        const event& end) {
   return std::chrono::duration<double, std::milli>{

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Copies among the GPUs of one process as one collective, such as a halo exchange.
+
 #include <gpuferry/version.hpp>
 
 #include <concepts>
@@ -21,14 +24,23 @@ void exchange_prepared(const prepared_batch& prepared, const Streams& streams,
 
 }  // namespace detail
 
-/// Copies flat or strided pairs among GPUs as one collective: after earlier work on all the
-/// streams, and before later work on any. A halo exchange is one such call.
-/// @param pairs As for `copy_batch`, but all in the GPUs' own memory.
-/// @param streams At least one for each GPU that a pair touches, in any order.
-/// @throws invalid_argument, with nothing enqueued, as `copy_batch` does, and if a pair is
-/// elsewhere, its GPU has no stream, or two streams are not in the same graph
-/// capture.
-/// @throws cuda_error if CUDA reports a failure.
+/// Copies contiguous or strided pairs among GPUs: after earlier work on all the streams, and before
+/// later work on any.
+///
+/// The pairs follow the rules of `copy_batch`, and must all be in the GPUs' own memory. `streams`
+/// has at least one stream for each GPU that a pair touches, in any order. The call returns without
+/// waiting.
+///
+/// In a small exchange of strided pairs, each GPU makes one launch for all that it sends, and one
+/// more for what reaches it through a relay or the host. Those launches are on your streams. Larger
+/// exchanges are pipelined over several routes, as the other collectives are. With a forced path,
+/// the pairs go as a batch on the first stream.
+///
+/// **Throws**
+///
+/// - `invalid_argument`, with nothing queued, as `copy_batch` does, and if a pair is not in a GPU's
+///   memory, its GPU has no stream, or the streams are not all in the same graph capture.
+/// - `cuda_error` if CUDA reports a failure.
 template <stream_range Streams = std::initializer_list<stream_ref>,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 void exchange(detail::list_of<copy_pair> pairs, const Streams& streams,
@@ -46,8 +58,7 @@ void exchange(const Prepared& prepared, const Streams& streams) {
   detail::exchange_prepared<Null>(prepared, streams, nullptr);
 }
 
-// Each of these returns the route that the same exchange would take, as for the other collectives.
-
+/// Returns the route that `exchange` would take, as `explain_broadcast` does for a broadcast.
 template <stream_range Streams = std::initializer_list<stream_ref>,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
 route explain_exchange(detail::list_of<copy_pair> pairs, const Streams& streams,
@@ -57,6 +68,7 @@ route explain_exchange(detail::list_of<copy_pair> pairs, const Streams& streams,
   });
 }
 
+/// The same for prepared pairs.
 template <stream_range Streams = std::initializer_list<stream_ref>,
           detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM,
           std::same_as<prepared_batch> Prepared>

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Sets every element of an operand to one value.
+
 #include <gpuferry/version.hpp>
 
 #include <span>
@@ -11,11 +14,15 @@
 
 namespace GPUFERRY_NAMESPACE {
 
-/// Sets every element of `dst` to `value`, as one operation on the stream. For host memory it
-/// synchronizes the stream, and then fills on the calling thread.
-/// @throws invalid_argument if `dst` is a `device_span` that points to host memory, or is host
-/// memory while the stream is capturing a graph.
-/// @throws cuda_error if CUDA reports a failure.
+/// Sets every element of `dst` to `value`, in stream order.
+///
+/// **Blocks** for host memory: it synchronizes the stream, and then fills on the calling thread.
+///
+/// **Throws**
+///
+/// - `invalid_argument` if `dst` is a `device_span` that points to host memory, a temporary
+///   container in device memory, or host memory while the stream is capturing a graph.
+/// - `cuda_error` if CUDA reports a failure.
 template <copy_operand Dst>
 void fill(Dst&& dst, const typename detail::view_t<Dst>::value_type& value, stream_ref stream) {
   static_assert(!std::is_const_v<detail::element_t<Dst>>,
@@ -25,7 +32,10 @@ void fill(Dst&& dst, const typename detail::view_t<Dst>::value_type& value, stre
 }
 
 /// The same for a strided view, whose padding is not written.
-/// @throws invalid_argument also if the view's elements overlap.
+///
+/// The first such call on a GPU may block as `load_kernels` does.
+///
+/// **Throws** `invalid_argument` also if the view's elements overlap.
 template <strided_operand Dst>
 requires(!copy_operand<Dst>) void fill(
     Dst&& dst, const std::remove_const_t<detail::strided_element_t<Dst>>& value,

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Pins existing host memory for a scope.
+
 #include <gpuferry/version.hpp>
 
 #include <type_traits>
@@ -9,20 +12,36 @@
 
 namespace GPUFERRY_NAMESPACE {
 
-/// Pins existing host memory for a scope, so that its copies run as from a `pinned_host_buffer`.
-/// The memory is the caller's to free next, so the destructor blocks until the copies that use it
-/// are over. A host callback cannot unpin memory, so destroying a range's last registration there
-/// stops the program with a message.
+/// Pins existing host memory until it is destroyed, so that its copies run as from a
+/// `pinned_host_buffer`.
+///
+/// `copy` does not need this: it also pipelines pageable memory, mapped files included. Do not
+/// register a large read-only mapping of a file on disk, since `cudaHostRegister` can hang on one.
+/// Small files and files in tmpfs do register.
+///
+/// **Blocks.** You may free the memory next, so the destructor waits until the copies that use it
+/// have completed, and then blocks as `cudaHostUnregister` does.
+///
+/// **Host callbacks.** CUDA cannot unpin memory in a host callback, and later copies at those
+/// addresses would fault. So destroying a range's last registration there stops the program with a
+/// message.
 class host_registration {
  public:
+  /// Pins nothing.
   host_registration() = default;
 
-  /// Pins any operand of `copy` that is in host memory. If another `host_registration` has the same
-  /// range, it stays pinned until both have ended. Any other memory that is already pinned is left
-  /// as it is, and so is all memory on a platform that cannot register any.
-  /// @throws invalid_argument if it is not host memory, or only part of it is already registered.
-  /// @throws out_of_memory if the system will not pin that much.
-  /// @throws cuda_error for any other failure of CUDA's.
+  /// Pins any operand of `copy` that is in host memory.
+  ///
+  /// If another `host_registration` has the same range, it stays pinned until both are destroyed.
+  /// Memory that was pinned in another way is left alone. On a platform that cannot register memory
+  /// this does nothing, so the memory is copied as pageable and those copies block. It finds a CUDA
+  /// context as `pinned_host_buffer(size)` does.
+  ///
+  /// **Throws**
+  ///
+  /// - `invalid_argument` if it is not host memory, or only part of it is already registered.
+  /// - `out_of_memory` if the system will not pin that much.
+  /// - `cuda_error` if CUDA reports another failure.
   template <copy_operand R>
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a registration is no copy_operand.
   explicit host_registration(R&& memory)

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// What can be the source or destination of a copy, and how to view it as bytes.
+
 #include <gpuferry/version.hpp>
 
 #include <cstddef>
@@ -47,8 +50,24 @@ concept temporary_container =
 
 }  // namespace detail
 
-/// Memory that `copy` accepts: a buffer, a span, or any contiguous range, such as `std::vector`,
-/// `thrust::device_vector` or `rmm::device_uvector`. CUDA is asked where a range's elements are.
+/// Contiguous memory that `copy` accepts: a buffer, a span, or any sized contiguous range.
+///
+/// Examples are `std::vector`, `std::array`, `std::span`, `std::string`, C arrays,
+/// `cuda::std::span`, Thrust's vectors and `rmm::device_uvector`. A bare pointer is not an operand,
+/// since it has no size; wrap it in a span. The library asks CUDA where a range's elements are, so
+/// every call treats a `std::span` over device memory as device memory.
+///
+/// **Kinds of memory.** Anything that `cudaMemcpyAsync` can copy is accepted: memory from any pool
+/// or context, a graph's allocation, and virtual memory on the GPU or the host, even if the CPU has
+/// no access to it. A span of virtual memory may cross adjacent reservations, and in a batch it may
+/// have unmapped parts that no piece touches.
+///
+/// The library refuses a copy that starts where nothing is mapped, and leaves the other checks to
+/// CUDA. CUDA reports an unmapped part, or missing access, as `cudaErrorInvalidValue`, or as a
+/// fault if a kernel does the copy, as in some batches and urgent copies.
+///
+/// **Temporaries.** Given a temporary container, `copy` blocks until it has finished with it. A
+/// captured copy, a collective and a `fill` of device memory throw instead.
 template <class R>
 concept copy_operand = detail::library_memory<R> || detail::foreign_range<R>;
 
@@ -146,7 +165,11 @@ template <class Dst, class Src>
 }  // namespace detail
 
 /// Views any operand as read-only bytes, in the same kind of memory.
-/// @throws invalid_argument if it is a buffer that has been moved from.
+///
+/// The result is a `device_span` for a device buffer, span or container, and otherwise a
+/// `host_span`. A temporary container does not compile, since the view would dangle.
+///
+/// **Throws** `invalid_argument` for a buffer that has been moved from.
 template <copy_operand R>
 requires(!detail::temporary_buffer<R>) [[nodiscard]] auto as_bytes(R&& memory) {
   static_assert(!detail::temporary_container<R>, "gpuferry: a view of a temporary would dangle");
@@ -161,7 +184,10 @@ requires(!detail::temporary_buffer<R>) [[nodiscard]] auto as_writable_bytes(R&& 
   return detail::view_of(memory).template as<std::byte>();
 }
 
-/// For a temporary buffer, both give a view that can be passed to a call, but not copied.
+/// The same for a temporary buffer, whose view is valid only within the calling statement.
+///
+/// `auto kept = as_bytes(make_buffer())` does not compile. A reference to the view, or a span made
+/// from it, does compile, and dangles.
 template <copy_operand R>
 requires detail::temporary_buffer<R>
 [[nodiscard]] const auto& as_bytes(R&& memory,
@@ -171,6 +197,7 @@ requires detail::temporary_buffer<R>
   return view;
 }
 
+/// The same for a writable view of a temporary buffer.
 template <copy_operand R>
 requires detail::temporary_buffer<R>
 [[nodiscard]] const auto& as_writable_bytes(R&& memory,

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Views of 2D and 3D arrays with padded rows, and of boxes within them.
+
 #include <gpuferry/version.hpp>
 
 #include <cstddef>
@@ -10,25 +13,25 @@ namespace GPUFERRY_NAMESPACE {
 
 /// The size of a 2D or 3D array in elements, and its spacing in bytes, where 0 means no padding.
 struct pitched_layout {
-  std::size_t width = 0;
-  std::size_t height = 1;
-  std::size_t depth = 1;
-  std::size_t pitch_bytes = 0;        ///< From one row to the next, as cudaMallocPitch gives it.
+  std::size_t width = 0;              ///< The elements in a row.
+  std::size_t height = 1;             ///< The rows in a slice.
+  std::size_t depth = 1;              ///< The number of slices.
+  std::size_t pitch_bytes = 0;        ///< From one row to the next, as from `cudaMallocPitch`.
   std::size_t slice_pitch_bytes = 0;  ///< From one slice of `height` rows to the next.
 };
 
 /// The first element of a box within a `pitched_span`.
 struct box_origin {
-  std::size_t x = 0;
-  std::size_t y = 0;
-  std::size_t z = 0;
+  std::size_t x = 0;  ///< The element within its row.
+  std::size_t y = 0;  ///< The row within its slice.
+  std::size_t z = 0;  ///< The slice.
 };
 
 /// The size of a box, in elements.
 struct box_extent {
-  std::size_t width = 0;
-  std::size_t height = 1;
-  std::size_t depth = 1;
+  std::size_t width = 0;   ///< The elements in a row.
+  std::size_t height = 1;  ///< The rows in a slice.
+  std::size_t depth = 1;   ///< The number of slices.
 };
 
 namespace detail {
@@ -46,25 +49,32 @@ namespace detail {
 
 }  // namespace detail
 
-/// Borrows a 2D or 3D array in any kind of memory. Copies never write its padding.
+/// Borrows a 2D or 3D array in any kind of memory. `pitched` makes one.
+///
+/// Its extents, outermost first, are depth × height × width. Copies never write its padding.
 template <class T>
 class pitched_span {
  public:
-  using element_type = T;
+  using element_type = T;  ///< The type of the elements, which may be const.
 
+  /// An empty view.
   pitched_span() = default;
 
+  /// Converts a writable view to a const one.
   template <detail::adds_const<T> U>
   // NOLINTNEXTLINE(google-explicit-constructor)
   pitched_span(const pitched_span<U>& other) noexcept
       : memory_{detail::access::contents(other)}, layout_{other.layout()} {}
 
   [[nodiscard]] T* data() const noexcept { return reinterpret_cast<T*>(memory_.data); }
+  /// The elements in a row.
   [[nodiscard]] std::size_t width() const noexcept { return layout_.width; }
+  /// The rows in a slice.
   [[nodiscard]] std::size_t height() const noexcept { return layout_.height; }
+  /// The number of slices.
   [[nodiscard]] std::size_t depth() const noexcept { return layout_.depth; }
 
-  /// With both pitches filled in.
+  /// The layout, with both pitches filled in.
   [[nodiscard]] const pitched_layout& layout() const noexcept { return layout_; }
 
   /// Views the box of size `extent` at `origin`. Throws `invalid_argument` unless it is all inside.

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Batches that are checked once and copied many times.
+
 #include <gpuferry/version.hpp>
 
 #include <utility>
@@ -11,20 +14,20 @@
 
 namespace GPUFERRY_NAMESPACE {
 
-/// A batch that has been checked, merged and laid out once, to be copied many times, from any
-/// thread and in graphs. It may be destroyed with copies in flight. It does not keep its buffers
-/// alive, and throws if one is gone; other memory must stay allocated, and pinned or not, as it
-/// was.
+/// A batch that `prepare_batch` or `prepare_blocks` has checked, merged and laid out.
+///
+/// It can be copied any number of times, from any thread and in graphs, and may be destroyed with
+/// copies in flight.
+///
+/// It does not keep its buffers alive, and copying it throws if one has been destroyed. Any other
+/// memory in it must stay allocated, and must not be pinned or unpinned after the batch is
+/// prepared.
 class prepared_batch {
  public:
   /// An empty batch.
   prepared_batch() = default;
 
-  /// Copies the batch as one operation on the stream, with the options that it was prepared with.
-  /// @throws invalid_argument if the batch has been moved from, or its memory freed or unpinned.
-  /// @throws cuda_error if CUDA reports a failure.
   friend void copy(const prepared_batch& prepared, stream_ref stream);
-  /// The route that `copy(prepared, stream)` would take. Throws as that does.
   friend route explain(const prepared_batch& prepared, stream_ref stream);
 
  private:
@@ -55,11 +58,16 @@ class prepared_batch {
   detail::storage move_marker_;  ///< Empty, but it knows when it has been moved from.
 };
 
+/// Copies the batch in stream order, with the options that it was prepared with.
+///
+/// **Throws** `invalid_argument` if the batch has been moved from or its memory has been freed or
+/// unpinned, and `cuda_error` if CUDA reports a failure.
 inline void copy(const prepared_batch& prepared, stream_ref stream) {
   const detail::stream_handle handle = detail::handle_of(stream);
   prepared.submit({&handle, prepared.options_});
 }
 
+/// Returns the route that `copy(prepared, stream)` would take, and throws as that does.
 inline route explain(const prepared_batch& prepared, stream_ref stream) {
   const detail::stream_handle handle = detail::handle_of(stream);
   return detail::explained(&handle, prepared.options_,

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// The result of `explain` and its relatives.
+
 #include <gpuferry/version.hpp>
 
 #include <iosfwd>
@@ -12,17 +15,18 @@
 
 namespace GPUFERRY_NAMESPACE {
 
-/// What `explain` returns: which path a copy takes, and why.
+/// How a copy would run, and why.
 struct route {
-  gpuferry::path path = gpuferry::path::local;
-  std::string reason;          ///< A sentence for people; its wording may change.
-  std::vector<device> via;     ///< The GPUs between source and destination.
-  bool blocks_caller = false;  ///< Whether `copy` may wait for the stream before it returns.
-  gpuferry::engine engine = gpuferry::engine::copy_engine;
+  gpuferry::path path = gpuferry::path::local;  ///< The way that the bytes travel.
+  std::string reason;                           ///< A sentence for people; its wording may change.
+  std::vector<device> via;                      ///< The intermediate GPUs, if any.
+  bool blocks_caller = false;  ///< Whether the call may wait for the stream before it returns.
+  gpuferry::engine engine = gpuferry::engine::copy_engine;  ///< What moves the pieces.
   unsigned sms = 0;         ///< The most SMs that the library's kernels use; 0 if it launches none.
   bool compressed = false;  ///< Whether the data crosses the link compressed.
 };
 
+/// Prints the path, any intermediate GPUs, whether the call blocks, and the reason.
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
                                              const route& taken) {

@@ -1,5 +1,35 @@
 #pragma once
 
+/// \file
+/// `device_span<T>` and `host_span<T>`: views of memory that something else owns.
+///
+/// Make one as `device_span{pointer, count}` or `host_span{pointer, count}`. `T` can be deduced.
+/// The count is in elements and may be any integer; a negative one throws. A buffer converts to its
+/// span, and a span of `T` to a span of `const T`. A span must not be used after its buffer is
+/// destroyed.
+///
+/// | Member | Meaning |
+/// | --- | --- |
+/// | `data()`, `size()`, `size_bytes()`, `empty()` | As for `std::span` |
+/// | `subspan(offset)`, `subspan(offset, count)`, `first(count)` | A part, which must be in range |
+/// | `as<U>()` | The same bytes as elements of `U`; the size and alignment must fit |
+/// | `begin()`, `end()`, `[]` | The elements; for a `device_span`, only in device code |
+///
+/// A failed check throws `invalid_argument` in host code, and traps in device code.
+///
+/// **Kernels** can take a `device_span`, or a `host_span` of pinned memory, and use `[]`, a
+/// range-based `for`, `data`, `size`, `subspan` and `first`. In host code a `device_span` is not a
+/// range and indexing it does not compile, so no host algorithm can run over it by mistake.
+///
+/// **Kinds of memory.** A `device_span` is of device or managed memory, and a copy refuses one that
+/// points to host memory. A `host_span` may be of pageable, pinned, registered or managed memory;
+/// the library asks CUDA which.
+///
+/// **Device variables.** For a `__device__` or `__constant__` variable, make a `device_span` of the
+/// address that `cudaGetSymbolAddress` gives. In host code the variable's name refers to a
+/// placeholder in host memory, which the library refuses. It cannot recognise a pointer into the
+/// middle of such a placeholder, or a variable of another shared library.
+
 #include <gpuferry/version.hpp>
 
 #include <concepts>
@@ -187,8 +217,10 @@ class span_base {
 
 // These are classes, since only GCC deduces the arguments of an alias.
 
-/// Borrows device or managed memory: `device_span{pointer, count}`. A kernel can take it as an
-/// argument, index it and loop over it; host code cannot reach its elements.
+/// Borrows device or managed memory: `device_span{pointer, count}`.
+///
+/// A kernel can take it as an argument, index it and loop over it; host code cannot reach its
+/// elements. The description of `span.hpp` lists its members.
 template <class T>
 class device_span : public span_base<T, space::device> {
  public:
@@ -204,7 +236,9 @@ class device_span : public span_base<T, space::device> {
 template <class T, class Size>
 device_span(T*, Size) -> device_span<T>;
 
-/// Borrows host memory, and is a contiguous range.
+/// Borrows host memory, and is a contiguous range: `host_span{pointer, count}`.
+///
+/// The description of `span.hpp` lists its members.
 template <class T>
 class host_span : public span_base<T, space::host> {
  public:
@@ -229,11 +263,12 @@ using adl_barrier::basic_span;
 using detail::adl_barrier::device_span;
 using detail::adl_barrier::host_span;
 
-/// Untyped device memory as an operand.
+/// Views `size` bytes of untyped device memory, such as those of an `rmm::device_buffer`.
 [[nodiscard]] inline device_span<std::byte> device_bytes(void* data, std::size_t size) {
   return {static_cast<std::byte*>(data), size};
 }
 
+/// The same for const memory.
 [[nodiscard]] inline device_span<const std::byte> device_bytes(const void* data, std::size_t size) {
   return {static_cast<const std::byte*>(data), size};
 }

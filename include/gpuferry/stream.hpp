@@ -1,5 +1,15 @@
 #pragma once
 
+/// \file
+/// Streams: `stream` owns one, and `stream_ref` borrows any.
+///
+/// A stream that is passed in any way other than as a `gpuferry::stream` is called a raw stream.
+/// The library cannot know when a raw stream is destroyed, which matters to `used_on` and to
+/// buffers allocated on it.
+///
+/// Some copies run partly on auxiliary streams of the library. Those have the priority of your
+/// stream, raw or not, also in collectives and MPI.
+
 #include <gpuferry/version.hpp>
 
 #include <utility>
@@ -28,12 +38,10 @@ class adl_barrier::basic_stream {
     return existing_device(device_of_stream(handle_of(*this)));
   }
 
-  /// Blocks until all enqueued work has finished.
-  /// @throws invalid_argument if the stream is capturing a graph.
+  /// Blocks until all queued work has finished. Throws `invalid_argument` during a graph capture.
   void synchronize() const { synchronize_stream(handle_of(*this)); }
 
-  /// Whether all enqueued work has finished. Does not block.
-  /// @throws invalid_argument if the stream is capturing a graph.
+  /// Whether all queued work has finished. Does not block, and throws as `synchronize` does.
   [[nodiscard]] bool ready() const { return query_stream(handle_of(*this)); }
 
   /// Records an event, with timing, after the work enqueued so far.
@@ -42,8 +50,7 @@ class adl_barrier::basic_stream {
   /// Makes later work on this stream wait for the event, which may be of any device.
   void wait(const event& earlier) const { wait_for_event(handle_of(*this), earlier.get()); }
 
-  /// The same for a `cudaEvent_t`, or a class that converts to one.
-  /// @throws invalid_argument if the event is null.
+  /// The same for a `cudaEvent_t`, or a class that converts to one. A null event throws.
   template <converts_to_event Event>
   void wait(const Event& earlier) const {
     wait_for_event(handle_of(*this), earlier);
@@ -65,11 +72,31 @@ class adl_barrier::basic_stream {
 
 }  // namespace detail
 
-/// Owns a non-blocking stream. Destroying it does not block, and queued work still runs.
+/// Owns a non-blocking stream.
+///
+/// Destroying it does not block, and queued work still runs. Creating the first stream or buffer on
+/// a GPU waits for the work already queued there; see `resources.hpp`.
+///
+/// It has these members, as `stream_ref` does. Only `synchronize` blocks.
+///
+/// | Member | Meaning |
+/// | --- | --- |
+/// | `get()` | The `cudaStream_t` |
+/// | `device()` | The GPU that the stream belongs to |
+/// | `synchronize()` | Waits until all queued work has finished |
+/// | `ready()` | Whether all queued work has finished |
+/// | `record()` | Returns an `event`, with timing, after the work queued so far |
+/// | `wait(event)` | Makes later work wait for an `event` or `cudaEvent_t` of any device |
+/// | `wait(stream)` | Makes later work wait for the work now on the other stream |
+///
+/// **Throws.** Each throws `invalid_argument` if the stream has been moved from or its device was
+/// reset, and `cuda_error` if CUDA reports a failure. `synchronize` and `ready` also throw
+/// `invalid_argument` during a graph capture, and `wait` for a null event.
 class stream : public detail::adl_barrier::basic_stream<detail::stream_owner> {
  public:
   /// Creates a stream in the device's primary context, and that context if need be.
-  /// @throws cuda_error if CUDA cannot create either.
+  ///
+  /// **Throws** `cuda_error` if CUDA cannot create either.
   explicit stream(gpuferry::device where) : stream{where, stream_priority::normal} {}
 
   /// The same with a priority, which the auxiliary streams of its copies have too.
@@ -77,16 +104,30 @@ class stream : public detail::adl_barrier::basic_stream<detail::stream_owner> {
       : basic_stream{detail::open_stream(where.id(), level)} {}
 };
 
-/// Borrows a `stream`, a `cudaStream_t`, or anything that converts to one or returns one from
-/// `get()` or `value()`. Stream 0 means what it means in the calling translation unit.
+/// Borrows a stream of any kind. It is the stream parameter of every call, and has the same members
+/// as `stream`.
+///
+/// Stream 0 is the current device's default stream: the legacy one, or the per-thread one if the
+/// calling file is compiled for that.
+///
+/// **Other contexts.** A raw stream may belong to a green context, or to one from `cuCtxCreate`.
+/// Pinned memory, staging buffers and pool buffers always belong to the device's primary context,
+/// which is created if need be, so they outlive your context. A buffer from a memory resource does
+/// not: destroy it before its context. CUDA does not wait for a green context's work when you
+/// destroy the context, and the library keeps tracking the copies there. It keeps about 100 bytes
+/// for each context that it has seen. See `gpuferry.hpp` before calling `cuCtxDestroy`.
 class stream_ref : public detail::adl_barrier::basic_stream<detail::stream_handle> {
  public:
   // NOLINTBEGIN(google-explicit-constructor): this is a parameter type.
+  /// Borrows a gpuferry stream.
   stream_ref(const stream& owner) : basic_stream{detail::handle_of(owner)} {}
 
+  /// Borrows a CUDA stream.
   template <detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
   stream_ref(cudaStream_t raw) noexcept : basic_stream{detail::stream_handle::from(raw, Null)} {}
 
+  /// Borrows another library's stream, such as a `cuda::stream_ref` or an `rmm::cuda_stream_view`:
+  /// any class that converts to `cudaStream_t`, or returns one from `get()` or `value()`.
   template <detail::foreign_stream Other, detail::null_stream Null = GPUFERRY_DETAIL_NULL_STREAM>
   stream_ref(const Other& other)
       : basic_stream{detail::stream_handle::from(detail::raw_stream(other), Null)} {}
@@ -120,7 +161,8 @@ template <null_stream Null, class S>
 }  // namespace detail
 
 /// The device's legacy default stream, whichever device is current.
-/// @throws cuda_error if the device's context cannot be created.
+///
+/// **Throws** `cuda_error` if the device's context cannot be created.
 [[nodiscard]] inline stream_ref default_stream(device where) {
   return detail::access::make<stream_ref>(detail::legacy_stream_of(where.id()));
 }

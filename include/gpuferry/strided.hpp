@@ -1,5 +1,34 @@
 #pragma once
 
+/// \file
+/// Copies between 2D, 3D and other strided views, including transposes.
+///
+/// Views are also taken by `fill`, by `copy_pair` (and so by batches and `exchange`), and by MPI
+/// messages. `engine` says what moves the rows.
+///
+/// **Permuted axes.** Where the two sides have their axes in different orders, a kernel permutes
+/// them in tiles. A copy between `layout_right` and `layout_left` is a transpose, for example, and
+/// NHWC to NCHW needs only the right strides.
+///
+/// **Scratch.** Between the host and a GPU, a large copy with narrow or permuted rows crosses the
+/// link in the host's order, and a kernel reorders it in scratch memory on the GPU. Pinned memory
+/// must have long contiguous runs for that. The pairs of a batch share the scratch, which stays
+/// within `settings::scratch_budget`.
+///
+/// **Without a kernel.** Where kernels are ruled out or cannot be loaded, a copy that would take
+/// the driver many small copies is rearranged in one of three ways:
+///
+/// - Between the host and a GPU, the CPU packs or unpacks the host's side in the GPU's order, so
+///   that a dense array on the GPU crosses as one range.
+/// - If the addresses on both sides increase along one long axis, as in BGR to RGB on a GPU, 2D
+///   copies run along that axis.
+/// - Otherwise, as for a reversal on a GPU or a broadcast from one, the data goes to a staging
+///   buffer and a host function reorders it. Into pageable memory that blocks until the data has
+///   arrived, even with `pageable::async`.
+///
+/// Packing needs staging memory, and `path::automatic` or `path::host_staged`. An `exchange` among
+/// several GPUs uses only the second way.
+
 #include <gpuferry/version.hpp>
 
 #include <concepts>
@@ -50,8 +79,18 @@ concept shaped_like_kokkos_view = !copy_operand<R> && requires(const R& view) {
 
 }  // namespace detail
 
-/// A `pitched_span`, a view shaped like `std::mdspan` with any strided layout, an Eigen matrix or
-/// block, or a Kokkos view, in any memory.
+/// A typed strided view, in any kind of memory.
+///
+/// - A `pitched_span`.
+/// - A type with the members of `std::mdspan` (`data_handle`, `rank`, `extent`, `stride`), such as
+///   `cuda::std::mdspan` with any strided layout.
+/// - An Eigen matrix, array, map, block or transpose. An expression such as `m + m` has no memory,
+///   so evaluate it first. An Eigen vector matches any single row or column of its length.
+/// - A Kokkos view or subview.
+///
+/// Strides may be negative. Elements are copied by index, whatever the storage order. A contiguous
+/// operand counts as row-major, so to keep a column-major matrix's own order in a buffer, map the
+/// buffer as a matrix or pass `m.transpose()`.
 template <class R>
 concept strided_operand = detail::is_pitched_span<std::remove_cvref_t<R>> ||
     detail::shaped_like_mdspan<std::remove_cvref_t<R>> ||
@@ -206,13 +245,18 @@ template <class Dst, class Src>
 
 }  // namespace detail
 
-/// Copies between strided views as a contiguous `copy` does, and writes no padding.
-/// @param dst, src Views with equal extents, leading extents of 1 aside. One may be a contiguous
-/// operand instead, which holds the elements in row-major order. An `untyped_view` matches any type
-/// of its element size, and a contiguous operand of `std::byte`.
-/// @throws invalid_argument if the extents or the element sizes differ, more than 32 axes remain
-/// once the contiguous ones are merged, or the destination overlaps itself or the source; otherwise
-/// as a contiguous `copy` throws.
+/// Copies between strided views, with the stream order and blocking of a contiguous `copy`.
+///
+/// The views must have equal extents, ignoring leading extents of 1: 1 × 50 × 100 matches 50 × 100.
+/// One side may be a contiguous operand instead, which holds the elements in row-major order. An
+/// `untyped_view` matches any type of its element size, and a contiguous operand of `std::byte`.
+///
+/// Padding is never written. Two regions of one array may be copied to each other if they share no
+/// element. Views that turn out to be contiguous are copied as an ordinary range.
+///
+/// **Throws** `invalid_argument` if the extents or element sizes differ, if more than 32 axes
+/// remain once those that are contiguous on both sides are merged, or if the destination overlaps
+/// itself or the source. Otherwise it throws as a contiguous `copy` does.
 template <class Dst, class Src>
 requires detail::strided_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {

@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Strided arrays whose element size and rank are known only at run time, as in a language binding.
+
 #include <gpuferry/version.hpp>
 
 #include <concepts>
@@ -98,41 +101,52 @@ class integer_list {
 
 }  // namespace detail
 
-/// Borrows a strided array, in any kind of memory, whose element size and rank are known only at
-/// run time. It keeps its own copy of the extents and strides. `Void` is `void` or `const void`.
+/// Borrows a strided array in any kind of memory. Use it as `untyped_view` or `const_untyped_view`.
+///
+/// It is an operand of `copy`, `explain` and `copy_pair`, and so of batches and `exchange`. The
+/// other operand is any view or contiguous range with elements of the same size, or a contiguous
+/// range of `std::byte`.
 template <class Void>
 requires std::is_void_v<Void>
 class basic_untyped_view {
  public:
-  /// @param data The element whose indices are all 0.
-  /// @param element_size In bytes.
-  /// @param extents One for each axis, outermost first: a contiguous range of integers in host
-  /// memory, or a braced list. With none, the view is of one element.
-  /// @param strides The same, and they may be negative or 0. None, or `nullptr`, stand for a dense
-  /// array in row-major order.
-  /// @param stride_unit The bytes that a stride of 1 spans. For strides in elements, pass
-  /// `element_size`.
-  /// @throws invalid_argument if a size is 0, an extent is negative, the lists differ in length, or
-  /// a stride in bytes overflows.
+  /// Describes the array, and keeps its own copy of the extents and strides.
+  ///
+  /// - `data` points to the element whose indices are all 0.
+  /// - `element_size` is in bytes.
+  /// - `extents` has one entry for each axis, outermost first. It is a braced list, or a contiguous
+  ///   range of any integers in host memory. With no entries, the view is of one element.
+  /// - `strides` is given in the same way, and they may be negative or 0. No entries, or `nullptr`,
+  ///   mean a dense array in row-major order.
+  /// - `stride_unit` is the number of bytes that a stride of 1 spans. For strides in elements, pass
+  ///   `element_size`.
+  ///
+  /// **Throws** `invalid_argument` if `element_size` or `stride_unit` is 0, an extent is negative,
+  /// the lists differ in length, or a stride in bytes overflows.
   basic_untyped_view(Void* data, std::size_t element_size, const detail::integer_list& extents,
                      const detail::integer_list& strides = {}, std::size_t stride_unit = 1)
       : place_{detail::refer_to_untyped(data, element_size, extents, strides, stride_unit)},
         element_size_{element_size} {}
 
+  /// Converts a writable view to a const one.
   template <std::same_as<void> Writable>
   requires std::is_const_v<Void>
   // NOLINTNEXTLINE(google-explicit-constructor)
   basic_untyped_view(const basic_untyped_view<Writable>& other)
       : place_{detail::access::contents(other)}, element_size_{other.element_size()} {}
 
+  /// The element whose indices are all 0.
   [[nodiscard]] Void* data() const noexcept { return place_.memory.data; }
+  /// The size of an element in bytes.
   [[nodiscard]] std::size_t element_size() const noexcept { return element_size_; }
+  /// The number of axes.
   [[nodiscard]] std::size_t rank() const noexcept { return place_.rank; }
 
-  /// Axis 0 is the outermost. An axis beyond the rank has one element.
+  /// The number of elements along an axis. Axis 0 is the outermost, and an axis beyond the rank has
+  /// one element.
   [[nodiscard]] std::size_t extent(std::size_t axis) const noexcept { return at(axis).extent; }
 
-  /// In bytes. It is 0 for an axis of one element, and in an empty view.
+  /// The stride of an axis in bytes. It is 0 for an axis of one element, and in an empty view.
   [[nodiscard]] std::ptrdiff_t stride(std::size_t axis) const noexcept { return at(axis).stride; }
 
   /// The same view, declared to be of device or managed memory, as a `device_span` is. A copy then
@@ -156,7 +170,9 @@ class basic_untyped_view {
   std::size_t element_size_;
 };
 
+/// An untyped view of writable memory.
 using untyped_view = basic_untyped_view<void>;
+/// An untyped view of const memory, for a source.
 using const_untyped_view = basic_untyped_view<const void>;
 
 }  // namespace GPUFERRY_NAMESPACE
