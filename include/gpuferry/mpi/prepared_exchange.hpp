@@ -1,5 +1,10 @@
 #pragma once
 
+/// \file
+/// A halo exchange between MPI ranks, prepared once and run at every step.
+///
+/// Include `<gpuferry/mpi.hpp>` to use it.
+
 #include <gpuferry/version.hpp>
 
 #include <cstddef>
@@ -43,11 +48,17 @@ template <class R>
 
 namespace GPUFERRY_NAMESPACE::mpi {
 
-/// An operand of `copy`, flat, strided or untyped, that goes to or comes from a rank, which may be
-/// this one or MPI_PROC_NULL. Between two ranks, faces match by tag, and those of one tag in order.
+/// A part of an array that is sent to a neighbouring rank, or received from one.
+///
+/// Between two ranks, faces match by tag, and in order within a tag. They never match other
+/// messages, or the faces of another exchange.
 template <bool IsReceived>
 class face {
  public:
+  /// Names the memory, the other rank and the tag.
+  ///
+  /// `memory` is any operand of `copy`: flat, strided or untyped. The face does not own it. `rank`
+  /// may be this rank, or `MPI_PROC_NULL` at a boundary of the domain.
   template <class R>
   requires detail::flat_or_strided<R> || detail::untyped<R> face(R&& memory, int rank, int tag = 0)
       : own_{detail::mpi_impl::lasting<R>(memory), rank, tag} {
@@ -68,33 +79,51 @@ class face {
   detail::mpi_impl::addressed_memory own_;
 };
 
-/// One rank's part in a halo exchange.
+/// One rank's faces in a halo exchange, each written as `{memory, rank, tag}`.
 struct faces {
+  /// The faces that this rank sends.
   std::vector<face<false>> sends{};
+  /// The faces that it receives: its ghost cells. They must not overlap each other.
   std::vector<face<true>> receives{};
 };
 
-/// A halo exchange that can be run any number of times; see `communicator::prepare_exchange`. One
-/// thread at a time may use it. Its destructor waits for a step that is under way, unless an
-/// exception is unwinding.
+/// A halo exchange that can be run any number of times, from `communicator::prepare_exchange`.
+///
+/// A step is one launch that packs all the faces, one message for each neighbour, and one launch
+/// that unpacks them. The exchange keeps one buffer for all of that. A step makes progress as a
+/// `request` does.
+///
+/// Only neighbours take part in a step. Each must start the same number of steps, and wait for one
+/// before it starts the next. One thread at a time may use the exchange.
+///
+/// **Lifetime.** The faces' memory must stay valid. The destructor waits for a step under way.
+/// During stack unwinding it does not: nothing is unpacked, and the step's messages finish by
+/// themselves. They keep the buffer until the neighbours have started that step.
 class prepared_exchange {
  public:
-  /// Begins a step, which each neighbour must begin too. It packs the faces to be sent on the
-  /// stream, so later work there may change them. Leave the faces to be received alone until
+  /// Begins a step, which each neighbour must begin too.
+  ///
+  /// Packing is ordered on the stream, so later work there may change the faces that are sent.
+  /// Unpacking does not wait for such work, so leave the faces that are received alone until
   /// `wait`.
-  /// @throws invalid_argument if the last step has not been waited for.
+  ///
+  /// **Blocks** only as `communicator::isend` does, if the faces are on the GPU.
+  ///
+  /// **Throws** `invalid_argument` if the last step has not been waited for.
   void start(stream_ref stream) {
     detail::mpi_impl::start_exchange(state_.get(), detail::handle_of(stream));
   }
 
-  /// Blocks until the faces are ready for any stream. Throws if the step has failed here, or on a
-  /// rank that sends to this one.
+  /// Blocks until the step has completed, after which any stream may use the received faces.
+  ///
+  /// **Throws** if the step has failed on this rank, or on one that sends to it. The next step may
+  /// still follow.
   void wait() { detail::mpi_impl::advance_exchange(state_.get(), true); }
 
-  /// Whether the step has finished, in which case it does what `wait` does.
+  /// Returns whether the step has completed. If so, it counts as `wait`, and throws as that does.
   [[nodiscard]] bool test() { return detail::mpi_impl::advance_exchange(state_.get(), false); }
 
-  /// One whole step.
+  /// Runs one whole step: `start`, and then `wait`.
   void run(stream_ref stream) {
     start(stream);
     wait();

@@ -1,5 +1,10 @@
 #pragma once
 
+/// \file
+/// The options, results and exception of the MPI calls.
+///
+/// `<gpuferry/mpi.hpp>` includes this header, which itself needs no MPI.
+
 #include <gpuferry/version.hpp>
 
 #include <cstddef>
@@ -9,58 +14,78 @@
 
 #include <gpuferry/error.hpp>
 
-/// The plain types of mpi.hpp.
 namespace GPUFERRY_NAMESPACE::mpi {
 
 /// How a rank's part of a message travels.
 enum class transport : std::uint8_t {
-  host,         ///< It is host memory, and MPI is given the pointer.
+  host,         ///< The operand is host memory, and MPI is given the pointer.
   cuda_aware,   ///< MPI is given the device pointer.
-  ipc,          ///< The receiver's GPU copies from a mapping of the sender's.
-  host_staged,  ///< In chunks through pinned memory, with downloads and uploads overlapped.
+  ipc,          ///< The receiver's GPU copies from a CUDA IPC mapping of the sender's memory.
+  host_staged,  ///< Through pinned host memory, with downloads and uploads overlapped.
 };
 
-enum class reduction : std::uint8_t { sum, min, max };
+/// How `communicator::all_reduce` combines elements.
+enum class reduction : std::uint8_t {
+  sum,  ///< The sum. Integers wrap.
+  min,  ///< The least. NaN propagates.
+  max   ///< The greatest. NaN propagates.
+};
 
-enum class collective : std::uint8_t { broadcast, all_gather, all_reduce, all_to_all };
+/// Names a collective for `communicator::explain`.
+enum class collective : std::uint8_t {
+  broadcast,   ///< `communicator::broadcast`.
+  all_gather,  ///< `communicator::all_gather`.
+  all_reduce,  ///< `communicator::all_reduce`.
+  all_to_all   ///< `communicator::all_to_all`, without counts.
+};
 
-/// Members are only ever added at the end. Ranks may choose differently.
+/// The options of a `communicator`.
+///
+/// Ranks may choose differently. Members are only ever added at the end.
 struct options {
-  bool ipc = true;  ///< Use CUDA IPC and shared memory between ranks on one machine.
-  bool cuda_aware =
-      true;  ///< If MPI says that it takes device pointers, give it them where that is quicker.
-  bool force_cuda_aware =
-      false;  ///< Give MPI every device pointer, and do not ask whether it takes them.
-  bool progress_thread = true;  ///< Under MPI_THREAD_MULTIPLE, let a thread advance the requests.
+  /// Use CUDA IPC and shared memory between the ranks of one machine.
+  bool ipc = true;
+  /// Give a CUDA-aware MPI device pointers where that proves faster.
+  ///
+  /// Set it to false for an MPI that claims CUDA support and lacks it. MPI is then given no device
+  /// pointer, and is not asked whether it takes them.
+  bool cuda_aware = true;
+  /// Give MPI every device pointer, and do not ask whether it takes them.
+  ///
+  /// This is for an MPI that lacks `MPIX_Query_cuda_support` or aborts in it, or that you know to
+  /// be fast with all your memory.
+  bool force_cuda_aware = false;
+  /// Under `MPI_THREAD_MULTIPLE`, let a thread advance requests and exchanges.
+  bool progress_thread = true;
 };
 
-/// The other ranks of a `sendrecv`. Either may be MPI_PROC_NULL.
+/// The other ranks of a `sendrecv`. Either may be `MPI_PROC_NULL`.
 struct partners {
-  int to;
-  int from;
-  int tag = 0;
+  int to;       ///< The rank to send to.
+  int from;     ///< The rank to receive from.
+  int tag = 0;  ///< The tag of both messages.
 };
 
-/// What a finished send or receive did.
+/// What a completed send or receive did.
 struct status {
-  int rank = 0;  ///< The other side.
-  int tag = 0;
-  std::size_t count = 0;  ///< In elements.
-  mpi::transport transport = mpi::transport::host;
-  bool compressed = false;
+  int rank = 0;                                     ///< The other rank.
+  int tag = 0;                                      ///< The message's tag.
+  std::size_t count = 0;                            ///< The message's size, in elements.
+  mpi::transport transport = mpi::transport::host;  ///< How this rank's part travelled.
+  bool compressed = false;                          ///< Whether it travelled compressed.
 };
 
-/// Which way messages go, and why.
+/// What `communicator::explain` returns: which transport would be used, and why.
 struct route {
-  mpi::transport transport = mpi::transport::host;
-  std::string reason;  ///< A sentence for people; its wording may change.
-  bool compressed = false;
-  bool advances_alone = false;  ///< Whether requests advance while no call is made.
+  mpi::transport transport = mpi::transport::host;  ///< How this rank's part would travel.
+  std::string reason;           ///< A sentence for people; its wording may change.
+  bool compressed = false;      ///< Whether a message to a GPU would be compressed.
+  bool advances_alone = false;  ///< For a message: whether a progress thread advances requests.
 };
 
 #pragma GCC visibility push(default)
 
-/// MPI is not running or has failed, or the other side of an operation failed.
+/// Thrown when MPI is not running, an MPI call fails, or the operation fails on another rank.
 class error : public gpuferry::error {
  public:
   using gpuferry::error::error;
@@ -68,6 +93,7 @@ class error : public gpuferry::error {
 
 #pragma GCC visibility pop
 
+/// The enumerator's name, such as `host_staged`.
 [[nodiscard]] constexpr const char* to_string(transport taken) noexcept {
   switch (taken) {
     case transport::host:
@@ -82,12 +108,14 @@ class error : public gpuferry::error {
   return "invalid";
 }
 
+/// Prints the transport's name.
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
                                              transport taken) {
   return out << to_string(taken);
 }
 
+/// Prints the transport, a colon and the reason.
 template <class Traits>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
                                              const route& taken) {
