@@ -1,5 +1,8 @@
 #pragma once
 
+/// \file
+/// Views of a `compressed_host_buffer`, and the copies to and from one.
+
 #include <gpuferry/version.hpp>
 
 #include <cstddef>
@@ -14,7 +17,8 @@
 
 namespace GPUFERRY_NAMESPACE {
 
-/// What can be compressed: `__nv_bfloat16`, `__half` and `float`, and their standard twins.
+/// The element types that can be compressed: `__nv_bfloat16`, `__half`, `float`, and the standard
+/// library's types of the same formats.
 template <class T>
 concept compressible = detail::float_format_of<T>
 != detail::float_format::none;
@@ -23,32 +27,41 @@ concept compressible = detail::float_format_of<T>
 template <class T>
 class compressed_span {
  public:
+  /// `T`, which is const for a read-only view.
   using element_type = T;
+  /// `T` without const.
   using value_type = std::remove_const_t<T>;
 
+  /// Makes an empty view.
   compressed_span() = default;
 
+  /// Converts a writable view to a read-only one.
   template <detail::adds_const<T> U>
   // NOLINTNEXTLINE(google-explicit-constructor)
   compressed_span(const compressed_span<U>& other) noexcept
       : values_{detail::access::contents(other)} {}
 
+  /// The number of values.
   [[nodiscard]] std::size_t size() const noexcept { return size_bytes() / sizeof(T); }
-  /// Of the values, before compression.
+  /// The size of the values before compression.
   [[nodiscard]] std::size_t size_bytes() const noexcept { return values_.bytes; }
   [[nodiscard]] bool empty() const noexcept { return size_bytes() == 0; }
 
-  /// Views `count` elements from `offset`.
-  /// @throws invalid_argument unless they are all inside, start at a multiple of the buffer's
-  /// `granularity`, and end at one or at the end.
+  /// A view of `count` elements from `offset`.
+  ///
+  /// **Throws** `invalid_argument` unless they are all inside this view, start at a multiple of
+  /// `compressed_host_buffer::granularity`, and end at such a multiple or at the buffer's end.
   [[nodiscard]] compressed_span subspan(std::size_t offset, std::size_t count) const {
     return compressed_span{detail::compressed_part(values_, offset, count, {sizeof(T)})};
   }
+  /// A view from `offset` to the end, under the same rule.
   [[nodiscard]] compressed_span subspan(std::size_t offset) const {
     return subspan(offset, offset < size() ? size() - offset : 0);
   }
+  /// A view of the first `count` elements, under the rule of `subspan`.
   [[nodiscard]] compressed_span first(std::size_t count) const { return subspan(0, count); }
 
+  /// This view itself, so that generic code can treat views and buffers alike.
   [[nodiscard]] compressed_span span() const noexcept { return *this; }
 
  private:
@@ -116,12 +129,20 @@ void submit_compressed(std::remove_reference_t<Dst>& dst, std::remove_reference_
 
 }  // namespace detail
 
-/// Compresses device memory into a compressed buffer, or decompresses one into device memory, as
-/// one operation on the stream. The GPU that has the device memory does the work.
-/// @throws invalid_argument if the sizes differ, the other side is host memory, or the options or
-/// the settings rule kernels out. Nothing has been enqueued then.
-/// @throws out_of_memory if the buffer has been shrunk, and its room cannot be pinned again.
-/// @throws cuda_error if CUDA reports a failure.
+/// Compresses device memory into a compressed buffer, or decompresses one into device memory.
+///
+/// The copy is ordered on the stream. The other side is flat device or managed memory of the same
+/// element type and size, and its GPU does the work.
+///
+/// **Blocks** as `load_kernels` does for the first compressed copy on a GPU, and as
+/// `pinned_host_buffer(n)` does for a copy into a buffer that has been shrunk.
+///
+/// **Throws**
+///
+/// - `invalid_argument` if the sizes differ, the other side is host memory, or the options or the
+///   settings rule kernels out. Nothing has been queued then.
+/// - `out_of_memory` if the buffer has been shrunk, and its room cannot be pinned again.
+/// - `cuda_error` if CUDA reports a failure.
 template <class Dst, class Src>
 requires detail::compressed_pair<Dst, Src>
 void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options = {}) {
@@ -129,7 +150,7 @@ void copy(Dst&& dst, Src&& src, stream_ref stream, const copy_options& options =
   detail::submit_compressed<Dst, Src>(dst, src, {&handle, options});
 }
 
-/// The route that such a copy would take. Throws as that does.
+/// The route that a copy to or from a compressed buffer would take. It throws as that copy would.
 template <class Dst, class Src>
 requires detail::compressed_pair<Dst, Src> route explain(Dst&& dst, Src&& src, stream_ref stream,
                                                          const copy_options& options = {}) {
@@ -139,7 +160,7 @@ requires detail::compressed_pair<Dst, Src> route explain(Dst&& dst, Src&& src, s
   });
 }
 
-/// The same without a stream, on the assumption that no graph is being captured.
+/// The route of a compressed buffer's copy on a stream that is not capturing a graph.
 template <class Dst, class Src>
 requires detail::compressed_pair<Dst, Src> route explain(Dst&& dst, Src&& src,
                                                          const copy_options& options = {}) {
