@@ -18,16 +18,18 @@ DLPACK_CUDA = 2
 
 
 class DeviceArray(_native.DeviceMemory):
-    """A row-major array on a GPU, which `to` makes of data whose framework has no such thing.
+    """A row-major array on a GPU, which `to` returns for NumPy data and other host-only arrays.
 
-    It has no arithmetic. Hand it to a framework, with no copy, through `torch.from_dlpack`,
-    `cupy.asarray`, `jax.numpy.from_dlpack` or `numba.cuda.as_cuda_array`. Work on it is ordered
-    on its GPU's legacy default stream.
+    It has no indexing or arithmetic. A framework adopts it without a copy, through
+    `torch.from_dlpack`, `cupy.asarray`, `numba.cuda.as_cuda_array` or `jax.numpy.from_dlpack`; for
+    a nest, write `jax.tree.map(jnp.from_dlpack, batch)`. One whose byte order is not the machine's
+    refuses that. Work on it is ordered on its GPU's legacy default stream.
 
     Attributes:
         shape: The extents.
         dtype: A NumPy dtype.
         device: The number of its GPU.
+        nbytes: Its size in bytes.
     """
 
     __module__ = "gpuferry"
@@ -77,10 +79,10 @@ class DeviceArray(_native.DeviceMemory):
 
 
 def pinned_empty(shape: int | Iterable[int], dtype: Any = "float32") -> Any:
-    """An uninitialised array in pinned memory: a tensor for a PyTorch dtype, else a NumPy array.
+    """Allocates an uninitialised array in pinned memory.
 
-    Once it is dropped, and the work that was queued on the GPUs by then is over, its memory serves
-    the next such array.
+    It is a tensor for a PyTorch dtype, and otherwise a NumPy array. Once it is dropped, and the
+    work that was queued on the GPUs by then is over, its memory is reused for the next such array.
     """
     extents = tuple(map(operator.index, shape if isinstance(shape, Iterable) else (shape,)))
     if any(extent < 0 for extent in extents):

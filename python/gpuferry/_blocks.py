@@ -52,9 +52,10 @@ def copy_blocks(
 
 
 class PreparedBlocks:
-    """Layers that have been described and checked. It keeps them alive.
+    """The layers of `copy_blocks`, checked once by `prepare_blocks`.
 
-    Memory that was registered with CUDA must stay registered.
+    Call it as `prepared(dst_ids, src_ids)`, with any keywords of `copy_blocks`. It keeps the layers
+    alive. Memory that was registered with CUDA must stay registered.
     """
 
     __module__ = "gpuferry"
@@ -79,5 +80,8 @@ class PreparedBlocks:
 
 
 def prepare_blocks(dsts: Any, srcs: Any) -> PreparedBlocks:
-    """Describes the layers of `copy_blocks` once. Call the result with the two lists of ids."""
+    """Checks the layers of `copy_blocks` once, for many copies between them.
+
+    Call the result with the two lists of ids.
+    """
     return PreparedBlocks(dsts, srcs)

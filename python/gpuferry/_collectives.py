@@ -1,9 +1,4 @@
-"""Collectives among the GPUs of one process.
-
-The arrays may be of any frameworks and have any strides, but need one dtype. A list usually has one
-for each GPU; several on one GPU, and arrays on the host, work too. A call comes after the work on
-the current stream of each, and before later work there. It waits for its copies as `copy` does.
-"""
+"""Collectives among the GPUs of one process. The package's docstring has their common rules."""
 
 import operator
 from collections.abc import Iterable
@@ -26,25 +21,34 @@ def _listed(arrays: Iterable[Any], name: str) -> list[Any]:
 
 
 def broadcast(dsts: Iterable[Any], src: Any, *, non_blocking: bool = False) -> None:
-    """Copies `src`, which may be one of them, into each of `dsts`."""
+    """Copies `src` into each array of `dsts`, which usually has one for each GPU.
+
+    `src` may be one of them.
+    """
     _native.broadcast(_listed(dsts, "dsts"), src, _options(non_blocking))
 
 
 def scatter(dsts: Iterable[Any], src: Any, *, non_blocking: bool = False) -> None:
-    """Cuts `src` along its first axis into `dsts`, whose lengths may differ.
+    """Cuts `src` along its first axis into the arrays of `dsts`, whose lengths may differ.
 
-    A destination with one axis fewer takes one row.
+    A destination with one axis fewer than `src` takes one row.
     """
     _native.scatter(_listed(dsts, "dsts"), src, _options(non_blocking))
 
 
 def gather(dst: Any, srcs: Iterable[Any], *, non_blocking: bool = False) -> None:
-    """Concatenates `srcs` along the first axis of `dst`, or stacks them if it has one axis more."""
+    """Concatenates the arrays of `srcs` along the first axis of `dst`.
+
+    A source with one axis fewer than `dst` fills one row.
+    """
     _native.gather(dst, _listed(srcs, "srcs"), _options(non_blocking))
 
 
 def all_gather(dsts: Iterable[Any], srcs: Iterable[Any], *, non_blocking: bool = False) -> None:
-    """Gathers `srcs` into each of `dsts`. A source may be its own part of a destination."""
+    """Concatenates the arrays of `srcs` into each array of `dsts`, as `gather` does.
+
+    A source may be its own part of a destination.
+    """
     _native.all_gather(_listed(dsts, "dsts"), _listed(srcs, "srcs"), _options(non_blocking))
 
 

@@ -176,13 +176,20 @@ def _compress_together(leaves: list[_Leaf], options: Options) -> None:
 
 
 def compress(nest: Any, *, stream: Any = None) -> Any:
-    """The twin of an array, a module or any nest of them, in compressed pinned memory.
+    """Returns a copy of an array, a module or any nest of them in compressed pinned memory.
 
-    Each array of bfloat16, float16 or float32 becomes a `CompressedArray`, and each module a
-    `CompressedModule`. Other arrays are copied to pinned memory as they are. `to`, `copy`,
-    `copy_many` and `prefetch` give back every bit, and move fewer bytes over the link: trained
-    bfloat16 weights take about 0.71 of their size. A GPU does the work, wherever the arrays are.
-    The call waits for it, and leaves `nest` as it is. Gradients are not kept.
+    `to`, `copy`, `copy_many` and `prefetch` take the result, move fewer bytes over the link, and
+    give back every bit. A GPU does the work, wherever the arrays are. The call waits for it, frees
+    the room that was not needed, and leaves `nest` as it is.
+
+    - An array of bfloat16, float16 or float32 becomes a `CompressedArray`.
+    - A module becomes a `CompressedModule`. Gradients are not kept.
+    - Any other array is copied to pinned memory as it is. `to(result, "cpu")` returns that very
+      copy, so leave it unchanged.
+
+    Each array is padded to the granularity of the C++ `compressed_host_buffer`. Arrays that are
+    compressed in one call share buffers of about 256 MiB, each of which is freed with its last
+    array.
 
     Args:
         nest: Arrays and modules, in containers as for `to`. Tied arrays stay tied.

@@ -17,13 +17,18 @@ Allocate = Callable[[int], Any]
 class CompressedArray(_native.CompressedView):
     """Floating-point values in compressed pinned memory, as `compress` makes them.
 
-    It is an operand of `to`, `copy`, `copy_many`, `explain` and `prefetch`, and nothing else.
+    Only `to`, `copy`, `copy_many`, `explain` and `prefetch` take it. It can be copied into as well
+    as from. An array that is on the host, or has other strides, is copied by way of a temporary
+    array on the GPU. The format is private to the process, so it cannot be pickled.
+
+    If it was made from a tensor, `to` returns a tensor with the same strides. Otherwise it returns
+    a NumPy array on the host, and on a GPU a CuPy array if it was one, or else a `DeviceArray`.
 
     Attributes:
-        shape: The extents. It has `ndim` and `size` too.
+        shape: The extents.
         dtype: That of the array that was compressed.
-        nbytes: The size of the values.
-        stored_bytes: What they take here. Reading it waits for the copies into the array.
+        nbytes: The size of the values before compression.
+        stored_bytes: Their size after compression. Reading it waits for the copies into the array.
     """
 
     __module__ = "gpuferry"
@@ -32,10 +37,12 @@ class CompressedArray(_native.CompressedView):
 
     @property
     def ndim(self) -> int:
+        """The number of axes."""
         return len(self.shape)
 
     @property
     def size(self) -> int:
+        """The number of values."""
         return math.prod(self.shape)
 
     def __repr__(self) -> str:
@@ -54,8 +61,9 @@ class CompressedArray(_native.CompressedView):
 class CompressedModule:
     """A PyTorch module whose parameters and buffers are compressed, as `compress` makes it.
 
-    `to` and `prefetch` give a new module of it each time, and leave this as it is. In `copy_many`
-    it stands for its state dict.
+    It cannot be called. `to` and `prefetch` return a new deep copy of the module each time, with
+    its ties and without gradients, and leave this object as it is. In `copy_many` it stands for its
+    state dict.
     """
 
     __module__ = "gpuferry"
@@ -74,12 +82,12 @@ class CompressedModule:
 
     @property
     def nbytes(self) -> int:
-        """The size of its parameters and buffers."""
+        """The size of its parameters and buffers before compression."""
         return sum(each.nbytes for _, each in self._tensors)
 
     @property
     def stored_bytes(self) -> int:
-        """What they take here."""
+        """Their size after compression."""
         return sum(getattr(each, "stored_bytes", each.nbytes) for _, each in self._tensors)
 
     def _moved(self, device: int, dtype: Any, options: Options, made: dict[int, Any]) -> Any:

@@ -4,13 +4,13 @@ import sys
 
 
 class Error(RuntimeError):
-    """The base of the library's own exceptions."""
+    """The base of the library's own exceptions. It is a `RuntimeError`."""
 
     __module__ = "gpuferry"
 
 
 class InvalidArgument(Error, ValueError):
-    """An argument was bad, and nothing has been queued.
+    """The library refused an argument, and nothing has been queued. It is also a `ValueError`.
 
     Attributes:
         key: The subscripts that lead to the bad pair of a batch, or None.
@@ -24,13 +24,20 @@ class InvalidArgument(Error, ValueError):
 
 
 class OutOfMemory(Error, MemoryError):
-    """Device or pinned memory ran out."""
+    """gpuferry could not allocate device or pinned memory. It is also a `MemoryError`.
+
+    If the cache of PyTorch or CuPy holds idle memory, the message says so, and how to free it.
+    """
 
     __module__ = "gpuferry"
 
 
 class CudaError(Error):
-    """There is no usable GPU, or CUDA reported a failure. `code` is the cudaError_t."""
+    """There is no usable GPU, or CUDA reported a failure.
+
+    Attributes:
+        code: The `cudaError_t`, as an integer.
+    """
 
     __module__ = "gpuferry"
 

@@ -99,11 +99,23 @@ class Prefetcher:
 def prefetch(
     loader: Iterable[Any], device: Any = "cuda", *, dtype: Any = None, priority: Priority = "normal"
 ) -> Prefetcher:
-    """Yields `to(item, device)` for each item of a loader, or of a list of layers.
+    """Yields `to(item, device)` for each item of a loader, while the next item is being moved.
 
     The next item moves on a stream of its own while the loop's body works on this one, so the
     loader needs no `pin_memory`. The body must leave that next item's memory alone. The loader may
-    reuse its arrays when it is asked for another: nothing is read ahead of an item that has arrays
-    on the GPU already.
+    reuse its arrays when it is asked for another item. Over a list or a tuple, one item's copy
+    follows the last without a pause. Nothing is read ahead of an item that has arrays on the GPU
+    already, or if `device` is "cpu".
+
+    The result has the loader's length and attributes. Each loop over it starts the loader afresh.
+    If the loader is an iterator, or once `next` has been called, a loop goes on from where the last
+    one stopped.
+
+    Args:
+        loader: Any iterable of what `to` takes, such as a `DataLoader` or a list of compressed
+            layers.
+        device: As for `to`.
+        dtype: As for `to`.
+        priority: As for `copy`.
     """
     return Prefetcher(loader, number_of(device), dtype, priority)

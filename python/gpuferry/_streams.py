@@ -106,7 +106,7 @@ def ordered_with(stream: Any, non_blocking: bool, *operands: Any) -> Iterator[No
 
 
 def synchronize(stream: Any = None) -> None:
-    """Waits for a stream, or else for those that copies take by default.
+    """Waits for a stream, or without one for all the streams that copies use by default.
 
     Those are the current streams of PyTorch and CuPy and the legacy default stream, on every GPU
     that the process uses, and the streams that arrays have named for themselves.

@@ -8,9 +8,20 @@ It works with any MPI, CUDA-aware or not::
     world = gf.mpi.Communicator(MPI.COMM_WORLD)
     world.all_reduce(gradients)
 
-Arrays may be on the host or on a GPU, and have any strides. A call comes after the work on their
-frameworks' current streams, or on `stream`. When it or its `wait` returns, they are ready for any
-stream. Other threads run meanwhile. Autograd does not follow these calls.
+The package must be built with `-C cmake.define.GPUFERRY_MPI=ON`, against the MPI that mpi4py uses.
+Matching, transports and memory use are those of `gpuferry/mpi.hpp` in C++.
+
+**Arrays** are those of `gpuferry.copy`, on the host or on a GPU, with any strides. For a
+collective, one that is not in row-major order goes by way of a temporary copy. The two sides must
+have one dtype, except that `bytes` and the like match any dtype in a message. Autograd does not
+follow these calls.
+
+**Streams.** A call comes after the work on the current streams of the arrays' frameworks, or on
+`stream`. When it or its `wait` returns, any stream may use the arrays. The GIL is released while a
+call waits. As in mpi4py, a signal does not end the wait.
+
+**Progress.** mpi4py asks for `MPI_THREAD_MULTIPLE` by default, so a thread of the library's
+advances requests and exchanges while your program computes.
 """
 
 import atexit
@@ -41,27 +52,31 @@ _INT_RANGE = range(-(1 << 31), 1 << 31)
 
 
 class Status(NamedTuple):
-    """What a finished send or receive did."""
+    """What a completed send or receive did."""
 
     rank: int
-    """The other side."""
+    """The other rank."""
     tag: int
+    """The message's tag."""
     size: int
     """The number of elements."""
     transport: str
     """One of "host", "cuda_aware", "ipc" and "host_staged"."""
     compressed: bool
+    """Whether the message travelled compressed."""
 
 
 class Route(NamedTuple):
-    """How a message would go."""
+    """How a message would go, as `Communicator.explain` reports it."""
 
     transport: str
+    """One of "host", "cuda_aware", "ipc" and "host_staged"."""
     reason: str
     """A sentence for people; its wording may change."""
     compressed: bool
+    """Whether a message to a GPU would be compressed."""
     advances_alone: bool
-    """Whether requests advance while no call is made."""
+    """Whether a progress thread advances requests while no call is made."""
 
     def __str__(self) -> str:
         return f"{self.transport}: {self.reason}"
@@ -132,27 +147,30 @@ atexit.register(_in_flight.end)
 
 
 class Request:
-    """A send or receive under way. It goes on if it is dropped, and keeps its array until then."""
+    """A send or receive under way, from `Communicator.isend` or `Communicator.irecv`.
+
+    It keeps its array until it has completed. It goes on if it is dropped, also at exit.
+    """
 
     def __init__(self, started: _native.Request) -> None:
         self._started = started
         _in_flight.keep(started)
 
     def wait(self) -> Status:
-        """Blocks until it has finished. Raises if it has failed."""
+        """Blocks until the request has completed. Raises if it has failed."""
         self._started.advance(True)
         _in_flight.discard(self._started)
         return Status(*self._started.status())
 
     def test(self) -> bool:
-        """Whether it has finished. Raises if it has failed."""
+        """Returns whether the request has completed. Raises if it has failed."""
         if finished := self._started.advance(False):
             self.wait()
         return finished
 
 
 def wait_all(requests: Iterable[Request]) -> list[Status]:
-    """Waits for them all, and then raises the first failure, if any."""
+    """Waits for all the requests, and returns their statuses or raises the first failure."""
     listed = list(requests)
     if not all(isinstance(each, Request) for each in listed):
         raise TypeError("gpuferry: wait_all takes only the requests of gpuferry's isend and irecv")
@@ -162,41 +180,64 @@ def wait_all(requests: Iterable[Request]) -> list[Status]:
 
 
 class PreparedExchange:
-    """A halo exchange that can be run any number of times, by one thread at a time."""
+    """A halo exchange that can be run any number of times, from `Communicator.prepare_exchange`.
+
+    Only neighbours take part in a step. Each must start the same number of steps, and wait for one
+    before it starts the next. One thread at a time may use it. If it is dropped during a step,
+    nothing is unpacked.
+    """
 
     def __init__(self, prepared: _native.Exchange) -> None:
         self._prepared = prepared
 
     def start(self, *, stream: Any = None) -> None:
-        """Begins a step. Later work on the stream may change the faces that are sent.
+        """Begins a step, which each neighbour must begin too.
 
-        Leave the faces that are received alone until `wait`.
+        Later work on the stream may change the faces that are sent. Leave the faces that are
+        received alone until `wait`.
         """
         self._prepared.start(_options(stream))
 
     def wait(self) -> None:
-        """Blocks until the faces have arrived. Raises if the step has failed."""
+        """Blocks until the faces have arrived.
+
+        It raises if the step has failed on this rank, or on one that sends to it.
+        """
         self._prepared.advance(True)
 
     def test(self) -> bool:
-        """Whether the step has finished, in which case it does what `wait` does."""
+        """Returns whether the step has completed, in which case it counts as `wait`."""
         return self._prepared.advance(False)
 
     def run(self, *, stream: Any = None) -> None:
-        """One whole step."""
+        """Runs one whole step: `start`, and then `wait`."""
         self.start(stream=stream)
         self.wait()
 
 
 class Communicator:
-    """The ranks of an mpi4py communicator. Its messages are apart from the program's own.
+    """Sends and reduces arrays between the ranks of an mpi4py communicator.
+
+    Making one is collective. Its messages never match those that you send with mpi4py itself.
 
     A collective raises on every rank, with no array changed, if one has bad input or they disagree
-    on the call, the shape or the dtype. That rank gets the cause, and the others an `MpiError`.
+    on the call, the shape or the dtype. A rank with bad input gets the cause, such as a
+    `TypeError`, and the others an `MpiError`.
+
+    Args:
+        comm: The mpi4py communicator.
+        ipc: Use CUDA IPC and shared memory between the ranks of one machine.
+        cuda_aware: Give a CUDA-aware MPI device pointers where that proves faster. Pass False for
+            an MPI that claims CUDA support and lacks it.
+        force_cuda_aware: Give MPI every device pointer, and do not ask whether it takes them.
+        progress_thread: Under `MPI_THREAD_MULTIPLE`, let a thread advance requests and exchanges.
 
     Attributes:
-        rank: This process's.
+        rank: This process's rank.
         size: The number of ranks.
+
+    Raises:
+        MpiError: If gpuferry was built against another MPI than mpi4py uses.
     """
 
     def __init__(
@@ -208,7 +249,7 @@ class Communicator:
         force_cuda_aware: bool = False,
         progress_thread: bool = True,
     ) -> None:
-        """Collective over `comm`. The options are those of C++."""
+        """Collective over `comm`."""
         if not isinstance(comm, MPI.Comm):
             raise TypeError(f"gpuferry: comm must be a communicator of mpi4py, not {comm!r}")
         own, theirs = (
@@ -236,13 +277,22 @@ class Communicator:
         stream: Any = None,
         compression: Compression = "none",
     ) -> Status:
-        """Sends the elements in row-major order. It may wait for the receive, as MPI_Send does."""
+        """Sends the elements of `src`, in row-major order, to rank `to`.
+
+        Like `MPI_Send`, it may block until the receive is posted. With `compression="lossless"`,
+        large floating-point data for a GPU of another machine may be compressed.
+        """
         return self._transfer(None, None, src, _integer(to, "to"), tag, stream, compression)
 
     def recv(self, dst: Any, source: int, tag: int = 0, *, stream: Any = None) -> Status:
-        """Takes MPI's wildcards. A shorter message fills the first elements.
+        """Receives a message from rank `source` into `dst`.
 
-        One that is longer, or of another dtype, is dropped and raises `InvalidArgument`.
+        It takes `MPI.ANY_SOURCE`, `MPI.ANY_TAG` and `MPI.PROC_NULL`. A shorter message fills the
+        first elements.
+
+        Raises:
+            InvalidArgument: If the message is longer than `dst`, or of another dtype. It is
+                dropped.
         """
         return self._transfer(dst, _integer(source, "source"), None, None, tag, stream, "none")
 
@@ -270,19 +320,19 @@ class Communicator:
         stream: Any = None,
         compression: Compression = "none",
     ) -> Request:
-        """`send` without waiting. Leave the array's contents alone until it has finished."""
+        """Starts a `send`. Leave the array's contents alone until the request has completed."""
         return self._start(src, _integer(to, "to"), tag, False, stream, compression)
 
     def irecv(self, dst: Any, source: int, tag: int = 0, *, stream: Any = None) -> Request:
-        """`recv` without waiting."""
+        """Starts a `recv`. Do not read or write the array until the request has completed."""
         return self._start(dst, _integer(source, "source"), tag, True, stream, "none")
 
     def broadcast(self, array: Any, root: int = 0, *, stream: Any = None) -> None:
-        """Gives every rank's array the root's values."""
+        """Copies `array` from rank `root` to every other rank. Collective."""
         self._ranks.join(_BROADCAST, array, array, root, _options(stream))
 
     def all_gather(self, dst: Any, src: Any, *, stream: Any = None) -> None:
-        """Concatenates or stacks the ranks' `src` along the first axis of `dst`."""
+        """Concatenates or stacks the ranks' `src` along the first axis of `dst`. Collective."""
         self._ranks.join(_ALL_GATHER, dst, src, None, _options(stream))
 
     def all_reduce(
@@ -293,9 +343,11 @@ class Communicator:
         out: Any = None,
         stream: Any = None,
     ) -> None:
-        """Combines the ranks' arrays element by element, in place or into `out`.
+        """Combines the ranks' arrays element by element, in place or into `out`. Collective.
 
-        Every rank gets the same bits. Each addition rounds in the array's own dtype.
+        It takes integers, float16, bfloat16, float32 and float64. `op` is "sum", "min" or "max", or
+        mpi4py's operation of that name. Every rank gets bitwise identical results. Integer sums
+        wrap, each floating-point addition rounds in the array's own dtype, and NaN propagates.
         """
         self._ranks.join(_ALL_REDUCE, array if out is None else out, array, op, _options(stream))
 
@@ -308,25 +360,34 @@ class Communicator:
         *,
         stream: Any = None,
     ) -> None:
-        """Sends part `j` of `src` to rank `j`, where it becomes part `rank` of `dst`.
+        """Sends part `j` of `src` to rank `j`, where it becomes part `rank` of `dst`. Collective.
 
-        The parts lie along the first axis. They are equal, or have so many rows as the counts say.
+        The parts lie along the first axis, and are equal by default. With both lists of counts,
+        `src_counts[j]` rows go to rank `j`, and `dst_counts[j]` rows come from it.
         """
         self._ranks.join(_ALL_TO_ALL, dst, src, (dst_counts, src_counts), _options(stream))
 
     def prepare_exchange(
         self, *, sends: Iterable[Face], receives: Iterable[Face]
     ) -> PreparedExchange:
-        """Collective. Checks that each face has one of its shape and dtype that receives it.
+        """Prepares a halo exchange of this rank's faces, to be run at every step. Collective.
 
-        Between two ranks, faces match by tag, and those of one tag in order. A face's rank may be
-        this one, or `MPI.PROC_NULL`. The result keeps the arrays. A face must
-        be a view, as a slice is; indexing with a list makes a copy.
+        A face is a tuple `(array, rank)` or `(array, rank, tag)`. Its array must be a view, as a
+        slice is; indexing with a list makes a copy. Its rank may be this one, or `MPI.PROC_NULL`.
+        Between two ranks, faces match by tag, and in order within a tag. The call raises on every
+        rank unless each face has a partner of its shape and dtype.
+
+        The result keeps the arrays. If a tensor is resized or given other memory, prepare the
+        exchange again.
         """
         return PreparedExchange(self._ranks.prepare_exchange(sends, receives))
 
     def explain(self, array: Any, other: int, *, compression: Compression = "none") -> Route:
-        """How the array would go to or come from a GPU of the other rank. It sends nothing."""
+        """Returns how a contiguous array would travel to or from a GPU of rank `other`.
+
+        It does not communicate, so it knows that two ranks share a GPU, or that an IPC mapping
+        fails, only after a transfer has found that out.
+        """
         other = _integer(other, "other")
         return Route(*self._ranks.explain(array, other, may_compress(compression)))
 
