@@ -97,7 +97,9 @@ def undocumented() -> Iterator[str]:
             for name, each in found:
                 has_text = any(each.find(f"{part}description/para") is not None for part in PARTS)
                 is_documented[name] = is_documented.get(name, False) or has_text
-    return (name for name, has_text in is_documented.items() if not has_text and "operator" not in name)
+    return (
+        name for name, has_text in is_documented.items() if not has_text and "operator" not in name
+    )
 
 
 def main() -> None:

@@ -19,6 +19,8 @@ myst_heading_anchors = 4
 breathe_projects = {"gpuferry": str(root / "build/docs/xml")}
 breathe_default_project = "gpuferry"
 breathe_show_include = False
+# Breathe leaves requires-clauses out, so overloads that differ only in those look alike.
+suppress_warnings = ["duplicate_declaration.cpp"]
 
 default_role = "literal"
 autodoc_mock_imports = ["gpuferry._native", "mpi4py"]

@@ -2,7 +2,8 @@
 """Checks the manual: its links lead somewhere, and its C++ and CUDA code compiles.
 
 A block with a main() is a whole program. Any other is a fragment, which is compiled as the body of a
-function, after prelude.hpp and the block's own #include lines.
+function, after prelude.hpp and the block's own #include lines. A block under the comment <!-- From PATH -->
+must be a part of that file, which has tests of its own.
 """
 
 import argparse
@@ -12,11 +13,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import indent
 
 SKIPPED = 77
 PRELUDE = Path(__file__).with_name("prelude.hpp")
-HEADERS = Path(__file__).resolve().parents[2] / "include"
+ROOT = Path(__file__).resolve().parents[2]
+HEADERS = ROOT / "include"
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+EXCERPT = re.compile(r"^<!-- From (\S+) -->\n```\w*\n(.*?)^```$", re.M | re.S)
 INCLUDE = re.compile(r"^#include (<[^>]+>).*$", re.M)
 KERNEL = re.compile(r"^__global__.*?^}$", re.M | re.S)
 
@@ -44,7 +48,7 @@ class Block:
 
 
 def blocks(page: Path, language: str) -> Iterator[Block]:
-    text = page.read_text()
+    text = EXCERPT.sub(lambda excerpt: "\n" * excerpt[0].count("\n"), page.read_text())
     for fence in FENCE.finditer(text):
         if fence[1] == language:
             yield Block(page, text.count("\n", 0, fence.start(2)) + 1, fence[2])
@@ -61,6 +65,13 @@ def dead_links(page: Path) -> Iterator[str]:
         target = page.parent / file if file else page
         if not target.exists() or (anchor and anchor not in anchors(target)):
             yield f"{page}: the link to {link} leads nowhere"
+
+
+def stale_excerpts(page: Path) -> Iterator[str]:
+    for name, code in EXCERPT.findall(page.read_text()):
+        whole = "\n" + (ROOT / name).read_text()
+        if not any(f"\n{indent(code, ' ' * depth)}" in whole for depth in range(17)):
+            yield f"{page}: the block that starts with {code.splitlines()[0]!r} is not in {name}"
 
 
 def compiles(command: Sequence[str], source: str, path: Path, quiet: bool = False) -> bool:
@@ -109,6 +120,7 @@ def main() -> int:
     if given.check != "links":
         return check_code(given.pages, given.check, given.compiler, given.work)
     faults = [fault for page in given.pages for fault in dead_links(page)]
+    faults += [fault for page in given.pages for fault in stale_excerpts(page)]
     print("\n".join(faults))
     return 1 if faults else 0
 

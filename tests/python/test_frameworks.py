@@ -423,6 +423,8 @@ def test_the_examples_run(torch, run_python, tmp_path):
     file = str(tmp_path / "model.safetensors")
     assert "step 10" in run_python(str(EXAMPLES / "train.py"), file)
     assert "16 tensors" in run_python(str(EXAMPLES / "load_model.py"), file)
+    assert "last loss" in run_python(str(EXAMPLES / "prefetch.py"))
+    assert "on cpu" in run_python(str(EXAMPLES / "offload_model.py"))
     assert "intact" in run_python(str(EXAMPLES / "offload_cache.py"))
     assert "the same" in run_python(str(EXAMPLES / "stream_layers.py"))
 

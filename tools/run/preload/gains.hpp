@@ -94,7 +94,7 @@ enum class gain { none, staging, kernel, peer_access };
   return std::max(call.bytes(), call.rows() * bytes_like_a_row);
 }
 
-/// Estimates of times in seconds. The constants are from docs/performance.md.
+/// Estimates of times in seconds. The constants are from `./run bench` on an H200.
 namespace estimate {
 
 /// The share of a link's nominal rate that a pinned copy gets.

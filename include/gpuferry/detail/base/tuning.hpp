@@ -6,7 +6,7 @@
 #include <gpuferry/detail/base/light_std.hpp>
 
 /// Every constant that was chosen by measurement or, where it says so, on the simulator;
-/// docs/performance.md gives the method.
+/// docs/contributing.md gives the method.
 namespace GPUFERRY_NAMESPACE::detail::tuning {
 
 /// Blocking pageable copies below these sizes are quicker through the driver's own staging.
