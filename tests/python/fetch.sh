@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # fetch.sh <environment>...: fetches into build/third_party what builds the wheel (wheel-tools), or
-# what tests it (frameworks, then mpi4py), or a bare interpreter (python-3.N). Without them their tests report
-# "skipped"; with CI set, this fails.
+# what tests it (frameworks, then mpi4py), or a bare interpreter (python-3.N), or what builds
+# the other packages (conan, rattler-build). Without them their tests report "skipped"; with CI set,
+# this fails.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
@@ -30,6 +31,8 @@ fill() {
         --timeout 10 --target "$folder" mpi4py==4.1.2
       ;;
     python-3.*) micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "${1/-/=}" ;;
+    conan) create python=3.12 && add conan==2.36.0 ;;
+    rattler-build) micromamba create --quiet --yes --prefix "$folder" --channel conda-forge rattler-build=0.63 ;;
     *) return 1 ;;
   esac
 }
