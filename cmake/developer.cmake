@@ -1,4 +1,5 @@
 # Tests, tools, benchmarks and examples. A project that embeds gpuferry never reads this file.
+# Tests that need MPI, or another library that is missing, are skipped.
 set(GPUFERRY_BUILD_TESTS AUTO CACHE STRING
   "Build the tests and the simulator: ON, OFF, or AUTO for where Catch2 is found")
 option(GPUFERRY_BUILD_SIMULATOR "Build the simulator even without the tests" OFF)
@@ -60,8 +61,10 @@ add_library(gpuferry_engine INTERFACE)
 target_link_libraries(gpuferry_engine INTERFACE
   gpuferry_engine_object $<TARGET_OBJECTS:gpuferry_engine_object>)
 
-include(CheckLanguage)
-check_language(CUDA)
+if(GPUFERRY_BUILD_TESTS OR GPUFERRY_BUILD_BENCHMARKS OR GPUFERRY_BUILD_EXAMPLES)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
 if(CMAKE_CUDA_COMPILER)
   enable_language(CUDA)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
