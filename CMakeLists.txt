@@ -7,7 +7,9 @@ project(gpuferry
   DESCRIPTION "Moves data between GPUs and the host at the speed of the link"
   LANGUAGES CXX)
 
+# To install an embedded gpuferry beside a library of yours, set this before embedding.
 option(GPUFERRY_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+# Without this or the component mpi, a consumer's build never looks for MPI.
 option(GPUFERRY_MPI "Find MPI and provide gpuferry::mpi" OFF)
 option(GPUFERRY_NVTX "Mark each copy with an NVTX range, for profilers" OFF)
 
@@ -43,6 +45,8 @@ target_compile_definitions(gpuferry_headers INTERFACE
 
 # Each consumer gets the runtime that its CUDA_RUNTIME_LIBRARY property names (Static, the default;
 # Shared; None), which is the one CMake gives its CUDA sources: a program never links two.
+# With None, the consumer links its own after gpuferry. For gpuferry::compiled and gpuferry::c, that
+# takes CMake 3.24.
 add_library(gpuferry INTERFACE)
 gpuferry_publish(gpuferry gpuferry)
 set(runtime "$<UPPER_CASE:$<GENEX_EVAL:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>>")

@@ -26,7 +26,9 @@ function(gpuferry_compile_once name kind source)
   endif()
 endfunction()
 
-# Defines gpuferry_compiled, which brings the CUDA runtime as gpuferry::gpuferry does.
+# Defines gpuferry_compiled, which brings the CUDA runtime as gpuferry::gpuferry does. It is static
+# and position-independent, and is built only if something links it. Its users' files see only
+# declarations and thin templates.
 function(gpuferry_add_compiled source)
   gpuferry_compile_once(gpuferry_compiled STATIC ${source})
   target_link_libraries(gpuferry_compiled INTERFACE gpuferry::gpuferry)

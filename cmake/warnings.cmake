@@ -1,4 +1,6 @@
-# gpuferry_warnings, which the project's own code links.
+# gpuferry_warnings, which the project's own code links. The tests build the library with g++, clang++
+# and nvcc, and with the headers of CUDA 12.0 and 12.8. They check that Clang 22 with the headers of
+# CUDA 13.2 gives none of these warnings.
 include_guard(GLOBAL)
 option(GPUFERRY_WARNINGS_AS_ERRORS "Make compiler warnings fail the build" OFF)
 

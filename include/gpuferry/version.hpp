@@ -1,5 +1,25 @@
 #pragma once
 
+/// @file
+/// The version, and the rules for several builds in one process.
+///
+/// gpuferry's symbols are in an inline namespace named for its version and the standard library's
+/// ABI, such as `gpuferry::v0_3_0_glibcxx_1`. You never write that name. For two plugins, or a
+/// program and a plugin:
+///
+/// - With the same version and ABI, header-only or compiled, they share one set of settings, caches
+///   and worker threads, and may pass buffers and streams to each other.
+/// - With different versions, `_GLIBCXX_USE_CXX11_ABI`, `_GLIBCXX_DEBUG` or standard libraries,
+///   each works, with its own settings, caches and threads. Pass only raw pointers and
+///   `cudaStream_t` between them.
+///
+/// In both cases, either can catch a `gpuferry::error` that the other throws.
+///
+/// Sharing works under hidden visibility, but not if a version script or `--exclude-libs` hides the
+/// symbols that match `*gpuferry*shared_v1*`. An executable shares with libraries that it opens by
+/// `dlopen` only if it exports those symbols, as with `-rdynamic`. The Python package exports none
+/// of them, so it always has its own state.
+
 // Every header includes this one first. A missing file is the one error that stops a compiler at
 // once, so its name carries the message.
 #if __cplusplus <= 201703L
