@@ -10,6 +10,7 @@ function(add_packaging_test name script)
   gpuferry_add_test_if(packaging.${name} NEEDS ${arg_NEEDS}
     COMMAND ${CMAKE_COMMAND}
       -DGPUFERRY_SOURCE=${PROJECT_SOURCE_DIR}
+      -DVERSION=${PROJECT_VERSION}
       -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name}
       -DGENERATOR=${CMAKE_GENERATOR}
       -DCOMPILER=${CMAKE_CXX_COMPILER}
@@ -50,3 +51,34 @@ foreach(form static shared)
     WITH FORM=${form} PKG_CONFIG=${GPUFERRY_PKG_CONFIG} FORTRAN=${GPUFERRY_FORTRAN} ${mpi})
 endforeach()
 add_packaging_test(c_source c_interface.cmake WITH FORM=source)
+
+# The lines of the manual, for each compiler.
+find_program(GPUFERRY_GXX g++)
+add_packaging_test(line_gxx without_cmake.cmake NEEDS GPUFERRY_GXX WITH NAME=g++ PROGRAM=${GPUFERRY_GXX})
+add_packaging_test(line_nvcc without_cmake.cmake NEEDS GPUFERRY_NVCC WITH NAME=nvcc PROGRAM=${GPUFERRY_NVCC})
+add_packaging_test(line_mpicxx without_cmake.cmake NEEDS MPI_CXX_FOUND MPI_CXX_COMPILER
+  WITH NAME=mpicxx PROGRAM=${MPI_CXX_COMPILER} MPIEXEC=${MPIEXEC_EXECUTABLE})
+
+# The tools of the tests below, where the fetch.sh scripts have put them.
+set(third_party ${PROJECT_SOURCE_DIR}/build/third_party)
+foreach(tool conan rattler-build frameworks)
+  if(EXISTS ${third_party}/${tool}/complete)
+    set(${tool} ${third_party}/${tool})
+  endif()
+endforeach()
+if(EXISTS ${third_party}/python-tools)
+  set(python-tools ${third_party}/python-tools)
+endif()
+find_program(GPUFERRY_MICROMAMBA micromamba)
+
+add_packaging_test(conan conan.cmake NEEDS conan WITH CONAN=${conan}/bin/conan ${mpi})
+add_packaging_test(conda conda.cmake NEEDS rattler-build frameworks GPUFERRY_MICROMAMBA
+  WITH RATTLER_BUILD=${rattler-build} FRAMEWORKS=${frameworks} MICROMAMBA=${GPUFERRY_MICROMAMBA}
+       SIMULATED_DRIVER=$<TARGET_FILE_DIR:gpuferry_sim_driver>)
+set_tests_properties(packaging.conda PROPERTIES COST 150 TIMEOUT 1200)
+
+add_packaging_test(source_archive source_archive.cmake WITH CATCH2_DIR=${Catch2_DIR})
+gpuferry_add_test_if(packaging.archive_contents NEEDS Python3_FOUND python-tools
+  COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/archive_contents.py)
+set_tests_properties(packaging.archive_contents PROPERTIES LABELS packaging
+  ENVIRONMENT PYTHONPATH=${python-tools})

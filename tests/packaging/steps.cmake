@@ -14,6 +14,10 @@ set(configure ${CMAKE_COMMAND} -G ${GENERATOR} --no-warn-unused-cli
 set(configure_consumer ${configure} -S ${CMAKE_CURRENT_LIST_DIR}/consumer -B ${WORK}/consumer
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DSIMULATOR=${SIMULATOR} -DSIMULATED_NVML=${SIMULATED_NVML})
 
+# Runs a program that has the shared CUDA runtime, with the simulator answering in its place.
+set(on_simulator ${CMAKE_COMMAND} -E env --unset=CUDA_VISIBLE_DEVICES GPUFERRY_SIM=nvlink2
+  LD_PRELOAD=${SIMULATOR})
+
 # Leaves the package in WORK/moved, away from where it was built and installed. Further arguments are
 # options for gpuferry.
 function(make_package method)

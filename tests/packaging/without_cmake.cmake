@@ -1,0 +1,35 @@
+# Runs the manual's lines for the compiler NAME, which is at PROGRAM, and then what they build.
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+
+file(READ ${GPUFERRY_SOURCE}/docs/building.md page)
+if(NOT page MATCHES "\n## Without CMake\n[^`]*```sh\n([^`]*)```")
+  message(FATAL_ERROR "The section \"Without CMake\" does not start with commands")
+endif()
+string(REPLACE " -O2 " " -O0 " lines "\n${CMAKE_MATCH_1}") # Much sooner compiled.
+string(REGEX MATCHALL "\n[a-z]+=[^\n]*" variables "${lines}")
+string(REPLACE + \\+ pattern ${NAME})
+string(REGEX MATCHALL "\n${pattern} [^\n]*" commands "${lines}")
+if(NOT commands)
+  message(FATAL_ERROR "The manual has no line for ${NAME}")
+endif()
+
+file(MAKE_DIRECTORY ${WORK})
+file(COPY_FILE ${GPUFERRY_SOURCE}/examples/first_copy.cpp ${WORK}/app.cpp)
+file(COPY_FILE ${GPUFERRY_SOURCE}/examples/first_copy.cpp ${WORK}/app.cu)
+file(COPY_FILE ${GPUFERRY_SOURCE}/examples/all_reduce.cpp ${WORK}/ranks.cpp)
+set(ENV{GPUFERRY} ${GPUFERRY_SOURCE})
+set(ENV{CUDA} ${TOOLKIT})
+set(ENV{MPIEXEC} ${MPIEXEC})
+set(ENV{NVCC_APPEND_FLAGS} --cudart=shared) # The simulator cannot replace the static runtime.
+
+foreach(command IN LISTS commands)
+  string(REPLACE "\n${NAME} " "\n${PROGRAM} " command "${command}")
+  string(JOIN "" script ${variables} "${command}")
+  file(REMOVE ${WORK}/a.out)
+  run(sh -euxc "${script}" WORKING_DIRECTORY ${WORK})
+  if(NAME STREQUAL "mpicxx")
+    run(${GPUFERRY_SOURCE}/tests/mpi/on_ranks.sh 2 ${on_simulator} ${WORK}/a.out 100)
+  else()
+    run(${on_simulator} ${WORK}/a.out)
+  endif()
+endforeach()
