@@ -8,7 +8,7 @@ run(${CMAKE_COMMAND} -E env CXXFLAGS=-O0 CPU_COUNT=1 RATTLER_CACHE_DIR=${RATTLER
 
 # This fails unless the recipe has the version of version.hpp. The Python is newer than the recipe's.
 set(prefix ${WORK}/environment)
-run(${MICROMAMBA} create --quiet --yes --prefix ${prefix} --channel ${WORK}/packages --channel conda-forge
+run(${MICROMAMBA} create --yes --prefix ${prefix} --channel ${WORK}/packages --channel conda-forge
   gpuferry==${VERSION} libgpuferry==${VERSION} python=3.13 numpy gxx=14 cmake ninja)
 file(REMOVE_RECURSE ${WORK}/packages)
 
