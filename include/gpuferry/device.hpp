@@ -19,7 +19,7 @@ class device;
 
 namespace detail {
 [[nodiscard]] inline device existing_device(int id) noexcept;
-}
+}  // namespace detail
 
 /// A GPU that exists. Naming one creates no context on it.
 class device {

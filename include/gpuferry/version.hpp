@@ -1,6 +1,6 @@
 #pragma once
 
-/// @file
+/// \file
 /// The version, and the rules for several builds in one process.
 ///
 /// gpuferry's symbols are in an inline namespace named for its version and the standard library's
@@ -31,8 +31,11 @@
 #include <cstddef>  // Defines the standard library's configuration macros.
 
 // NOLINTBEGIN(modernize-macro-to-enum): they are for the preprocessor.
+/// The first part of the version.
 #define GPUFERRY_VERSION_MAJOR 0
+/// The second part.
 #define GPUFERRY_VERSION_MINOR 3
+/// The third part.
 #define GPUFERRY_VERSION_PATCH 0
 // NOLINTEND(modernize-macro-to-enum)
 
