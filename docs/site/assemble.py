@@ -18,6 +18,10 @@ HEADERS = sorted(
     header for header in INCLUDE.rglob("*.h*") if "detail" not in header.relative_to(INCLUDE).parts
 )
 LINK = re.compile(r"^```.*?^```$|(?<!!)\[([^\]]+)\]\((?!https?:)([^)#]+)(#[^)]*)?\)", re.M | re.S)
+INTRODUCTIONS = {
+    "cpp": "Every name is in the namespace `gpuferry`. Start at :doc:`gpuferry/gpuferry.hpp`.",
+    "c": "Include these as `<gpuferry/gpuferry.h>` and `<gpuferry/gpuferry_mpi.h>`.",
+}
 PARTS = "brief", "detailed"
 LANGUAGES = {".py": "python", ".c": "c", ".cu": "cuda", ".f90": "fortran", ".cpp": "cpp"}
 
@@ -71,11 +75,12 @@ def write_manual() -> None:
 
 def write_reference() -> None:
     for header in HEADERS:
-        name = header.relative_to(INCLUDE)
-        write(f"{page_of(header)}.rst", titled(str(name), f".. doxygenfile:: {header.name}"))
+        title = str(header.relative_to(INCLUDE / "gpuferry"))
+        write(f"{page_of(header)}.rst", titled(title, f".. doxygenfile:: {header.name}"))
     for page, title, suffix in ("cpp", "C++", ".hpp"), ("c", "C", ".h"):
         entries = "".join(f"\n   /{page_of(each)}" for each in HEADERS if each.suffix == suffix)
-        write(f"reference/{page}.rst", titled(title, f".. toctree::\n   :maxdepth: 3\n{entries}"))
+        contents = f"{INTRODUCTIONS[page]}\n\n.. toctree::\n   :maxdepth: 2\n{entries}"
+        write(f"reference/{page}.rst", titled(title, contents))
     modules = "gpuferry", "gpuferry.mpi"
     for module in modules:
         members = f".. automodule:: {module}\n   :members:\n   :special-members: __call__"

@@ -11,6 +11,9 @@ extensions = ["myst_parser", "breathe", "sphinx.ext.autodoc", "sphinx.ext.napole
 html_theme = "furo"
 html_show_copyright = False
 html_copy_source = False
+html_static_path = ["static"]
+html_css_files = ["tables.css"]
+html_search_scorer = str(root / "docs/site/scorer.js")
 toc_object_entries_show_parents = "hide"
 maximum_signature_line_length = 90
 

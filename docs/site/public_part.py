@@ -23,7 +23,7 @@ DERIVED = re.compile(
 UNSEEN = (
     r"^(\}  // )?namespace (GPUFERRY_NAMESPACE|gpuferry)( \{)?$|GPUFERRY_NAMESPACE::",
     r"^ private:$(?s:.*?)(?=^ public:$|^\};$)",
-    r"^ +using span_base<.*$",
+    r"^ +using (span_base<|base =).*$",
     # Definitions of what is declared in detail or std, and overloads that only explain an error.
     r"^(///.*\n)*inline \w+ detail::\w+\(.*\}$",
     r"^template <.*>\nvoid detail::(?s:.*?)^\}$",

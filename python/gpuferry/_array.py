@@ -27,7 +27,7 @@ class DeviceArray(_native.DeviceMemory):
 
     Attributes:
         shape: The extents.
-        dtype: A NumPy dtype.
+        dtype: A NumPy dtype, so NumPy must be installed.
         device: The number of its GPU.
         nbytes: Its size in bytes.
     """
