@@ -29,8 +29,10 @@ bool run() {
 
   gf::fill(cells, static_cast<float>(world.rank()), stream);
   for (int step = 0; step < 100; ++step) {
-    halo.start(stream);  // Now launch the kernel for the interior.
-    halo.wait();         // Now launch the kernel for the cells beside the ghosts.
+    halo.start(stream);
+    // Launch your kernel for the interior here.
+    halo.wait();
+    // Launch your kernel for the cells beside the ghosts here.
   }
 
   std::vector<float> ghosts(n * n);

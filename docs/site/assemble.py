@@ -13,13 +13,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "build/docs/source"
+XML = ROOT / "build/docs/xml"
 INCLUDE = ROOT / "include"
 HEADERS = sorted(
     header for header in INCLUDE.rglob("*.h*") if "detail" not in header.relative_to(INCLUDE).parts
 )
 LINK = re.compile(r"^```.*?^```$|(?<!!)\[([^\]]+)\]\((?!https?:)([^)#]+)(#[^)]*)?\)", re.M | re.S)
 INTRODUCTIONS = {
-    "cpp": "Every name is in the namespace `gpuferry`. Start at :doc:`gpuferry/gpuferry.hpp`.",
+    "cpp": "Every name is in the namespace `gpuferry`. Start at :doc:`gpuferry/gpuferry.hpp`. "
+    "Names with `detail::` in signatures are internal; the text says what each argument takes.",
     "c": "Include these as `<gpuferry/gpuferry.h>` and `<gpuferry/gpuferry_mpi.h>`.",
 }
 PARTS = "brief", "detailed"
@@ -73,17 +75,36 @@ def write_manual() -> None:
         shutil.copy(chart, SOURCE / "docs")
 
 
+def depth_of(header: Path) -> int:
+    """The level of its classes in a table of contents. MPI and IPC have namespaces of their own."""
+    return 3 if re.match(r"gpuferry/(mpi|ipc)\b", str(header.relative_to(INCLUDE))) else 2
+
+
+def concepts_in(header: Path) -> Iterator[str]:
+    for file in sorted(XML.glob("concept*.xml")):
+        concept = xml.parse(file)
+        if concept.find(f".//location[@file='{header.relative_to(INCLUDE)}']") is not None:
+            yield concept.findtext(".//compoundname", "")
+
+
 def write_reference() -> None:
     for header in HEADERS:
         title = str(header.relative_to(INCLUDE / "gpuferry"))
-        write(f"{page_of(header)}.rst", titled(title, f".. doxygenfile:: {header.name}"))
+        parts = [f".. doxygenfile:: {header.name}"]  # It leaves the concepts out.
+        parts += (f".. doxygenconcept:: {name}" for name in concepts_in(header))
+        write(f"{page_of(header)}.rst", titled(title, "\n\n".join(parts)))
     for page, title, suffix in ("cpp", "C++", ".hpp"), ("c", "C", ".h"):
-        entries = "".join(f"\n   /{page_of(each)}" for each in HEADERS if each.suffix == suffix)
-        contents = f"{INTRODUCTIONS[page]}\n\n.. toctree::\n   :maxdepth: 2\n{entries}"
+        contents = INTRODUCTIONS[page]
+        for depth in 2, 3:
+            chosen = (each for each in HEADERS if each.suffix == suffix and depth_of(each) == depth)
+            entries = "".join(f"\n   /{page_of(each)}" for each in chosen)
+            contents += f"\n\n.. toctree::\n   :maxdepth: {depth}\n{entries}"
         write(f"reference/{page}.rst", titled(title, contents))
     modules = "gpuferry", "gpuferry.mpi"
     for module in modules:
         members = f".. automodule:: {module}\n   :members:\n   :special-members: __call__"
+        if module == "gpuferry":
+            members += "\n\n.. autoclass:: gpuferry._prefetch.Prefetcher"
         write(f"reference/{module}.rst", titled(module, members))
     entries = "".join(f"\n   {module}" for module in modules)
     write("reference/python.rst", titled("Python", f".. toctree::\n   :maxdepth: 2\n{entries}"))
@@ -92,7 +113,7 @@ def write_reference() -> None:
 def undocumented() -> Iterator[str]:
     """The headers, classes and names in a namespace that have no comment on any overload."""
     is_documented: dict[str, bool] = {}
-    for file in (SOURCE.parent / "xml").glob("*.xml"):
+    for file in XML.glob("*.xml"):
         for compound in xml.parse(file).iterfind("compounddef"):
             kind, scope = compound.get("kind"), compound.findtext("compoundname", "")
             found = [] if kind in ("dir", "namespace") else [(scope.partition("<")[0], compound)]

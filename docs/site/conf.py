@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+from sphinx.application import Sphinx
+
 root = Path(__file__).parents[2]
 sys.path.insert(0, str(root / "python"))
 
@@ -29,3 +31,21 @@ default_role = "literal"
 autodoc_mock_imports = ["gpuferry._native", "mpi4py"]
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
+
+# Users get these from a call, and never construct them.
+RETURNED = (
+    "CompressedArray",
+    "CompressedModule",
+    "DeviceArray",
+    "PreparedExchange",
+    "Prefetcher",
+    "Request",
+)
+
+
+def hide_constructor(_: Sphinx, kind: str, name: str, *rest: object) -> tuple[str, None] | None:
+    return ("", None) if kind == "class" and name.rpartition(".")[2] in RETURNED else None
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("autodoc-process-signature", hide_constructor)

@@ -12,7 +12,8 @@
 /// in up to 64 MiB of scratch memory. Those kernels take all the SMs, because that costs a program
 /// less than long kernels on a few. A small or urgent copy, a message, and a copy over a peer link
 /// use a kernel that crosses the link itself, on as few SMs as fill it. `settings::max_sms` limits
-/// both kinds. Beside long kernels of your own, a compressed copy waits for SMs, and gains less.
+/// both kinds. Beside long kernels of your own, a compressed copy waits for SMs, and can be
+/// slower than a plain one.
 ///
 /// **Without kernels.** Under `kernels::never`, `compression::lossless` is ignored, and a copy to
 /// or from a compressed buffer throws.

@@ -156,8 +156,8 @@ class communicator {
   ///
   /// You may free `comm` afterwards. All ranks must be built with one version of gpuferry.
   ///
-  /// So that no first message is slow, it pins this rank's shared memory, some staging memory and,
-  /// on a machine with few ranks, the other ranks' shared memory. If the process has no CUDA
+  /// To spare the first messages that work, it pins this rank's shared memory, some staging memory
+  /// and, on a machine with few ranks, the other ranks' shared memory. If the process has no CUDA
   /// context yet, the first call on GPU memory does that instead.
   ///
   /// **Blocks** for the other ranks. It also unpins the shared memory of a rank that has exited, or

@@ -65,7 +65,8 @@ enum class path {
 /// When a copy accesses ordinary (pageable) host memory, and when the call returns.
 enum class pageable {
   /// The memory is accessed in stream order, at every size. The call returns when it has finished
-  /// with the memory, and so after the stream's earlier work.
+  /// with the memory, and so after the stream's earlier work. In a loop of small uploads, each
+  /// therefore waits for the last to arrive; use `snapshot` or a batch there.
   blocking,
   /// The memory is accessed in stream order, and the call returns at once.
   ///

@@ -49,7 +49,7 @@ namespace detail {
 
 }  // namespace detail
 
-/// Borrows a 2D or 3D array in any kind of memory. `pitched` makes one.
+/// Borrows a 2D or 3D array in any kind of memory, as returned by `pitched`.
 ///
 /// Its extents, outermost first, are depth × height × width. Copies never write its padding.
 template <class T>
@@ -66,6 +66,7 @@ class pitched_span {
   pitched_span(const pitched_span<U>& other) noexcept
       : memory_{detail::access::contents(other)}, layout_{other.layout()} {}
 
+  /// The first element.
   [[nodiscard]] T* data() const noexcept { return reinterpret_cast<T*>(memory_.data); }
   /// The elements in a row.
   [[nodiscard]] std::size_t width() const noexcept { return layout_.width; }

@@ -34,6 +34,8 @@ struct settings {
   ///
   /// With 0, or `auto`, the library chooses from the CPUs that affinity and the cgroup quota allow.
   /// If there is only one CPU, it then leaves blocking copies to the driver unless they are urgent.
+  /// Asynchronous ones are then slower than the driver's, most of all if you wait with
+  /// `cudaStreamSynchronize`, which spins on the CPU that the worker needs.
   ///
   /// A pageable copy uses more threads the larger it is, from one to all, and a large one takes
   /// more if they cannot keep up with the link. A thread that waits in a blocking copy or in

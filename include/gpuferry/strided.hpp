@@ -6,6 +6,9 @@
 /// Views are also taken by `fill`, by `copy_pair` (and so by batches and `exchange`), and by MPI
 /// messages. `engine` says what moves the rows.
 ///
+/// **Narrow rows** cost a whole memory sector each on a side that is pitched, and rows of an odd
+/// number of bytes are copied byte by byte.
+///
 /// **Permuted axes.** Where the two sides have their axes in different orders, a kernel permutes
 /// them in tiles. A copy between `layout_right` and `layout_left` is a transpose, for example, and
 /// NHWC to NCHW needs only the right strides.

@@ -44,6 +44,9 @@ def to(
     PyTorch also a weight and its transpose. So if a batch's `labels` are its `input_ids`, writing
     to one changes the other, as it would have before the move.
 
+    **Small tensors** are each allocated separately, as by a loop of `.to`. That is most of their
+    time, and is why views of one packed buffer can be faster.
+
     **Non-blocking downloads** land in pinned memory. For many tensors, or several large ones, that
     is gpuferry's pinned memory, which is faster to allocate than PyTorch's. A tensor in it cannot
     grow, and small tensors share a buffer of up to 2 MiB. Unless you have set `pinned_cache`, that

@@ -21,6 +21,9 @@ namespace GPUFERRY_NAMESPACE::mpi {
 
 /// A send or receive under way, from `communicator::isend` or `communicator::irecv`.
 ///
+/// **Cost.** Each request has its own CUDA event and its own handshake, so a burst of small ones is
+/// slower than staging them together by hand. A `prepared_exchange` does stage them together.
+///
 /// **Progress.** If MPI was started by `MPI_Init_thread` with `MPI_THREAD_MULTIPLE`, a thread of
 /// the library's advances requests and exchanges while your program computes. It polls while any is
 /// pending, and sleeps otherwise. `options::progress_thread` turns it off.

@@ -93,7 +93,8 @@ constexpr auto cube_links = std::to_array<std::array<int, 8>>({
 }  // namespace
 
 const machine& machine::named(std::string_view name) {
-  std::string message = "\"" + std::string{name} + "\" is not one of";
+  std::string message{'"'};
+  message.append(name).append("\" is not one of");
   for (const machine& candidate : machines) {
     if (candidate.name == name) return candidate;
     message.append(" ").append(candidate.name);

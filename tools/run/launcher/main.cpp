@@ -80,6 +80,9 @@ bool write_file(std::filesystem::path name, const std::string& suffix, Write wri
 bool report(const arguments& given, run_profile run, const ended_program& child) {
   std::ostringstream table;  // In one piece, since other ranks write theirs too.
   write_table(table, run);
+  if (child.status != 0) {
+    table << "gpuferry-run: the program failed, so this may not be all of its copies.\n";
+  }
   std::cerr << table.str();
   if (run.processes.empty()) {
     run.processes.emplace_back().process = static_cast<std::uint32_t>(child.process);

@@ -91,7 +91,7 @@ void write_table(std::ostream& out, const run_profile& run) {
   const std::vector<site_profile> sites = merged(all);
   const std::string title = run.rank.empty() ? "gpuferry-run" : "gpuferry-run, rank " + run.rank;
   if (sites.empty()) {
-    out << title << ": no CUDA copies were seen, so there is nothing to gain.\n";
+    out << title << ": no CUDA copies were seen.\n";
     return;
   }
   totals sum;

@@ -285,6 +285,13 @@ class Profiling(Case):
         sites, table = self.profile("true")
         self.assertEqual(sites, [])
         self.assertIn("no CUDA copies", table)
+        self.assertNotIn("failed", table)
+
+    def test_it_says_when_the_program_failed(self):
+        done = self.run_with("--profile", "false")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("the program failed", done.stderr)
+        self.assertNotIn("nothing to gain", done.stderr)
 
     def test_python_lines_are_the_user_s_own(self):
         packages = self.folder / "site-packages"

@@ -46,11 +46,10 @@ class packed_view {
       // A copy from host memory would wait for the stream, so that one is left to `pack`.
       explanation unused;
       packed_ = all.gpu != nullptr;
-      copy_strided({{memory(), true}, view_, element_size},
-                   {&stream, {}, packed_ ? nullptr : &unused});
+      copy_strided({flat(), view_, element_size}, {&stream, {}, packed_ ? nullptr : &unused});
     } else {
       explanation unused;  // This checks the view, and loads the kernels while waiting is harmless.
-      copy_strided({view_, {memory(), true}, element_size}, {&stream, {}, &unused});
+      copy_strided({view_, flat(), element_size}, {&stream, {}, &unused});
     }
   }
 
@@ -61,7 +60,7 @@ class packed_view {
   /// For a send whose stream is ready. Call it again until it returns true.
   [[nodiscard]] bool pack(int cuda_priority) {
     return packed_ || on_private_stream(cuda_priority, [&](const stream_handle& stream) {
-             copy_strided({{memory(), true}, view_, element_size_}, {&stream, {}});
+             copy_strided({flat(), view_, element_size_}, {&stream, {}});
            });
   }
 
@@ -73,6 +72,8 @@ class packed_view {
   }
 
  private:
+  [[nodiscard]] strided_ref flat() const { return {memory(), true}; }
+
   /// Unlike `allocate_pinned`, it frees nothing unless it must, since a free waits for the GPU.
   /// Its few sizes keep the cache of pinned buffers small all the same. If memory runs out, the
   /// second try asks for no more than is needed, and later messages reuse that.
