@@ -100,7 +100,7 @@ TEST_CASE_METHOD(c_ranks, "C joins collectives, and a bad argument reaches every
   };
   const bool odd = is_last_rank();
   check_blames_last(gpuferry_mpi_broadcast(comm, dst.data(), 2, odd ? 99 : int32, 0, raw),
-                    "gpuferry_mpi_type");
+                    "gpuferry: broadcast: 99 is not a gpuferry_mpi_type");
   check_blames_last(
       gpuferry_mpi_all_gather(comm, dst.data(), src.data(), odd ? SIZE_MAX : 2, int32, raw),
       "count is -1");

@@ -82,8 +82,7 @@ inline constexpr int max_ranks_to_ask = limits::small_collective / limits::small
     ring_collective{self}.run(resources);
   }
 } catch (const error&) {
-  abandon_faulted_copies();
-  rethrow_from("%s of %zu bytes", to_string(self.call.what), self.dst.bytes);
+  rethrow_from_wait(to_string(self.call.what));
 }
 
 }  // namespace GPUFERRY_NAMESPACE::detail::mpi_impl

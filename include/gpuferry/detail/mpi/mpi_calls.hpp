@@ -185,8 +185,7 @@ GPUFERRY_DETAIL_MPI_ENTRY bool advance_exchange(halo_exchange* prepared, bool to
     try {
       std::rethrow_exception(step->failure());
     } catch (const error&) {
-      abandon_faulted_copies();
-      rethrow_from("a step of a prepared exchange");
+      rethrow_from_wait("a step of a prepared exchange");
     }
   }
   return true;
