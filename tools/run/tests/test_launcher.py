@@ -67,13 +67,16 @@ class Case(unittest.TestCase):
 class PassingThrough(Case):
     def test_arguments_streams_and_status(self):
         words = ["a b", "", "--profile", "$HOME", "é'\"*"]
+        profile = [
+            "gpuferry-run: no CUDA copies were seen.",
+            "gpuferry-run: the program failed, so this may not be all of its copies.",
+        ]
         for mode in MODES:
             script = 'cat; printf "[%s]" "$@"; echo problem >&2; exit 42'
             done = self.run_with(*mode, "sh", "-c", script, "sh", *words, input="given")
             self.assertEqual(done.stdout, "given" + "".join(f"[{word}]" for word in words))
             self.assertEqual(done.returncode, 42)
-            self.assertEqual(done.stderr.splitlines()[0], "problem")
-            self.assertEqual(len(done.stderr.splitlines()), 1 + len(mode))
+            self.assertEqual(done.stderr.splitlines(), ["problem", *(profile if mode else [])])
 
     def test_a_fatal_signal_is_seen_as_one(self):
         for mode in MODES:
