@@ -201,7 +201,11 @@ class tile_coder {
   /// Unrolled, so that the keys stay in registers and the time does not depend on the data.
   template <class Visit>
   GPUFERRY_KERNEL_CODE void for_each_exception(const tile_header& header, u32 lane, Visit visit) {
-    u32 at = shared_ + code_bytes + header.size() + first_exception_[lane];
+    // Codes that were never written can mark more exceptions than a tile holds. Each lane must
+    // still stay within its warp's shared memory.
+    constexpr u32 limit = warp_shared_bytes - tile_values / warp_lanes;
+    const u32 first = code_bytes + header.size() + first_exception_[lane];
+    u32 at = shared_ + (first < limit ? first : limit);
     GPUFERRY_UNROLL
     for (u32 bit = 0; bit < 32; ++bit) {
       if ((exceptions_[lane] >> bit & 1) != 0) {

@@ -91,10 +91,5 @@ struct codec_arguments {
 /// Each warp has a tile's keys in shared memory.
 constexpr u32 warp_shared_bytes = tile_format::most_key_bytes + spill_line_bytes;
 
-/// Codes that were never written may make the decoder read as far again.
-[[nodiscard]] constexpr u32 codec_shared_bytes(u32 warps) {
-  return (warps + 1) * warp_shared_bytes;
-}
-
 }  // namespace GPUFERRY_NAMESPACE::detail::kernel
 // NOLINTEND(modernize-avoid-c-arrays)

@@ -21,7 +21,7 @@ class codec_module : public kernel_loader {
     job.paced = limits.stores_to_host ? 1 : 0;
     launch_grid grid = launch_grid::of(kernel::u64{job.tiles} * warp_threads, max_sms_of(limits));
     grid.shared_bytes =
-        kernel::codec_shared_bytes(static_cast<unsigned>(grid.block_threads / warp_threads));
+        static_cast<unsigned>(grid.block_threads / warp_threads) * kernel::warp_shared_bytes;
     launch_entry(2 * (static_cast<std::size_t>(type) - 1) + static_cast<std::size_t>(way), &job,
                  grid, stream, limits);
   }
