@@ -11,6 +11,8 @@ import pytest
 
 SIMULATOR = os.environ.get("GPUFERRY_TEST_SIMULATOR")
 HOST_FUNCTION = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+# Otherwise JAX takes three quarters of the GPU's memory in each process.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
 
 class Cuda:

@@ -18,7 +18,6 @@ import gpuferry as gf
 torch = pytest.importorskip("torch")
 from random_tensors import DEVICES, DTYPES, Batch, Maker, facts, gradients, mapped, tensors_in  # noqa: E402
 
-os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 SEEDS = range(int(os.environ.get("GPUFERRY_TEST_SEEDS", "150")))
 pytestmark = pytest.mark.filterwarnings("ignore:Casting complex")
 

@@ -1,7 +1,6 @@
 """PyTorch, CuPy, JAX and Numba, on a real GPU."""
 
 import gc
-import os
 import threading
 import time
 import weakref
@@ -15,7 +14,6 @@ from conftest import SIMULATOR
 import gpuferry as gf
 
 pytestmark = pytest.mark.skipif(bool(SIMULATOR), reason="the frameworks need a real GPU")
-os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 EXAMPLES = Path(__file__).parents[2] / "examples/python"
 SLOW = 100_000_000  # Cycles: about 50 ms.
 
