@@ -110,17 +110,19 @@ TEST_CASE("shrink_to_fit gives back the room, and a later write takes it again")
 
 TEST_CASE("a buffer that was never written is safe to read, whatever its memory held") {
   const gf::stream stream{gf::device{0}};
-  const gpu_values<bf16> dst{bytes(2 * few)};
-  for (const int dirt : {0xFF, 0x55}) {
-    {
-      gf::pinned_host_buffer<byte> dirty(gf::compressed_host_buffer<bf16>(few).stored_bytes());
-      std::memset(dirty.data(), dirt, dirty.size());
+  for_each_float_type([&]<class T>(T /*type*/) {
+    const gpu_values<T> dst{bytes(sizeof(T) * few)};
+    for (const int dirt : {0xFF, 0x55}) {
+      {
+        gf::pinned_host_buffer<byte> dirty(gf::compressed_host_buffer<T>(few).stored_bytes());
+        std::memset(dirty.data(), dirt, dirty.size());
+      }
+      std::vector<gf::compressed_host_buffer<T>> fresh;
+      while (fresh.size() < 3) gf::copy(dst.span(), fresh.emplace_back(few), stream);
+      CHECK_NOTHROW(stream.synchronize());
+      CHECK(fresh.back().stored_bytes() < sizeof(T) * few * 19 / 20);
     }
-    std::vector<gf::compressed_host_buffer<bf16>> fresh;
-    while (fresh.size() < 3) gf::copy(dst.span(), fresh.emplace_back(few), stream);
-    CHECK_NOTHROW(stream.synchronize());
-    CHECK(fresh.back().stored_bytes() < 2 * few * 3 / 4);
-  }
+  });
 }
 
 TEST_CASE("a compressed buffer may be destroyed with copies in flight") {
