@@ -77,7 +77,7 @@ class compressed_host_buffer {
 
   /// The size of the values after compression, which is what a copy of them moves.
   ///
-  /// It is at least 0.71 of `size_bytes()` for bfloat16, 0.86 for float32 and 0.90 for float16,
+  /// It is at least 0.71 of `size_bytes()` for bfloat16, 0.85 for float32 and 0.90 for float16,
   /// even for zeros, and at most 1.01. Trained weights are near the lower bound. Values after a
   /// ReLU shrink little.
   ///
