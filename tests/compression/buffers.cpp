@@ -112,6 +112,7 @@ TEST_CASE("a buffer that was never written is safe to read, whatever its memory 
   const gf::stream stream{gf::device{0}};
   for_each_float_type([&]<class T>(T /*type*/) {
     const gpu_values<T> dst{bytes(sizeof(T) * few)};
+    const double most_share = std::is_same_v<T, bf16> ? 0.75 : 0.95;
     for (const int dirt : {0xFF, 0x55}) {
       {
         gf::pinned_host_buffer<byte> dirty(gf::compressed_host_buffer<T>(few).stored_bytes());
@@ -120,7 +121,7 @@ TEST_CASE("a buffer that was never written is safe to read, whatever its memory 
       std::vector<gf::compressed_host_buffer<T>> fresh;
       while (fresh.size() < 3) gf::copy(dst.span(), fresh.emplace_back(few), stream);
       CHECK_NOTHROW(stream.synchronize());
-      CHECK(fresh.back().stored_bytes() < sizeof(T) * few * 19 / 20);
+      CHECK(ratio(fresh.back().stored_bytes(), sizeof(T) * few) < most_share);
     }
   });
 }
